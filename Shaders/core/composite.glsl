@@ -1,0 +1,34 @@
+// Draws a picture over another, by the formulas of W3C Compositing and Blending Level 1.
+uniform float opacity;
+uniform vec4 area; // The left, top, right and bottom of the picture, in pixels.
+uniform int mode;  // [normal | multiply | screen | overlay | add]
+
+vec3 blend(vec3 under, vec3 over) {
+    switch (mode) {
+    case 1:
+        return under * over;
+    case 2:
+        return under + over - under * over;
+    case 3:
+        vec3 light = 1.0 - 2.0 * (1.0 - under) * (1.0 - over);
+        return mix(2.0 * under * over, light, greaterThan(under, vec3(0.5)));
+    case 4:
+        return min(under + over, 1.0);
+    }
+    return over;
+}
+
+vec4 effect(vec2 uv) {
+    vec4 result = below(uv);
+    // An edge that falls inside a pixel covers part of it, so a picture can move by sub-pixels.
+    vec2 inside = min(halationPixel + 0.5, area.zw) - max(halationPixel - 0.5, area.xy);
+    if (min(inside.x, inside.y) > 0.0) {
+        vec4 over = source(uv);
+        float under = clamp(result.a, 0.0, 1.0);
+        float share = clamp(over.a, 0.0, 1.0) * opacity * inside.x * inside.y;
+        float rest = under * (1.0 - share);
+        vec3 mixed = mix(over.rgb, blend(result.rgb, over.rgb), under);
+        result = halationStraight(vec4(mixed * share + result.rgb * rest, share + rest));
+    }
+    return result;
+}

@@ -1,0 +1,80 @@
+import Synchronization
+
+/// A picture in memory. The memory may be a decoder's, a pool's or a GPU's; it stays valid as
+/// long as the frame does.
+///
+/// Only a frame's maker writes to it, before handing it on, which is what makes it `Sendable`.
+package final class Frame: @unchecked Sendable {
+    package struct Plane {
+        package var base: UnsafeMutableRawPointer
+        /// Bytes from one row to the next.
+        package var stride: Int
+
+        package init(base: UnsafeMutableRawPointer, stride: Int) {
+            self.base = base
+            self.stride = stride
+        }
+    }
+
+    package let format: FrameFormat
+    package let planes: [Plane]
+    /// Whatever keeps the memory alive.
+    package let owner: AnyObject
+    /// Never used twice in a process, so a renderer can tell a frame that it has already uploaded.
+    package let serial = Frame.counter.add(1, ordering: .relaxed).newValue
+
+    private static let counter = Atomic(0)
+
+    package init(format: FrameFormat, planes: [Plane], owner: AnyObject) {
+        self.format = format
+        self.planes = planes
+        self.owner = owner
+    }
+
+    /// A frame in the format's own layout, over `format.byteCount` bytes at `base`.
+    package convenience init(format: FrameFormat, base: UnsafeMutableRawPointer, owner: AnyObject) {
+        let planes = format.layout.map { Plane(base: base + $0.offset, stride: $0.stride) }
+        self.init(format: format, planes: planes, owner: owner)
+    }
+
+    /// The code value of a component at a place in that component's own plane.
+    package subscript(component component: Int, x: Int, y: Int) -> Int {
+        get {
+            guard let address = address(component, x, y) else { return 0 }
+            guard format.pixels.depth > 8 else { return Int(address.load(as: UInt8.self)) }
+            return Int(address.loadUnaligned(as: UInt16.self)) >> format.pixels.padding
+        }
+        set {
+            guard let address = address(component, x, y) else { return }
+            if format.pixels.depth > 8 {
+                address.storeBytes(of: UInt16(newValue << format.pixels.padding), as: UInt16.self)
+            } else {
+                address.storeBytes(of: UInt8(newValue), as: UInt8.self)
+            }
+        }
+    }
+
+    private func address(_ component: Int, _ x: Int, _ y: Int) -> UnsafeMutableRawPointer? {
+        guard let place = format.pixels.components[component] else { return nil }
+        let size = format.size(ofPlane: place.plane)
+        precondition((0..<size.width).contains(x) && (0..<size.height).contains(y))
+        let column = (x * place.step + place.offset) * format.pixels.bytesPerSample
+        return planes[place.plane].base + y * planes[place.plane].stride + column
+    }
+
+    /// Copies the picture to `format.byteCount` bytes at `base`, in the format's own layout.
+    package func copy(to base: UnsafeMutableRawPointer) {
+        for (index, target) in format.layout.enumerated() {
+            let (source, count) = (planes[index], format.rowBytes(ofPlane: index))
+            if source.stride == target.stride {
+                let bytes = target.stride * (target.rows - 1) + count
+                (base + target.offset).copyMemory(from: source.base, byteCount: bytes)
+                continue
+            }
+            for row in 0..<target.rows {
+                (base + target.offset + row * target.stride)
+                    .copyMemory(from: source.base + row * source.stride, byteCount: count)
+            }
+        }
+    }
+}

@@ -1,0 +1,75 @@
+import FoundationEssentials
+import Glibc
+
+/// One regular local file, open for reading. Pipes and devices are refused: they could block
+/// for ever, and cannot be read twice.
+package final class InputFile: Sendable {
+    package let url: URL
+    package let descriptor: Int32
+    package let byteCount: Int
+
+    package init(_ url: URL) throws(HalationError) {
+        let descriptor = open(url.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+        guard descriptor >= 0 else {
+            throw HalationError(.unreadableFile, doing: "open it", file: url.displayPath)
+        }
+        var status = stat()
+        guard fstat(descriptor, &status) == 0, status.st_mode & S_IFMT == S_IFREG else {
+            close(descriptor)
+            let kind = status.st_mode & S_IFMT == S_IFDIR ? "a folder" : "a pipe or a device"
+            throw HalationError(.unreadableFile, "it is \(kind), not a file", file: url.displayPath)
+        }
+        self.url = url
+        self.descriptor = descriptor
+        byteCount = status.st_size
+    }
+
+    deinit {
+        close(descriptor)
+    }
+
+    /// The whole of a text file of at most `limit` bytes.
+    package static func text(at url: URL, limit: Int) throws -> String {
+        let file = try InputFile(url)
+        return try locating(file: url.displayPath) {
+            try String(readingToEndOf: file.descriptor, limit: limit)
+        }
+    }
+}
+
+extension String {
+    /// Reads UTF-8 text of at most `limit` bytes, and leaves out any byte-order mark.
+    package init(readingToEndOf descriptor: Int32, limit: Int) throws(HalationError) {
+        var bytes: [UInt8] = []
+        var block = [UInt8](repeating: 0, count: 1 << 16)
+        while case let count = read(descriptor, &block, block.count), count != 0 {
+            guard count > 0 else {
+                throw HalationError(.unreadableFile, doing: "read it", file: nil)
+            }
+            bytes += block[..<count]
+            guard bytes.count <= limit else {
+                throw HalationError(.limitExceeded, "it is over the limit of \(limit >> 20) MiB")
+            }
+        }
+        guard !bytes.contains(0) else {
+            throw HalationError(.syntax, "it is not UTF-8 text. Save it as UTF-8.")
+        }
+        self.init(decoding: bytes.trimmingPrefix("\u{FEFF}".utf8), as: UTF8.self)
+    }
+}
+
+extension URL {
+    /// The file's path for a message: from the working folder, if it lies inside that.
+    package var displayPath: String {
+        let folder = FileManager.default.currentDirectoryPath + "/"
+        return path.hasPrefix(folder) ? String(path.dropFirst(folder.count)) : path
+    }
+
+    /// The file that a typed `path` names, counted from `folder` unless it is absolute.
+    package init(path: String, in folder: URL) {
+        let whole = path.hasPrefix("/") ? path : folder.path + "/" + path
+        self.init(filePath: whole, directoryHint: .notDirectory)
+    }
+
+    package var exists: Bool { access(path, F_OK) == 0 }
+}

@@ -1,0 +1,26 @@
+/// The bounds on what Halation accepts. Input past one is refused before any work starts.
+package enum Limits {
+    package static let pictureSide = 16_384
+    package static let picturePixels = 1 << 27
+    package static let frameRate: Rational = 1_000
+    package static let clips = 100_000
+    package static let duration: Time = 86_400
+    package static let timelineBytes = 64 << 20
+    package static let effectsOnClip = 64
+    package static let layersAtOnce = 64
+    package static let shaderBytes = 1 << 20
+    package static let shaderTime = Duration.seconds(60)
+
+    /// Refuses a picture that is empty or too large.
+    package static func check(_ size: Size) throws(HalationError) {
+        guard size.shorterSide > 0 else {
+            throw HalationError(.invalidValue, "a picture cannot be \(size) pixels")
+        }
+        guard max(size.width, size.height) <= pictureSide, size.area <= picturePixels else {
+            throw HalationError(
+                .limitExceeded,
+                "a picture of \(size) is too large: the limit is \(pictureSide) on a side and "
+                    + "\(picturePixels) pixels")
+        }
+    }
+}

@@ -1,0 +1,65 @@
+/// What an effect's parameter is set to: numbers, a truth value, or a word such as a colour or
+/// a menu's item. The effect's file decides what it may be.
+public struct ParameterValue: Hashable, Sendable {
+    package enum Form: Hashable {
+        case numbers([Double])
+        case truth(Bool)
+        case word(String)
+    }
+
+    package let form: Form
+
+    /// One number, or the components of a vector.
+    public init(_ numbers: [Double]) {
+        form = .numbers(numbers)
+    }
+
+    /// On or off.
+    public init(_ truth: Bool) {
+        form = .truth(truth)
+    }
+
+    /// A colour.
+    public init(_ color: Color) {
+        form = .word(color.description)
+    }
+
+    /// A value as it is typed on the command line: `2`, `true`, `#ff6633`, `0.5/0.5` or `left`.
+    public init(_ text: String) {
+        let text = text.trimmed
+        let parts = text.split(separator: "/", omittingEmptySubsequences: false)
+        let numbers = parts.compactMap { Double($0.trimmed) }
+        if let truth = Bool(text.lowercased()) {
+            form = .truth(truth)
+        } else {
+            form = numbers.count == parts.count ? .numbers(numbers) : .word(text)
+        }
+    }
+}
+
+extension ParameterValue: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral,
+    ExpressibleByBooleanLiteral
+{
+    public init(integerLiteral value: Int) {
+        self.init([Double(value)])
+    }
+
+    public init(floatLiteral value: Double) {
+        self.init([value])
+    }
+
+    public init(booleanLiteral value: Bool) {
+        self.init(value)
+    }
+}
+
+extension ParameterValue: CustomStringConvertible {
+    /// The value as it is typed on the command line.
+    public var description: String {
+        switch form {
+        case .numbers(let numbers): numbers.map { $0.formatted(upTo: 6) }.joined(separator: "/")
+        case .truth(let truth): "\(truth)"
+        case .word(let word): word
+        }
+    }
+}

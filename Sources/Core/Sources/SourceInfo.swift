@@ -1,0 +1,77 @@
+/// What Halation makes of a media file.
+public struct SourceInfo: Hashable, Sendable {
+    /// libav's name for the container.
+    public package(set) var container: String
+    /// The picture, if there is one. Cover art does not count.
+    public package(set) var video: VideoInfo?
+    /// The sound tracks, in the file's order.
+    public package(set) var audioTracks: [AudioInfo] = []
+    /// The track that plays unless a clip names another.
+    public package(set) var defaultAudioTrack = 0
+    /// Where the picture ends, or the sound if there is no picture. A still has none.
+    public package(set) var duration: Time?
+    /// When it was recorded, in ISO 8601.
+    public package(set) var recordingDate: String?
+    /// The container's timestamp that counts as time 0, for all streams.
+    package var origin: Time = 0
+
+    package init(container: String) {
+        self.container = container
+    }
+}
+
+/// A source's picture.
+public struct VideoInfo: Hashable, Sendable {
+    /// libav's name for the codec.
+    public let codec: String
+    /// libav's name for the pixel format.
+    public let pixelFormat: String
+    /// The nominal frames a second, or nil for a still.
+    public package(set) var rate: Rational?
+    /// The first frame's format.
+    package var format: FrameFormat
+    package var orientation = Orientation.upright
+    /// A stored pixel's width over its height.
+    package var pixelAspect: Rational = 1
+    package var streamIndex = 0
+
+    package init(codec: String, pixelFormat: String, format: FrameFormat) {
+        self.codec = codec
+        self.pixelFormat = pixelFormat
+        self.format = format
+    }
+
+    /// The size as a player shows it: upright, and in square pixels.
+    public var size: Size { displayedSize(of: format.size) }
+
+    /// How light is encoded.
+    public var transfer: Transfer { format.color.transfer }
+
+    /// Whether the picture has transparency.
+    public var hasAlpha: Bool { format.pixels.hasAlpha }
+
+    /// The displayed size of a frame that is stored at `stored`.
+    package func displayedSize(of stored: Size) -> Size {
+        let width = max((Rational(stored.width) * pixelAspect).rounded, 1)
+        let square = Size(width: width, height: stored.height)
+        return orientation.isTransposed ? square.transposed : square
+    }
+}
+
+/// One of a source's sound tracks.
+public struct AudioInfo: Hashable, Sendable {
+    /// libav's name for the codec.
+    public let codec: String
+    /// Samples a second.
+    public let sampleRate: Int
+    /// The number of channels.
+    public let channels: Int
+    package let streamIndex: Int
+
+    package init(codec: String, sampleRate: Int, channels: Int, streamIndex: Int) {
+        self.codec = codec
+        self.sampleRate = sampleRate
+        self.channels = channels
+        self.streamIndex = streamIndex
+    }
+}

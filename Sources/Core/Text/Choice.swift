@@ -1,0 +1,20 @@
+/// One of a set of named options. Sets grow between releases, so they are structs with static
+/// members: a `switch` in a client's code cannot break when one is added.
+public protocol Choice: Hashable, Sendable, CaseIterable, CustomStringConvertible {
+    /// The word for this option in timelines and on the command line.
+    var name: String { get }
+}
+
+extension Choice {
+    public var description: String { name }
+
+    /// The option with this name, in any letter case.
+    public init(named name: String) throws(HalationError) {
+        let wanted = name.trimmed.lowercased()
+        guard let choice = Self.allCases.first(where: { $0.name.lowercased() == wanted }) else {
+            let hint = name.suggestion(among: Self.allCases.map(\.name))
+            throw HalationError(.invalidValue, "\(name.quoted) is not one of the choices.\(hint)")
+        }
+        self = choice
+    }
+}

@@ -1,0 +1,58 @@
+/// How a title or plain subtitles look. Lengths are in pixels of the timeline's own size.
+public struct TextStyle: Hashable, Sendable {
+    /// A font family's name, or the path of a font file. Nil means the system's sans serif.
+    public var font: String?
+    /// The height of a line. Nil means a size in proportion to the frame.
+    public var size: Double?
+    /// The letters' colour.
+    public var color = Color.white
+    /// Whether the letters are bold.
+    public var bold = false
+    /// Whether the letters slant.
+    public var italic = false
+    /// The width of the line around each letter. Nil means none, or a thin one for subtitles.
+    public var outline: Double?
+    /// That line's colour.
+    public var outlineColor = Color.black
+    /// How far the shadow falls, down and to the right.
+    public var shadow: Double = 0
+    /// The shadow's colour.
+    public var shadowColor = Color(red: 0, green: 0, blue: 0, alpha: 0.6)
+    /// The colour of a box behind the text, if there is one.
+    public var box: Color?
+    /// Where the text sits. Nil means the centre, or the bottom for subtitles.
+    public var align: Alignment?
+    /// The space kept clear at the frame's edges. Nil means a twentieth of the shorter side.
+    public var margin: Double?
+
+    /// White letters in the default font.
+    public init() {}
+}
+
+/// One of nine places in a frame.
+public struct Alignment: Choice {
+    public let name: String
+
+    /// The top left corner.
+    public static let topLeft = Alignment(name: "top-left")
+    /// The middle of the top edge.
+    public static let top = Alignment(name: "top")
+    /// The top right corner.
+    public static let topRight = Alignment(name: "top-right")
+    /// The middle of the left edge.
+    public static let left = Alignment(name: "left")
+    /// The middle of the frame.
+    public static let center = Alignment(name: "center")
+    /// The middle of the right edge.
+    public static let right = Alignment(name: "right")
+    /// The bottom left corner.
+    public static let bottomLeft = Alignment(name: "bottom-left")
+    /// The middle of the bottom edge.
+    public static let bottom = Alignment(name: "bottom")
+    /// The bottom right corner.
+    public static let bottomRight = Alignment(name: "bottom-right")
+    /// In the order of a numeric keypad, which is how ASS subtitles number them.
+    public static let allCases = [
+        bottomLeft, bottom, bottomRight, left, center, right, topLeft, top, topRight,
+    ]
+}

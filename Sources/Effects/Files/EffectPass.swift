@@ -1,0 +1,57 @@
+import HalationCore
+
+/// A buffer that an effect fills before its entry point runs:
+///
+///     #pragma pass bright = highlights scale 0.5
+///     #pragma pass glow = blur(bright, radius)
+struct EffectPass {
+    enum Work {
+        /// One of the file's functions, run at a share of the picture's size.
+        case function(String, scale: Double)
+        /// The engine's Gaussian of an earlier picture. Sigma is a parameter's name or a number.
+        case blur(String, sigma: String)
+    }
+
+    let name: String
+    let work: Work
+
+    /// Reads the words after `pass`, given what the file has declared so far.
+    init(
+        _ words: [String], pictures: [String], functions: [String], parameters: [EffectParameter]
+    ) throws {
+        func check(_ name: String, among known: [String], _ what: String) throws {
+            guard !known.contains(name) else { return }
+            throw Self.invalid("\(name.quoted) is not \(what).\(name.suggestion(among: known))")
+        }
+        let rest = Array(words.dropFirst(2))
+        guard words.count >= 3, words[1] == "=" else { throw Self.malformed }
+        name = words[0]
+        guard !(pictures + functions + parameters.map(\.name)).contains(name) else {
+            throw Self.invalid("\(name.quoted) is already in use. Give the pass another name.")
+        }
+        if rest.count == 6, [rest[0], rest[1], rest[3], rest[5]] == ["blur", "(", ",", ")"] {
+            try check(rest[2], among: pictures, "the source or an earlier pass")
+            if Double(rest[4]) == nil {
+                let lengths = parameters.filter { $0.type == "float" }.map(\.name)
+                try check(rest[4], among: lengths, "a float parameter")
+            }
+            work = .blur(rest[2], sigma: rest[4])
+        } else if rest.count == 1 || (rest.count == 3 && rest[1] == "scale") {
+            try check(rest[0], among: functions, "a function of this file")
+            guard let scale = rest.count == 1 ? 1 : Double(rest[2]), scale > 0, scale <= 1 else {
+                throw Self.invalid("a pass's scale must be above 0 and at most 1")
+            }
+            work = .function(rest[0], scale: scale)
+        } else {
+            throw Self.malformed
+        }
+    }
+
+    private static let malformed = invalid(
+        "a pass is `#pragma pass NAME = FUNCTION [scale SHARE]` or "
+            + "`#pragma pass NAME = blur(PICTURE, RADIUS)`")
+
+    private static func invalid(_ message: String) -> HalationError {
+        HalationError(.invalidShader, message)
+    }
+}

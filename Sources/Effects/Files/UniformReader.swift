@@ -1,0 +1,103 @@
+import HalationCore
+
+/// Reads `uniform` declarations, with the defaults and annotations in their comments:
+///
+///     uniform float radius = 24.0; // [0, 200] px How far the glow reaches.
+///     uniform vec2 direction; // = vec2(1.0, 0.0)
+enum UniformReader {
+    static let precisions = ["highp", "mediump", "lowp"]
+
+    /// The parameters that the statement at `statement` declares.
+    static func parameters(_ statement: [Int], in tokens: [Token]) throws -> [EffectParameter] {
+        let words = statement.dropFirst().drop { precisions.contains(tokens[$0].text) }
+        guard let start = words.first, let end = words.last, case let type = tokens[start].text,
+            EffectParameter.componentCounts[type] != nil
+        else {
+            throw invalid("a parameter must be a float, an int, a bool, or a vector of numbers")
+        }
+        let comment = tokens[end...].dropFirst().first { $0.kind != .space || $0.text == "\n" }
+        let remark = comment?.kind == .comment ? comment?.commentText ?? "" : ""
+        return try declarators(in: tokens[start...end].dropFirst()).map {
+            try parameter(type: type, declarator: $0, remark: remark)
+        }
+    }
+
+    /// The tokens of each name in a list such as `a = 1.0, b;`.
+    private static func declarators(in tokens: ArraySlice<Token>) -> [[Token]] {
+        var depth = 0
+        return tokens.filter { $0.kind != .space }.split { token in
+            depth += Outline.nesting(of: token)
+            return depth == 0 && token.kind == .sign && ",;".contains(token.text)
+        }.map(Array.init)
+    }
+
+    private static func parameter(
+        type: String, declarator: [Token], remark: String
+    ) throws -> EffectParameter {
+        let code = declarator.filter(\.isCode)
+        guard let name = code.first, name.kind == .name, code.count == 1 || code[1].text == "="
+        else { throw invalid("a parameter is declared as in `uniform float amount = 0.5;`") }
+        var parameter = EffectParameter(name: name.text, type: type)
+        var remark = remark[...]
+        let inner = declarator.first { $0.kind == .comment && $0.commentText.hasPrefix("=") }
+        var initial = code.count > 1 ? code.dropFirst().map(\.text).joined() : inner?.commentText
+        if remark.hasPrefix("=") {
+            // gl-transitions keeps defaults in comments, and any words after them.
+            let value = remark.prefix { !";/[".contains($0) }
+            initial = initial ?? String(value)
+            remark = remark[value.endIndex...].drop { "; /".contains($0) }
+        }
+        try annotate(&parameter, with: remark)
+        if let initial {
+            let value = constant(initial.dropFirst().trimmed)
+            do {
+                parameter.initial = try parameter.components(of: value)
+            } catch {
+                throw invalid("the default of \(error.message)")
+            }
+        } else if let range = parameter.range {
+            parameter.initial = SIMD4(repeating: 0.0.clamped(to: range))
+        }
+        return parameter
+    }
+
+    /// A literal, or a constructor of literals such as `vec3(1, .4, .2)`.
+    private static func constant(_ text: String) -> ParameterValue {
+        let inner = text.hasSuffix(")") ? text.drop { $0 != "(" }.dropFirst().dropLast() : text[...]
+        let parts = inner.split(separator: ",").map { part in
+            part.filter { !$0.isWhitespace }.lowercased()
+        }
+        let numbers = parts.compactMap { Double($0.hasSuffix("f") ? String($0.dropLast()) : $0) }
+        if numbers.count == parts.count, !parts.isEmpty { return ParameterValue(numbers) }
+        // A slash would read as a vector, and arithmetic is not worked out here.
+        return ParameterValue(text.replacing("/", with: "÷"))
+    }
+
+    private static func annotate(_ parameter: inout EffectParameter, with remark: Substring) throws {
+        parameter.summary = remark.trimmed
+        guard remark.hasPrefix("["), let close = remark.firstIndex(of: "]") else { return }
+        let annotation = remark[..<close].dropFirst().trimmed
+        parameter.summary = remark[close...].dropFirst().trimmed
+        let bounds = annotation.split(separator: ",").map { Double($0.trimmed) }
+        if ["color", "colour"].contains(annotation.lowercased()),
+            ["vec3", "vec4"].contains(parameter.type)
+        {
+            parameter.isColor = true
+        } else if annotation.contains("|"), parameter.type == "int" {
+            parameter.menu = annotation.split(separator: "|").map(\.trimmed)
+        } else if bounds.count == 2, let low = bounds[0], let high = bounds[1], low <= high {
+            parameter.range = low...high
+            let unit = parameter.summary.prefix { !$0.isWhitespace }
+            parameter.isInPixels = unit.lowercased() == "px"
+            if parameter.isInPixels { parameter.summary = parameter.summary.dropFirst(2).trimmed }
+        } else {
+            throw invalid(
+                "[\(annotation.prefix(60))] does not annotate a \(parameter.type). Use a range "
+                    + "such as [0, 1], [color] for a vec3 or vec4, or [left | right] for an int.")
+        }
+    }
+
+    private static func invalid(_ message: String) -> HalationError {
+        HalationError(.invalidShader, message)
+    }
+}

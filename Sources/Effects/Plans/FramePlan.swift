@@ -1,0 +1,111 @@
+import HalationCore
+
+/// All the work that makes one frame from its decoded source frames, as plain values.
+///
+/// Each pass but the last fills a buffer of premultiplied RGBA, which later passes read. The last
+/// writes the frame. A plan with no passes means that the first source frame is the result.
+package struct FramePlan: Hashable, Sendable {
+    package var passes: [Pass]
+    package var format: FrameFormat
+    /// Whether 8-bit samples are dithered. Only effects make gradients that would band.
+    package var dithers = false
+
+    /// The buffers that nothing reads after the pass at `index`.
+    package func buffersFreed(after index: Int) -> [Int] {
+        Set(passes[index].buffers).subtracting(passes[(index + 1)...].flatMap(\.buffers)).sorted()
+    }
+}
+
+/// One dispatch: a program run for every pixel.
+package struct Pass: Hashable, Sendable {
+    package var size: Size
+    package var program = Program()
+    /// The parameters of all the program's effects.
+    package var values: [SIMD4<Float>] = []
+    /// Pictures that are resampled to the pass's own pixels.
+    package var streams: [Stream] = []
+    /// The buffers that the program samples anywhere, bilinearly.
+    package var textures: [Int] = []
+    package var tables: [LookupTable] = []
+
+    var buffers: [Int] {
+        textures + streams.compactMap { if case .buffer(let index) = $0.image { index } else { nil } }
+    }
+}
+
+/// A picture on its way into a pass, through a separable filter with the edges extended.
+///
+/// A frame's stream gives code values, with alpha from 0 to 1.
+package struct Stream: Hashable, Sendable {
+    package enum Image: Hashable, Sendable {
+        /// One of the source frames.
+        case frame(Int)
+        /// The result of the pass with this index.
+        case buffer(Int)
+    }
+
+    package var image: Image
+    /// Whether the pass's rows run along the image's columns.
+    package var isTransposed = false
+    /// How the pass's columns and rows fall on the image.
+    package var across: Axis
+    package var down: Axis
+    /// The pixel of the pass at which both axes start. Pixels beyond them have no defined value.
+    package var origin = SIMD2<Int>.zero
+
+    /// A stream that reads each pixel of an image as it is.
+    init(_ image: Image, size: Size) {
+        self.image = image
+        across = Axis(count: size.width)
+        down = Axis(count: size.height)
+    }
+
+    /// The axes across and down the pass for one plane of a frame.
+    package func axes(forPlane plane: Int, of format: FrameFormat) -> (across: Axis, down: Axis) {
+        guard format.pixels.isChroma(plane: plane) else { return (across, down) }
+        let shift = format.pixels.chromaShift
+        let stored = [(shift.x, format.siting.isLeft), (shift.y, format.siting.isTop)]
+        let (first, second) = isTransposed ? (stored[1], stored[0]) : (stored[0], stored[1])
+        return (
+            across.subsampled(shift: first.0, isCosited: first.1),
+            down.subsampled(shift: second.0, isCosited: second.1)
+        )
+    }
+
+    /// Whether each pixel of the pass is the same pixel of the image.
+    package var isAligned: Bool {
+        !isTransposed && origin == .zero && across.isIdentity && down.isIdentity
+    }
+}
+
+/// Something that carries out frame plans.
+package protocol Renderer: AnyObject, Sendable {
+    var device: DeviceDescription { get }
+
+    /// How many calls to `render` at once keep the device busy.
+    var concurrency: Int { get }
+
+    /// Makes a frame, and blocks until it is done. Several threads may call this at once.
+    func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering
+}
+
+/// A finished frame, and the seconds that each stage spent on it.
+package struct Rendering: Sendable {
+    package var frame: Frame
+    package var upload = 0.0
+    package var effects = 0.0
+    package var download = 0.0
+
+    package init(frame: Frame) {
+        self.frame = frame
+    }
+}
+
+extension HalationError {
+    package static func shaderTimeout(after limit: Duration) -> HalationError {
+        HalationError(
+            .shaderTimeout,
+            "one frame's shaders ran past the limit of \(limit.seconds.formatted(upTo: 1)) s. "
+                + "Look for a loop that never ends.")
+    }
+}

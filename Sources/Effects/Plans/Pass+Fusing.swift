@@ -1,0 +1,75 @@
+import HalationCore
+
+extension Pass {
+    /// The one dispatch that draws the first `size` pixels of a picture.
+    init(drawing picture: Picture, size: Size, fillsBuffer: Bool) {
+        self.init(size: size)
+        program.result = add(picture, origin: .zero)
+        program.fillsBuffer = fillsBuffer
+        // GLSL has no empty arrays.
+        if values.isEmpty { values = [.zero] }
+        program.valueCount = values.count
+        program.streamCount = streams.count
+        program.textureCount = textures.count
+        program.tableCount = tables.count
+    }
+
+    private mutating func add(_ picture: Picture, origin: SIMD2<Int>) -> Program.Operand {
+        switch picture.recipe {
+        case .stream(var stream):
+            stream.origin = origin
+            let index = streams.indexAppendingIfAbsent(stream)
+            if case .buffer = stream.image { return .stream(index, isPremultiplied: true) }
+            return .stream(index, isPremultiplied: false)
+        case .call(let call):
+            return add(call, bounds: picture.bounds, origin: origin)
+        }
+    }
+
+    private mutating func add(
+        _ call: Picture.Call, bounds: Rectangle, origin: SIMD2<Int>
+    ) -> Program.Operand {
+        let pixel = call.pixel.map { add($0, origin: origin) }
+        var pictures: [String: Program.Operand] = [:]
+        for (name, input) in call.inputs {
+            switch input {
+            case .fused(let picture, let offset):
+                pictures[name] = add(picture, origin: origin &+ offset)
+            case .texture(let buffer, let size, let bounds):
+                let area = call.file.area(of: bounds)
+                pictures[name] = .texture(textures.indexAppendingIfAbsent(buffer), slot: values.count)
+                addMap(scale: area.extent / size.vector, offset: area.origin / size.vector)
+            }
+        }
+        program.stages.append(
+            Program.Stage(
+                file: call.file, function: call.function, transfer: call.transfer,
+                slot: values.count, pixel: pixel, pictures: pictures,
+                table: call.table.map { tables.indexAppendingIfAbsent($0) }))
+        let area = call.file.area(of: bounds.moved(by: SIMD2(origin)))
+        addMap(scale: 1 / area.extent, offset: -area.origin / area.extent)
+        let builtIns = BuiltIn.slots(for: call.file, resolution: bounds.extent, moment: call.moment)
+        values += (builtIns + call.arguments).map(SIMD4<Float>.init)
+        return .stage(program.stages.count - 1)
+    }
+
+    private mutating func addMap(scale: SIMD2<Double>, offset: SIMD2<Double>) {
+        values.append(SIMD4(SIMD4(lowHalf: scale, highHalf: offset)))
+    }
+}
+
+extension EffectFile {
+    /// The rectangle over which `uv` runs from 0 to 1. A transition's starts at the bottom.
+    fileprivate func area(of bounds: Rectangle) -> Rectangle {
+        guard kind == .transition else { return bounds }
+        return Rectangle(origin: [bounds.origin.x, bounds.end.y], extent: bounds.extent * [1, -1])
+    }
+}
+
+extension Array where Element: Equatable {
+    package mutating func indexAppendingIfAbsent(_ element: Element) -> Int {
+        if let index = firstIndex(of: element) { return index }
+        append(element)
+        return count - 1
+    }
+}

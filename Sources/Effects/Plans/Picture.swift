@@ -1,0 +1,121 @@
+import HalationCore
+
+/// A recipe for a picture, in straight alpha. Nothing is drawn until a pass needs its pixels,
+/// and so everything in one recipe fuses into one dispatch.
+package struct Picture {
+    indirect enum Recipe {
+        case stream(Stream)
+        case call(Call)
+    }
+
+    /// One function of an effect file, and what it reads.
+    struct Call {
+        var file: EffectFile
+        var function: String
+        var arguments: [SIMD4<Double>]
+        var transfer: Transfer
+        var moment = Moment()
+        var table: LookupTable?
+        /// The argument of a `color` function.
+        var pixel: Picture?
+        var inputs: [(name: String, input: Input)] = []
+        /// Whether filtering its input gives the same as filtering its result.
+        var commutesWithFilters = false
+    }
+
+    enum Input {
+        /// A picture that is read in place. Its first pixel lies at `origin`.
+        case fused(Picture, origin: SIMD2<Int> = .zero)
+        /// A buffer that is read anywhere. `bounds` is where `uv` runs from 0 to 1 in it.
+        case texture(buffer: Int, size: Size, bounds: Rectangle)
+    }
+
+    /// The pixels that it has.
+    package let size: Size
+    /// The clip's rectangle among those pixels. It is larger where the frame cuts the clip off.
+    var bounds: Rectangle
+    var recipe: Recipe
+    /// Whether alpha is known to be 1 everywhere.
+    var isOpaque = false
+
+    /// How many images a pass that draws it has to bind, counting four planes for a frame.
+    var imageCount: Int {
+        switch recipe {
+        case .stream(let stream):
+            if case .frame = stream.image { 4 } else { 1 }
+        case .call(let call):
+            call.inputs.reduce(call.pixel?.imageCount ?? 0) { count, item in
+                if case .fused(let picture, _) = item.input { count + picture.imageCount } else { count + 1 }
+            }
+        }
+    }
+
+    /// The stream that this picture is, if no more than a matrix stands in between.
+    var plainStream: Stream? {
+        switch recipe {
+        case .stream(let stream): stream
+        case .call(let call): call.commutesWithFilters ? call.pixel?.plainStream : nil
+        }
+    }
+
+    /// The same picture on other pixels, straight from its image. `plainStream` must not be nil.
+    func restreamed(across: Axis, down: Axis) -> Picture {
+        var recipe = recipe
+        switch recipe {
+        case .stream(var stream):
+            stream.across = stream.across.followed(by: across)
+            stream.down = stream.down.followed(by: down)
+            recipe = .stream(stream)
+        case .call(var call):
+            call.pixel = call.pixel?.restreamed(across: across, down: down)
+            recipe = .call(call)
+        }
+        let (start, step) = (SIMD2(across.start, down.start), SIMD2(across.step, down.step))
+        return Picture(
+            size: Size(width: across.count, height: down.count),
+            bounds: Rectangle(origin: (bounds.origin - start) / step, extent: bounds.extent / step),
+            recipe: recipe, isOpaque: isOpaque)
+    }
+}
+
+/// An upright rectangle, in pixels that need not be whole.
+package struct Rectangle: Hashable, Sendable {
+    package var origin: SIMD2<Double>
+    package var extent: SIMD2<Double>
+
+    package init(origin: SIMD2<Double>, extent: SIMD2<Double>) {
+        self.origin = origin
+        self.extent = extent
+    }
+
+    package init(_ size: Size) {
+        self.init(origin: .zero, extent: size.vector)
+    }
+
+    package var end: SIMD2<Double> { origin + extent }
+
+    package func moved(by offset: SIMD2<Double>) -> Rectangle {
+        Rectangle(origin: origin + offset, extent: extent)
+    }
+
+    package func contains(_ other: Rectangle) -> Bool {
+        all(origin .<= other.origin) && all(end .>= other.end)
+    }
+}
+
+/// What an effect may know of when, and how large, it is drawn.
+package struct Moment: Sendable {
+    /// Timeline seconds and frames into the clip.
+    package var time: Double
+    package var frame: Int
+    /// Rendered pixels per timeline pixel.
+    package var pixelScale: Double
+    /// How far a transition has come.
+    package var progress = 0.0
+
+    package init(time: Double = 0, frame: Int = 0, pixelScale: Double = 1) {
+        self.time = time
+        self.frame = frame
+        self.pixelScale = pixelScale
+    }
+}

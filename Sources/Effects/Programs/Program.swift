@@ -1,0 +1,42 @@
+import HalationCore
+
+/// The shape of one pass's code: which effects run, and what feeds each. It holds no values,
+/// so animating a parameter never compiles a shader.
+package struct Program: Hashable, Sendable {
+    /// Where a colour comes from.
+    enum Operand: Hashable {
+        /// An earlier stage's result at this pixel.
+        case stage(Int)
+        /// One of the pass's streams at this pixel. Those from buffers are premultiplied.
+        case stream(Int, isPremultiplied: Bool)
+        /// One of the pass's textures, anywhere. The slot takes `uv` to its coordinates.
+        case texture(Int, slot: Int)
+    }
+
+    /// One run of one function of an effect file.
+    struct Stage: Hashable {
+        var file: EffectFile
+        var function: String
+        var transfer: Transfer
+        /// The first of its slots among the pass's values.
+        var slot: Int
+        /// The argument of a `color` function.
+        var pixel: Operand?
+        var pictures: [String: Operand] = [:]
+        var table: Int?
+    }
+
+    var stages: [Stage] = []
+    var result = Operand.stage(0)
+    /// Whether the result goes to a buffer, and so is premultiplied.
+    var fillsBuffer = false
+    package internal(set) var valueCount = 1
+    package internal(set) var streamCount = 0
+    package internal(set) var textureCount = 0
+    package internal(set) var tableCount = 0
+
+    /// Whether the code is short enough for a renderer to repeat it for each pixel of a block.
+    package var isLight: Bool {
+        textureCount == 0 && stages.reduce(0) { $0 + $1.file.code.pieces.count } < 400
+    }
+}

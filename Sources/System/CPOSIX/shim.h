@@ -1,0 +1,30 @@
+// Linux calls that Swift's Glibc module leaves out.
+#pragma once
+#include <fcntl.h>
+#include <malloc.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/// Renames a file, and fails with EEXIST rather than replace another.
+static inline int halation_rename_exclusive(const char *from, const char *to) {
+    const unsigned no_replace = 1;
+    return (int)syscall(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, no_replace);
+}
+
+/// How many processors the calling thread may run on, or 0 if that cannot be told.
+static inline int halation_allowed_processors(void) {
+    unsigned long mask[128] = {0};
+    long bytes = syscall(SYS_sched_getaffinity, 0, sizeof mask, mask);
+    int count = 0;
+    for (long word = 0; word < bytes / (long)sizeof *mask; word++) {
+        count += __builtin_popcountl(mask[word]);
+    }
+    return count;
+}
+
+/// Names the calling thread for debuggers and profilers.
+static inline void halation_name_thread(const char *name) {
+    prctl(PR_SET_NAME, name);
+}

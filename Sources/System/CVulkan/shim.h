@@ -1,0 +1,2 @@
+#pragma once
+#include <vulkan/vulkan_core.h>

@@ -1,0 +1,71 @@
+import HalationCore
+
+/// A value that is fixed, or that moves through keyframes as its clip plays.
+public struct Animated<Value: Hashable & Sendable>: Hashable, Sendable {
+    /// The keys, in order of time. Before the first and after the last, the value holds.
+    public var keyframes: [Keyframe<Value>]
+
+    /// A value that does not change.
+    public init(_ value: Value) {
+        keyframes = [Keyframe(at: 0, value: value)]
+    }
+
+    /// A value that moves through the keys.
+    public init(keyframes: [Keyframe<Value>]) {
+        self.keyframes = keyframes
+    }
+}
+
+/// A value at a moment.
+public struct Keyframe<Value: Hashable & Sendable>: Hashable, Sendable {
+    /// The time from the clip's first frame.
+    public var at: Time
+    /// The value then.
+    public var value: Value
+    /// How the value goes on to the next key.
+    public var ease: Ease
+    package var metadata: JSON?
+
+    /// A key that leads to the next by `ease`.
+    public init(at: Time, value: Value, ease: Ease = .linear) {
+        self.at = at
+        self.value = value
+        self.ease = ease
+    }
+}
+
+/// How a value goes from one key to the next.
+public struct Ease: Choice {
+    public let name: String
+
+    /// At a steady pace.
+    public static let linear = Ease(name: "linear")
+    /// Starting and ending slowly, as GLSL's `smoothstep`.
+    public static let smooth = Ease(name: "smooth")
+    /// Not at all, until it jumps at the next key.
+    public static let hold = Ease(name: "hold")
+    public static let allCases = [linear, smooth, hold]
+
+    /// The share of the way that has been covered after a share of the time.
+    package func progress(after share: Double) -> Double {
+        self == .hold ? 0 : self == .smooth ? share * share * (3 - 2 * share) : share
+    }
+}
+
+extension Animated: ExpressibleByIntegerLiteral where Value: ExpressibleByIntegerLiteral {
+    public init(integerLiteral value: Value.IntegerLiteralType) {
+        self.init(Value(integerLiteral: value))
+    }
+}
+
+extension Animated: ExpressibleByFloatLiteral where Value: ExpressibleByFloatLiteral {
+    public init(floatLiteral value: Value.FloatLiteralType) {
+        self.init(Value(floatLiteral: value))
+    }
+}
+
+extension Animated: ExpressibleByBooleanLiteral where Value: ExpressibleByBooleanLiteral {
+    public init(booleanLiteral value: Value.BooleanLiteralType) {
+        self.init(Value(booleanLiteral: value))
+    }
+}

@@ -1,0 +1,150 @@
+import FoundationEssentials
+import HalationCore
+
+/// One piece of a film: a stretch of a source, a plain colour, or a title.
+public struct Clip: Hashable, Sendable {
+    /// A name that layers can attach to.
+    public var id: String?
+    /// The video, still, sound or subtitle file. A clip has one of `source`, `color` and `text`.
+    public var source: URL?
+    /// A colour that fills the frame.
+    public var color: Color?
+    /// A title's words.
+    public var text: String?
+    /// How a title or plain subtitles look.
+    public var style = TextStyle()
+    package var styleMetadata: JSON?
+
+    /// The source time at which the clip starts.
+    public var `in`: Time = 0
+    /// The source time at which it ends. Nil means the end of the picture.
+    public var out: Time?
+    /// Its length on the timeline, instead of `out`.
+    public var duration: Time?
+    /// Source seconds per timeline second, from 0.1 to 16. Zero freezes the frame at `in`.
+    public var speed: Rational = 1
+    /// Whether it plays backwards.
+    public var reverse = false
+    /// Whether it starts again when it ends, for as long as it lasts.
+    public var loop = false
+    /// A layer's start: from the film's start, from its end if negative, or from `attach`.
+    public var at: Time = 0
+    /// The `id` of the main clip from whose start a layer's `at` counts.
+    public var attach: String?
+    /// How a main clip takes over from the one before it.
+    public var transition: Transition?
+
+    /// How the picture is sized to the frame.
+    public var fit = Fit.contain
+    /// A factor on the fitted size.
+    public var scale: Animated<Double> = 1
+    /// Where `anchor` goes, as a share of the frame from its top left.
+    public var position = Animated(SIMD2(0.5, 0.5))
+    /// The point that is placed and turned about, as a share of the clip.
+    public var anchor = SIMD2(0.5, 0.5)
+    /// Degrees clockwise.
+    public var rotation: Animated<Double> = 0
+    /// The shares to cut off the source's left, top, right and bottom.
+    public var crop = SIMD4<Double>.zero
+    /// From 0, unseen, to 1.
+    public var opacity: Animated<Double> = 1
+    /// How a layer mixes with what is under it.
+    public var blend = Blend.normal
+    /// The effects, in the order in which they run.
+    public var effects: [Effect] = []
+    /// A `.cube` file that takes the source's own RGB to BT.709, for camera log.
+    public var inputLut: URL?
+    /// What to believe instead of the source's colour tags.
+    public var sourceColor = SourceColor()
+
+    /// How long picture and sound take to fade in.
+    public var fadeIn: Time = 0
+    /// How long picture and sound take to fade out.
+    public var fadeOut: Time = 0
+    /// A linear gain.
+    public var volume: Animated<Double> = 1
+    /// How many decibels a layer is lowered by while the main clips sound.
+    public var duck: Double = 0
+    /// Whether the source's picture is used.
+    public var video = true
+    /// Whether the source's sound is used.
+    public var audio = true
+    /// Which sound track plays, from 0. Nil means the source's default.
+    public var audioTrack: Int?
+    package var metadata: JSON?
+
+    /// A stretch of a media file.
+    public init(source: URL, in start: Time = 0, out: Time? = nil, effects: [Effect] = []) {
+        self.source = source
+        self.in = start
+        self.out = out
+        self.effects = effects
+    }
+
+    /// A plain colour.
+    public init(color: Color, duration: Time? = nil) {
+        self.color = color
+        self.duration = duration
+    }
+
+    /// A title.
+    public init(text: String, duration: Time? = nil) {
+        self.text = text
+        self.duration = duration
+    }
+
+    package init() {}
+}
+
+/// How a picture is sized to a frame of another shape.
+public struct Fit: Choice {
+    public let name: String
+
+    /// All of the picture shows, with bars beside it.
+    public static let contain = Fit(name: "contain")
+    /// The picture fills the frame, and what overhangs is cut off.
+    public static let cover = Fit(name: "cover")
+    /// The picture takes the frame's shape.
+    public static let stretch = Fit(name: "stretch")
+    public static let allCases = [contain, cover, stretch]
+}
+
+/// How a layer's colour mixes with what is under it, as in W3C Compositing and Blending.
+public struct Blend: Choice {
+    public let name: String
+
+    /// The layer covers what is under it.
+    public static let normal = Blend(name: "normal")
+    /// The product of the two, which darkens.
+    public static let multiply = Blend(name: "multiply")
+    /// The product of their complements, complemented, which lightens.
+    public static let screen = Blend(name: "screen")
+    /// Multiplies over dark parts, and screens over light ones.
+    public static let overlay = Blend(name: "overlay")
+    /// The sum of the two.
+    public static let add = Blend(name: "add")
+    public static let allCases = [normal, multiply, screen, overlay, add]
+}
+
+/// Corrections to a source's colour tags. What is nil stays as the source has it.
+public struct SourceColor: Hashable, Sendable {
+    /// The weights between YUV and RGB.
+    public var matrix: YUVMatrix?
+    /// Which code values are black and white.
+    public var range: ColorRange?
+    /// The colours of red, green and blue.
+    public var primaries: Primaries?
+    /// How light is encoded.
+    public var transfer: Transfer?
+    package var metadata: JSON?
+
+    /// No corrections.
+    public init() {}
+
+    package func applied(to tags: ColorSpace) -> ColorSpace {
+        ColorSpace(
+            matrix: matrix ?? tags.matrix, range: range ?? tags.range,
+            primaries: primaries ?? tags.primaries, transfer: transfer ?? tags.transfer,
+            peak: tags.peak)
+    }
+}

@@ -1,0 +1,202 @@
+import FoundationEssentials
+import HalationCore
+
+extension Timeline {
+    /// The version of the timeline format that this release writes.
+    static let formatVersion = 1
+
+    /// Reads a timeline file. Paths in it count from its folder.
+    public init(contentsOf url: URL) throws {
+        let text = try InputFile.text(at: url, limit: Limits.timelineBytes)
+        self = try locating(file: url.displayPath) {
+            try Timeline(json: text, folder: url.deletingLastPathComponent())
+        }
+        fileName = url.displayPath
+    }
+
+    /// Reads a timeline from JSON text. Paths in it count from `folder`.
+    public init(json text: String, folder: URL = .currentDirectory()) throws {
+        self = try TimelineReader(folder: folder).timeline(JSONReader(json: JSON(parsing: text)))
+    }
+}
+
+/// Turns JSON into a timeline. It checks types; planning checks what the values mean together.
+struct TimelineReader {
+    let folder: URL
+
+    func timeline(_ reader: JSONReader) throws -> Timeline {
+        try reader.object { fields in
+            if let version = fields["halation"], try version.integer() != Timeline.formatVersion {
+                throw version.error(
+                    .invalidValue,
+                    "this release reads version \(Timeline.formatVersion) timelines, and this is "
+                        + "version \(try version.integer()). A newer Halation may open it.")
+            }
+            var timeline = Timeline(clips: try clips(fields.required("clips")))
+            timeline.layers = try fields["layers"].map(clips) ?? []
+            timeline.title = try fields["title"]?.string()
+            timeline.output = try fields["output"].map(output) ?? Output()
+            timeline.schema = fields["$schema"]?.json
+            timeline.metadata = fields["metadata"]?.json
+            timeline.folder = folder
+            return timeline
+        }
+    }
+
+    private func output(_ reader: JSONReader) throws -> Output {
+        try reader.object { fields in
+            var output = Output()
+            output.size = try fields["size"]?.parsed("a size, such as \"1920x1080\" or \"720p\"")
+            output.referenceSize = try fields["referenceSize"]?.parsed("a size, such as \"1920x1080\"")
+            output.fps = try fields["fps"]?.parsed("a rate, such as 25 or \"30000/1001\"")
+            output.color = try fields["color"]?.choice() ?? output.color
+            output.background = try fields["background"]?.color() ?? output.background
+            output.effects = try fields["effects"]?.items().map(effect) ?? []
+            output.metadata = fields["metadata"]?.json
+            return output
+        }
+    }
+
+    private func clips(_ reader: JSONReader) throws -> [Clip] {
+        try reader.items().map { item in
+            try item.object { fields in
+                var clip = Clip()
+                clip.id = try fields["id"]?.string()
+                clip.source = try fields["source"].map(file)
+                clip.color = try fields["color"]?.color()
+                clip.text = try fields["text"]?.string()
+                try fields["style"]?.object { try readStyle($0, into: &clip) }
+                try readTiming(fields, into: &clip)
+                try readPicture(fields, into: &clip)
+                try readSound(fields, into: &clip)
+                clip.metadata = fields["metadata"]?.json
+                return clip
+            }
+        }
+    }
+
+    private func readTiming(_ fields: JSONFields, into clip: inout Clip) throws {
+        clip.in = try fields["in"]?.time() ?? clip.in
+        clip.out = try fields["out"]?.time()
+        clip.duration = try fields["duration"]?.time()
+        clip.speed = try fields["speed"]?.parsed("a speed, such as 0.5 or \"1/3\"") ?? clip.speed
+        clip.reverse = try fields["reverse"]?.truth() ?? clip.reverse
+        clip.loop = try fields["loop"]?.truth() ?? clip.loop
+        clip.at = try fields["at"]?.time() ?? clip.at
+        clip.attach = try fields["attach"]?.string()
+        clip.transition = try fields["transition"].map(transition)
+        clip.fadeIn = try fields["fadeIn"]?.time() ?? clip.fadeIn
+        clip.fadeOut = try fields["fadeOut"]?.time() ?? clip.fadeOut
+    }
+
+    private func readPicture(_ fields: JSONFields, into clip: inout Clip) throws {
+        clip.video = try fields["video"]?.truth() ?? clip.video
+        clip.fit = try fields["fit"]?.choice() ?? clip.fit
+        clip.scale = try fields["scale"]?.animated { try $0.number() } ?? clip.scale
+        clip.position = try fields["position"]?.animated { try $0.vector() } ?? clip.position
+        clip.anchor = try fields["anchor"]?.vector() ?? clip.anchor
+        clip.rotation = try fields["rotation"]?.animated { try $0.number() } ?? clip.rotation
+        clip.crop = try fields["crop"]?.vector() ?? clip.crop
+        clip.opacity = try fields["opacity"]?.animated { try $0.number() } ?? clip.opacity
+        clip.blend = try fields["blend"]?.choice() ?? clip.blend
+        clip.effects = try fields["effects"]?.items().map(effect) ?? []
+        clip.inputLut = try fields["inputLut"].map(file)
+        try fields["sourceColor"]?.object { tags in
+            clip.sourceColor.matrix = try tags["matrix"]?.choice()
+            clip.sourceColor.range = try tags["range"]?.choice()
+            clip.sourceColor.primaries = try tags["primaries"]?.choice()
+            clip.sourceColor.transfer = try tags["transfer"]?.choice()
+            clip.sourceColor.metadata = tags["metadata"]?.json
+        }
+    }
+
+    private func readSound(_ fields: JSONFields, into clip: inout Clip) throws {
+        clip.audio = try fields["audio"]?.truth() ?? clip.audio
+        clip.audioTrack = try fields["audioTrack"]?.integer()
+        clip.volume = try fields["volume"]?.animated { try $0.number() } ?? clip.volume
+        clip.duck = try fields["duck"]?.number() ?? clip.duck
+    }
+
+    private func readStyle(_ fields: JSONFields, into clip: inout Clip) throws {
+        var style = TextStyle()
+        style.font = try fields["font"]?.string()
+        style.size = try fields["size"]?.number()
+        style.color = try fields["color"]?.color() ?? style.color
+        style.bold = try fields["bold"]?.truth() ?? style.bold
+        style.italic = try fields["italic"]?.truth() ?? style.italic
+        style.outline = try fields["outline"]?.number()
+        style.outlineColor = try fields["outlineColor"]?.color() ?? style.outlineColor
+        style.shadow = try fields["shadow"]?.number() ?? style.shadow
+        style.shadowColor = try fields["shadowColor"]?.color() ?? style.shadowColor
+        style.box = try fields["box"]?.color()
+        style.align = try fields["align"]?.choice()
+        style.margin = try fields["margin"]?.number()
+        clip.style = style
+        clip.styleMetadata = fields["metadata"]?.json
+    }
+
+    private func file(_ reader: JSONReader) throws -> URL {
+        let path = try reader.string()
+        guard !path.isEmpty else { throw reader.mismatch("a file's path") }
+        return URL(path: path, in: folder)
+    }
+
+    private func effect(_ reader: JSONReader) throws -> Effect {
+        if case .string(let text) = reader.json {
+            return try locating(place: reader.place) { try Effect(parsing: text, in: folder) }
+        }
+        return try reader.object { fields in
+            var effect = Effect(try fields.required("name").string(), try params(fields))
+            effect.enabled = try fields["enabled"]?.truth() ?? true
+            effect.metadata = fields["metadata"]?.json
+            return effect
+        }
+    }
+
+    private func transition(_ reader: JSONReader) throws -> Transition {
+        if case .string(let text) = reader.json {
+            return try locating(place: reader.place) { try Transition(parsing: text, in: folder) }
+        }
+        return try reader.object { fields in
+            var transition = Transition(try fields.required("name").string(), try params(fields))
+            transition.duration = try fields["duration"]?.time() ?? transition.duration
+            transition.metadata = fields["metadata"]?.json
+            return transition
+        }
+    }
+
+    private func params(_ fields: JSONFields) throws -> [String: Animated<ParameterValue>] {
+        try (fields["params"]?.members() ?? []).reduce(into: [:]) { params, member in
+            params[member.key] = try member.value.animated { try $0.parameterValue() }
+        }
+    }
+}
+
+extension JSONReader {
+    /// A plain value, or a list of keyframes of such values.
+    fileprivate func animated<Value>(_ read: (JSONReader) throws -> Value) throws -> Animated<Value> {
+        guard case .array(let list) = json, case .object = list.first else {
+            return Animated(try read(self))
+        }
+        return Animated(
+            keyframes: try items().map { item in
+                try item.object { fields in
+                    var key = Keyframe(
+                        at: try fields.required("at").time(),
+                        value: try read(fields.required("value")),
+                        ease: try fields["ease"]?.choice() ?? .linear)
+                    key.metadata = fields["metadata"]?.json
+                    return key
+                }
+            })
+    }
+
+    fileprivate func parameterValue() throws -> ParameterValue {
+        switch json {
+        case .truth(let truth): ParameterValue(truth)
+        case .string(let text): ParameterValue(text)
+        case .array: ParameterValue(try items().map { try $0.number() })
+        default: ParameterValue([try number()])
+        }
+    }
+}

@@ -1,0 +1,158 @@
+import FoundationEssentials
+import HalationCore
+
+extension Timeline {
+    /// The timeline as JSON text, without the keys that have their default values.
+    ///
+    /// Files inside `folder` are written relative to it, and all others in full.
+    public func json(relativeTo folder: URL? = nil) -> String {
+        TimelineWriter(source: baseFolder, target: folder).json(self).text()
+    }
+}
+
+/// Turns a timeline into the JSON that `TimelineReader` reads.
+struct TimelineWriter {
+    /// The folder that the timeline's effect and font paths count from.
+    let source: URL
+    /// The folder that the JSON's paths are to count from.
+    let target: URL?
+
+    func json(_ timeline: Timeline) -> JSON {
+        JSON([
+            "$schema": timeline.schema,
+            "halation": Timeline.formatVersion,
+            "title": timeline.title,
+            "output": timeline.output.unless(Output()).map(json),
+            "clips": timeline.clips.map(json),
+            "layers": timeline.layers.unless([])?.map(json),
+            "metadata": timeline.metadata,
+        ])
+    }
+
+    func json(_ output: Output) -> JSON {
+        JSON([
+            "size": output.size?.description,
+            "referenceSize": output.referenceSize?.description,
+            "fps": output.fps,
+            "color": output.color.unless(.sdr)?.name,
+            "background": output.background.unless(.black)?.description,
+            "effects": output.effects.unless([])?.map(json),
+            "metadata": output.metadata,
+        ])
+    }
+
+    func json(_ clip: Clip) -> JSON {
+        let plain = Clip()
+        return JSON([
+            "id": clip.id,
+            "source": clip.source.map(path),
+            "color": clip.color?.description,
+            "text": clip.text,
+            "style": json(clip.style, metadata: clip.styleMetadata).unless(.object([])),
+            "in": clip.in.unless(plain.in),
+            "out": clip.out,
+            "duration": clip.duration,
+            "speed": clip.speed.unless(plain.speed),
+            "reverse": clip.reverse.unless(plain.reverse),
+            "loop": clip.loop.unless(plain.loop),
+            "at": clip.at.unless(plain.at),
+            "attach": clip.attach,
+            "transition": clip.transition.map(json),
+            "fit": clip.fit.unless(plain.fit)?.name,
+            "scale": clip.scale.unless(plain.scale),
+            "position": clip.position.unless(plain.position),
+            "anchor": clip.anchor.unless(plain.anchor),
+            "rotation": clip.rotation.unless(plain.rotation),
+            "crop": clip.crop.unless(plain.crop),
+            "opacity": clip.opacity.unless(plain.opacity),
+            "blend": clip.blend.unless(plain.blend)?.name,
+            "effects": clip.effects.unless([])?.map(json),
+            "inputLut": clip.inputLut.map(path),
+            "sourceColor": clip.sourceColor.unless(plain.sourceColor).map(json),
+            "fadeIn": clip.fadeIn.unless(plain.fadeIn),
+            "fadeOut": clip.fadeOut.unless(plain.fadeOut),
+            "volume": clip.volume.unless(plain.volume),
+            "duck": clip.duck.unless(plain.duck),
+            "video": clip.video.unless(plain.video),
+            "audio": clip.audio.unless(plain.audio),
+            "audioTrack": clip.audioTrack,
+            "metadata": clip.metadata,
+        ])
+    }
+
+    private func json(_ style: TextStyle, metadata: JSON?) -> JSON {
+        let plain = TextStyle()
+        return JSON([
+            "font": style.font.map(nameOrPath),
+            "size": style.size,
+            "color": style.color.unless(plain.color)?.description,
+            "bold": style.bold.unless(plain.bold),
+            "italic": style.italic.unless(plain.italic),
+            "outline": style.outline,
+            "outlineColor": style.outlineColor.unless(plain.outlineColor)?.description,
+            "shadow": style.shadow.unless(plain.shadow),
+            "shadowColor": style.shadowColor.unless(plain.shadowColor)?.description,
+            "box": style.box?.description,
+            "align": style.align?.name,
+            "margin": style.margin,
+            "metadata": metadata,
+        ])
+    }
+
+    private func json(_ tags: SourceColor) -> JSON {
+        JSON([
+            "matrix": tags.matrix?.name, "range": tags.range?.name,
+            "primaries": tags.primaries?.name, "transfer": tags.transfer?.name,
+            "metadata": tags.metadata,
+        ])
+    }
+
+    private func json(_ effect: Effect) -> JSON {
+        let name = nameOrPath(effect.name)
+        guard effect != Effect(effect.name) || name.contains(":") else { return .string(name) }
+        return JSON([
+            "name": name, "params": effect.params.unless([:]),
+            "enabled": effect.enabled.unless(true), "metadata": effect.metadata,
+        ])
+    }
+
+    private func json(_ transition: Transition) -> JSON {
+        JSON([
+            "name": nameOrPath(transition.name), "duration": transition.duration,
+            "params": transition.params.unless([:]), "metadata": transition.metadata,
+        ])
+    }
+
+    /// An effect's or a font's name, made to lead to the same file from the target folder.
+    private func nameOrPath(_ name: String) -> String {
+        guard source.standardized.path != target?.standardized.path else { return name }
+        let files = [name, name + ".glsl"].map { URL(path: $0, in: source) }
+        return files.first { $0.exists && !$0.pathExtension.isEmpty }.map(path) ?? name
+    }
+
+    private func path(_ url: URL) -> String {
+        guard let prefix = target.map({ $0.path + "/" }), url.path.hasPrefix(prefix) else {
+            return url.path
+        }
+        return String(url.path.dropFirst(prefix.count))
+    }
+}
+
+extension Animated: JSONWritable where Value: JSONWritable {
+    package var json: JSON {
+        if let only = keyframes.first, self == Animated(only.value) { return only.value.json }
+        return keyframes.map { key in
+            JSON([
+                "at": key.at, "value": key.value, "ease": key.ease.unless(.linear)?.name,
+                "metadata": key.metadata,
+            ])
+        }.json
+    }
+}
+
+extension Equatable {
+    /// The value, or nil if it is the one that goes without saying.
+    package func unless(_ usual: Self) -> Self? {
+        self == usual ? nil : self
+    }
+}

@@ -1,0 +1,61 @@
+import HalationCore
+
+/// A frame size, given either in full or as a preset that keeps the picture's shape.
+public struct Resolution: Hashable, Sendable {
+    package enum Form: Hashable {
+        case exact(Size)
+        case shorterSide(Int)
+    }
+
+    package let form: Form
+
+    /// Exactly `width` by `height` pixels.
+    public init(width: Int, height: Int) {
+        form = .exact(Size(width: width, height: height))
+    }
+
+    /// The picture's own shape, with this many pixels on its shorter side.
+    public init(shorterSide: Int) {
+        form = .shorterSide(shorterSide)
+    }
+
+    package init(_ size: Size) {
+        form = .exact(size)
+    }
+
+    /// The size for a picture of the given shape. A preset's longer side is rounded to be even.
+    package func size(shapedLike shape: Size) -> Size {
+        switch form {
+        case .exact(let size):
+            return size
+        case .shorterSide(let side):
+            let ratio = Rational(max(shape.width, shape.height), shape.shorterSide)
+            let longer = (Rational(side.clamped(to: 0...(1 << 30)), 2) * ratio).rounded * 2
+            let size = Size(width: longer, height: side)
+            return shape.width >= shape.height ? size : size.transposed
+        }
+    }
+}
+
+extension Resolution: LosslessStringConvertible {
+    /// Reads `1920x1080`, or a preset such as `720p` or `4k`.
+    public init?(_ text: String) {
+        let text = text.trimmed.lowercased()
+        if let size = Size(text) {
+            self.init(size)
+        } else if let side = text.hasSuffix("p") ? Int(text.dropLast()) : Self.presets[text] {
+            self.init(shorterSide: side)
+        } else {
+            return nil
+        }
+    }
+
+    private static let presets = ["4k": 2_160, "8k": 4_320]
+
+    public var description: String {
+        switch form {
+        case .exact(let size): size.description
+        case .shorterSide(let side): "\(side)p"
+        }
+    }
+}

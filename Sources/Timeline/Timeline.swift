@@ -1,0 +1,55 @@
+import FoundationEssentials
+import HalationCore
+
+/// A film as a document: what plays, in what order, through which effects.
+public struct Timeline: Hashable, Sendable {
+    /// The film's name, which the output carries.
+    public var title: String?
+    /// The size, rate and colour of the finished film.
+    public var output: Output
+    /// The main clips, which play one after another and set the film's length.
+    public var clips: [Clip]
+    /// Clips that are drawn on top in this order, and cut off where the main clips end.
+    public var layers: [Clip]
+    /// Where effects and fonts are looked up first. Nil means the working folder.
+    public var folder: URL?
+    /// What errors call the timeline: the file that it was read from.
+    package var fileName: String?
+    package var schema: JSON?
+    package var metadata: JSON?
+
+    /// A timeline of the given clips.
+    public init(
+        title: String? = nil, output: Output = Output(), clips: [Clip], layers: [Clip] = []
+    ) {
+        self.title = title
+        self.output = output
+        self.clips = clips
+        self.layers = layers
+    }
+
+    package var baseFolder: URL { folder ?? .currentDirectory() }
+}
+
+/// The shape of the finished film. What is nil comes from the first video.
+public struct Output: Hashable, Sendable {
+    /// The frame's size.
+    public var size: Resolution?
+    /// The size that parameters in pixels refer to, if that is not `size`.
+    public var referenceSize: Size?
+    /// Frames a second. A rate within 1% of a standard one becomes that one.
+    public var fps: Rational?
+    /// SDR, or one of the kinds of HDR.
+    public var color = Transfer.sdr
+    /// What fills the bars, and shows through anything transparent.
+    public var background = Color.black
+    /// Effects that run on the finished frame.
+    public var effects: [Effect] = []
+    package var metadata: JSON?
+
+    /// An SDR output on black.
+    public init(size: Resolution? = nil, fps: Rational? = nil) {
+        self.size = size
+        self.fps = fps
+    }
+}

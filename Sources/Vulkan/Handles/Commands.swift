@@ -1,0 +1,145 @@
+import CHalationVulkan
+import HalationCore
+
+/// One stage's command buffer for one frame in flight: recorded afresh for each frame, timed on
+/// the device, and followed by a semaphore that the next stage waits for.
+final class Commands {
+    let handle: VkCommandBuffer
+    private let device: Device
+    private let queue: Device.Queue
+    private let pool: Owned
+    private let timestamps: Owned
+    private let finished: Owned
+
+    init(on device: Device, queue: Device.Queue) throws {
+        self.device = device
+        self.queue = queue
+        let poolInfo = VkCommandPoolCreateInfo(
+            sType: VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, pNext: nil,
+            flags: VK_COMMAND_POOL_CREATE_TRANSIENT_BIT.rawValue, queueFamilyIndex: queue.family)
+        pool = try Owned("a command pool", on: device, poolInfo, vkCreateCommandPool, vkDestroyCommandPool)
+        var info = VkCommandBufferAllocateInfo(
+            sType: VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, pNext: nil,
+            commandPool: pool.handle, level: VK_COMMAND_BUFFER_LEVEL_PRIMARY, commandBufferCount: 1)
+        handle = try create("a command buffer") { vkAllocateCommandBuffers(device.handle, &info, $0) }
+        let queryInfo = VkQueryPoolCreateInfo(
+            sType: VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, pNext: nil, flags: 0,
+            queryType: VK_QUERY_TYPE_TIMESTAMP, queryCount: 2, pipelineStatistics: 0)
+        timestamps = try Owned("timestamps", on: device, queryInfo, vkCreateQueryPool, vkDestroyQueryPool)
+        let semaphoreInfo = VkSemaphoreCreateInfo(sType: VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, pNext: nil, flags: 0)
+        finished = try Owned("a semaphore", on: device, semaphoreInfo, vkCreateSemaphore, vkDestroySemaphore)
+    }
+
+    func record(_ body: () throws -> Void) throws {
+        try vkResetCommandPool(device.handle, pool.handle, 0).check("reset commands")
+        vkResetQueryPool(device.handle, timestamps.handle, 0, 2)
+        var info = VkCommandBufferBeginInfo(
+            sType: VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO, pNext: nil,
+            flags: VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT.rawValue, pInheritanceInfo: nil)
+        try vkBeginCommandBuffer(handle, &info).check("record commands")
+        stamp(0)
+        try body()
+        stamp(1)
+        try vkEndCommandBuffer(handle).check("record commands")
+    }
+
+    private func stamp(_ index: UInt32) {
+        guard queue.hasTimestamps else { return }
+        vkCmdWriteTimestamp(handle, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps.handle, index)
+    }
+
+    /// Starts the commands once `previous` has finished. The last stage signals a fence, and any
+    /// other its semaphore.
+    func submit(after previous: Commands? = nil, signalling fence: Fence? = nil) throws {
+        try Scratch.with { scratch in
+            var info = VkSubmitInfo(
+                sType: VK_STRUCTURE_TYPE_SUBMIT_INFO, pNext: nil,
+                waitSemaphoreCount: previous == nil ? 0 : 1,
+                pWaitSemaphores: scratch.one(previous?.finished.handle),
+                pWaitDstStageMask: scratch.one(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT.rawValue),
+                commandBufferCount: 1, pCommandBuffers: scratch.one(handle),
+                signalSemaphoreCount: fence == nil ? 1 : 0,
+                pSignalSemaphores: scratch.one(finished.handle))
+            try queue.handle.withLock { vkQueueSubmit($0, 1, &info, fence?.handle) }.check("submit a frame")
+        }
+    }
+
+    /// How long the finished commands took on the device, or 0 if its queue cannot tell.
+    var seconds: Double {
+        var ticks: [UInt64] = [0, 0]
+        guard queue.hasTimestamps,
+            vkGetQueryPoolResults(device.handle, timestamps.handle, 0, 2, 16, &ticks, 8, VK_QUERY_RESULT_64_BIT.rawValue) == VK_SUCCESS,
+            ticks[1] > ticks[0]
+        else { return 0 }
+        return Double(ticks[1] - ticks[0]) * Double(device.physical.limits.timestampPeriod) / 1e9
+    }
+
+    /// A point in the pipeline, and how memory is touched there.
+    struct Access {
+        let stage: VkPipelineStageFlagBits
+        let mask: VkAccessFlags
+
+        static let none = Access(stage: VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, mask: 0)
+        static let copying = Access(stage: VK_PIPELINE_STAGE_TRANSFER_BIT, mask: VK_ACCESS_TRANSFER_WRITE_BIT.rawValue)
+        static let shading = Access(
+            stage: VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+            mask: VK_ACCESS_SHADER_READ_BIT.rawValue | VK_ACCESS_SHADER_WRITE_BIT.rawValue)
+        static let hostReading = Access(stage: VK_PIPELINE_STAGE_HOST_BIT, mask: VK_ACCESS_HOST_READ_BIT.rawValue)
+    }
+
+    func barrier(from before: Access, to after: Access) {
+        var barrier = VkMemoryBarrier(
+            sType: VK_STRUCTURE_TYPE_MEMORY_BARRIER, pNext: nil, srcAccessMask: before.mask, dstAccessMask: after.mask)
+        vkCmdPipelineBarrier(handle, before.stage.rawValue, after.stage.rawValue, 0, 1, &barrier, 0, nil, 0, nil)
+    }
+
+    func transition(_ image: Image, from before: (VkImageLayout, Access), to after: (VkImageLayout, Access)) {
+        var barrier = VkImageMemoryBarrier(
+            sType: VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, pNext: nil, srcAccessMask: before.1.mask,
+            dstAccessMask: after.1.mask, oldLayout: before.0, newLayout: after.0,
+            srcQueueFamilyIndex: VK_QUEUE_FAMILY_IGNORED, dstQueueFamilyIndex: VK_QUEUE_FAMILY_IGNORED,
+            image: image.handle, subresourceRange: Image.whole)
+        vkCmdPipelineBarrier(handle, before.1.stage.rawValue, after.1.stage.rawValue, 0, 0, nil, 0, nil, 1, &barrier)
+    }
+
+    func copy(_ source: Buffer, to target: Buffer, byteCount: Int) {
+        var region = VkBufferCopy(srcOffset: 0, dstOffset: 0, size: VkDeviceSize(byteCount))
+        vkCmdCopyBuffer(handle, source.handle, target.handle, 1, &region)
+    }
+
+    /// Fills a whole image, and leaves it ready for shaders.
+    func copy(_ source: Buffer, offset: Int, to image: Image) {
+        let filling = (VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, Access.copying)
+        transition(image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .none), to: filling)
+        var region = VkBufferImageCopy()
+        region.bufferOffset = VkDeviceSize(offset)
+        region.imageSubresource = VkImageSubresourceLayers(
+            aspectMask: Image.whole.aspectMask, mipLevel: 0, baseArrayLayer: 0, layerCount: 1)
+        region.imageExtent = VkExtent3D(image.size)
+        vkCmdCopyBufferToImage(handle, source.handle, image.handle, filling.0, 1, &region)
+        transition(image, from: filling, to: (VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, .none))
+    }
+}
+
+/// Tells the host that a frame is done.
+final class Fence {
+    private let device: Device
+    private let fence: Owned
+
+    var handle: VkFence { fence.handle }
+
+    init(on device: Device) throws {
+        self.device = device
+        let info = VkFenceCreateInfo(sType: VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, pNext: nil, flags: 0)
+        fence = try Owned("a fence", on: device, info, vkCreateFence, vkDestroyFence)
+    }
+
+    /// Blocks until the fence is signalled, and makes it ready for the next frame.
+    func wait(atMost limit: Duration) throws {
+        var handle: VkFence? = handle
+        let result = vkWaitForFences(device.handle, 1, &handle, VK_TRUE, UInt64(limit.seconds * 1e9))
+        guard result != VK_TIMEOUT else { throw HalationError.shaderTimeout(after: limit) }
+        try result.check("finish a frame")
+        try vkResetFences(device.handle, 1, &handle).check("reset a fence")
+    }
+}

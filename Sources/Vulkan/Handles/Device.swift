@@ -1,0 +1,105 @@
+import CHalationVulkan
+import HalationCore
+
+/// An open device and its queues. Each queue has a lock, and nothing else here changes.
+final class Device: @unchecked Sendable {
+    struct Queue {
+        let handle: Guarded<VkQueue?>
+        let family: UInt32
+        let hasTimestamps: Bool
+    }
+
+    let instance: Instance
+    let physical: PhysicalDevice
+    let handle: VkDevice
+    /// Three queues where the device has copy engines, and otherwise one and the same.
+    let upload: Queue
+    let compute: Queue
+    let download: Queue
+
+    init(_ physical: PhysicalDevice, of instance: Instance) throws {
+        guard let computeFamily = physical.computeFamily, physical.fault == nil else {
+            throw HalationError(.deviceUnavailable, "\(physical.name): \(physical.fault ?? "")")
+        }
+        var counts = [(family: computeFamily, count: 1)]
+        if let family = physical.transferFamily {
+            counts.append((family, min(Int(physical.families[family].queueCount), 2)))
+        }
+        let handle = try Self.open(physical, queues: counts)
+        let queues = counts.flatMap { family, count in
+            (0..<count).map { index in
+                var queue: VkQueue?
+                vkGetDeviceQueue(handle, UInt32(family), UInt32(index), &queue)
+                return Queue(
+                    handle: Guarded(queue), family: UInt32(family),
+                    hasTimestamps: physical.families[family].timestampValidBits > 0)
+            }
+        }
+        self.instance = instance
+        self.physical = physical
+        self.handle = handle
+        compute = queues[0]
+        upload = queues[min(1, queues.count - 1)]
+        download = queues[queues.count - 1]
+    }
+
+    deinit {
+        vkDestroyDevice(handle, nil)
+    }
+
+    private static func open(_ physical: PhysicalDevice, queues: [(family: Int, count: Int)]) throws -> VkDevice {
+        try Scratch.with { scratch in
+            var features = VkPhysicalDeviceVulkan12Features()
+            features.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES
+            // Every Vulkan 1.2 device has this. A copy engine cannot reset its own timestamps.
+            features.hostQueryReset = VK_TRUE
+            var info = VkDeviceCreateInfo()
+            info.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO
+            info.pNext = UnsafeRawPointer(scratch.one(features))
+            info.queueCreateInfoCount = UInt32(queues.count)
+            info.pQueueCreateInfos = scratch.array(
+                queues.map { family, count in
+                    VkDeviceQueueCreateInfo(
+                        sType: VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, pNext: nil, flags: 0,
+                        queueFamilyIndex: UInt32(family), queueCount: UInt32(count),
+                        pQueuePriorities: scratch.array([1, 1]))
+                })
+            return try create("a device") { vkCreateDevice(physical.handle, &info, nil, $0) }
+        }
+    }
+
+    /// The families that share every buffer and image, which spares transfers of ownership.
+    var families: [UInt32] { Set([compute.family, upload.family]).sorted() }
+
+    var sharingMode: VkSharingMode {
+        families.count > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE
+    }
+}
+
+/// An object that belongs to a device, and is destroyed with the last reference to this.
+final class Owned {
+    typealias Destroy = (VkDevice?, OpaquePointer?, UnsafePointer<VkAllocationCallbacks>?) -> Void
+
+    let handle: OpaquePointer
+    private let device: Device
+    private let destroy: Destroy
+
+    /// Makes the object with a `vkCreate` function, and keeps the matching `vkDestroy`.
+    init<Info>(
+        _ what: String, on device: Device, _ info: Info,
+        _ make: (
+            VkDevice?, UnsafePointer<Info>?, UnsafePointer<VkAllocationCallbacks>?,
+            UnsafeMutablePointer<OpaquePointer?>?
+        ) -> VkResult, _ destroy: @escaping Destroy
+    ) throws {
+        handle = try withUnsafePointer(to: info) { info in
+            try create(what) { make(device.handle, info, nil, $0) }
+        }
+        self.device = device
+        self.destroy = destroy
+    }
+
+    deinit {
+        destroy(device.handle, handle, nil)
+    }
+}

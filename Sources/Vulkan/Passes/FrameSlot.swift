@@ -1,0 +1,184 @@
+import CHalationVulkan
+import HalationCore
+import HalationEffects
+
+/// All that one frame in flight needs on the device. Slots are reused, so after the first few
+/// frames nothing is allocated, and one frame's upload overlaps another's shaders and download.
+final class FrameSlot {
+    typealias PipelineSource = (PassShader, [Pipeline.Binding]) throws -> Pipeline
+
+    private let device: Device
+    private let upload: Commands
+    private let compute: Commands
+    private let download: Commands
+    private let fence: Fence
+    private let nearest: Owned
+    private let bilinear: Owned
+    private let uniforms: StagedBuffer
+    private let numbers: StagedBuffer
+    private var uploadedTables: [NumberTable] = []
+    private var sets: DescriptorPool
+    /// These lists start with what the last frame used, and go on with a few spares.
+    private var sources: [SourceImages] = []
+    private var buffers: [Image] = []
+    private var result: Buffer?
+    /// What the recorded commands refer to, kept until they have run.
+    private var inUse: [AnyObject] = []
+
+    private static let spareCount = 4
+    private static let imagesEach = 64
+
+    init(on device: Device) throws {
+        self.device = device
+        upload = try Commands(on: device, queue: device.upload)
+        compute = try Commands(on: device, queue: device.compute)
+        download = try Commands(on: device, queue: device.download)
+        fence = try Fence(on: device)
+        nearest = try device.makeSampler(VK_FILTER_NEAREST)
+        bilinear = try device.makeSampler(VK_FILTER_LINEAR)
+        uniforms = try StagedBuffer(on: device)
+        numbers = try StagedBuffer(on: device)
+        sets = try DescriptorPool(on: device, passCount: 8, imagesEach: Self.imagesEach)
+    }
+
+    /// Records the commands that render a plan into `output`.
+    func record(_ plan: FramePlan, from frames: [Frame], into output: HostBuffer, pipeline: PipelineSource) throws {
+        var layout = NumberLayout()
+        let dispatches = plan.passes.indices.map {
+            Dispatch(pass: $0, of: plan, sources: frames.map(\.format), numbers: &layout)
+        }
+        try checkLimits(dispatches, storageBytes: max(layout.byteCount * 3 / 2, plan.format.byteCount))
+        let ranges = uniformRanges(dispatches)
+        try assignImages(to: frames)
+        try upload.record {
+            for (images, frame) in zip(sources, frames) {
+                images.upload(frame, in: upload)
+            }
+            try uploadValues(dispatches, at: ranges, numbers: layout)
+        }
+        let target = try device.physical.sharesMemory ? output.buffer : resultBuffer(plan.format.byteCount)
+        inUse = [output]
+        try compute.record {
+            try recordPasses(dispatches, of: plan, ranges: ranges, target: target, pipeline: pipeline)
+            compute.barrier(from: .shading, to: .hostReading)
+        }
+        try download.record {
+            guard target !== output.buffer else { return }
+            download.copy(target, to: output.buffer, byteCount: plan.format.byteCount)
+            download.barrier(from: .copying, to: .hostReading)
+        }
+    }
+
+    /// Runs the recorded commands, and adds the device's times to `rendering`.
+    func run(timing rendering: inout Rendering, timeLimit: Duration) throws {
+        try upload.submit()
+        try compute.submit(after: upload)
+        try download.submit(after: compute, signalling: fence)
+        try fence.wait(atMost: timeLimit)
+        inUse = []
+        rendering.upload += upload.seconds
+        rendering.effects += compute.seconds
+        rendering.download += download.seconds
+    }
+
+    private func checkLimits(_ dispatches: [Dispatch], storageBytes: Int) throws {
+        let limits = device.physical.limits
+        let images = min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages)
+        let needs = [
+            ("bytes in a frame", storageBytes, Int(limits.maxStorageBufferRange)),
+            ("bytes of parameters", dispatches.map { $0.values.count * 16 }.max() ?? 0, Int(limits.maxUniformBufferRange)),
+            ("pictures in a pass", dispatches.map(\.inputs.count).max() ?? 0, min(Int(images), Self.imagesEach)),
+        ]
+        for (what, count, limit) in needs where count > limit {
+            throw HalationError(.limitExceeded, "\(device.physical.name) allows \(limit) \(what), and this needs \(count)")
+        }
+    }
+
+    /// Where each dispatch's values and geometry lie in the one buffer of uniforms.
+    private func uniformRanges(_ dispatches: [Dispatch]) -> [[Range<Int>]] {
+        let alignment = Int(device.physical.limits.minUniformBufferOffsetAlignment)
+        var end = 0
+        return dispatches.map { dispatch in
+            [dispatch.values.count, dispatch.geometry.count].map { count in
+                let start = end.roundedUp(toMultipleOf: alignment)
+                end = start + count * 16
+                return start..<end
+            }
+        }
+    }
+
+    private func uploadValues(_ dispatches: [Dispatch], at ranges: [[Range<Int>]], numbers layout: NumberLayout) throws {
+        try uniforms.upload(byteCount: ranges.last?.last?.upperBound ?? 0, in: upload) { staging in
+            for (dispatch, range) in zip(dispatches, ranges) {
+                staging.write(dispatch.values, at: range[0].lowerBound)
+                staging.write(dispatch.geometry, at: range[1].lowerBound)
+            }
+        }
+        guard layout.tables != uploadedTables else { return }
+        uploadedTables = layout.tables
+        try numbers.upload(byteCount: layout.byteCount, in: upload) { staging in
+            for (table, offset) in zip(layout.tables, layout.offsets) {
+                staging.write(table.numbers, at: offset * MemoryLayout<Float>.stride)
+            }
+        }
+    }
+
+    /// Gives each frame the images that hold it already, or else any of its layout.
+    private func assignImages(to frames: [Frame]) throws {
+        var spare = sources
+        let holders = frames.map { frame in spare.take { $0.serial == frame.serial } }
+        sources = try zip(frames, holders).map { frame, holder in
+            try holder ?? spare.take { $0.layout == frame.format.layout } ?? SourceImages(format: frame.format, on: device)
+        }
+        sources += spare.prefix(Self.spareCount)
+    }
+
+    private func resultBuffer(_ byteCount: Int) throws -> Buffer {
+        let buffer = try result.flatMap { $0.byteCount == byteCount ? $0 : nil } ?? Buffer(on: device, byteCount: byteCount)
+        result = buffer
+        return buffer
+    }
+
+    private func recordPasses(
+        _ dispatches: [Dispatch], of plan: FramePlan, ranges: [[Range<Int>]], target: Buffer, pipeline: PipelineSource
+    ) throws {
+        if sets.passCount < dispatches.count {
+            sets = try DescriptorPool(on: device, passCount: dispatches.count, imagesEach: Self.imagesEach)
+        }
+        sets.reset()
+        var (spare, freed, filled) = (buffers, [Image](), [Image]())
+        for (index, dispatch) in dispatches.enumerated() {
+            var bindings = ranges[index].map { Pipeline.Binding.uniforms(uniforms.buffer, $0) } + [.storage(numbers.buffer)]
+            if dispatch.shader.output == nil {
+                let fits = { (image: Image) in image.size == dispatch.size }
+                filled.append(try freed.take(fits) ?? spare.take(fits) ?? Image(.buffer, size: dispatch.size, on: device))
+                compute.transition(filled[index], from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading), to: (VK_IMAGE_LAYOUT_GENERAL, .shading))
+                bindings.append(.target(filled[index]))
+            } else {
+                bindings.append(.storage(target))
+            }
+            bindings += dispatch.inputs.map { input in
+                switch input {
+                case .plane(let plane, let frame):
+                    .sampled(sources[frame].planes[plane], sampler: nearest, layout: VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL)
+                case .buffer(let buffer):
+                    .sampled(filled[buffer], sampler: bilinear, layout: VK_IMAGE_LAYOUT_GENERAL)
+                }
+            }
+            let compiled = try pipeline(dispatch.shader, bindings)
+            inUse.append(compiled)
+            if index > 0 { compute.barrier(from: .shading, to: .shading) }
+            try compiled.dispatch(dispatch.groups, bindings: bindings, sets: sets, in: compute)
+            freed += plan.buffersFreed(after: index).map { filled[$0] }
+        }
+        inUse += filled
+        buffers = freed + spare.prefix(Self.spareCount)
+    }
+}
+
+extension Array {
+    /// Removes the first element that passes the test.
+    fileprivate mutating func take(_ test: (Element) -> Bool) -> Element? {
+        firstIndex(where: test).map { remove(at: $0) }
+    }
+}
