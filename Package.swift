@@ -40,6 +40,7 @@ let package = Package(
         module("Timeline", uses: ["Core", "C/JSON"]),
         module("Effects", uses: ["Core", "Cache", "C/Glslang"], plugins: ["HalationEmbedShaders"]),
         module("Vulkan", uses: ["Core", "Cache", "Effects", "C/Vulkan"]),
+        module("Planning", uses: ["Core", "Timeline", "Effects"]),
     ],
     cxxLanguageStandard: .cxx20
 )

@@ -36,7 +36,7 @@ package struct Picture {
     var bounds: Rectangle
     var recipe: Recipe
     /// Whether alpha is known to be 1 everywhere.
-    var isOpaque = false
+    package internal(set) var isOpaque = false
 
     /// How many images a pass that draws it has to bind, counting four planes for a frame.
     var imageCount: Int {

@@ -1,0 +1,10 @@
+/// The form in which all sound is mixed: 48 kHz stereo, in floating point.
+package enum Sound {
+    package static let rate = 48_000
+
+    /// One moment's left and right.
+    package typealias Sample = SIMD2<Float>
+
+    /// The sample nearest a time.
+    package static func index(at time: Time) -> Int { (time * Rational(rate)).rounded }
+}

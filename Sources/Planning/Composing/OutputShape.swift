@@ -1,0 +1,44 @@
+import HalationCore
+import HalationTimeline
+
+/// The film's size and rate, from what the timeline says and else from its first video.
+struct OutputShape {
+    let size: Size
+    /// The size that parameters in pixels refer to.
+    let referenceSize: Size
+    let fps: Rational
+
+    private static let standardRates: [Rational] =
+        [24, 30, 48, 60, 120].flatMap { [Rational($0), Rational($0 * 1_000, 1_001)] } + [15, 25, 50, 100, 240]
+
+    /// `pictures` are those of the main clips. `resolution` redoes the layout at another size.
+    init(_ output: Output, pictures: [VideoInfo], resolution: Resolution?) throws {
+        let first = pictures.first { $0.rate != nil } ?? pictures.first
+        let shown = first?.size ?? Size(width: 1_920, height: 1_080)
+        // An odd last line is cropped, since 4:2:0 video cannot have one.
+        let natural = Size(pointwiseMax(shown.sides & ~1, SIMD2(2, 2)))
+        let own = output.size?.size(shapedLike: natural) ?? natural
+        try locating(place: "output.size") { try Limits.check(own) }
+        referenceSize = output.referenceSize ?? own
+        size = resolution?.size(shapedLike: own) ?? own
+        try locating(place: "output.referenceSize") { [referenceSize] in try Limits.check(referenceSize) }
+        try Limits.check(size)
+
+        let rate = output.fps ?? first?.rate ?? 30
+        guard rate >= 0.001, rate <= Limits.frameRate else {
+            throw HalationError(
+                rate > Limits.frameRate ? .limitExceeded : .invalidValue,
+                "the rate must be from 0.001 to \(Limits.frameRate) frames a second, not \(rate)", place: "output.fps")
+        }
+        fps = Self.snapped(rate)
+    }
+
+    /// The nearest standard rate, if one is within 1%.
+    static func snapped(_ rate: Rational) -> Rational {
+        func distance(_ standard: Rational) -> Double { abs(rate.doubleValue / standard.doubleValue - 1) }
+        let nearest = standardRates.min { distance($0) < distance($1) }
+        if let nearest, distance(nearest) <= 0.01 { return nearest }
+        // Containers keep a rate as two 32-bit numbers.
+        return rate.denominator <= 100_000 ? rate : Rational((rate * 100_000).rounded, 100_000)
+    }
+}
