@@ -2,9 +2,11 @@
 import PackageDescription
 
 /// A module in `Sources/`. Target names are unique across a package graph, hence the prefix.
-func module(_ name: String, uses dependencies: [String], plugins: [Target.PluginUsage] = []) -> Target {
+func module(_ name: String, uses dependencies: [String], plugins: [Target.PluginUsage] = [])
+    -> Target
+{
     .target(
-        name: "Halation\(name)", dependencies: targets(dependencies), path: "Sources/\(name)",
+        name: targetName(name), dependencies: targets(dependencies), path: "Sources/\(name)",
         plugins: plugins)
 }
 
@@ -15,12 +17,30 @@ func system(_ name: String, pkgConfig: String? = nil) -> Target {
 
 /// The targets of the given modules. A name such as `C/Vulkan` means a C library.
 func targets(_ names: [String]) -> [Target.Dependency] {
-    names.map { .target(name: $0.hasPrefix("C/") ? "CHalation\($0.dropFirst(2))" : "Halation\($0)") }
+    names.map { .target(name: $0.hasPrefix("C/") ? "CHalation\($0.dropFirst(2))" : targetName($0)) }
 }
+
+/// The engine is the module that clients import, so it has the package's own name.
+func targetName(_ module: String) -> String {
+    module == "Engine" ? "Halation" : "Halation\(module)"
+}
+
+/// The tests of one module, in the folder of the same name under `Tests/`.
+func tests(_ name: String, uses dependencies: [String] = []) -> Target {
+    .testTarget(
+        name: "Halation\(name)Tests", dependencies: targets([name, "Testbed"] + dependencies),
+        path: "Tests/\(name)")
+}
+
+/// The modules whose public types `import Halation` brings.
+let exported = ["Core", "Timeline", "Effects", "Planning", "Vulkan", "Media"]
 
 let package = Package(
     name: "Halation",
-    products: [],
+    products: [
+        .library(name: "Halation", targets: (["Engine"] + exported).map(targetName)),
+        .executable(name: "halation", targets: ["HalationCLI"]),
+    ],
     targets: [
         system("POSIX"),
         system("XXHash"),
@@ -41,6 +61,11 @@ let package = Package(
         module("Effects", uses: ["Core", "Cache", "C/Glslang"], plugins: ["HalationEmbedShaders"]),
         module("Vulkan", uses: ["Core", "Cache", "Effects", "C/Vulkan"]),
         module("Planning", uses: ["Core", "Timeline", "Effects"]),
+        module("Media", uses: ["Core", "C/Libav"]),
+        module("Engine", uses: exported + ["Cache"]),
+        .executableTarget(
+            name: "HalationCLI", dependencies: targets(["Engine", "Cache", "C/POSIX"]),
+            path: "Sources/CLI"),
     ],
     cxxLanguageStandard: .cxx20
 )

@@ -16,6 +16,8 @@ package final class OutputFile {
     private let replaces: Bool
     /// The draft's descriptor. Its lock tells other runs that the draft is no leftover.
     private let draft: Int32?
+    /// The files of a sequence, which all get their names at the end.
+    private var members: [URL] = []
 
     private static let draftSuffix = ".halation-draft"
 
@@ -41,6 +43,9 @@ package final class OutputFile {
 
     deinit {
         guard let draft else { return }
+        for index in members.indices {
+            unlink(workingPath(ofMember: index))
+        }
         unlink(workingPath)
         close(draft)
     }
@@ -72,19 +77,40 @@ package final class OutputFile {
     private static let existsMessage = "it already exists. Use --force to replace it."
 
     package func write(_ bytes: [UInt8]) throws(HalationError) {
-        guard let file = fopen(workingPath, "we") else { throw failure("open it") }
+        try write(bytes, to: workingPath)
+    }
+
+    /// Makes the output a sequence of files in its folder, and adds one to them.
+    package func add(_ bytes: [UInt8], as member: URL) throws(HalationError) {
+        members.append(member)
+        try write(bytes, to: workingPath(ofMember: members.count - 1))
+    }
+
+    private func workingPath(ofMember index: Int) -> String { "\(workingPath)-\(index)" }
+
+    private func write(_ bytes: [UInt8], to path: String) throws(HalationError) {
+        guard let file = fopen(path, "we") else { throw failure("open it") }
         let count = fwrite(bytes, 1, bytes.count, file)
         guard fclose(file) == 0, count == bytes.count else { throw failure("write it") }
     }
 
-    /// Gives the finished file its name.
+    /// Gives the finished file its name, or each file of a sequence its own.
     package func commit() throws(HalationError) {
         guard let draft else { return }
-        guard fsync(draft) == 0 else { throw failure("write it") }
-        var result = replaces ? rename(workingPath, path) : halation_rename_exclusive(workingPath, path)
+        guard (members.isEmpty ? fsync(draft) : halation_sync_file_system(draft)) == 0 else {
+            throw failure("write it")
+        }
+        if members.isEmpty { try move(workingPath, to: path) }
+        for (index, member) in members.enumerated() {
+            try move(workingPath(ofMember: index), to: member.path)
+        }
+    }
+
+    private func move(_ source: String, to target: String) throws(HalationError) {
+        var result = replaces ? rename(source, target) : halation_rename_exclusive(source, target)
         if result != 0, errno == EINVAL {
             // Network file systems have no exclusive rename, but linking is exclusive too.
-            result = link(workingPath, path)
+            result = link(source, target)
         }
         guard result != 0 else { return }
         guard errno == EEXIST else { throw failure("give it its name") }
@@ -104,7 +130,10 @@ package final class OutputFile {
             let isNew = status(of: path).map {
                 $0.st_size == 0 && time(nil) - $0.st_mtim.tv_sec < 5
             }
-            if isNew == false, flock(descriptor, LOCK_EX | LOCK_NB) == 0 { unlink(path) }
+            guard isNew == false, flock(descriptor, LOCK_EX | LOCK_NB) == 0 else { continue }
+            for member in names where member.hasPrefix(name) {
+                unlink("\(folder)/\(member)")
+            }
         }
     }
 

@@ -41,7 +41,9 @@ public struct Composition: Sendable {
         // Times are typed to the microsecond or less, and 0.033333 means the frame at 1/30.
         let frame = ((time + 0.000_001) * fps).roundedDown
         guard time >= 0, frame < frameCount else {
-            throw HalationError(.invalidValue, "\(time.inWords) is outside the film, which ends at \(duration.inWords)")
+            throw HalationError(
+                .invalidValue,
+                "\(time.inWords) is outside the film, which ends at \(duration.inWords)")
         }
         return frame
     }

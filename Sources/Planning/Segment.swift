@@ -19,9 +19,11 @@ package struct Segment: Hashable, Sendable {
         for (index, clip) in clips.prefix(mainCount).enumerated() {
             var start = clip.frames.lowerBound + (clip.transition?.frameCount ?? 0)
             if clip.transition != nil {
-                segments.append(Segment(frames: clip.frames.lowerBound..<start, clips: [index - 1, index]))
+                segments.append(
+                    Segment(frames: clip.frames.lowerBound..<start, clips: [index - 1, index]))
             }
-            let end = index + 1 < mainCount ? clips[index + 1].frames.lowerBound : clip.frames.upperBound
+            let end =
+                index + 1 < mainCount ? clips[index + 1].frames.lowerBound : clip.frames.upperBound
             while start < end {
                 let next = min(start + length - (start - clip.frames.lowerBound) % length, end)
                 segments.append(Segment(frames: start..<next, clips: [index]))

@@ -15,6 +15,7 @@ public struct Timeline: Hashable, Sendable {
     public var folder: URL?
     /// What errors call the timeline: the file that it was read from.
     package var fileName: String?
+    package var file: URL?
     package var schema: JSON?
     package var metadata: JSON?
 

@@ -30,19 +30,28 @@ package enum VulkanDevices {
     /// Whether the kernel offers any GPU. Asking Vulkan instead loads every driver, which takes
     /// longer than rendering a still.
     package static var mayHaveHardware: Bool {
-        ["dri", "nvidiactl", "dxg", "mali0", "kgsl-3d0"].contains { URL(filePath: "/dev/\($0)").exists }
+        ["dri", "nvidiactl", "dxg", "mali0", "kgsl-3d0"].contains {
+            URL(filePath: "/dev/\($0)").exists
+        }
     }
 
     static func choose(_ index: Int?, among devices: [PhysicalDevice]) throws -> PhysicalDevice {
         if let index {
             guard devices.indices.contains(index) else {
-                throw HalationError(.deviceUnavailable, "there is no Vulkan device \(index). `halation devices` lists them.")
+                throw HalationError(
+                    .deviceUnavailable,
+                    "there is no Vulkan device \(index). `halation devices` lists them.")
             }
             return devices[index]
         }
         let usable = devices.filter { $0.fault == nil }
-        guard let best = usable.first(where: \.isDiscrete) ?? usable.first(where: { !$0.isSoftware }) ?? usable.first else {
-            throw HalationError(.deviceUnavailable, "there is no usable Vulkan device. `halation devices` says why.")
+        guard
+            let best = usable.first(where: \.isDiscrete) ?? usable.first(where: { !$0.isSoftware })
+                ?? usable.first
+        else {
+            throw HalationError(
+                .deviceUnavailable, "there is no usable Vulkan device. `halation devices` says why."
+            )
         }
         return best
     }

@@ -19,7 +19,8 @@ package final class VulkanRenderer: Renderer {
 
     /// Opens the device with this index in `VulkanDevices.list()`, or else the best one.
     package init(
-        index: Int? = nil, cache: DiskCache, validates: Bool = false, timeLimit: Duration = Limits.shaderTime
+        index: Int? = nil, cache: DiskCache, validates: Bool = false,
+        timeLimit: Duration = Limits.shaderTime
     ) throws {
         let instance = try Instance(validates: validates)
         let physical = try VulkanDevices.choose(index, among: instance.physicalDevices)
@@ -39,8 +40,11 @@ package final class VulkanRenderer: Renderer {
 
     package func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
         let byteCount = plan.format.byteCount
-        let output = try outputs.lease(byteCount) { try HostBuffer(on: vulkan, byteCount: byteCount, for: .readBack) }
-        var rendering = Rendering(frame: Frame(format: plan.format, base: output.item.base, owner: output))
+        let output = try outputs.lease(byteCount) {
+            try HostBuffer(on: vulkan, byteCount: byteCount, for: .readBack)
+        }
+        var rendering = Rendering(
+            frame: Frame(format: plan.format, base: output.item.base, owner: output))
         let slot = try slots.take(true) ?? FrameSlot(on: vulkan)
         try slot.record(plan, from: sources, into: output.item, pipeline: pipeline)
         do {
@@ -66,13 +70,16 @@ package final class VulkanRenderer: Renderer {
     /// The seconds that the bus takes to carry `byteCount` bytes each way at once, between host
     /// memory and the device's own: the floor under any frame's time from host to host.
     package func measureRoundTrip(byteCount: Int, repeats: Int) throws -> Double {
-        let jobs = try [(vulkan.upload, MemoryUse.upload), (vulkan.download, .readBack)].map { queue, use in
+        let jobs = try [(vulkan.upload, MemoryUse.upload), (vulkan.download, .readBack)].map {
+            queue, use in
             let host = try HostBuffer(on: vulkan, byteCount: byteCount, for: use).buffer
             let local = try Buffer(on: vulkan, byteCount: byteCount)
             let commands = try Commands(on: vulkan, queue: queue)
             try commands.record {
                 for _ in 0..<repeats {
-                    commands.copy(use == .upload ? host : local, to: use == .upload ? local : host, byteCount: byteCount)
+                    commands.copy(
+                        use == .upload ? host : local, to: use == .upload ? local : host,
+                        byteCount: byteCount)
                     commands.barrier(from: .copying, to: .copying)
                 }
             }

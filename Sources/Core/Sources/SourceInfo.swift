@@ -12,6 +12,8 @@ public struct SourceInfo: Hashable, Sendable {
     public package(set) var duration: Time?
     /// When it was recorded, in ISO 8601.
     public package(set) var recordingDate: String?
+    /// What is wrong with the file, though not so wrong that it cannot be played.
+    public package(set) var warnings: [HalationError] = []
     /// The container's timestamp that counts as time 0, for all streams.
     package var origin: Time = 0
 
@@ -34,6 +36,8 @@ public struct VideoInfo: Hashable, Sendable {
     /// A stored pixel's width over its height.
     package var pixelAspect: Rational = 1
     package var streamIndex = 0
+    /// Whether its packets say when they show. Otherwise its frames are counted from the start.
+    package var hasTimestamps = true
 
     package init(codec: String, pixelFormat: String, format: FrameFormat) {
         self.codec = codec

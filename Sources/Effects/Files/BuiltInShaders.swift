@@ -7,7 +7,9 @@ package enum BuiltInShaders {
 
     static var names: [String] {
         embeddedFiles.keys.compactMap { path in
-            folders.first(where: path.hasPrefix).map { String(path.dropFirst($0.count).dropLast(5)) }
+            folders.first(where: path.hasPrefix).map {
+                String(path.dropFirst($0.count).dropLast(5))
+            }
         }
     }
 

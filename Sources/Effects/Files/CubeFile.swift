@@ -26,7 +26,8 @@ struct CubeFile {
         var (rest, number) = (text.utf8[...], 0)
         while !rest.isEmpty {
             let line = rest.prefix { !isLineEnd($0) }
-            rest = rest[line.endIndex...].dropFirst(rest[line.endIndex...].starts(with: [13, 10]) ? 2 : 1)
+            rest = rest[line.endIndex...].dropFirst(
+                rest[line.endIndex...].starts(with: [13, 10]) ? 2 : 1)
             number += 1
             let words = line.prefix { $0 != UInt8(ascii: "#") }
                 .split { $0 == UInt8(ascii: " ") || $0 == UInt8(ascii: "\t") }
@@ -76,7 +77,9 @@ struct CubeFile {
         let numbers = words.compactMap { Double($0) }.filter { abs($0) < 1e30 }
         guard words.count == count, numbers.count == count else {
             let found = words.joined(separator: " ").quoted
-            throw invalid("\(found) is not \(count == 1 ? "a number" : "\(count) numbers, with spaces between them")")
+            throw invalid(
+                "\(found) is not \(count == 1 ? "a number" : "\(count) numbers, with spaces between them")"
+            )
         }
         return numbers
     }

@@ -87,14 +87,16 @@ struct EffectFileReader {
             wantsLinear = true
         case ("pragma", "pass"):
             guard passes.count < Self.passLimit else {
-                throw HalationError(.limitExceeded, "an effect has at most \(Self.passLimit) passes")
+                throw HalationError(
+                    .limitExceeded, "an effect has at most \(Self.passLimit) passes")
             }
             passes.append(
                 try EffectPass(
                     Array(words.dropFirst(2)), pictures: pictures,
                     functions: outline.functions.map(\.name), parameters: parameters))
         case ("pragma", let word?) where word.suggestion(among: ["linear", "pass"]).hasSuffix("?"):
-            throw invalid("no pragma is named \(word.quoted).\(word.suggestion(among: ["linear", "pass"]))")
+            throw invalid(
+                "no pragma is named \(word.quoted).\(word.suggestion(among: ["linear", "pass"]))")
         case ("include", _):
             throw invalid("an effect is one file, and cannot use #include")
         case ("version", _), ("extension", _), ("pragma", _), ("line", _):

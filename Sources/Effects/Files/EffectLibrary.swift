@@ -27,7 +27,9 @@ package final class EffectLibrary {
 
     /// The names of the shaders in the folders and of the built-in ones.
     package var names: [String] {
-        let files = folders.flatMap { (try? FileManager.default.contentsOfDirectory(atPath: $0.path)) ?? [] }
+        let files = folders.flatMap {
+            (try? FileManager.default.contentsOfDirectory(atPath: $0.path)) ?? []
+        }
         let own = files.filter { $0.hasSuffix(".glsl") }.map { String($0.dropLast(5)) }
         return Set(own + BuiltInShaders.names).sorted()
     }
@@ -41,7 +43,9 @@ package final class EffectLibrary {
     private func find(_ name: String) throws -> EffectDefinition {
         let isPath = name.contains("/") || name.contains(".")
         let candidates = folders.flatMap { folder in
-            ((isPath ? [name] : []) + [name + ".glsl", name + ".cube"]).map { URL(path: $0, in: folder) }
+            ((isPath ? [name] : []) + [name + ".glsl", name + ".cube"]).map {
+                URL(path: $0, in: folder)
+            }
         }
         if let url = candidates.first(where: \.exists) ?? (isPath ? candidates.first : nil) {
             return try Self.read(url)

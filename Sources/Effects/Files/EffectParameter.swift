@@ -36,7 +36,8 @@ public struct EffectParameter: Hashable, Sendable {
         }
         guard isColor else { return ParameterValue((0..<componentCount).map { initial[$0] }) }
         let alpha = componentCount == 4 ? initial.w : 1
-        return ParameterValue(Color(red: initial.x, green: initial.y, blue: initial.z, alpha: alpha))
+        return ParameterValue(
+            Color(red: initial.x, green: initial.y, blue: initial.z, alpha: alpha))
     }
 
     /// The numbers that the shader gets for `value`, or why it cannot have that value.

@@ -55,7 +55,8 @@ struct Outline {
 
     /// Returns how the token changes the depth of `#if` blocks.
     private mutating func addToDirective(_ index: Int) -> Int {
-        let startsLine = tokens[..<index].last { $0.isCode || $0.text == "\n" }?.isInDirective != true
+        let startsLine =
+            tokens[..<index].last { $0.isCode || $0.text == "\n" }?.isInDirective != true
         if startsLine || directives.isEmpty { directives.append([]) }
         directives[directives.count - 1].append(index)
         guard directives.last?.count == 2 else { return 0 }
@@ -65,7 +66,8 @@ struct Outline {
     private mutating func addFunction(_ statement: [Int]) -> Bool {
         guard let brace = statement.firstIndex(where: { text($0) == "{" }), brace > 0,
             text(statement[brace - 1]) == ")",
-            let open = statement.firstIndex(where: { text($0) == "(" }), (1..<brace - 1).contains(open)
+            let open = statement.firstIndex(where: { text($0) == "(" }),
+            (1..<brace - 1).contains(open)
         else { return false }
         let code = statement.map { tokens[$0] }
         functions.append(

@@ -73,7 +73,8 @@ enum UniformReader {
         return ParameterValue(text.replacing("/", with: "÷"))
     }
 
-    private static func annotate(_ parameter: inout EffectParameter, with remark: Substring) throws {
+    private static func annotate(_ parameter: inout EffectParameter, with remark: Substring) throws
+    {
         parameter.summary = remark.trimmed
         guard remark.hasPrefix("["), let close = remark.firstIndex(of: "]") else { return }
         let annotation = remark[..<close].dropFirst().trimmed

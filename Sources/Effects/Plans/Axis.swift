@@ -27,7 +27,8 @@ package struct Axis: Hashable, Sendable {
     func subsampled(shift: Int, isCosited: Bool) -> Axis {
         let factor = Double(1 << shift)
         let offset = isCosited ? (factor - 1) / 2 : 0
-        return Axis(count: count, start: (start + offset) / factor, step: step / factor, kernel: kernel)
+        return Axis(
+            count: count, start: (start + offset) / factor, step: step / factor, kernel: kernel)
     }
 
     /// The image positions of `outer`, whose own positions are on this axis's output.

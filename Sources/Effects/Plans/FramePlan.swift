@@ -29,7 +29,8 @@ package struct Pass: Hashable, Sendable {
     package var tables: [LookupTable] = []
 
     var buffers: [Int] {
-        textures + streams.compactMap { if case .buffer(let index) = $0.image { index } else { nil } }
+        textures
+            + streams.compactMap { if case .buffer(let index) = $0.image { index } else { nil } }
     }
 }
 

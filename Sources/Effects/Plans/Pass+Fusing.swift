@@ -37,7 +37,8 @@ extension Pass {
                 pictures[name] = add(picture, origin: origin &+ offset)
             case .texture(let buffer, let size, let bounds):
                 let area = call.file.area(of: bounds)
-                pictures[name] = .texture(textures.indexAppendingIfAbsent(buffer), slot: values.count)
+                pictures[name] = .texture(
+                    textures.indexAppendingIfAbsent(buffer), slot: values.count)
                 addMap(scale: area.extent / size.vector, offset: area.origin / size.vector)
             }
         }

@@ -45,7 +45,11 @@ package struct Picture {
             if case .frame = stream.image { 4 } else { 1 }
         case .call(let call):
             call.inputs.reduce(call.pixel?.imageCount ?? 0) { count, item in
-                if case .fused(let picture, _) = item.input { count + picture.imageCount } else { count + 1 }
+                if case .fused(let picture, _) = item.input {
+                    count + picture.imageCount
+                } else {
+                    count + 1
+                }
             }
         }
     }

@@ -10,20 +10,25 @@ extension PlanBuilder {
     ) throws -> Picture {
         let area = picture.bounds.moved(by: SIMD2(origin))
         let fills = origin == .zero && picture.size == below.size && area.contains(below.bounds)
-        if fills, picture.isOpaque, opacity == 1, blend == "normal", picture.bounds == below.bounds {
+        if fills, picture.isOpaque, opacity == 1, blend == "normal", picture.bounds == below.bounds
+        {
             return picture
         }
-        var call = try core(fills && blend == "normal" ? "cover" : "composite", [[opacity, 0, 0, 0]])
+        var call = try core(
+            fills && blend == "normal" ? "cover" : "composite", [[opacity, 0, 0, 0]])
         if let mode = call.file.parameters.last, !mode.menu.isEmpty {
             // The picture's own pixels bound it too, where the frame has cut it off.
             let low = pointwiseMax(area.origin, SIMD2(origin))
             let high = pointwiseMin(area.end, SIMD2(origin) + picture.size.vector)
-            call.arguments += [SIMD4(lowHalf: low, highHalf: high), try mode.components(of: ParameterValue(blend))]
+            call.arguments += [
+                SIMD4(lowHalf: low, highHalf: high), try mode.components(of: ParameterValue(blend)),
+            ]
         }
         let top = picture.imageCount > Self.imageLimit / 2 ? stored(picture) : picture
         let bottom = top.imageCount + below.imageCount > Self.imageLimit ? stored(below) : below
         call.inputs = [("below", .fused(bottom)), ("source", .fused(top, origin: origin))]
-        return Picture(size: below.size, bounds: below.bounds, recipe: .call(call), isOpaque: below.isOpaque)
+        return Picture(
+            size: below.size, bounds: below.bounds, recipe: .call(call), isOpaque: below.isOpaque)
     }
 
     /// The picture turned clockwise about `pivot`, on `size` pixels among which the pivot lands
@@ -40,7 +45,8 @@ extension PlanBuilder {
                 SIMD4(lowHalf: pivot - picture.bounds.origin, highHalf: .zero),
                 SIMD4(lowHalf: picture.bounds.extent, highHalf: .zero),
             ])
-        let texture = Picture.Input.texture(buffer: buffer(of: picture), size: picture.size, bounds: picture.bounds)
+        let texture = Picture.Input.texture(
+            buffer: buffer(of: picture), size: picture.size, bounds: picture.bounds)
         call.inputs = [("source", texture)]
         return Picture(size: size, bounds: Rectangle(size), recipe: .call(call))
     }

@@ -15,7 +15,9 @@ package struct EffectUse {
 
 extension PlanBuilder {
     /// The picture after an effect.
-    package mutating func applying(_ use: EffectUse, to picture: Picture, at moment: Moment) throws -> Picture {
+    package mutating func applying(_ use: EffectUse, to picture: Picture, at moment: Moment) throws
+        -> Picture
+    {
         try running(use, on: [picture], at: moment)
     }
 
@@ -26,7 +28,9 @@ extension PlanBuilder {
         try running(use, on: [first, second], at: moment)
     }
 
-    private mutating func running(_ use: EffectUse, on inputs: [Picture], at moment: Moment) throws -> Picture {
+    private mutating func running(_ use: EffectUse, on inputs: [Picture], at moment: Moment) throws
+        -> Picture
+    {
         let file = use.definition.file
         dithers = true
         var pictures: [String: Picture] = [:]
@@ -38,7 +42,8 @@ extension PlanBuilder {
             let picture: Picture
             switch pass.work {
             case .function(let function, let scale):
-                picture = calling(function, of: use, on: pictures, like: inputs[0], scale: scale, at: moment)
+                picture = calling(
+                    function, of: use, on: pictures, like: inputs[0], scale: scale, at: moment)
             case .blur(let name, let sigma):
                 guard let input = pictures[name] else { continue }
                 let index = file.parameters.firstIndex { $0.name == sigma }
@@ -48,13 +53,16 @@ extension PlanBuilder {
             }
             pictures[pass.name] = shared(picture, readers: file.readerCount(of: pass.name))
         }
-        let result = calling(file.kind.rawValue, of: use, on: pictures, like: inputs[0], scale: 1, at: moment)
+        let result = calling(
+            file.kind.rawValue, of: use, on: pictures, like: inputs[0], scale: 1, at: moment)
         return file.wantsLinear ? try step("from-linear", on: result) : result
     }
 
     /// The picture in a form that several passes can read without each working it out again.
     private mutating func shared(_ picture: Picture, readers: Int) -> Picture {
-        let isCheap = picture.plainStream.map { $0.across.kernel == .linear && $0.down.kernel == .linear }
+        let isCheap = picture.plainStream.map {
+            $0.across.kernel == .linear && $0.down.kernel == .linear
+        }
         let isCrowded = picture.imageCount > Self.imageLimit / 2
         return isCrowded || (readers > 1 && isCheap != true) ? stored(picture) : picture
     }
@@ -71,7 +79,9 @@ extension PlanBuilder {
         moment.pixelScale *= scale
         var call = Picture.Call(
             file: file, function: function,
-            arguments: zip(file.parameters, use.arguments).map { $0.isInPixels ? $1 * moment.pixelScale : $1 },
+            arguments: zip(file.parameters, use.arguments).map {
+                $0.isInPixels ? $1 * moment.pixelScale : $1
+            },
             transfer: format.color.transfer, moment: moment, table: use.definition.table)
         if file.kind == .color, function == file.kind.rawValue { call.pixel = pictures["source"] }
         for read in file.reads[function] ?? [] {
@@ -82,7 +92,8 @@ extension PlanBuilder {
                 : .texture(buffer: buffer(of: picture), size: picture.size, bounds: picture.bounds)
             call.inputs.append((read.name, input))
         }
-        let bounds = Rectangle(origin: model.bounds.origin * share, extent: model.bounds.extent * share)
+        let bounds = Rectangle(
+            origin: model.bounds.origin * share, extent: model.bounds.extent * share)
         return Picture(size: size, bounds: bounds, recipe: .call(call))
     }
 
@@ -90,7 +101,9 @@ extension PlanBuilder {
     private mutating func resized(_ picture: Picture, to size: Size) -> Picture {
         guard picture.size != size else { return picture }
         let step = picture.size.vector / size.vector
-        let (across, down) = (Axis(count: size.width, step: step.x), Axis(count: size.height, step: step.y))
+        let (across, down) = (
+            Axis(count: size.width, step: step.x), Axis(count: size.height, step: step.y)
+        )
         return resampled(picture, across: across, down: down)
     }
 }

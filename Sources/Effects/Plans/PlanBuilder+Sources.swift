@@ -23,7 +23,9 @@ extension PlanBuilder {
 
     /// A source frame, upright and in the working colour space, on `size` pixels, among which
     /// its window fills `bounds`.
-    package mutating func picture(of source: SourceView, size: Size, bounds: Rectangle) throws -> Picture {
+    package mutating func picture(of source: SourceView, size: Size, bounds: Rectangle) throws
+        -> Picture
+    {
         var picture = try upright(source)
         var step = source.window.extent * picture.size.vector / bounds.extent
         var start = source.window.origin * picture.size.vector - bounds.origin * step
@@ -59,7 +61,8 @@ extension PlanBuilder {
     /// One colour all over.
     package func picture(of color: Color, size: Size, bounds: Rectangle) throws -> Picture {
         let call = try core("solid", [color.components])
-        let picture = Picture(size: size, bounds: bounds, recipe: .call(call), isOpaque: color.alpha == 1)
+        let picture = Picture(
+            size: size, bounds: bounds, recipe: .call(call), isOpaque: color.alpha == 1)
         return try converted(picture, from: .still)
     }
 
@@ -69,7 +72,9 @@ extension PlanBuilder {
         let size = turn.isTransposed ? source.format.size.transposed : source.format.size
         var stream = Stream(.frame(source.index), size: size)
         stream.isTransposed = turn.isTransposed
-        if turn.flipsAcross { stream.across = Axis(count: size.width, start: size.vector.x, step: -1) }
+        if turn.flipsAcross {
+            stream.across = Axis(count: size.width, start: size.vector.x, step: -1)
+        }
         if turn.flipsDown { stream.down = Axis(count: size.height, start: size.vector.y, step: -1) }
         let codes = Picture(
             size: size, bounds: Rectangle(size), recipe: .stream(stream),
@@ -91,7 +96,9 @@ extension PlanBuilder {
             picture = try step("matrix", matrix.rows, on: picture)
         }
         if source.brightest > target.brightest, target.transfer != .pq {
-            let peaks = [source, target].map { SIMD4($0.brightest / ColorSpace.referenceWhite, 0, 0, 0) }
+            let peaks = [source, target].map {
+                SIMD4($0.brightest / ColorSpace.referenceWhite, 0, 0, 0)
+            }
             picture = try step("tone-map", peaks, on: picture)
         }
         return try step("from-linear", on: picture)

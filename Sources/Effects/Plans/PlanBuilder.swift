@@ -18,9 +18,11 @@ package struct PlanBuilder {
     /// Ends the plan with a pass that writes `picture` as the frame.
     package consuming func finish(_ picture: Picture) throws -> FramePlan {
         let encoding = ColorMatrix.encoding(format)
-        let encoded = try step("encode", encoding.rows + [[format.pixels.maximum, 0, 0, 0]], on: picture)
+        let encoded = try step(
+            "encode", encoding.rows + [[format.pixels.maximum, 0, 0, 0]], on: picture)
         passes.append(Pass(drawing: encoded, size: format.size, fillsBuffer: false))
-        return FramePlan(passes: passes, format: format, dithers: dithers && format.pixels.depth == 8)
+        return FramePlan(
+            passes: passes, format: format, dithers: dithers && format.pixels.depth == 8)
     }
 
     /// A plan that hands on the first source frame as it is.
@@ -35,7 +37,8 @@ package struct PlanBuilder {
         {
             return index
         }
-        return passes.indexAppendingIfAbsent(Pass(drawing: picture, size: picture.size, fillsBuffer: true))
+        return passes.indexAppendingIfAbsent(
+            Pass(drawing: picture, size: picture.size, fillsBuffer: true))
     }
 
     /// The picture, drawn into a buffer.
@@ -56,7 +59,8 @@ package struct PlanBuilder {
                     || second.kernel == .tent && first.kernel == .cubic && abs(first.step) >= 1
             }
         }
-        return (isReplaceable == true ? picture : stored(picture)).restreamed(across: across, down: down)
+        return (isReplaceable == true ? picture : stored(picture)).restreamed(
+            across: across, down: down)
     }
 
     /// One of the engine's own per-pixel steps, none of which changes alpha from 1.

@@ -25,13 +25,16 @@ struct BuiltIn {
     }
 
     /// Slots 1 and 2. What a file never reads stays zero, so that its frames' plans are equal.
-    static func slots(for file: EffectFile, resolution: SIMD2<Double>, moment: Moment) -> [SIMD4<Double>] {
+    static func slots(for file: EffectFile, resolution: SIMD2<Double>, moment: Moment) -> [SIMD4<
+        Double
+    >] {
         func used(_ name: String, _ value: Double) -> Double {
             file.builtIns.contains(name) ? value : 0
         }
         return [
             SIMD4(resolution.x, resolution.y, moment.pixelScale, resolution.x / resolution.y),
-            SIMD4(used("time", moment.time), used("frame", Double(moment.frame)), moment.progress, 0),
+            SIMD4(
+                used("time", moment.time), used("frame", Double(moment.frame)), moment.progress, 0),
         ]
     }
 }

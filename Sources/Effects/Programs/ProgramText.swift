@@ -20,6 +20,9 @@ extension Program {
         return lines.joined(separator: "\n")
     }
 
+    /// The line, past the end of any file, on which the call of a stage's function stands.
+    static let entryLine = 9_000_000
+
     /// What stands before each global name of the stage at `index`.
     static func prefix(ofStage index: Int) -> String { "halation\(index)x" }
 }
@@ -54,7 +57,8 @@ private struct StageText {
 
     private func value(_ name: String, type: String, slot: Int, components: Substring) -> String {
         let value = "halationValues[\(stage.slot + slot)].\(components)"
-        return "\(type) \(prefix)\(name) = \(type)(\(type.hasPrefix("i") ? "round" : "")(\(value)));"
+        return
+            "\(type) \(prefix)\(name) = \(type)(\(type.hasPrefix("i") ? "round" : "")(\(value)));"
     }
 
     private var parameters: [String] {
@@ -104,12 +108,11 @@ private struct StageText {
 
     private var runner: [String] {
         let position = "halationMap(halationPixel, halationValues[\(stage.slot)])"
-        var lines = ["#line 0", "vec4 halationStage\(index)() {"]
+        var lines = ["#line \(Program.entryLine)", "vec4 halationStage\(index)() {"]
         lines += shared.map { "halationHeld\(index)\($0.name) = \($0.operand.glsl);" }
         if file.builtIns.contains("uv") { lines.append("\(prefix)uv = \(position);") }
         lines.append(file.reset.text(prefix: prefix))
         lines.append("return \(prefix)\(stage.function)(\(stage.pixel?.glsl ?? position)); }")
-        // All of it stands on line 0, which marks an error as being about the entry point.
         return [lines[0], lines.dropFirst().joined(separator: " ")]
     }
 }

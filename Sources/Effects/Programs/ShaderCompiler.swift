@@ -36,7 +36,8 @@ package struct ShaderCompiler: Sendable {
                 file: file, function: function, transfer: .sdr, slot: 0,
                 pixel: takesPixel ? .stream(0, isPremultiplied: false) : nil)
             let program = Program(
-                stages: [stage], valueCount: BuiltIn.slotCount + file.parameters.count, streamCount: 1)
+                stages: [stage], valueCount: BuiltIn.slotCount + file.parameters.count,
+                streamCount: 1)
             _ = try compile(program, host: BuiltInShaders.text("core/host/check"))
         }
     }
@@ -58,7 +59,9 @@ package struct ShaderCompiler: Sendable {
             defer { glslang_shader_delete(shader) }
             guard glslang_shader_preprocess(shader, &input) != 0,
                 glslang_shader_parse(shader, &input) != 0
-            else { throw error(in: String(cString: glslang_shader_get_info_log(shader)), of: program) }
+            else {
+                throw error(in: String(cString: glslang_shader_get_info_log(shader)), of: program)
+            }
 
             let linked = glslang_program_create()
             defer { glslang_program_delete(linked) }
@@ -69,13 +72,15 @@ package struct ShaderCompiler: Sendable {
             }
             glslang_program_SPIRV_generate(linked, GLSLANG_STAGE_COMPUTE)
             let count = glslang_program_SPIRV_get_size(linked)
-            return Array(UnsafeBufferPointer(start: glslang_program_SPIRV_get_ptr(linked), count: count))
+            return Array(
+                UnsafeBufferPointer(start: glslang_program_SPIRV_get_ptr(linked), count: count))
         }
     }
 
     /// The first error of a log, whose lines read `ERROR: FILE:LINE: message`, in the user's terms.
     private static func error(in log: String, of program: Program) -> HalationError {
-        var text = log.split(separator: "\n").first { $0.hasPrefix("ERROR: ") }?.dropFirst(7) ?? log[...]
+        var text =
+            log.split(separator: "\n").first { $0.hasPrefix("ERROR: ") }?.dropFirst(7) ?? log[...]
         for index in program.stages.indices {
             text = text.replacing(Program.prefix(ofStage: index), with: "")
         }
@@ -84,12 +89,13 @@ package struct ShaderCompiler: Sendable {
         guard fields.count == 3, let number = Int(fields[0]), let line = Int(fields[1]) else {
             return HalationError(.invalidShader, text.trimmed, file: onlyFile)
         }
-        let message = fields[2].trimmed.trimmingPrefix("'' :").trimmed.replacing("' : ", with: "': ")
+        let message = fields[2].trimmed.trimmingPrefix("'' :").trimmed.replacing(
+            "' : ", with: "': ")
         guard program.stages.indices.contains(number - 1) else {
             return HalationError(.invalidShader, message, file: onlyFile)
         }
         let stage = program.stages[number - 1]
-        guard line == 0 else {
+        guard line >= Program.entryLine else {
             return HalationError(.invalidShader, message, file: stage.file.name, place: "\(line)")
         }
         let signature = "vec4 \(stage.function)(\(stage.pixel == nil ? "vec2 uv" : "vec4 pixel"))"

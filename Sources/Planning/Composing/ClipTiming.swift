@@ -12,20 +12,25 @@ struct ClipTiming {
     static let stillDuration: Time = 5
 
     /// `end` is where the source ends, if it does, and `room` the frames that are left for a layer.
-    init(_ clip: Clip, place: String, end: Time?, sourceRate: Rational?, fps: Rational, room: Int?) throws {
+    init(_ clip: Clip, place: String, end: Time?, sourceRate: Rational?, fps: Rational, room: Int?)
+        throws
+    {
         try Self.check(clip, place: place, end: end, isLayer: room != nil)
         func frames(_ duration: Time) -> Int { max((duration * fps).rounded, 1) }
         let isFrozen = clip.speed == 0
         let step = (isFrozen ? 1 : clip.speed) / fps
         let tolerance = min(step, sourceRate.map { 1 / $0 } ?? step) / 2
 
-        var out = clip.out ?? (clip.loop || isFrozen ? nil : clip.duration.map { clip.in + $0 * clip.speed })
+        var out =
+            clip.out
+            ?? (clip.loop || isFrozen ? nil : clip.duration.map { clip.in + $0 * clip.speed })
         if let end, let asked = out, asked > end {
             out = end
             // A length that was rounded up when it was typed deserves no warning.
             if asked - end > tolerance {
                 warning = HalationError(
-                    .pastEnd, "\(asked.inWords) is past the end of the source, so the clip ends at \(end.inWords)",
+                    .pastEnd,
+                    "\(asked.inWords) is past the end of the source, so the clip ends at \(end.inWords)",
                     place: "\(place).\(clip.out == nil ? "duration" : "out")")
             }
         }
@@ -35,11 +40,13 @@ struct ClipTiming {
         let period = played ?? frameCount
         clock = SourceClock(
             start: clip.reverse && !isFrozen ? clip.in + step * Rational(period - 1) : clip.in,
-            step: isFrozen ? 0 : clip.reverse ? 0 - step : step, tolerance: tolerance, period: period)
+            step: isFrozen ? 0 : clip.reverse ? 0 - step : step, tolerance: tolerance,
+            period: period)
     }
 
     private static func check(_ clip: Clip, place: String, end: Time?, isLayer: Bool) throws {
-        func require(_ condition: Bool, _ key: String, _ message: @autoclosure () -> String) throws {
+        func require(_ condition: Bool, _ key: String, _ message: @autoclosure () -> String) throws
+        {
             guard !condition else { return }
             throw HalationError(.invalidValue, message(), place: "\(place).\(key)")
         }
@@ -47,7 +54,9 @@ struct ClipTiming {
         try require(
             end.map { clip.in < $0 } ?? true, "in",
             "\(clip.in.inWords) is past the end of the source, which lasts \(end?.inWords ?? "")")
-        try require(clip.out.map { $0 > clip.in } ?? true, "out", "this must be after \"in\", which is \(clip.in.inWords)")
+        try require(
+            clip.out.map { $0 > clip.in } ?? true, "out",
+            "this must be after \"in\", which is \(clip.in.inWords)")
         try require(clip.duration.map { $0 > 0 } ?? true, "duration", "this must be above 0")
         try require(
             clip.out == nil || clip.duration == nil || clip.loop, "duration",
@@ -55,11 +64,15 @@ struct ClipTiming {
         try require(
             clip.speed == 0 || (0.1...16).contains(clip.speed), "speed",
             "this must be from 0.1 to 16, or 0 to freeze, not \(clip.speed)")
-        try require(clip.speed != 0 || clip.duration != nil, "speed", "a frozen clip needs a \"duration\"")
-        try require(!clip.loop || isLayer || clip.duration != nil, "loop", "a main clip that loops needs a \"duration\"")
+        try require(
+            clip.speed != 0 || clip.duration != nil, "speed", "a frozen clip needs a \"duration\"")
+        try require(
+            !clip.loop || isLayer || clip.duration != nil, "loop",
+            "a main clip that loops needs a \"duration\"")
         let length = clip.duration ?? (end == nil ? clip.out.map { $0 - clip.in } : nil)
         guard length.map({ $0 <= Limits.duration }) ?? true else {
-            throw HalationError(.limitExceeded, "it lasts longer than the limit of 24 hours", place: place)
+            throw HalationError(
+                .limitExceeded, "it lasts longer than the limit of 24 hours", place: place)
         }
     }
 }

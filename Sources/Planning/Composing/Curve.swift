@@ -53,7 +53,8 @@ extension Double {
             throw HalationError(
                 .invalidValue,
                 "this must be from \(range.lowerBound.formatted(upTo: 6)) to "
-                    + "\(range.upperBound.formatted(upTo: 6)), not \(formatted(upTo: 6))", place: place)
+                    + "\(range.upperBound.formatted(upTo: 6)), not \(formatted(upTo: 6))",
+                place: place)
         }
         return self
     }

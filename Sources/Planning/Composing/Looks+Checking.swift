@@ -7,9 +7,12 @@ extension Looks {
     init(_ clip: Clip, library: EffectLibrary, place: String) throws {
         effects = try BoundEffect.chain(clip.effects, library: library, place: "\(place).effects")
         inputLut = try clip.inputLut.map { url in
-            let lut = try locating(place: "\(place).inputLut") { try library.definition(named: url.path) }
+            let lut = try locating(place: "\(place).inputLut") {
+                try library.definition(named: url.path)
+            }
             guard lut.table != nil else {
-                throw HalationError(.invalidValue, "this must be a .cube file", place: "\(place).inputLut")
+                throw HalationError(
+                    .invalidValue, "this must be a .cube file", place: "\(place).inputLut")
             }
             return lut
         }
@@ -18,7 +21,9 @@ extension Looks {
         opacity = try Curve(clip.opacity, place: "\(place).opacity", within: 0...1)
         volume = try Curve(clip.volume, place: "\(place).volume", within: 0...1_000)
         position = try Curve(clip.position, place: "\(place).position") { point in
-            SIMD4(try point.x.checked(within: -1_000...1_000), try point.y.checked(within: -1_000...1_000), 0, 0)
+            SIMD4(
+                try point.x.checked(within: -1_000...1_000),
+                try point.y.checked(within: -1_000...1_000), 0, 0)
         }
         let side = Double(Limits.pictureSide)
         let numbers: [(String, [Double?], ClosedRange<Double>)] = [
@@ -38,7 +43,8 @@ extension Looks {
             }
         }
         guard all(clip.crop.lowHalf + clip.crop.highHalf .< 1 - 1e-6) else {
-            throw HalationError(.invalidValue, "it cuts off the whole picture", place: "\(place).crop")
+            throw HalationError(
+                .invalidValue, "it cuts off the whole picture", place: "\(place).crop")
         }
     }
 }

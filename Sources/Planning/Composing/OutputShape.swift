@@ -9,7 +9,9 @@ struct OutputShape {
     let fps: Rational
 
     private static let standardRates: [Rational] =
-        [24, 30, 48, 60, 120].flatMap { [Rational($0), Rational($0 * 1_000, 1_001)] } + [15, 25, 50, 100, 240]
+        [24, 30, 48, 60, 120].flatMap { [Rational($0), Rational($0 * 1_000, 1_001)] } + [
+            15, 25, 50, 100, 240,
+        ]
 
     /// `pictures` are those of the main clips. `resolution` redoes the layout at another size.
     init(_ output: Output, pictures: [VideoInfo], resolution: Resolution?) throws {
@@ -21,21 +23,26 @@ struct OutputShape {
         try locating(place: "output.size") { try Limits.check(own) }
         referenceSize = output.referenceSize ?? own
         size = resolution?.size(shapedLike: own) ?? own
-        try locating(place: "output.referenceSize") { [referenceSize] in try Limits.check(referenceSize) }
+        try locating(place: "output.referenceSize") { [referenceSize] in
+            try Limits.check(referenceSize)
+        }
         try Limits.check(size)
 
         let rate = output.fps ?? first?.rate ?? 30
         guard rate >= 0.001, rate <= Limits.frameRate else {
             throw HalationError(
                 rate > Limits.frameRate ? .limitExceeded : .invalidValue,
-                "the rate must be from 0.001 to \(Limits.frameRate) frames a second, not \(rate)", place: "output.fps")
+                "the rate must be from 0.001 to \(Limits.frameRate) frames a second, not \(rate)",
+                place: "output.fps")
         }
         fps = Self.snapped(rate)
     }
 
     /// The nearest standard rate, if one is within 1%.
     static func snapped(_ rate: Rational) -> Rational {
-        func distance(_ standard: Rational) -> Double { abs(rate.doubleValue / standard.doubleValue - 1) }
+        func distance(_ standard: Rational) -> Double {
+            abs(rate.doubleValue / standard.doubleValue - 1)
+        }
         let nearest = standardRates.min { distance($0) < distance($1) }
         if let nearest, distance(nearest) <= 0.01 { return nearest }
         // Containers keep a rate as two 32-bit numbers.

@@ -7,8 +7,11 @@ extension Composition {
     ///
     /// `sources` are the plan's source frames in order, each with the index of the clip that shows
     /// it. A visible clip that needs a frame and has none, such as subtitles between cues, is clear.
-    package func plan(frame: Int, sources: [(clip: Int, shape: SourceShape)], format: FrameFormat) throws -> FramePlan {
-        var planner = FramePlanner(composition: self, frame: frame, sources: sources, format: format)
+    package func plan(frame: Int, sources: [(clip: Int, shape: SourceShape)], format: FrameFormat)
+        throws -> FramePlan
+    {
+        var planner = FramePlanner(
+            composition: self, frame: frame, sources: sources, format: format)
         return try planner.plan()
     }
 }
@@ -21,7 +24,10 @@ private struct FramePlanner {
     let format: FrameFormat
     var builder: PlanBuilder
 
-    init(composition: Composition, frame: Int, sources: [(clip: Int, shape: SourceShape)], format: FrameFormat) {
+    init(
+        composition: Composition, frame: Int, sources: [(clip: Int, shape: SourceShape)],
+        format: FrameFormat
+    ) {
         self.composition = composition
         self.frame = frame
         self.sources = sources
@@ -41,7 +47,8 @@ private struct FramePlanner {
             var moment = moment(since: composition.clips[main[1]].frames.lowerBound)
             moment.progress = (Double(moment.frame) + 0.5) / Double(transition.frameCount)
             let next = try drawing(main[1], over: background)
-            picture = try builder.applying(transition.effect.use(at: moment.time), from: picture, to: next, at: moment)
+            picture = try builder.applying(
+                transition.effect.use(at: moment.time), from: picture, to: next, at: moment)
             picture = try backed(picture, by: background)
         }
         for layer in visible.dropFirst(main.count) {
@@ -59,11 +66,14 @@ private struct FramePlanner {
     private func isDrawn(_ index: Int) -> Bool {
         let placed = composition.clips[index]
         if case .nothing = placed.picture { return false }
-        return opacity(of: placed) > 0 && (!placed.needsFrames || sources.contains { $0.clip == index })
+        return opacity(of: placed) > 0
+            && (!placed.needsFrames || sources.contains { $0.clip == index })
     }
 
     private func moment(since start: Int) -> Moment {
-        Moment(time: composition.time(ofFrame: frame - start).seconds, frame: frame - start, pixelScale: composition.pixelScale)
+        Moment(
+            time: composition.time(ofFrame: frame - start).seconds, frame: frame - start,
+            pixelScale: composition.pixelScale)
     }
 
     /// A fade starts from nothing in a clip's first frame, and reaches nothing in its last.
@@ -87,11 +97,16 @@ private struct FramePlanner {
 
     /// Whatever a shader has left clear shows an opaque background.
     private mutating func backed(_ picture: Picture, by background: Picture) throws -> Picture {
-        background.isOpaque ? try builder.compositing(picture, at: .zero, over: background) : picture
+        background.isOpaque
+            ? try builder.compositing(picture, at: .zero, over: background) : picture
     }
 
-    private mutating func applying(_ effects: [BoundEffect], to picture: Picture, at moment: Moment) throws -> Picture {
-        try effects.reduce(picture) { try builder.applying($1.use(at: moment.time), to: $0, at: moment) }
+    private mutating func applying(_ effects: [BoundEffect], to picture: Picture, at moment: Moment)
+        throws -> Picture
+    {
+        try effects.reduce(picture) {
+            try builder.applying($1.use(at: moment.time), to: $0, at: moment)
+        }
     }
 
     /// Whether the decoder's frame is the film's frame, but for how its chroma is packed.
@@ -105,12 +120,16 @@ private struct FramePlanner {
         else { return false }
         view.format.color.peak = format.color.peak
         view.format.pixels.isSemiPlanar = format.pixels.isSemiPlanar
-        let placement = Placement(placed, shown: shown, in: composition.size, at: moment(since: placed.frames.lowerBound).time)
-        return view.format == format && placement.area == Rectangle(format.size) && placement.rotation == 0
+        let placement = Placement(
+            placed, shown: shown, in: composition.size,
+            at: moment(since: placed.frames.lowerBound).time)
+        return view.format == format && placement.area == Rectangle(format.size)
+            && placement.rotation == 0
     }
 
     /// A clip's source frame, its displayed size, and the part of the clip that is not clear.
-    private func view(of index: Int) -> (view: SourceView?, shown: SIMD2<Double>, inked: Rectangle) {
+    private func view(of index: Int) -> (view: SourceView?, shown: SIMD2<Double>, inked: Rectangle)
+    {
         let placed = composition.clips[index]
         let whole = Rectangle(origin: .zero, extent: .one)
         guard let position = sources.firstIndex(where: { $0.clip == index }) else {
@@ -125,12 +144,20 @@ private struct FramePlanner {
             let video = placed.source?.info.video
             view.orientation = video?.orientation ?? .upright
             view.window = kept
-            return (view, (video?.displayedSize(of: shape.format.size) ?? shape.format.size).vector, whole)
+            return (
+                view, (video?.displayedSize(of: shape.format.size) ?? shape.format.size).vector,
+                whole
+            )
         }
-        let inked = Rectangle(origin: SIMD2(patch.origin) / patch.canvas.vector, extent: shape.format.size.vector / patch.canvas.vector)
+        let inked = Rectangle(
+            origin: SIMD2(patch.origin) / patch.canvas.vector,
+            extent: shape.format.size.vector / patch.canvas.vector)
         view.window = kept.relative(to: inked)
         // An effect may draw anywhere on the canvas.
-        return (view, patch.canvas.vector, placed.looks.effects.isEmpty ? inked.relative(to: kept) : whole)
+        return (
+            view, patch.canvas.vector,
+            placed.looks.effects.isEmpty ? inked.relative(to: kept) : whole
+        )
     }
 
     private mutating func drawing(_ index: Int, over below: Picture) throws -> Picture {
@@ -141,10 +168,13 @@ private struct FramePlanner {
         let placement = Placement(placed, shown: shown, in: composition.size, at: moment.time)
         // Only what the frame shows is drawn, and a margin for effects that read their neighbours.
         let isPointwise = placed.looks.effects.allSatisfy(\.definition.file.isPointwise)
-        let margin = min(canvas.extent.max() / 2, (Double(Limits.pictureSide) - canvas.extent.max()) / 2)
-        let seen = placement.turning(canvas, by: -placement.rotation).grown(by: isPointwise ? 0 : margin)
+        let margin = min(
+            canvas.extent.max() / 2, (Double(Limits.pictureSide) - canvas.extent.max()) / 2)
+        let seen = placement.turning(canvas, by: -placement.rotation).grown(
+            by: isPointwise ? 0 : margin)
         guard placement.area.extent.min() >= 0.01,
-            var (origin, size) = placement.area(of: inked).intersection(placement.area).pixels(within: seen)
+            var (origin, size) = placement.area(of: inked).intersection(placement.area).pixels(
+                within: seen)
         else { return below }
         let bounds = placement.area.moved(by: -SIMD2(origin))
         var picture =
@@ -153,14 +183,17 @@ private struct FramePlanner {
         picture = try applying(placed.looks.effects, to: picture, at: moment)
         if placement.rotation != 0 {
             let drawn = Rectangle(size).moved(by: SIMD2(origin))
-            guard let turned = placement.turning(drawn, by: placement.rotation).pixels(within: canvas) else { return below }
+            guard
+                let turned = placement.turning(drawn, by: placement.rotation).pixels(within: canvas)
+            else { return below }
             picture = try builder.rotating(
                 picture, by: placement.rotation, about: placement.pivot - SIMD2(origin),
                 to: placement.pivot - SIMD2(turned.origin), size: turned.size)
             (origin, size) = turned
         }
         return try builder.compositing(
-            picture, at: origin, over: below, opacity: opacity(of: placed), blend: placed.clip.blend.name)
+            picture, at: origin, over: below, opacity: opacity(of: placed),
+            blend: placed.clip.blend.name)
     }
 }
 

@@ -15,17 +15,22 @@ struct Placement {
     init(_ placed: PlacedClip, shown: SIMD2<Double>, in canvas: Size, at time: Double) {
         let (clip, looks) = (placed.clip, placed.looks)
         let cropped = shown * (1 - clip.crop.lowHalf - clip.crop.highHalf)
-        let extent = Self.fitted(cropped, clip.fit, in: canvas.vector) * looks.scale.value(at: time).x
+        let extent =
+            Self.fitted(cropped, clip.fit, in: canvas.vector) * looks.scale.value(at: time).x
         pivot = looks.position.value(at: time).lowHalf * canvas.vector
         rotation = looks.rotation.value(at: time).x.truncatingRemainder(dividingBy: 360)
         area = Rectangle(origin: pivot - clip.anchor * extent, extent: extent)
         // A clip that stands still keeps sharp edges. One that moves must not jump by pixels.
-        guard looks.scale.isConstant, looks.position.isConstant, looks.rotation.isConstant else { return }
+        guard looks.scale.isConstant, looks.position.isConstant, looks.rotation.isConstant else {
+            return
+        }
         let origin = (area.origin + 0.5).rounded(.down)
         area = Rectangle(origin: origin, extent: (area.end + 0.5).rounded(.down) - origin)
     }
 
-    private static func fitted(_ shape: SIMD2<Double>, _ fit: Fit, in canvas: SIMD2<Double>) -> SIMD2<Double> {
+    private static func fitted(_ shape: SIMD2<Double>, _ fit: Fit, in canvas: SIMD2<Double>)
+        -> SIMD2<Double>
+    {
         // An odd last line hangs over the edge, so that the rest is not scaled.
         if all(shape .>= canvas), all(shape .<= canvas + 1) { return shape }
         let ratios = canvas / shape
@@ -38,7 +43,8 @@ struct Placement {
 
     /// A part of the clip, given as shares of it.
     func area(of part: Rectangle) -> Rectangle {
-        Rectangle(origin: area.origin + part.origin * area.extent, extent: part.extent * area.extent)
+        Rectangle(
+            origin: area.origin + part.origin * area.extent, extent: part.extent * area.extent)
     }
 
     /// The upright rectangle around another that has been turned about the pivot.
@@ -46,9 +52,11 @@ struct Placement {
         guard degrees != 0 else { return rectangle }
         let (cosine, sine) = (cos(degrees * .pi / 180), sin(degrees * .pi / 180))
         let offset = rectangle.origin + rectangle.extent / 2 - pivot
-        let center = pivot + SIMD2(cosine * offset.x - sine * offset.y, sine * offset.x + cosine * offset.y)
+        let center =
+            pivot + SIMD2(cosine * offset.x - sine * offset.y, sine * offset.x + cosine * offset.y)
         let (width, height) = (rectangle.extent.x, rectangle.extent.y)
-        let extent = SIMD2(abs(cosine) * width + abs(sine) * height, abs(sine) * width + abs(cosine) * height)
+        let extent = SIMD2(
+            abs(cosine) * width + abs(sine) * height, abs(sine) * width + abs(cosine) * height)
         return Rectangle(origin: center - extent / 2, extent: extent).grown(by: 1)
     }
 }

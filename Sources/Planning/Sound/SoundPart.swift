@@ -21,13 +21,18 @@ package struct SoundPart: Sendable {
 
     /// The gain at one of the film's samples, before any ducking.
     package func gain(at sample: Int) -> Float {
-        let (since, until) = (Double(sample - samples.lowerBound), Double(samples.upperBound - sample))
+        let (since, until) = (
+            Double(sample - samples.lowerBound), Double(samples.upperBound - sample)
+        )
         func share(_ distance: Double, of length: Int) -> Double {
             distance < Double(length) ? distance / Double(length) : 1
         }
-        let faded = share(since, of: fade.in) * share(until, of: fade.out)
+        let faded =
+            share(since, of: fade.in) * share(until, of: fade.out)
             * share(since + 0.5, of: ramp.in) * share(until - 0.5, of: ramp.out)
-        let crossed = sin(share(since + 0.5, of: crossFade.in) * .pi / 2) * sin(share(until - 0.5, of: crossFade.out) * .pi / 2)
+        let crossed =
+            sin(share(since + 0.5, of: crossFade.in) * .pi / 2)
+            * sin(share(until - 0.5, of: crossFade.out) * .pi / 2)
         return Float(placed.looks.volume.value(at: since / Double(Sound.rate)).x * faded * crossed)
     }
 
@@ -35,7 +40,8 @@ package struct SoundPart: Sendable {
     package func steadyGain(over run: Range<Int>) -> Float? {
         let start = samples.lowerBound + max(fade.in, crossFade.in, ramp.in)
         let end = samples.upperBound - max(fade.out, crossFade.out, ramp.out)
-        let isSteady = placed.looks.volume.isConstant && run.lowerBound >= start && run.upperBound <= end
+        let isSteady =
+            placed.looks.volume.isConstant && run.lowerBound >= start && run.upperBound <= end
         return isSteady ? gain(at: run.lowerBound) : nil
     }
 
@@ -51,19 +57,25 @@ extension Composition {
         let mainCount = timeline.clips.count
         return clips.indices.compactMap { index in
             let placed = clips[index]
-            guard let source = placed.source, placed.clip.audio, placed.clip.speed != 0, !source.info.audioTracks.isEmpty else {
+            guard let source = placed.source, placed.clip.audio, placed.clip.speed != 0,
+                !source.info.audioTracks.isEmpty
+            else {
                 return nil
             }
             var part = SoundPart(
                 placed: placed, source: source,
-                track: source.info.audioTracks[placed.clip.audioTrack ?? source.info.defaultAudioTrack],
-                samples: sample(atFrame: placed.frames.lowerBound)..<sample(atFrame: placed.frames.upperBound),
+                track: source.info.audioTracks[
+                    placed.clip.audioTrack ?? source.info.defaultAudioTrack],
+                samples: sample(
+                    atFrame: placed.frames.lowerBound)..<sample(atFrame: placed.frames.upperBound),
                 isLayer: index >= mainCount,
                 fade: (Sound.index(at: placed.clip.fadeIn), Sound.index(at: placed.clip.fadeOut)))
             let before = (1..<max(mainCount, 1)).contains(index) ? clips[index - 1] : nil
             let after = index + 1 < mainCount ? clips[index + 1] : nil
-            part.crossFade.in = before.map { sample(atFrame: $0.frames.upperBound) - part.samples.lowerBound } ?? 0
-            part.crossFade.out = after.map { part.samples.upperBound - sample(atFrame: $0.frames.lowerBound) } ?? 0
+            part.crossFade.in =
+                before.map { sample(atFrame: $0.frames.upperBound) - part.samples.lowerBound } ?? 0
+            part.crossFade.out =
+                after.map { part.samples.upperBound - sample(atFrame: $0.frames.lowerBound) } ?? 0
             let isCut = (
                 in: placed.frames.lowerBound > 0 && before?.runsInto(placed) != true,
                 out: placed.frames.upperBound < frameCount && after.map(placed.runsInto) != true
@@ -80,6 +92,7 @@ extension PlacedClip {
         let end = clock.start + clock.step * Rational(frames.count)
         return [clip, next.clip].allSatisfy { $0.speed == 1 && !$0.reverse && !$0.loop && $0.audio }
             && clip.source == next.clip.source && clip.audioTrack == next.clip.audioTrack
-            && clip.volume == next.clip.volume && Sound.index(at: end) == Sound.index(at: next.clock.start)
+            && clip.volume == next.clip.volume
+            && Sound.index(at: end) == Sound.index(at: next.clock.start)
     }
 }

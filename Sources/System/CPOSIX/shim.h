@@ -13,6 +13,11 @@ static inline int halation_rename_exclusive(const char *from, const char *to) {
     return (int)syscall(SYS_renameat2, AT_FDCWD, from, AT_FDCWD, to, no_replace);
 }
 
+/// Writes out all that is waiting for the file system that a file lies on.
+static inline int halation_sync_file_system(int descriptor) {
+    return (int)syscall(SYS_syncfs, descriptor);
+}
+
 /// How many processors the calling thread may run on, or 0 if that cannot be told.
 static inline int halation_allowed_processors(void) {
     unsigned long mask[128] = {0};

@@ -17,7 +17,8 @@ package enum JSON: Hashable, Sendable {
 
     /// An object of the members that are not nil.
     package init(_ members: KeyValuePairs<String, (any JSONWritable)?>) {
-        self = .object(members.compactMap { key, value in value.map { Member(key: key, value: $0.json) } })
+        self = .object(
+            members.compactMap { key, value in value.map { Member(key: key, value: $0.json) } })
     }
 }
 
@@ -40,7 +41,8 @@ extension JSON {
             let line = text.utf8.prefix(end).count { $0 == UInt8(ascii: "\n") } + 1
             let cause =
                 status == json_tokener_success
-                ? "there is more text after its end" : String(cString: json_tokener_error_desc(status))
+                ? "there is more text after its end"
+                : String(cString: json_tokener_error_desc(status))
             throw HalationError(.syntax, "this is not valid JSON: \(cause)", place: "\(line)")
         }
         self.init(value)
@@ -76,7 +78,8 @@ extension JSON {
         let value = makeObject()
         defer { json_object_put(value) }
         let layout = isPretty ? JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED : 0
-        return String(cString: json_object_to_json_string_ext(value, layout | JSON_C_TO_STRING_NOSLASHESCAPE))
+        return String(
+            cString: json_object_to_json_string_ext(value, layout | JSON_C_TO_STRING_NOSLASHESCAPE))
     }
 
     private func makeObject() -> OpaquePointer? {

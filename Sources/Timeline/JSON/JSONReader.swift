@@ -85,7 +85,9 @@ struct JSONReader {
     func members() throws -> [(key: String, value: JSONReader)] {
         guard case .object(let members) = json else { throw mismatch("an object") }
         let prefix = place.isEmpty ? "" : "\(place)."
-        return members.map { ($0.key, JSONReader(json: $0.value, place: prefix + $0.key.prefix(80))) }
+        return members.map {
+            ($0.key, JSONReader(json: $0.value, place: prefix + $0.key.prefix(80)))
+        }
     }
 
     /// Reads an object with a fixed set of keys: those that `read` asks for.
@@ -97,8 +99,11 @@ struct JSONReader {
             return value
         } catch let missing as JSONFields.Missing {
             // A key is most often missing because it is misspelt.
-            let typo = fields.unknown.first { $0.key.suggestion(among: [missing.key]).hasSuffix("?") }
-            throw typo.map { fields.refusal(of: $0) } ?? error(.invalidValue, "\"\(missing.key)\" is missing")
+            let typo = fields.unknown.first {
+                $0.key.suggestion(among: [missing.key]).hasSuffix("?")
+            }
+            throw typo.map { fields.refusal(of: $0) }
+                ?? error(.invalidValue, "\"\(missing.key)\" is missing")
         }
     }
 }

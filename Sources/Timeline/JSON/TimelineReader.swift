@@ -11,7 +11,7 @@ extension Timeline {
         self = try locating(file: url.displayPath) {
             try Timeline(json: text, folder: url.deletingLastPathComponent())
         }
-        fileName = url.displayPath
+        (file, fileName) = (url, url.displayPath)
     }
 
     /// Reads a timeline from JSON text. Paths in it count from `folder`.
@@ -47,7 +47,8 @@ struct TimelineReader {
         try reader.object { fields in
             var output = Output()
             output.size = try fields["size"]?.parsed("a size, such as \"1920x1080\" or \"720p\"")
-            output.referenceSize = try fields["referenceSize"]?.parsed("a size, such as \"1920x1080\"")
+            output.referenceSize = try fields["referenceSize"]?.parsed(
+                "a size, such as \"1920x1080\"")
             output.fps = try fields["fps"]?.parsed("a rate, such as 25 or \"30000/1001\"")
             output.color = try fields["color"]?.choice() ?? output.color
             output.background = try fields["background"]?.color() ?? output.background
@@ -174,7 +175,8 @@ struct TimelineReader {
 
 extension JSONReader {
     /// A plain value, or a list of keyframes of such values.
-    fileprivate func animated<Value>(_ read: (JSONReader) throws -> Value) throws -> Animated<Value> {
+    fileprivate func animated<Value>(_ read: (JSONReader) throws -> Value) throws -> Animated<Value>
+    {
         guard case .array(let list) = json, case .object = list.first else {
             return Animated(try read(self))
         }

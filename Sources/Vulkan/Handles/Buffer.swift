@@ -17,16 +17,20 @@ final class Buffer {
             let info = VkBufferCreateInfo(
                 sType: VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, pNext: nil, flags: 0,
                 size: VkDeviceSize(byteCount),
-                usage: VK_BUFFER_USAGE_TRANSFER_SRC_BIT.rawValue | VK_BUFFER_USAGE_TRANSFER_DST_BIT.rawValue
-                    | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT.rawValue | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT.rawValue,
-                sharingMode: device.sharingMode, queueFamilyIndexCount: UInt32(device.families.count),
+                usage: VK_BUFFER_USAGE_TRANSFER_SRC_BIT.rawValue
+                    | VK_BUFFER_USAGE_TRANSFER_DST_BIT.rawValue
+                    | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT.rawValue
+                    | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT.rawValue,
+                sharingMode: device.sharingMode,
+                queueFamilyIndexCount: UInt32(device.families.count),
                 pQueueFamilyIndices: scratch.array(device.families))
             return try Owned("a buffer", on: device, info, vkCreateBuffer, vkDestroyBuffer)
         }
         var needs = VkMemoryRequirements()
         vkGetBufferMemoryRequirements(device.handle, buffer.handle, &needs)
         memory = try device.allocate(needs, for: use)
-        try vkBindBufferMemory(device.handle, buffer.handle, memory.handle, 0).check("bind a buffer")
+        try vkBindBufferMemory(device.handle, buffer.handle, memory.handle, 0).check(
+            "bind a buffer")
     }
 }
 
@@ -38,13 +42,15 @@ final class HostBuffer {
     init(on device: Device, byteCount: Int, for use: MemoryUse) throws {
         buffer = try Buffer(on: device, byteCount: byteCount, for: use)
         var mapped: UnsafeMutableRawPointer?
-        try vkMapMemory(device.handle, buffer.memory.handle, 0, VK_WHOLE_SIZE, 0, &mapped).check("map memory")
+        try vkMapMemory(device.handle, buffer.memory.handle, 0, VK_WHOLE_SIZE, 0, &mapped).check(
+            "map memory")
         guard let mapped else { throw HalationError(.deviceFailed, "cannot map memory") }
         base = mapped
     }
 
     func write<Item: BitwiseCopyable>(_ items: [Item], at offset: Int) {
-        let target = UnsafeMutableRawBufferPointer(start: base + offset, count: buffer.byteCount - offset)
+        let target = UnsafeMutableRawBufferPointer(
+            start: base + offset, count: buffer.byteCount - offset)
         items.withUnsafeBytes(target.copyMemory)
     }
 
@@ -53,6 +59,7 @@ final class HostBuffer {
         var range = VkMappedMemoryRange(
             sType: VK_STRUCTURE_TYPE_MAPPED_MEMORY_RANGE, pNext: nil, memory: buffer.memory.handle,
             offset: 0, size: VK_WHOLE_SIZE)
-        try vkInvalidateMappedMemoryRanges(buffer.device.handle, 1, &range).check("read a frame back")
+        try vkInvalidateMappedMemoryRanges(buffer.device.handle, 1, &range).check(
+            "read a frame back")
     }
 }

@@ -17,17 +17,23 @@ final class Commands {
         let poolInfo = VkCommandPoolCreateInfo(
             sType: VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, pNext: nil,
             flags: VK_COMMAND_POOL_CREATE_TRANSIENT_BIT.rawValue, queueFamilyIndex: queue.family)
-        pool = try Owned("a command pool", on: device, poolInfo, vkCreateCommandPool, vkDestroyCommandPool)
+        pool = try Owned(
+            "a command pool", on: device, poolInfo, vkCreateCommandPool, vkDestroyCommandPool)
         var info = VkCommandBufferAllocateInfo(
             sType: VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, pNext: nil,
             commandPool: pool.handle, level: VK_COMMAND_BUFFER_LEVEL_PRIMARY, commandBufferCount: 1)
-        handle = try create("a command buffer") { vkAllocateCommandBuffers(device.handle, &info, $0) }
+        handle = try create("a command buffer") {
+            vkAllocateCommandBuffers(device.handle, &info, $0)
+        }
         let queryInfo = VkQueryPoolCreateInfo(
             sType: VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, pNext: nil, flags: 0,
             queryType: VK_QUERY_TYPE_TIMESTAMP, queryCount: 2, pipelineStatistics: 0)
-        timestamps = try Owned("timestamps", on: device, queryInfo, vkCreateQueryPool, vkDestroyQueryPool)
-        let semaphoreInfo = VkSemaphoreCreateInfo(sType: VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, pNext: nil, flags: 0)
-        finished = try Owned("a semaphore", on: device, semaphoreInfo, vkCreateSemaphore, vkDestroySemaphore)
+        timestamps = try Owned(
+            "timestamps", on: device, queryInfo, vkCreateQueryPool, vkDestroyQueryPool)
+        let semaphoreInfo = VkSemaphoreCreateInfo(
+            sType: VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, pNext: nil, flags: 0)
+        finished = try Owned(
+            "a semaphore", on: device, semaphoreInfo, vkCreateSemaphore, vkDestroySemaphore)
     }
 
     func record(_ body: () throws -> Void) throws {
@@ -60,7 +66,8 @@ final class Commands {
                 commandBufferCount: 1, pCommandBuffers: scratch.one(handle),
                 signalSemaphoreCount: fence == nil ? 1 : 0,
                 pSignalSemaphores: scratch.one(finished.handle))
-            try queue.handle.withLock { vkQueueSubmit($0, 1, &info, fence?.handle) }.check("submit a frame")
+            try queue.handle.withLock { vkQueueSubmit($0, 1, &info, fence?.handle) }.check(
+                "submit a frame")
         }
     }
 
@@ -68,7 +75,9 @@ final class Commands {
     var seconds: Double {
         var ticks: [UInt64] = [0, 0]
         guard queue.hasTimestamps,
-            vkGetQueryPoolResults(device.handle, timestamps.handle, 0, 2, 16, &ticks, 8, VK_QUERY_RESULT_64_BIT.rawValue) == VK_SUCCESS,
+            vkGetQueryPoolResults(
+                device.handle, timestamps.handle, 0, 2, 16, &ticks, 8,
+                VK_QUERY_RESULT_64_BIT.rawValue) == VK_SUCCESS,
             ticks[1] > ticks[0]
         else { return 0 }
         return Double(ticks[1] - ticks[0]) * Double(device.physical.limits.timestampPeriod) / 1e9
@@ -80,26 +89,34 @@ final class Commands {
         let mask: VkAccessFlags
 
         static let none = Access(stage: VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, mask: 0)
-        static let copying = Access(stage: VK_PIPELINE_STAGE_TRANSFER_BIT, mask: VK_ACCESS_TRANSFER_WRITE_BIT.rawValue)
+        static let copying = Access(
+            stage: VK_PIPELINE_STAGE_TRANSFER_BIT, mask: VK_ACCESS_TRANSFER_WRITE_BIT.rawValue)
         static let shading = Access(
             stage: VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
             mask: VK_ACCESS_SHADER_READ_BIT.rawValue | VK_ACCESS_SHADER_WRITE_BIT.rawValue)
-        static let hostReading = Access(stage: VK_PIPELINE_STAGE_HOST_BIT, mask: VK_ACCESS_HOST_READ_BIT.rawValue)
+        static let hostReading = Access(
+            stage: VK_PIPELINE_STAGE_HOST_BIT, mask: VK_ACCESS_HOST_READ_BIT.rawValue)
     }
 
     func barrier(from before: Access, to after: Access) {
         var barrier = VkMemoryBarrier(
-            sType: VK_STRUCTURE_TYPE_MEMORY_BARRIER, pNext: nil, srcAccessMask: before.mask, dstAccessMask: after.mask)
-        vkCmdPipelineBarrier(handle, before.stage.rawValue, after.stage.rawValue, 0, 1, &barrier, 0, nil, 0, nil)
+            sType: VK_STRUCTURE_TYPE_MEMORY_BARRIER, pNext: nil, srcAccessMask: before.mask,
+            dstAccessMask: after.mask)
+        vkCmdPipelineBarrier(
+            handle, before.stage.rawValue, after.stage.rawValue, 0, 1, &barrier, 0, nil, 0, nil)
     }
 
-    func transition(_ image: Image, from before: (VkImageLayout, Access), to after: (VkImageLayout, Access)) {
+    func transition(
+        _ image: Image, from before: (VkImageLayout, Access), to after: (VkImageLayout, Access)
+    ) {
         var barrier = VkImageMemoryBarrier(
             sType: VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, pNext: nil, srcAccessMask: before.1.mask,
             dstAccessMask: after.1.mask, oldLayout: before.0, newLayout: after.0,
-            srcQueueFamilyIndex: VK_QUEUE_FAMILY_IGNORED, dstQueueFamilyIndex: VK_QUEUE_FAMILY_IGNORED,
+            srcQueueFamilyIndex: VK_QUEUE_FAMILY_IGNORED,
+            dstQueueFamilyIndex: VK_QUEUE_FAMILY_IGNORED,
             image: image.handle, subresourceRange: Image.whole)
-        vkCmdPipelineBarrier(handle, before.1.stage.rawValue, after.1.stage.rawValue, 0, 0, nil, 0, nil, 1, &barrier)
+        vkCmdPipelineBarrier(
+            handle, before.1.stage.rawValue, after.1.stage.rawValue, 0, 0, nil, 0, nil, 1, &barrier)
     }
 
     func copy(_ source: Buffer, to target: Buffer, byteCount: Int) {
@@ -130,14 +147,16 @@ final class Fence {
 
     init(on device: Device) throws {
         self.device = device
-        let info = VkFenceCreateInfo(sType: VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, pNext: nil, flags: 0)
+        let info = VkFenceCreateInfo(
+            sType: VK_STRUCTURE_TYPE_FENCE_CREATE_INFO, pNext: nil, flags: 0)
         fence = try Owned("a fence", on: device, info, vkCreateFence, vkDestroyFence)
     }
 
     /// Blocks until the fence is signalled, and makes it ready for the next frame.
     func wait(atMost limit: Duration) throws {
         var handle: VkFence? = handle
-        let result = vkWaitForFences(device.handle, 1, &handle, VK_TRUE, UInt64(limit.seconds * 1e9))
+        let result = vkWaitForFences(
+            device.handle, 1, &handle, VK_TRUE, UInt64(limit.seconds * 1e9))
         guard result != VK_TIMEOUT else { throw HalationError.shaderTimeout(after: limit) }
         try result.check("finish a frame")
         try vkResetFences(device.handle, 1, &handle).check("reset a fence")

@@ -11,13 +11,17 @@ final class DescriptorPool {
         self.passCount = passCount
         let sizes = [
             (VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 2), (VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2),
-            (VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1), (VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, imagesEach),
+            (VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1),
+            (VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, imagesEach),
         ].map { VkDescriptorPoolSize(type: $0, descriptorCount: UInt32($1 * passCount)) }
         pool = try Scratch.with { scratch in
             let info = VkDescriptorPoolCreateInfo(
                 sType: VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, pNext: nil, flags: 0,
-                maxSets: UInt32(passCount), poolSizeCount: UInt32(sizes.count), pPoolSizes: scratch.array(sizes))
-            return try Owned("a descriptor pool", on: device, info, vkCreateDescriptorPool, vkDestroyDescriptorPool)
+                maxSets: UInt32(passCount), poolSizeCount: UInt32(sizes.count),
+                pPoolSizes: scratch.array(sizes))
+            return try Owned(
+                "a descriptor pool", on: device, info, vkCreateDescriptorPool,
+                vkDestroyDescriptorPool)
         }
     }
 
@@ -29,8 +33,11 @@ final class DescriptorPool {
         try Scratch.with { scratch in
             var info = VkDescriptorSetAllocateInfo(
                 sType: VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, pNext: nil,
-                descriptorPool: pool.handle, descriptorSetCount: 1, pSetLayouts: scratch.one(layout.handle))
-            return try create("a descriptor set") { vkAllocateDescriptorSets(device.handle, &info, $0) }
+                descriptorPool: pool.handle, descriptorSetCount: 1,
+                pSetLayouts: scratch.one(layout.handle))
+            return try create("a descriptor set") {
+                vkAllocateDescriptorSets(device.handle, &info, $0)
+            }
         }
     }
 }

@@ -25,12 +25,14 @@ final class Image {
         let limit = Int(device.physical.limits.maxImageDimension2D)
         guard max(size.width, size.height) <= limit else {
             throw HalationError(
-                .limitExceeded, "\(device.physical.name) takes pictures of up to \(limit) pixels a side")
+                .limitExceeded,
+                "\(device.physical.name) takes pictures of up to \(limit) pixels a side")
         }
         self.size = size
         let format = kind == .plane ? VK_FORMAT_R32_UINT : VK_FORMAT_R16G16B16A16_SFLOAT
         image = try Scratch.with { scratch in
-            let filling = kind == .plane ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_STORAGE_BIT
+            let filling =
+                kind == .plane ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_STORAGE_BIT
             let info = VkImageCreateInfo(
                 sType: VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, pNext: nil, flags: 0,
                 imageType: VK_IMAGE_TYPE_2D, format: format, extent: VkExtent3D(size), mipLevels: 1,

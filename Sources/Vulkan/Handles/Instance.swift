@@ -28,7 +28,8 @@ final class Instance: @unchecked Sendable {
                     VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
                 info.pNext = UnsafeRawPointer(scratch.one(features))
                 info.enabledLayerCount = 1
-                info.ppEnabledLayerNames = scratch.one(scratch.string("VK_LAYER_KHRONOS_validation"))
+                info.ppEnabledLayerNames = scratch.one(
+                    scratch.string("VK_LAYER_KHRONOS_validation"))
                 info.enabledExtensionCount = 2
                 info.ppEnabledExtensionNames = scratch.array(
                     ["VK_EXT_debug_utils", "VK_EXT_validation_features"].map { scratch.string($0) })
@@ -40,7 +41,8 @@ final class Instance: @unchecked Sendable {
 
     deinit {
         if let messenger {
-            let destroy: PFN_vkDestroyDebugUtilsMessengerEXT = function("vkDestroyDebugUtilsMessengerEXT")
+            let destroy: PFN_vkDestroyDebugUtilsMessengerEXT = function(
+                "vkDestroyDebugUtilsMessengerEXT")
             destroy(handle, messenger, nil)
         }
         vkDestroyInstance(handle, nil)

@@ -8,8 +8,12 @@ enum MemoryUse {
     /// How well a memory type suits, or nil if it does not.
     fileprivate func score(_ flags: VkMemoryPropertyFlags) -> Int? {
         func has(_ flag: VkMemoryPropertyFlagBits) -> Int { flags & flag.rawValue == 0 ? 0 : 1 }
-        let (local, visible) = (has(VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), has(VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT))
-        let (coherent, cached) = (has(VK_MEMORY_PROPERTY_HOST_COHERENT_BIT), has(VK_MEMORY_PROPERTY_HOST_CACHED_BIT))
+        let (local, visible) = (
+            has(VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), has(VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT)
+        )
+        let (coherent, cached) = (
+            has(VK_MEMORY_PROPERTY_HOST_COHERENT_BIT), has(VK_MEMORY_PROPERTY_HOST_CACHED_BIT)
+        )
         // Higher flags mark lazy, protected and vendors' special memory.
         guard flags < VK_MEMORY_PROPERTY_LAZILY_ALLOCATED_BIT.rawValue else { return nil }
         switch self {
@@ -32,6 +36,7 @@ extension Device {
         let info = VkMemoryAllocateInfo(
             sType: VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, pNext: nil, allocationSize: needs.size,
             memoryTypeIndex: UInt32(best.0))
-        return try Owned("\(needs.size >> 20) MiB of memory", on: self, info, vkAllocateMemory, vkFreeMemory)
+        return try Owned(
+            "\(needs.size >> 20) MiB of memory", on: self, info, vkAllocateMemory, vkFreeMemory)
     }
 }

@@ -44,7 +44,9 @@ struct PhysicalDevice {
 
     /// The family of the copy engines, which move frames over the bus while shaders run.
     var transferFamily: Int? {
-        let kinds = VK_QUEUE_GRAPHICS_BIT.rawValue | VK_QUEUE_COMPUTE_BIT.rawValue | VK_QUEUE_TRANSFER_BIT.rawValue
+        let kinds =
+            VK_QUEUE_GRAPHICS_BIT.rawValue | VK_QUEUE_COMPUTE_BIT.rawValue
+            | VK_QUEUE_TRANSFER_BIT.rawValue
         return families.firstIndex { $0.queueFlags & kinds == VK_QUEUE_TRANSFER_BIT.rawValue }
     }
 
@@ -59,6 +61,7 @@ struct PhysicalDevice {
     /// What a driver's compiled pipelines depend on. Some never change their cache's UUID.
     var driverIdentity: String {
         let uuid = withUnsafeBytes(of: properties.pipelineCacheUUID, Array.init)
-        return "\(name) \(properties.vendorID) \(properties.deviceID) \(properties.driverVersion) \(uuid)"
+        return
+            "\(name) \(properties.vendorID) \(properties.deviceID) \(properties.driverVersion) \(uuid)"
     }
 }

@@ -39,27 +39,38 @@ final class Pipeline: @unchecked Sendable {
         let setInfo = VkDescriptorSetLayoutCreateInfo(
             sType: VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, pNext: nil, flags: 0,
             bindingCount: UInt32(entries.count), pBindings: scratch.array(entries))
-        setLayout = try Owned("a set layout", on: device, setInfo, vkCreateDescriptorSetLayout, vkDestroyDescriptorSetLayout)
+        setLayout = try Owned(
+            "a set layout", on: device, setInfo, vkCreateDescriptorSetLayout,
+            vkDestroyDescriptorSetLayout)
         let layoutInfo = VkPipelineLayoutCreateInfo(
             sType: VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, pNext: nil, flags: 0,
-            setLayoutCount: 1, pSetLayouts: scratch.one(setLayout.handle), pushConstantRangeCount: 0,
+            setLayoutCount: 1, pSetLayouts: scratch.one(setLayout.handle),
+            pushConstantRangeCount: 0,
             pPushConstantRanges: nil)
-        layout = try Owned("a pipeline layout", on: device, layoutInfo, vkCreatePipelineLayout, vkDestroyPipelineLayout)
+        layout = try Owned(
+            "a pipeline layout", on: device, layoutInfo, vkCreatePipelineLayout,
+            vkDestroyPipelineLayout)
         pipeline = try Self.compile(spirv, layout: layout, on: device, cache: cache)
     }
 
-    private static func compile(_ spirv: [UInt32], layout: Owned, on device: Device, cache: DiskCache) throws -> Owned {
+    private static func compile(
+        _ spirv: [UInt32], layout: Owned, on device: Device, cache: DiskCache
+    ) throws -> Owned {
         try Scratch.with { scratch in
             let moduleInfo = VkShaderModuleCreateInfo(
                 sType: VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, pNext: nil, flags: 0,
                 codeSize: spirv.count * 4, pCode: scratch.array(spirv))
-            let module = try Owned("a shader", on: device, moduleInfo, vkCreateShaderModule, vkDestroyShaderModule)
-            let key = Digest("\(spirv.withUnsafeBytes(Digest.init))", device.physical.driverIdentity)
+            let module = try Owned(
+                "a shader", on: device, moduleInfo, vkCreateShaderModule, vkDestroyShaderModule)
+            let key = Digest(
+                "\(spirv.withUnsafeBytes(Digest.init))", device.physical.driverIdentity)
             let saved = cache.load(key)
             let cacheInfo = VkPipelineCacheCreateInfo(
                 sType: VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, pNext: nil, flags: 0,
                 initialDataSize: saved?.count ?? 0, pInitialData: scratch.array(saved ?? []))
-            let driverCache = try Owned("a pipeline cache", on: device, cacheInfo, vkCreatePipelineCache, vkDestroyPipelineCache)
+            let driverCache = try Owned(
+                "a pipeline cache", on: device, cacheInfo, vkCreatePipelineCache,
+                vkDestroyPipelineCache)
             var info = VkComputePipelineCreateInfo()
             info.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO
             info.layout = layout.handle
@@ -70,11 +81,16 @@ final class Pipeline: @unchecked Sendable {
             defer { withExtendedLifetime((module, driverCache)) {} }
             let pipeline = try Owned(
                 "a pipeline", on: device, info,
-                { vkCreateComputePipelines($0, driverCache.handle, 1, $1, $2, $3) }, vkDestroyPipeline)
+                { vkCreateComputePipelines($0, driverCache.handle, 1, $1, $2, $3) },
+                vkDestroyPipeline)
             var count = 0
-            if saved == nil, vkGetPipelineCacheData(device.handle, driverCache.handle, &count, nil) == VK_SUCCESS {
+            if saved == nil,
+                vkGetPipelineCacheData(device.handle, driverCache.handle, &count, nil) == VK_SUCCESS
+            {
                 var data = [UInt8](repeating: 0, count: count)
-                if vkGetPipelineCacheData(device.handle, driverCache.handle, &count, &data) == VK_SUCCESS {
+                if vkGetPipelineCacheData(device.handle, driverCache.handle, &count, &data)
+                    == VK_SUCCESS
+                {
                     cache.store(Array(data.prefix(count)), for: key)
                 }
             }
@@ -83,7 +99,9 @@ final class Pipeline: @unchecked Sendable {
     }
 
     /// Records a dispatch of `groups` workgroups.
-    func dispatch(_ groups: Size, bindings: [Binding], sets: DescriptorPool, in commands: Commands) throws {
+    func dispatch(_ groups: Size, bindings: [Binding], sets: DescriptorPool, in commands: Commands)
+        throws
+    {
         var set: VkDescriptorSet? = try sets.allocate(setLayout)
         Scratch.with { scratch in
             let writes = bindings.enumerated().map { index, binding in
@@ -96,22 +114,30 @@ final class Pipeline: @unchecked Sendable {
                 switch binding {
                 case .uniforms(let buffer, let range):
                     write.pBufferInfo = scratch.one(
-                        .init(buffer: buffer.handle, offset: VkDeviceSize(range.lowerBound), range: VkDeviceSize(range.count)))
+                        .init(
+                            buffer: buffer.handle, offset: VkDeviceSize(range.lowerBound),
+                            range: VkDeviceSize(range.count)))
                 case .storage(let buffer):
-                    write.pBufferInfo = scratch.one(.init(buffer: buffer.handle, offset: 0, range: VK_WHOLE_SIZE))
+                    write.pBufferInfo = scratch.one(
+                        .init(buffer: buffer.handle, offset: 0, range: VK_WHOLE_SIZE))
                 case .target(let image):
                     write.pImageInfo = scratch.one(
-                        .init(sampler: nil, imageView: image.view.handle, imageLayout: VK_IMAGE_LAYOUT_GENERAL))
+                        .init(
+                            sampler: nil, imageView: image.view.handle,
+                            imageLayout: VK_IMAGE_LAYOUT_GENERAL))
                 case .sampled(let image, let sampler, let layout):
                     write.pImageInfo = scratch.one(
-                        .init(sampler: sampler.handle, imageView: image.view.handle, imageLayout: layout))
+                        .init(
+                            sampler: sampler.handle, imageView: image.view.handle,
+                            imageLayout: layout))
                 }
                 return write
             }
             vkUpdateDescriptorSets(device.handle, UInt32(writes.count), writes, 0, nil)
         }
         vkCmdBindPipeline(commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle)
-        vkCmdBindDescriptorSets(commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, layout.handle, 0, 1, &set, 0, nil)
+        vkCmdBindDescriptorSets(
+            commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, layout.handle, 0, 1, &set, 0, nil)
         vkCmdDispatch(commands.handle, UInt32(groups.width), UInt32(groups.height), 1)
     }
 }

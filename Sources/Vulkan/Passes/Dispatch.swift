@@ -19,7 +19,9 @@ struct Dispatch {
     init(pass index: Int, of plan: FramePlan, sources: [FrameFormat], numbers: inout NumberLayout) {
         let pass = plan.passes[index]
         let isLast = index == plan.passes.count - 1
-        shader = PassShader(program: pass.program, output: isLast ? plan.format.pixels : nil, dithers: isLast && plan.dithers)
+        shader = PassShader(
+            program: pass.program, output: isLast ? plan.format.pixels : nil,
+            dithers: isLast && plan.dithers)
         values = pass.values
         size = pass.size
         _ = add(pass.size.width, pass.size.height)
@@ -29,9 +31,11 @@ struct Dispatch {
         for stream in pass.streams {
             switch stream.image {
             case .frame(let frame):
-                shader.streams.append(read(stream, frame: frame, format: sources[frame], numbers: &numbers))
+                shader.streams.append(
+                    read(stream, frame: frame, format: sources[frame], numbers: &numbers))
             case .buffer(let buffer):
-                shader.streams.append(read(stream, buffer: buffer, size: plan.passes[buffer].size, numbers: &numbers))
+                shader.streams.append(
+                    read(stream, buffer: buffer, size: plan.passes[buffer].size, numbers: &numbers))
             }
         }
         shader.textures = pass.textures.map { inputs.indexAppendingIfAbsent(.buffer($0)) }
@@ -70,13 +74,17 @@ struct Dispatch {
             guard let component else { return nil }
             let input = inputs.indexAppendingIfAbsent(.plane(component.plane, ofFrame: frame))
             let size = format.size(ofPlane: component.plane)
-            guard !isAligned else { return .init(input: input, geometry: add(size.width, size.height)) }
+            guard !isAligned else {
+                return .init(input: input, geometry: add(size.width, size.height))
+            }
             let axes = stream.axes(forPlane: component.plane, of: format)
             var sides = [(axes.across, stream.origin.x), (axes.down, stream.origin.y)]
             if stream.isTransposed { sides.reverse() }
             let perWord = 4 / (pixels.bytesPerSample * component.step)
-            let first = addFilter(sides[0].0, from: sides[0].1, length: size.width, group: perWord, numbers: &numbers)
-            _ = addFilter(sides[1].0, from: sides[1].1, length: size.height, group: 1, numbers: &numbers)
+            let first = addFilter(
+                sides[0].0, from: sides[0].1, length: size.width, group: perWord, numbers: &numbers)
+            _ = addFilter(
+                sides[1].0, from: sides[1].1, length: size.height, group: 1, numbers: &numbers)
             return .init(input: input, geometry: first)
         }
         return isAligned
@@ -84,11 +92,17 @@ struct Dispatch {
             : .filteredFrame(pixels, components, isTransposed: stream.isTransposed)
     }
 
-    private mutating func read(_ stream: Stream, buffer: Int, size: Size, numbers: inout NumberLayout) -> PassShader.Read {
+    private mutating func read(
+        _ stream: Stream, buffer: Int, size: Size, numbers: inout NumberLayout
+    ) -> PassShader.Read {
         let input = inputs.indexAppendingIfAbsent(.buffer(buffer))
         guard stream.across.kernel == .linear, stream.down.kernel == .linear else {
-            let first = addFilter(stream.across, from: stream.origin.x, length: size.width, group: 1, numbers: &numbers)
-            _ = addFilter(stream.down, from: stream.origin.y, length: size.height, group: 1, numbers: &numbers)
+            let first = addFilter(
+                stream.across, from: stream.origin.x, length: size.width, group: 1,
+                numbers: &numbers)
+            _ = addFilter(
+                stream.down, from: stream.origin.y, length: size.height, group: 1, numbers: &numbers
+            )
             return .filteredBuffer(.init(input: input, geometry: first))
         }
         let step = SIMD2(stream.across.step, stream.down.step)

@@ -42,12 +42,15 @@ final class FrameSlot {
     }
 
     /// Records the commands that render a plan into `output`.
-    func record(_ plan: FramePlan, from frames: [Frame], into output: HostBuffer, pipeline: PipelineSource) throws {
+    func record(
+        _ plan: FramePlan, from frames: [Frame], into output: HostBuffer, pipeline: PipelineSource
+    ) throws {
         var layout = NumberLayout()
         let dispatches = plan.passes.indices.map {
             Dispatch(pass: $0, of: plan, sources: frames.map(\.format), numbers: &layout)
         }
-        try checkLimits(dispatches, storageBytes: max(layout.byteCount * 3 / 2, plan.format.byteCount))
+        try checkLimits(
+            dispatches, storageBytes: max(layout.byteCount * 3 / 2, plan.format.byteCount))
         let ranges = uniformRanges(dispatches)
         try assignImages(to: frames)
         try upload.record {
@@ -56,10 +59,12 @@ final class FrameSlot {
             }
             try uploadValues(dispatches, at: ranges, numbers: layout)
         }
-        let target = try device.physical.sharesMemory ? output.buffer : resultBuffer(plan.format.byteCount)
+        let target =
+            try device.physical.sharesMemory ? output.buffer : resultBuffer(plan.format.byteCount)
         inUse = [output]
         try compute.record {
-            try recordPasses(dispatches, of: plan, ranges: ranges, target: target, pipeline: pipeline)
+            try recordPasses(
+                dispatches, of: plan, ranges: ranges, target: target, pipeline: pipeline)
             compute.barrier(from: .shading, to: .hostReading)
         }
         try download.record {
@@ -83,14 +88,23 @@ final class FrameSlot {
 
     private func checkLimits(_ dispatches: [Dispatch], storageBytes: Int) throws {
         let limits = device.physical.limits
-        let images = min(limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages)
+        let images = min(
+            limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages)
         let needs = [
             ("bytes in a frame", storageBytes, Int(limits.maxStorageBufferRange)),
-            ("bytes of parameters", dispatches.map { $0.values.count * 16 }.max() ?? 0, Int(limits.maxUniformBufferRange)),
-            ("pictures in a pass", dispatches.map(\.inputs.count).max() ?? 0, min(Int(images), Self.imagesEach)),
+            (
+                "bytes of parameters", dispatches.map { $0.values.count * 16 }.max() ?? 0,
+                Int(limits.maxUniformBufferRange)
+            ),
+            (
+                "pictures in a pass", dispatches.map(\.inputs.count).max() ?? 0,
+                min(Int(images), Self.imagesEach)
+            ),
         ]
         for (what, count, limit) in needs where count > limit {
-            throw HalationError(.limitExceeded, "\(device.physical.name) allows \(limit) \(what), and this needs \(count)")
+            throw HalationError(
+                .limitExceeded,
+                "\(device.physical.name) allows \(limit) \(what), and this needs \(count)")
         }
     }
 
@@ -107,7 +121,9 @@ final class FrameSlot {
         }
     }
 
-    private func uploadValues(_ dispatches: [Dispatch], at ranges: [[Range<Int>]], numbers layout: NumberLayout) throws {
+    private func uploadValues(
+        _ dispatches: [Dispatch], at ranges: [[Range<Int>]], numbers layout: NumberLayout
+    ) throws {
         try uniforms.upload(byteCount: ranges.last?.last?.upperBound ?? 0, in: upload) { staging in
             for (dispatch, range) in zip(dispatches, ranges) {
                 staging.write(dispatch.values, at: range[0].lowerBound)
@@ -128,31 +144,43 @@ final class FrameSlot {
         var spare = sources
         let holders = frames.map { frame in spare.take { $0.serial == frame.serial } }
         sources = try zip(frames, holders).map { frame, holder in
-            try holder ?? spare.take { $0.layout == frame.format.layout } ?? SourceImages(format: frame.format, on: device)
+            try holder ?? spare.take { $0.layout == frame.format.layout }
+                ?? SourceImages(format: frame.format, on: device)
         }
         sources += spare.prefix(Self.spareCount)
     }
 
     private func resultBuffer(_ byteCount: Int) throws -> Buffer {
-        let buffer = try result.flatMap { $0.byteCount == byteCount ? $0 : nil } ?? Buffer(on: device, byteCount: byteCount)
+        let buffer =
+            try result.flatMap { $0.byteCount == byteCount ? $0 : nil }
+            ?? Buffer(on: device, byteCount: byteCount)
         result = buffer
         return buffer
     }
 
     private func recordPasses(
-        _ dispatches: [Dispatch], of plan: FramePlan, ranges: [[Range<Int>]], target: Buffer, pipeline: PipelineSource
+        _ dispatches: [Dispatch], of plan: FramePlan, ranges: [[Range<Int>]], target: Buffer,
+        pipeline: PipelineSource
     ) throws {
         if sets.passCount < dispatches.count {
-            sets = try DescriptorPool(on: device, passCount: dispatches.count, imagesEach: Self.imagesEach)
+            sets = try DescriptorPool(
+                on: device, passCount: dispatches.count, imagesEach: Self.imagesEach)
         }
         sets.reset()
         var (spare, freed, filled) = (buffers, [Image](), [Image]())
         for (index, dispatch) in dispatches.enumerated() {
-            var bindings = ranges[index].map { Pipeline.Binding.uniforms(uniforms.buffer, $0) } + [.storage(numbers.buffer)]
+            var bindings =
+                ranges[index].map { Pipeline.Binding.uniforms(uniforms.buffer, $0) } + [
+                    .storage(numbers.buffer)
+                ]
             if dispatch.shader.output == nil {
                 let fits = { (image: Image) in image.size == dispatch.size }
-                filled.append(try freed.take(fits) ?? spare.take(fits) ?? Image(.buffer, size: dispatch.size, on: device))
-                compute.transition(filled[index], from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading), to: (VK_IMAGE_LAYOUT_GENERAL, .shading))
+                filled.append(
+                    try freed.take(fits) ?? spare.take(fits)
+                        ?? Image(.buffer, size: dispatch.size, on: device))
+                compute.transition(
+                    filled[index], from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading),
+                    to: (VK_IMAGE_LAYOUT_GENERAL, .shading))
                 bindings.append(.target(filled[index]))
             } else {
                 bindings.append(.storage(target))
@@ -160,7 +188,9 @@ final class FrameSlot {
             bindings += dispatch.inputs.map { input in
                 switch input {
                 case .plane(let plane, let frame):
-                    .sampled(sources[frame].planes[plane], sampler: nearest, layout: VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL)
+                    .sampled(
+                        sources[frame].planes[plane], sampler: nearest,
+                        layout: VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL)
                 case .buffer(let buffer):
                     .sampled(filled[buffer], sampler: bilinear, layout: VK_IMAGE_LAYOUT_GENERAL)
                 }

@@ -34,28 +34,38 @@ struct PassShader: Hashable {
 
     /// The GLSL that follows the program's own.
     var host: String {
-        var lines = ["#define GEOMETRY_COUNT \(geometryCount)", BuiltInShaders.text("core/host/vulkan-read")]
+        var lines = [
+            "#define GEOMETRY_COUNT \(geometryCount)", BuiltInShaders.text("core/host/vulkan-read"),
+        ]
         for (index, isPlane) in inputsArePlanes.enumerated() {
             let type = isPlane ? "usampler2D" : "sampler2D"
-            lines.append("layout(binding = \(Self.firstInputBinding + index)) uniform \(type) image\(index);")
+            lines.append(
+                "layout(binding = \(Self.firstInputBinding + index)) uniform \(type) image\(index);"
+            )
         }
         for (index, read) in streams.enumerated() {
             lines.append("vec4 stream\(index)() { return \(read.glsl); }")
         }
         for (index, input) in textures.enumerated() {
-            lines.append("vec4 texture\(index)(vec2 at) { return textureLod(image\(input), at, 0.0); }")
+            lines.append(
+                "vec4 texture\(index)(vec2 at) { return textureLod(image\(input), at, 0.0); }")
         }
         for (index, entry) in tables.enumerated() {
-            lines.append("vec4 table\(index)(int row) { return tableRow(geometry[\(entry)], row); }")
+            lines.append(
+                "vec4 table\(index)(int row) { return tableRow(geometry[\(entry)], row); }")
         }
         lines += output.map(constants) ?? []
-        lines.append(BuiltInShaders.text(output == nil ? "core/host/vulkan-buffer" : "core/host/vulkan-frame"))
+        lines.append(
+            BuiltInShaders.text(
+                output == nil ? "core/host/vulkan-buffer" : "core/host/vulkan-frame"))
         return lines.joined(separator: "\n")
     }
 
     private func constants(for pixels: PixelFormat) -> [String] {
         // Unrolling lets a block's pixels share their fetches, but multiplies the code by nine.
-        let sharesFetches = streams.allSatisfy { if case .alignedFrame = $0 { true } else { false } }
+        let sharesFetches = streams.allSatisfy {
+            if case .alignedFrame = $0 { true } else { false }
+        }
         let planes = pixels.components.map { "\($0?.plane ?? -1)" }.joined(separator: ", ")
         return [
             "#define BLOCK_LOOP \(sharesFetches && program.isLight ? "unroll" : "dont_unroll")",
@@ -99,8 +109,10 @@ extension PassShader.Read {
     ) -> String {
         let reads = zip(components, pixels.components).map { component, place -> String? in
             guard let component, let place else { return nil }
-            let packing = "Packing(\(pixels.bytesPerSample * 8), \(place.step), \(place.offset), \(pixels.padding))"
-            return "\(function)(image\(component.input), \(packing), \(arguments(component, place.plane)))"
+            let packing =
+                "Packing(\(pixels.bytesPerSample * 8), \(place.step), \(place.offset), \(pixels.padding))"
+            return
+                "\(function)(image\(component.input), \(packing), \(arguments(component, place.plane)))"
         }
         let alpha = reads[3].map { "\($0) / \(pixels.maximum)" } ?? "1.0"
         return "vec4(\(reads.prefix(3).map { $0 ?? "0.0" }.joined(separator: ", ")), \(alpha))"

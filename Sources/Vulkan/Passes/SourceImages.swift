@@ -10,7 +10,9 @@ final class SourceImages {
 
     init(format: FrameFormat, on device: Device) throws {
         layout = format.layout
-        planes = try layout.map { try Image(.plane, size: Size(width: $0.stride / 4, height: $0.rows), on: device) }
+        planes = try layout.map {
+            try Image(.plane, size: Size(width: $0.stride / 4, height: $0.rows), on: device)
+        }
         staging = try HostBuffer(on: device, byteCount: format.byteCount, for: .upload)
     }
 

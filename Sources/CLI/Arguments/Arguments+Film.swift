@@ -1,0 +1,78 @@
+import FoundationEssentials
+import Glibc
+import Halation
+
+extension Arguments {
+    /// The film that the inputs and the options of `OptionGroup.film` describe.
+    func composition(on engine: CompositionEngine) async throws -> Composition {
+        let size = try parsed(.size, "a size, such as 1920x1080 or 720p", Resolution.init)
+        return try await engine.build(timeline(), size: size)
+    }
+
+    /// The operand that is a timeline, if there is one.
+    var timelineOperand: String? {
+        operands.first { $0 == "-" || URL(typed: $0).pathExtension.lowercased() == "json" }
+    }
+
+    private func timeline() throws -> Timeline {
+        var timeline = try inputs()
+        let effects = try all(.effect) { text in
+            var effect = try Effect(parsing: text)
+            effect.name = Self.fromHere(effect.name)
+            return effect
+        }
+        var transition = try value(.transition) { try Transition(parsing: $0) }
+        if let name = transition?.name { transition?.name = Self.fromHere(name) }
+        let fit: Fit? = try choice(.fit)
+        for index in timeline.clips.indices {
+            timeline.clips[index].effects += effects
+            if let fit { timeline.clips[index].fit = fit }
+            if let lut = url(.inputLut), timeline.clips[index].source != nil {
+                timeline.clips[index].inputLut = lut
+            }
+            if let transition, index > 0 { timeline.clips[index].transition = transition }
+        }
+        timeline.output.fps =
+            try parsed(.fps, "a rate, such as 25 or 30000/1001", Rational.init)
+            ?? timeline.output.fps
+        timeline.output.color = try choice(.color) ?? timeline.output.color
+        return timeline
+    }
+
+    /// A path that is typed counts from here, and not from the timeline's folder.
+    private static func fromHere(_ name: String) -> String {
+        let files = [name, name + ".glsl"].map(URL.init(typed:))
+        return files.first { $0.exists && !$0.pathExtension.isEmpty }?.path ?? name
+    }
+
+    private func inputs() throws -> Timeline {
+        let trims = try all(.trim, TimeSpan.init)
+        guard !operands.isEmpty else {
+            throw HalationError(.usage, "name a timeline, or the media files to join")
+        }
+        guard let name = timelineOperand else {
+            let sources = operands.map(URL.init(typed:))
+            guard !trims.isEmpty else { return Timeline(clips: sources.map { Clip(source: $0) }) }
+            guard sources.count == 1 else {
+                throw HalationError(
+                    .usage, "--trim works on one media file. To trim several, use a timeline.")
+            }
+            return Timeline(
+                clips: trims.map { Clip(source: sources[0], in: $0.start, out: $0.end) })
+        }
+        guard operands.count == 1 else {
+            throw HalationError(.usage, "a timeline must be the only input")
+        }
+        guard trims.isEmpty else {
+            throw HalationError(
+                .usage, "--trim works on a media file. For part of a timeline, use --range.")
+        }
+        guard name == "-" else { return try Timeline(contentsOf: URL(typed: name)) }
+        return try locating(file: "standard input") {
+            let text = try String(readingToEndOf: STDIN_FILENO, limit: Limits.timelineBytes)
+            var timeline = try Timeline(json: text, folder: url(.baseDir) ?? .currentDirectory())
+            timeline.fileName = "standard input"
+            return timeline
+        }
+    }
+}

@@ -1,0 +1,70 @@
+import FoundationEssentials
+import Halation
+
+extension Arguments {
+    func engine() throws -> CompositionEngine {
+        var settings = EngineSettings()
+        settings.device =
+            try parsed(.device, "auto, vulkan or vulkan:N", DeviceChoice.init) ?? settings.device
+        settings.effectFolders = try all(.effectsDir) { path in
+            guard URL(typed: path).exists else {
+                throw HalationError(.unreadableFile, "there is no folder \(path.quoted)")
+            }
+            return URL(typed: path)
+        }
+        settings.cacheFolder = has(.noCache) ? nil : url(.cacheDir) ?? settings.cacheFolder
+        settings.threads =
+            try parsed(.threads, "a whole number from 1 to 1024") {
+                Int($0).flatMap { (1...1_024).contains($0) ? $0 : nil }
+            }
+            ?? settings.threads
+        settings.memory =
+            try parsed(.memory, "a size, such as 4G") { Int(quantity: $0, base: 1_024) }
+            ?? settings.memory
+        return CompositionEngine(settings)
+    }
+
+    func exportSettings() throws -> ExportSettings {
+        var settings = ExportSettings()
+        settings.encoding = try encodingSettings()
+        if let range = try value(.range, TimeSpan.init) {
+            (settings.start, settings.end) = (range.start, range.end)
+        }
+        settings.replaces = has(.force)
+        settings.isStrict = has(.strict)
+        return settings
+    }
+
+    private func encodingSettings() throws -> EncodingSettings {
+        var settings = EncodingSettings()
+        settings.container = try value(.format) {
+            try Container(extension: $0) ?? Container(named: $0)
+        }
+        settings.codec = try choice(.codec)
+        settings.audioCodec = try choice(.audioCodec)
+        settings.crf = try parsed(.crf, "a number from 0 to 255") {
+            Double($0).flatMap { (0...255).contains($0) ? $0 : nil }
+        }
+        settings.bitrate = try parsed(.bitrate, "a rate, such as 20M or 800k") {
+            Int(quantity: $0, base: 1_000)
+        }
+        settings.preset = self[.preset]
+        settings.pixelFormat = self[.pixelFormat]
+        let options = try all(.encoderOption) { text in
+            let sides = text.split(separator: "=", maxSplits: 1).map(String.init)
+            return try (sides.count == 2 ? (sides[0], sides[1]) : nil).orThrow(
+                expected: "KEY=VALUE", found: text)
+        }
+        settings.encoderOptions = Dictionary(options) { $1 }
+        return settings
+    }
+
+    /// The file that `--output` names.
+    func outputFile() throws -> URL {
+        guard let path = self[.output] else {
+            throw HalationError(.usage, "name the output, as in -o film.mp4")
+        }
+        guard path != "-" else { return CompositionEngine.standardOutput }
+        return URL(typed: path)
+    }
+}

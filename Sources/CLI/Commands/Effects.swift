@@ -1,0 +1,72 @@
+import FoundationEssentials
+import Halation
+
+extension Command {
+    static let effects = Command(
+        name: "effects", usage: "[NAME]",
+        summary: "List the effects and transitions, or show one's parameters.",
+        groups: [OptionGroup("Options", .json, .effectsDir)],
+        examples: ["", "blur", "mine.glsl --json"]
+    ) { arguments, console in
+        guard arguments.operands.count <= 1 else {
+            throw HalationError(.usage, "name at most one effect")
+        }
+        let engine = try arguments.engine()
+        if let name = arguments.operands.first {
+            let effect = try await engine.effect(named: name)
+            return console.print(arguments.has(.json) ? effect.facts.text() : effect.details)
+        }
+        var effects: [EffectInfo] = []
+        for name in await engine.effectNames() {
+            do {
+                effects.append(try await engine.effect(named: name))
+            } catch let error as HalationError {
+                console.warn(error)
+            }
+        }
+        guard !arguments.has(.json) else { return console.print(effects.map(\.facts).json.text()) }
+        for (title, isTransition) in [("Effects", false), ("Transitions", true)] {
+            let rows = effects.filter { ($0.kind == "transition") == isTransition }.map {
+                [$0.name, $0.summary]
+            }
+            console.print("\(title):\n\(Table(rows, indent: 2).text)\n")
+        }
+        console.print("`halation effects NAME` shows one's parameters.")
+    }
+}
+
+extension EffectInfo {
+    fileprivate var details: String {
+        let rows = parameters.map { [$0.name, "\($0.defaultValue)", $0.values, $0.summary] }
+        let table =
+            rows.isEmpty
+            ? "It has no parameters." : Table([["parameter", "default", "values", ""]] + rows).text
+        return "\(name): \(summary)\n\n\(table)"
+    }
+
+    fileprivate var facts: JSON {
+        JSON([
+            "name": name, "kind": kind, "summary": summary, "file": url?.path.json ?? .null,
+            "parameters": parameters.map { parameter in
+                JSON([
+                    "name": parameter.name, "type": parameter.type,
+                    "default": parameter.defaultValue,
+                    "range": parameter.range.map { [$0.lowerBound, $0.upperBound] },
+                    "pixels": parameter.isInPixels, "color": parameter.isColor,
+                    "choices": parameter.menu.unless([]), "summary": parameter.summary,
+                ])
+            },
+        ])
+    }
+}
+
+extension EffectParameter {
+    /// What it may be, in a few words.
+    fileprivate var values: String {
+        if isColor { return "a colour" }
+        if !menu.isEmpty { return menu.joined(separator: "|") }
+        guard let range else { return type }
+        return
+            "\(range.lowerBound.formatted(upTo: 6)) to \(range.upperBound.formatted(upTo: 6))\(isInPixels ? " px" : "")"
+    }
+}

@@ -1,0 +1,33 @@
+import FoundationEssentials
+import Halation
+
+extension Command {
+    static let frame = Command(
+        name: "frame", usage: "INPUT... --at TIME -o STILL.png",
+        summary: "Render one frame of a film as a PNG.",
+        groups: [OptionGroup("Output", .output, .at, .force, .strict), .film, .machine],
+        examples: [
+            "film.json --at 1:02.5 -o still.png",
+            "photo.jpg --effect sepia --size 720p -o sepia.png",
+        ]
+    ) { arguments, console in
+        let (engine, output) = (try arguments.engine(), try arguments.outputFile())
+        let time = try arguments.parsed(.at, "a time, such as 2.5 or 1:02.5", Time.init) ?? 0
+        guard ["png", ""].contains(output.pathExtension.lowercased()) else {
+            throw HalationError(
+                .invalidSettings, "a still is a PNG, so its name must end in .png",
+                file: output.displayPath)
+        }
+        let composition = try await arguments.composition(on: engine)
+        let still = try await engine.frame(of: composition, at: time)
+        for warning in composition.warnings + still.warnings {
+            if arguments.has(.strict), warning.code.blamesInput { throw warning }
+            console.warn(warning)
+        }
+        if output == CompositionEngine.standardOutput {
+            try console.write(still.png())
+        } else {
+            try still.write(to: output, replacing: arguments.has(.force))
+        }
+    }
+}

@@ -1,0 +1,132 @@
+import FoundationEssentials
+import Halation
+
+extension Command {
+    static let probe = Command(
+        name: "probe", usage: "FILE",
+        summary: "Show what Halation makes of a media file or a timeline.",
+        groups: [OptionGroup("Options", .json, .effectsDir, .baseDir)],
+        examples: ["trip.mov", "film.json --json"]
+    ) { arguments, console in
+        guard arguments.operands.count == 1 else {
+            throw HalationError(.usage, "name one file to probe")
+        }
+        let engine = try arguments.engine()
+        let subject: any Probed =
+            arguments.timelineOperand == nil
+            ? try await engine.probe(URL(typed: arguments.operands[0]))
+            : try await arguments.composition(on: engine)
+        subject.warnings.forEach(console.warn)
+        console.print(arguments.has(.json) ? subject.facts.text() : Table(subject.rows).text)
+    }
+}
+
+/// Something that `probe` describes, for people and for programs.
+private protocol Probed {
+    var warnings: [HalationError] { get }
+    var rows: [[String]] { get }
+    var facts: JSON { get }
+}
+
+extension SourceInfo: Probed {
+    fileprivate var rows: [[String]] {
+        let length = duration.map { ", \($0.inWords)" } ?? ""
+        let sounds = audioTracks.enumerated().map { index, track in
+            let mark = audioTracks.count > 1 && index == defaultAudioTrack ? " (default)" : ""
+            return [
+                "sound \(index)",
+                "\(track.codec), \(track.sampleRate) Hz, \(track.channels.counting("channel"))\(mark)",
+            ]
+        }
+        return [["container", container + length]] + (video?.rows ?? []) + sounds
+            + (recordingDate.map { [["recorded", $0]] } ?? [])
+    }
+
+    fileprivate var facts: JSON {
+        JSON([
+            "container": container, "duration": duration?.seconds.json ?? .null,
+            "video": video?.facts ?? .null,
+            "audioTracks": audioTracks.enumerated().map { index, track in
+                JSON([
+                    "codec": track.codec, "sampleRate": track.sampleRate,
+                    "channels": track.channels, "default": index == defaultAudioTrack,
+                ])
+            },
+            "recordingDate": recordingDate?.json ?? .null, "warnings": warnings,
+        ])
+    }
+}
+
+extension VideoInfo {
+    fileprivate var rows: [[String]] {
+        let color = format.color
+        let changes = [
+            orientation.isMirrored ? "mirrored" : nil,
+            orientation.degrees == 0 ? nil : "turned \(orientation.degrees)°",
+            pixelAspect == 1
+                ? nil : "with \(pixelAspect.numerator):\(pixelAspect.denominator) pixels",
+        ].compactMap(\.self)
+        let matrix = format.pixels.model == .yuv ? "\(color.matrix) matrix, " : ""
+        return [
+            [
+                "picture",
+                "\(size), \(rate?.asRate ?? "still")\(hasAlpha ? ", with transparency" : "")",
+            ],
+            [
+                "stored",
+                ([codec, pixelFormat, "\(format.size)"] + changes).joined(separator: ", "),
+            ],
+            [
+                "colour",
+                "\(color.transfer), \(color.primaries) primaries, \(matrix)\(color.range) range",
+            ],
+        ]
+    }
+
+    fileprivate var facts: JSON {
+        JSON([
+            "codec": codec, "pixelFormat": pixelFormat, "width": size.width, "height": size.height,
+            "fps": rate?.json ?? .null, "storedWidth": format.size.width,
+            "storedHeight": format.size.height,
+            "rotation": orientation.degrees, "mirrored": orientation.isMirrored,
+            "pixelAspect": pixelAspect,
+            "alpha": hasAlpha, "transfer": transfer.name, "primaries": format.color.primaries.name,
+            "matrix": format.color.matrix.name, "range": format.color.range.name,
+        ])
+    }
+}
+
+extension Composition: Probed {
+    fileprivate var rows: [[String]] {
+        [
+            [
+                "film",
+                "\(size), \(fps.asRate), \(timeline.output.color), \(frameCount.counting("frame")), \(duration.inWords)",
+            ]
+        ]
+            + clips.map { clip in
+                let span = [clip.frames.lowerBound, clip.frames.upperBound].map {
+                    time(ofFrame: $0).inWords
+                }
+                let content =
+                    clip.clip.source?.lastPathComponent ?? clip.clip.text?.quoted
+                    ?? clip.clip.color?.description
+                return [clip.place, "\(span[0]) to \(span[1]): \(content ?? "")"]
+            }
+    }
+
+    fileprivate var facts: JSON {
+        JSON([
+            "width": size.width, "height": size.height, "fps": fps,
+            "color": timeline.output.color.name,
+            "frames": frameCount, "duration": duration.seconds,
+            "clips": clips.map { clip in
+                JSON([
+                    "place": clip.place, "source": clip.clip.source?.path,
+                    "firstFrame": clip.frames.lowerBound, "frames": clip.frames.count,
+                ])
+            },
+            "warnings": warnings,
+        ])
+    }
+}

@@ -1,0 +1,51 @@
+import CHalationPOSIX
+import Glibc
+import Halation
+
+/// The `halation` command.
+@main
+enum Program {
+    static func main() async {
+        // A closed pipe or a file too large is an error to report, and not the end of the process.
+        signal(SIGPIPE, SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN)
+        keepFreedFrames()
+        let task = Task { try await run(Array(CommandLine.arguments.dropFirst())) }
+        let interruption = Interruption(cancel: task.cancel)
+        var status: Int32 = 0
+        do {
+            try await task.value
+        } catch let error as HalationError {
+            Console().fail(error.description)
+            status = error.code.blamesInput ? 2 : 1
+        } catch {
+            Console().fail(error is CancellationError ? "interrupted" : "\(error)")
+            status = interruption.exitStatus ?? 1
+        }
+        // Drivers' exit handlers can block behind a shader that never ends.
+        _exit(status)
+    }
+
+    private static func run(_ words: [String]) async throws {
+        var words = words
+        if words.first == "help" { words = words.dropFirst() + ["--help"] }
+        guard let name = words.first, !["-h", "--help"].contains(name) else {
+            guard words.isEmpty else { return Console().print(Command.overview) }
+            Console().note(Command.overview + "\n")
+            throw HalationError(.usage, "name a command")
+        }
+        let command = try Command.named(name)
+        let arguments = try Arguments(Array(words.dropFirst()), options: command.options)
+        let console = Console(isQuiet: arguments.has(.quiet))
+        guard !arguments.has(.help) else { return console.print(command.help) }
+        LibavLog.isVerbose = arguments.has(.verbose)
+        try await command.run(arguments, console)
+    }
+
+    /// libav allocates each uncompressed packet anew. By default, glibc would hand it back to the
+    /// kernel each time, and faulting a 4K frame in again takes longer than rendering it.
+    private static func keepFreedFrames() {
+        mallopt(M_MMAP_THRESHOLD, 32 << 20)
+        mallopt(M_TRIM_THRESHOLD, 64 << 20)
+    }
+}

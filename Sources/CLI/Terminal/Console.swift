@@ -1,0 +1,60 @@
+import Glibc
+import Halation
+
+/// Where words go: results to standard output, and all else to standard error.
+struct Console: Sendable {
+    var isQuiet = false
+
+    /// Whether standard error is a terminal, on which a line can be redrawn.
+    var isInteractive: Bool { isatty(STDERR_FILENO) == 1 }
+
+    func print(_ text: String) {
+        // A reader that has gone away, as `head` does, wants no more.
+        try? write(Array((text + "\n").utf8))
+    }
+
+    func write(_ bytes: [UInt8]) throws {
+        try Self.write(bytes, to: STDOUT_FILENO)
+    }
+
+    func note(_ text: String, terminator: String = "\n") {
+        if !isQuiet { try? Self.write(Array((text + terminator).utf8), to: STDERR_FILENO) }
+    }
+
+    func warn(_ warning: HalationError) {
+        note("warning: \(warning.description.printable)")
+    }
+
+    func fail(_ message: String) {
+        let lines = message.split(separator: "\n").map { "error: \(String($0).printable)" }
+        Console().note(lines.joined(separator: "\n"))
+    }
+
+    private static func write(_ bytes: [UInt8], to descriptor: Int32) throws {
+        var rest = bytes[...]
+        while !rest.isEmpty {
+            let count = rest.withUnsafeBytes { Glibc.write(descriptor, $0.baseAddress, $0.count) }
+            guard count >= 0 || errno == EINTR else {
+                throw HalationError(.writeFailed, doing: "write it", file: "standard output")
+            }
+            rest = rest.dropFirst(max(count, 0))
+        }
+    }
+}
+
+extension String {
+    /// The text without control characters, which in a file's name could take over the terminal.
+    var printable: String {
+        String(
+            String.UnicodeScalarView(
+                unicodeScalars.map { $0.properties.generalCategory == .control ? "\u{FFFD}" : $0 }))
+    }
+}
+
+extension Int {
+    func counting(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
+}
+
+extension Rational {
+    var asRate: String { "\(doubleValue.formatted(upTo: 3)) fps" }
+}

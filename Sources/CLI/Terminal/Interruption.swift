@@ -1,0 +1,34 @@
+import Dispatch
+import Glibc
+import Halation
+
+/// Turns SIGINT and SIGTERM into the cancellation of a task, so that it can clean up.
+final class Interruption {
+    private let received = Guarded<Int32?>(nil)
+    private var sources: [any DispatchSourceSignal] = []
+
+    /// Work that cannot be stopped, such as a write to a stalled pipe, is waited for this long.
+    private static let patience = DispatchTimeInterval.seconds(5)
+
+    init(cancel: @escaping @Sendable () -> Void) {
+        sources = [SIGINT, SIGTERM, SIGHUP].compactMap { number in
+            // A signal that was already ignored, as under `nohup`, stays so.
+            guard unsafeBitCast(signal(number, SIG_IGN), to: Int.self) != 1 || number != SIGHUP
+            else { return nil }
+            let source = DispatchSource.makeSignalSource(signal: number, queue: .global())
+            source.setEventHandler { [received] in
+                if received.current != nil { _exit(128 + number) }
+                received.withLock { $0 = number }
+                cancel()
+                DispatchQueue.global().asyncAfter(deadline: .now() + Self.patience) {
+                    _exit(128 + number)
+                }
+            }
+            source.resume()
+            return source
+        }
+    }
+
+    /// The exit status that tells a shell of the signal, if one came.
+    var exitStatus: Int32? { received.current.map { 128 + $0 } }
+}

@@ -1,0 +1,95 @@
+import Halation
+
+/// Shows how far an export has come, and its warnings as they arise.
+final class ProgressDisplay: Sendable {
+    private struct Style: Choice {
+        let name: String
+
+        static let bar = Style(name: "bar")
+        static let json = Style(name: "json")
+        static let silent = Style(name: "none")
+        /// For a log, where nothing can be redrawn.
+        static let lines = Style(name: "lines")
+        static let allCases = [bar, json, silent]
+    }
+
+    private struct State {
+        var warningCount = 0
+        /// The export's seconds when progress was last shown.
+        var shownAt = 0.0
+        var isBarDrawn = false
+    }
+
+    private let style: Style
+    private let console: Console
+    private let state = Guarded(State())
+
+    init(_ arguments: Arguments, console: Console) throws {
+        style = try arguments.choice(.progress) ?? (console.isInteractive ? .bar : .lines)
+        self.console = console
+    }
+
+    func show(_ progress: ExportProgress) {
+        let report = progress.report
+        let warnings = state.withLock { state in
+            defer { state.warningCount = report.warnings.count }
+            return report.warnings.dropFirst(state.warningCount)
+        }
+        for warning in warnings {
+            clear()
+            style == .json ? emit(JSON(["warning": warning])) : console.warn(warning)
+        }
+        let interval = style == .lines ? 10 : 0.1
+        let isDue =
+            report.seconds - state.current.shownAt >= interval
+            || (style == .json && report.status == "done")
+        guard isDue, progress.frame > 0, style != .silent else { return }
+        state.withLock { ($0.shownAt, $0.isBarDrawn) = (report.seconds, style == .bar) }
+        let fps = Double(progress.frame) / report.seconds
+        let left = Double(report.frames - progress.frame) / fps
+        let percent = "\(Int(progress.fraction * 100))%"
+        let pace =
+            "\(progress.frame)/\(report.frames)  \(fps.formatted(places: 1)) fps  \(Self.clock(left)) left"
+        if style == .json {
+            emit(
+                JSON([
+                    "frame": progress.frame, "frames": report.frames, "fraction": progress.fraction,
+                    "fps": fps, "secondsLeft": left,
+                ]))
+        } else if style == .bar {
+            let filled = Int(progress.fraction * 30)
+            let bar =
+                String(repeating: "█", count: filled) + String(repeating: "░", count: 30 - filled)
+            console.note("\r\(bar) \(percent)  \(pace)\u{1B}[K", terminator: "")
+        } else {
+            console.note("\(percent)  \(pace)")
+        }
+    }
+
+    func finish(_ report: ExportReport, output: String) {
+        clear()
+        guard style == .bar || style == .lines else { return }
+        let fps = (Double(report.frames) / report.seconds).formatted(places: 1)
+        console.note(
+            "Wrote \(output.printable): \(report.frames.counting("frame")), \(report.duration.inWords), "
+                + "in \(report.seconds.formatted(places: 1)) s (\(fps) fps)")
+    }
+
+    /// Takes the bar off the screen, so that a message can have its line.
+    func clear() {
+        state.withLock { state in
+            if state.isBarDrawn { console.note("\r\u{1B}[K", terminator: "") }
+            state.isBarDrawn = false
+        }
+    }
+
+    /// JSON is for a program, which asked for it, so it is written even when all else is quiet.
+    private func emit(_ json: JSON) {
+        Console().note(json.text(isPretty: false))
+    }
+
+    private static func clock(_ seconds: Double) -> String {
+        let whole = Int(min(seconds, 1e9).rounded(.up))
+        return "\(whole / 60):\("\(whole % 60)".padded(toLength: 2, onLeftWith: "0"))"
+    }
+}

@@ -1,0 +1,19 @@
+import FoundationEssentials
+import HalationCache
+
+/// What an engine may use of the machine.
+public struct EngineSettings: Hashable, Sendable {
+    /// What runs the effects.
+    public var device = DeviceChoice.auto
+    /// Folders in which effects are looked up, after the timeline's own and before the user's.
+    public var effectFolders: [URL] = []
+    /// Where compiled shaders are kept between runs. Nil keeps nothing.
+    public var cacheFolder = UserFolders.cache
+    /// How many cores to keep busy.
+    public var threads = Machine.processorCount
+    /// How many bytes decoded frames may take.
+    public var memory = Machine.memoryBytes / 2
+
+    /// All the cores and half the memory that the process is allowed.
+    public init() {}
+}

@@ -1,0 +1,127 @@
+import FoundationEssentials
+import HalationCache
+
+/// One export, with its settings checked against the film and the output.
+struct Export: Sendable {
+    let composition: Composition
+    let output: URL
+    let settings: ExportSettings
+    let container: Container
+    /// How the files are named, if each frame is one.
+    let sequence: SequenceName?
+    /// The film's frames that are exported.
+    let frames: Range<Int>
+    let workshop: Workshop
+    let log: WorkLog
+    let soundParts: [SoundPart]
+    let audioCodec: AudioCodec?
+    private let videoCodec: VideoCodec?
+    private let start = ContinuousClock.now
+
+    init(_ composition: Composition, to output: URL, settings: ExportSettings, workshop: Workshop)
+        throws
+    {
+        self.composition = composition
+        self.output = output
+        self.settings = settings
+        self.workshop = workshop
+        log = WorkLog(isStrict: settings.isStrict)
+        try composition.warnings.forEach(log.warn)
+        container = try settings.encoding.container ?? Self.container(of: output)
+        sequence = container == .png ? SequenceName(output) : nil
+        frames = try Self.frames(of: composition, settings: settings, log: log)
+        soundParts = composition.soundParts
+        let codecs = try settings.encoding.codecs(in: container)
+        videoCodec = codecs.video
+        // A file of sound alone is written even if that is silence.
+        audioCodec = soundParts.isEmpty && videoCodec != nil ? nil : codecs.audio
+        guard videoCodec != nil || audioCodec != nil else {
+            throw HalationError(
+                .invalidSettings,
+                "a .\(container) file holds sound alone, and so needs an audio codec")
+        }
+        try checkOutput()
+    }
+
+    private static func container(of output: URL) throws -> Container {
+        if let container = Container(extension: output.pathExtension) { return container }
+        let known = Container.allCases.map { ".\($0)" }.listed(with: "or")
+        throw HalationError(
+            .invalidSettings,
+            "its name does not say what kind of file it is. End it in \(known), or use --format.",
+            file: output.displayPath)
+    }
+
+    private static func frames(of composition: Composition, settings: ExportSettings, log: WorkLog)
+        throws -> Range<Int>
+    {
+        let first = min((settings.start * composition.fps).rounded, composition.frameCount - 1)
+        _ = try composition.frame(at: settings.start)
+        guard let end = settings.end else { return first..<composition.frameCount }
+        guard end > settings.start else {
+            throw HalationError(
+                .invalidValue, "the range must end after it starts, at \(settings.start.inWords)")
+        }
+        let last = (end * composition.fps).rounded
+        if last > composition.frameCount {
+            try log.warn(
+                HalationError(
+                    .pastEnd, "the range ends with the film, at \(composition.duration.inWords)"))
+        }
+        return first..<last.clamped(to: first + 1...composition.frameCount)
+    }
+
+    private func checkOutput() throws {
+        guard output != CompositionEngine.standardOutput else { return }
+        guard container != .png || sequence != nil || frames.count == 1 else {
+            throw HalationError(
+                .invalidSettings,
+                "a PNG holds one frame, and the film has \(frames.count). Number them, as in frame-%04d.png, "
+                    + "or use `halation frame`.", file: output.displayPath)
+        }
+        for url in sequence.map({ names in (1...frames.count).map { names[$0] } }) ?? [output] {
+            try OutputFile.check(url, replaces: settings.replaces, inputs: composition.inputs)
+        }
+    }
+
+    /// The exported part of each of the film's segments.
+    var segments: [Range<Int>] {
+        composition.segments.map { $0.frames.clamped(to: frames) }.filter { !$0.isEmpty }
+    }
+
+    /// The encoder for the picture, if the output has one.
+    func makeVideoEncoder() throws -> VideoEncoder? {
+        guard let videoCodec else { return nil }
+        let target = VideoTarget(
+            codec: videoCodec, container: container, size: composition.size, fps: composition.fps,
+            transfer: composition.timeline.output.color, hasAlpha: composition.isTransparent)
+        let encoder = try VideoEncoder(
+            target, settings: settings.encoding, threads: workshop.settings.threads)
+        if encoder.format.size != composition.size {
+            let message =
+                "subsampled video has even sides, so \(composition.size) becomes \(encoder.format.size)"
+            try log.warn(HalationError(.invalidSettings, message))
+        }
+        if target.hasAlpha, !encoder.format.pixels.hasAlpha {
+            let message =
+                "this output has no transparency, so the background is black. Use ProRes, FFV1, VP9 or PNG."
+            try log.warn(HalationError(.invalidSettings, message))
+        }
+        return encoder
+    }
+
+    /// The report as it stands after `done` frames.
+    func report(encoder: VideoEncoder?, done: Int = 0) throws -> ExportReport {
+        var report = ExportReport()
+        report.frames = frames.count
+        report.duration = composition.time(ofFrame: frames.count)
+        report.seconds = (.now - start).seconds
+        report.device = encoder == nil ? nil : try workshop.renderer().device
+        report.encoder = encoder?.description
+        report.framesRendered = encoder == nil ? 0 : done
+        report.maxPassesPerFrame = log.maxPasses
+        report.stageSeconds = log.seconds
+        report.warnings = log.warnings
+        return report
+    }
+}

@@ -1,0 +1,40 @@
+/// What an export would do.
+public struct ExportOutline: Hashable, Sendable {
+    /// A run of frames with the same main clips.
+    public struct Part: Hashable, Sendable {
+        /// The film's frames that it takes.
+        public let frames: Range<Int>
+        /// The clips that show in its first frame, from the bottom up.
+        public let clips: [String]
+        /// How many dispatches that frame takes. With none, it goes straight to the encoder.
+        public let passes: Int
+    }
+
+    /// The report that the export would start with.
+    public let report: ExportReport
+    /// The picture's size.
+    public let size: Size
+    /// The film's segments.
+    public let segments: [Part]
+
+    init(_ export: Export) throws {
+        let composition = export.composition
+        let encoder = try export.makeVideoEncoder()
+        report = try export.report(encoder: encoder)
+        size = encoder?.format.size ?? composition.size
+        segments = try export.segments.compactMap { frames in
+            guard let encoder else { return nil }
+            let visible = composition.visibleClips(atFrame: frames.lowerBound)
+            let sources = visible.compactMap { index in
+                composition.clips[index].source?.info.video.map {
+                    (index, SourceShape(format: $0.format))
+                }
+            }
+            let plan = try composition.plan(
+                frame: frames.lowerBound, sources: sources, format: encoder.format)
+            return Part(
+                frames: frames, clips: visible.map { composition.clips[$0].name },
+                passes: plan.passes.count)
+        }
+    }
+}

@@ -1,0 +1,67 @@
+/// What an export did.
+public struct ExportReport: Hashable, Sendable {
+    /// `running`, `done`, `cancelled` or `failed`.
+    public internal(set) var status = "running"
+    /// Why it failed, if it did.
+    public internal(set) var error: HalationError?
+    /// How many frames the export has in all.
+    public internal(set) var frames = 0
+    /// How long those last.
+    public internal(set) var duration: Time = 0
+    /// How long the export took.
+    public internal(set) var seconds = 0.0
+    /// What ran the effects. An export of sound alone has none.
+    public internal(set) var device: DeviceDescription?
+    /// What compressed the picture.
+    public internal(set) var encoder: EncoderDescription?
+    /// How many frames went through the encoder.
+    public internal(set) var framesRendered = 0
+    /// The most dispatches that one frame took.
+    public internal(set) var maxPassesPerFrame = 0
+    /// Where the time went.
+    public internal(set) var stageSeconds = StageSeconds()
+    /// What was wrong, though not so wrong as to stop.
+    public internal(set) var warnings: [HalationError] = []
+
+    /// The report of an export that has not begun.
+    public init() {}
+
+    /// The same report, for an export that an error or a cancellation has ended.
+    public func ended(by error: any Error) -> ExportReport {
+        var report = self
+        report.status = error is CancellationError ? "cancelled" : "failed"
+        report.error = error as? HalationError
+        return report
+    }
+
+    /// The report as JSON text.
+    public func json() -> String {
+        func rounded(_ seconds: Double) -> JSON { .number(seconds.formatted(upTo: 4)) }
+        return JSON([
+            "status": status, "error": error, "frames": frames, "duration": duration.seconds,
+            "seconds": rounded(seconds),
+            "device": device.map { JSON(["kind": $0.kind, "name": $0.name]) } ?? .null,
+            "encoder": encoder.map { JSON(["kind": $0.kind, "name": $0.name]) } ?? .null,
+            "framesRendered": framesRendered, "framesCached": 0, "framesCopied": 0,
+            "maxPassesPerFrame": maxPassesPerFrame,
+            "stageSeconds": JSON([
+                "decode": rounded(stageSeconds.decode), "upload": rounded(stageSeconds.upload),
+                "effects": rounded(stageSeconds.effects),
+                "download": rounded(stageSeconds.download),
+                "encode": rounded(stageSeconds.encode),
+            ]),
+            "warnings": warnings,
+        ]).text()
+    }
+}
+
+/// How far an export has come.
+public struct ExportProgress: Hashable, Sendable {
+    /// How many of the export's frames are done.
+    public let frame: Int
+    /// The report so far.
+    public let report: ExportReport
+
+    /// The share that is done, from 0 to 1.
+    public var fraction: Double { Double(frame) / Double(max(report.frames, 1)) }
+}

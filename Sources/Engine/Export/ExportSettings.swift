@@ -1,0 +1,16 @@
+/// What to export of a film, and how.
+public struct ExportSettings: Hashable, Sendable {
+    /// The container, the codecs and their options.
+    public var encoding = EncodingSettings()
+    /// Where in the film the export starts.
+    public var start: Time = 0
+    /// Where it ends. Nil means the film's end.
+    public var end: Time?
+    /// Whether an existing output is replaced. An input never is.
+    public var replaces = false
+    /// Whether a warning about the input is an error.
+    public var isStrict = false
+
+    /// The whole film, in the defaults for its file's extension.
+    public init() {}
+}

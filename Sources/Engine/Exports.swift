@@ -1,0 +1,7 @@
+// `import Halation` brings the public types of these modules with it.
+@_exported import HalationCore
+@_exported import HalationEffects
+@_exported import HalationMedia
+@_exported import HalationPlanning
+@_exported import HalationTimeline
+@_exported import HalationVulkan

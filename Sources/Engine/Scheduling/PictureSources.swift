@@ -1,0 +1,53 @@
+import FoundationEssentials
+
+/// Opens the pictures that clips show: decoded video and stills.
+struct PictureSources: Sendable {
+    let composition: Composition
+    let log: WorkLog
+    /// The threads of each decoder.
+    let threads: Int
+    /// How much memory a clip in reverse may fill with frames that wait their turn.
+    let reverseBytes: Int
+    let readers = Pool<URL, VideoReader>(capacity: 4)
+
+    /// Hands over what each clip of a feed shows in each of its frames, in order.
+    func play(_ feed: Feed, to deliver: (SourceFrame?) throws -> Void) throws {
+        let first = composition.clips[feed.legs[0].clip]
+        guard let source = first.source, let video = source.info.video else {
+            throw HalationError(
+                .invalidValue, "titles and subtitles cannot be drawn", place: first.place)
+        }
+        let reader = try log.timing(\.decode) {
+            try readers.take(source.url)
+                ?? VideoReader(source.url, info: source.info, video: video, threads: threads)
+        }
+        for (index, frames) in feed.legs {
+            let clip = composition.clips[index]
+            try play(
+                frames.moved(by: -clip.frames.lowerBound), of: clip.clock, video: video,
+                from: reader, to: deliver)
+        }
+        if feed.handsOnReader { readers.put(reader, for: source.url) }
+    }
+
+    /// Video decodes only forwards, so a clip in reverse is decoded a batch at a time.
+    private func play(
+        _ frames: Range<Int>, of clock: SourceClock, video: VideoInfo, from reader: VideoReader,
+        to deliver: (SourceFrame?) throws -> Void
+    ) throws {
+        let batchLength =
+            clock.step < 0 ? (reverseBytes / video.format.byteCount).clamped(to: 2...128) : 1
+        let step = max(clock.step, 0 - clock.step)
+        for start in stride(from: frames.lowerBound, to: frames.upperBound, by: batchLength) {
+            var batch = try log.timing(\.decode) {
+                try (start..<min(start + batchLength, frames.upperBound)).reversed().map {
+                    try reader.frame(before: clock.cutoff($0), step: step)
+                }
+            }
+            try log.warn(reader.takeWarning())
+            while let frame = batch.popLast() {
+                try deliver(SourceFrame(frame))
+            }
+        }
+    }
+}

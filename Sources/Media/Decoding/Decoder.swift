@@ -1,0 +1,75 @@
+import CHalationLibav
+import HalationCore
+
+/// Turns one stream's packets into frames. It goes on past damage, and keeps count of it.
+final class Decoder {
+    private let codec: Codec
+    private let timeBase: AVRational
+    /// How many packets have failed to decode.
+    private(set) var failureCount = 0
+
+    init(_ stream: MediaStream, threads: Int) throws {
+        guard let kind = Self.kind(for: stream) else {
+            throw HalationError(
+                .unsupportedMedia, "this build of libav cannot decode \(stream.codecName)")
+        }
+        codec = try Codec(kind)
+        timeBase = stream.timeBase
+        try avcodec_parameters_to_context(codec.handle, stream.handle.pointee.codecpar)
+            .check(.unsupportedMedia, "decode \(stream.codecName)")
+        codec.handle.pointee.pkt_timebase = timeBase
+        codec.handle.pointee.thread_count = Int32(threads)
+        // Decoders count the padding of their rows against this.
+        codec.handle.pointee.max_pixels = Int64(Limits.picturePixels + 64 * Limits.pictureSide)
+        try codec.open(orFailWith: .unsupportedMedia)
+    }
+
+    private static func kind(for stream: MediaStream) -> UnsafePointer<AVCodec>? {
+        let id = stream.parameters.codec_id
+        // libav's own decoders drop WebM's alpha without a word.
+        let withAlpha =
+            id == AV_CODEC_ID_VP9 ? "libvpx-vp9" : id == AV_CODEC_ID_VP8 ? "libvpx" : nil
+        if let withAlpha, stream.tag("alpha_mode") == "1",
+            let kind = avcodec_find_decoder_by_name(withAlpha)
+        {
+            return kind
+        }
+        return avcodec_find_decoder(id)
+    }
+
+    /// Whether the packets that follow are decoded only if other frames depend on them.
+    var skipsUnreferenced: Bool {
+        get { codec.handle.pointee.skip_frame == AVDISCARD_NONREF }
+        set { codec.handle.pointee.skip_frame = newValue ? AVDISCARD_NONREF : AVDISCARD_DEFAULT }
+    }
+
+    /// The next frame, or nil once `nextPacket` has run out and all its frames have been given.
+    func frame(nextPacket: () throws -> Packet?) throws -> CodecFrame? {
+        let frame = try CodecFrame()
+        while true {
+            var status = avcodec_receive_frame(codec.handle, frame.handle)
+            if status >= 0 { return frame }
+            if status == HALATION_AGAIN {
+                let packet = try nextPacket()
+                // An empty packet would say that the stream has ended.
+                if packet?.handle.pointee.size == 0 { continue }
+                status = withExtendedLifetime(packet) {
+                    avcodec_send_packet(codec.handle, packet?.handle)
+                }
+            }
+            if status == HALATION_END { return nil }
+            if status == -ENOMEM { try status.check(.outOfMemory, "decode it") }
+            if status < 0 { failureCount += 1 }
+        }
+    }
+
+    /// When a frame from this decoder shows, by the container's clock.
+    func time(of frame: CodecFrame) -> Time? {
+        Time(ticks: frame.handle.pointee.best_effort_timestamp, of: timeBase)
+    }
+
+    /// Forgets what it has seen, as it must after a seek.
+    func reset() {
+        avcodec_flush_buffers(codec.handle)
+    }
+}

@@ -1,0 +1,187 @@
+import CHalationLibav
+import HalationCore
+
+/// Reads the packets of one stream of a media file.
+final class Demuxer {
+    let file: InputFile
+    /// libav's name for the container.
+    let container: String
+    /// Whether its packets say when they show. Those of a raw video stream must be counted.
+    var hasTimestamps: Bool
+    private let input: FileInput
+    private let handle: UnsafeMutablePointer<AVFormatContext>
+    private var selected = 0
+
+    /// The containers that hold all their media themselves. Playlists and the like open other
+    /// files, and so are not among them.
+    private static let containers: Set<String> = [
+        "aac", "ac3", "aiff", "amr", "ape", "apng", "asf", "au", "av1", "avi", "caf", "dnxhd",
+        "dts",
+        "dv", "eac3", "flac", "flv", "gif", "h263", "h264", "hevc", "ivf", "loas", "m4v",
+        "matroska",
+        "mjpeg", "mov", "mp3", "mpeg", "mpegts", "mpegvideo", "mxf", "nut", "obu", "ogg", "rm",
+        "truehd", "vc1", "w64", "wav", "wtv", "wv", "yuv4mpegpipe",
+    ]
+
+    init(_ file: InputFile) throws {
+        LibavLog.install()
+        self.file = file
+        input = try FileInput(file)
+        let format = try Self.format(of: input, byteCount: file.byteCount)
+        container = Self.name(of: format)
+        hasTimestamps = format.pointee.flags & AVFMT_NOTIMESTAMPS == 0
+        var context = avformat_alloc_context()
+        let fresh = try allocated(context)
+        fresh.pointee.pb = input.handle
+        av_opt_set(fresh, "protocol_whitelist", "none", 0)
+        let (status, complaint) = LibavLog.listen { avformat_open_input(&context, "", format, nil) }
+        try status.check(.unsupportedMedia, "read it as \(container)", detail: complaint)
+        handle = try allocated(context)
+        // These say in their headers all that decoders need, and finding out more decodes frames.
+        if !["mov", "matroska", "yuv4mpegpipe"].contains(container), !isImage {
+            avformat_find_stream_info(handle, nil)
+        }
+    }
+
+    deinit {
+        var handle = Optional(handle)
+        avformat_close_input(&handle)
+    }
+
+    private static func name(of format: UnsafePointer<AVInputFormat>) -> String {
+        String(String(cString: format.pointee.name).prefix { $0 != "," })
+    }
+
+    private static func format(of input: FileInput, byteCount: Int) throws -> UnsafePointer<
+        AVInputFormat
+    > {
+        guard byteCount > 0 else { throw HalationError(.unsupportedMedia, "it is empty") }
+        var format: UnsafePointer<AVInputFormat>?
+        av_probe_input_buffer2(input.handle, &format, "", nil, 0, 0)
+        try input.checkReads()
+        guard let format else {
+            throw HalationError(.unsupportedMedia, "it is not a video, a picture or a sound")
+        }
+        let name = name(of: format)
+        guard containers.contains(name) || name.hasSuffix("_pipe") else {
+            let isList = ["concat", "hls", "dash", "imf", "sdp"].contains(name)
+            throw HalationError(
+                .unsupportedMedia,
+                isList
+                    ? "it is a playlist (\(name)), which points to other files. Name those instead."
+                    : "it is not a video, a picture or a sound that Halation reads (\(name))")
+        }
+        return format
+    }
+
+    var streams: [MediaStream] {
+        (0..<Int(handle.pointee.nb_streams)).compactMap { handle.pointee.streams[$0] }
+            .map { MediaStream(handle: $0, owner: self) }
+    }
+
+    var isImage: Bool { container.hasSuffix("_pipe") }
+
+    /// How long the container says that it lasts, which may be wrong.
+    var statedDuration: Time? {
+        Time(ticks: handle.pointee.duration, of: AVRational(num: 1, den: AV_TIME_BASE))
+    }
+
+    func tag(_ key: String) -> String? {
+        String(libav: av_dict_get(handle.pointee.metadata, key, nil, 0)?.pointee.value)
+    }
+
+    /// Reads only this stream from now on.
+    func select(_ index: Int) throws -> MediaStream {
+        let streams = streams
+        guard streams.indices.contains(index) else {
+            throw HalationError(.unsupportedMedia, "it has changed since it was first read")
+        }
+        for stream in streams {
+            stream.handle.pointee.discard =
+                stream.index == index ? AVDISCARD_DEFAULT : AVDISCARD_ALL
+        }
+        selected = index
+        return streams[index]
+    }
+
+    /// The next packet, or nil at the end or at damage that the container cannot get past.
+    func read() throws -> Packet? {
+        let packet = try Packet()
+        while true {
+            let status = av_read_frame(handle, packet.handle)
+            try input.checkReads()
+            guard status >= 0 || status == HALATION_AGAIN else { return nil }
+            if status >= 0, packet.handle.pointee.stream_index == selected {
+                packet.handle.pointee.time_base =
+                    handle.pointee.streams[selected]?.pointee.time_base ?? AVRational()
+                return packet
+            }
+            av_packet_unref(packet.handle)
+        }
+    }
+
+    /// Goes to about the last key frame at or before a time. Where it really went must be checked.
+    func seek(to time: Time) -> Bool {
+        // Matroska indexes its video alone, and would read the whole file to find a sound.
+        let streams = streams
+        let guide =
+            (container == "matroska" ? streams.first { $0.isPicture } : nil) ?? streams[selected]
+        let stream = streams[selected].isPicture ? streams[selected] : guide
+        let ticks = time.ticks(of: stream.timeBase)
+        return av_seek_frame(handle, Int32(stream.index), ticks, AVSEEK_FLAG_BACKWARD) >= 0
+    }
+}
+
+/// One of a demuxer's streams.
+struct MediaStream {
+    let handle: UnsafeMutablePointer<AVStream>
+    /// Keeps `handle` alive.
+    let owner: Demuxer
+
+    var index: Int { Int(handle.pointee.index) }
+    var parameters: AVCodecParameters { handle.pointee.codecpar.pointee }
+    var timeBase: AVRational { handle.pointee.time_base }
+    var codecName: String { String(cString: avcodec_get_name(parameters.codec_id)) }
+    var isDefault: Bool { handle.pointee.disposition & AV_DISPOSITION_DEFAULT != 0 }
+    var isSound: Bool { parameters.codec_type == AVMEDIA_TYPE_AUDIO }
+
+    /// Whether it is video or a still. Cover art is neither.
+    var isPicture: Bool {
+        parameters.codec_type == AVMEDIA_TYPE_VIDEO
+            && handle.pointee.disposition & AV_DISPOSITION_ATTACHED_PIC == 0
+    }
+
+    /// Whether each of its frames decodes without any other.
+    var isIntraOnly: Bool {
+        (avcodec_descriptor_get(parameters.codec_id)?.pointee.props ?? 0) & AV_CODEC_PROP_INTRA_ONLY
+            != 0
+    }
+
+    /// How long the container says that it lasts, which may be wrong.
+    var statedDuration: Time? { Time(ticks: handle.pointee.duration, of: timeBase) }
+
+    func tag(_ key: String) -> String? {
+        String(libav: av_dict_get(handle.pointee.metadata, key, nil, 0)?.pointee.value)
+    }
+
+    /// The same stream at its start, which is surer than a seek there.
+    func reopened() throws -> MediaStream {
+        let demuxer = try Demuxer(owner.file)
+        demuxer.hasTimestamps = owner.hasTimestamps
+        return try demuxer.select(index)
+    }
+
+    func sideData<Value: BitwiseCopyable>(_ type: AVPacketSideDataType) -> Value? {
+        halation_stream_side_data(handle, type, MemoryLayout<Value>.size)?.loadUnaligned(
+            as: Value.self)
+    }
+
+    /// When the index's last key frame at or before a time is decoded, if there is an index.
+    func keyTime(before time: Time) -> Time? {
+        let ticks = time.ticks(of: timeBase)
+        guard
+            let entry = avformat_index_get_entry_from_timestamp(handle, ticks, AVSEEK_FLAG_BACKWARD)
+        else { return nil }
+        return Time(ticks: entry.pointee.timestamp, of: timeBase)
+    }
+}

@@ -1,0 +1,66 @@
+import CHalationLibav
+import FoundationEssentials
+import Glibc
+import HalationCore
+
+/// One regular file, as libav reads it. libav is never told its name, and so cannot take that for
+/// a protocol or a pattern.
+final class FileInput {
+    let handle: UnsafeMutablePointer<AVIOContext>
+    private let cursor: Cursor
+
+    private final class Cursor {
+        let file: InputFile
+        var position = 0
+        var failure: Int32?
+
+        init(_ file: InputFile) {
+            self.file = file
+        }
+
+        static func from(_ pointer: UnsafeMutableRawPointer?) -> Cursor? {
+            pointer.map { Unmanaged<Cursor>.fromOpaque($0).takeUnretainedValue() }
+        }
+
+        func read(into buffer: UnsafeMutableRawPointer?, count: Int32) -> Int32 {
+            let result = pread(file.descriptor, buffer, Int(count), position)
+            if result < 0 { failure = errno }
+            position += max(result, 0)
+            return result > 0 ? Int32(result) : result == 0 ? HALATION_END : -errno
+        }
+
+        func seek(to offset: Int64, from whence: Int32) -> Int64 {
+            if whence & AVSEEK_SIZE != 0 { return Int64(file.byteCount) }
+            let base = whence == SEEK_END ? file.byteCount : whence == SEEK_CUR ? position : 0
+            guard case let target = base &+ Int(offset), (0..<1 << 60).contains(target) else {
+                return Int64(-EINVAL)
+            }
+            position = target
+            return Int64(target)
+        }
+    }
+
+    private static let bufferSize = 1 << 15
+
+    init(_ file: InputFile) throws {
+        cursor = Cursor(file)
+        let buffer = try allocated(av_malloc(Self.bufferSize)).assumingMemoryBound(to: UInt8.self)
+        handle = try allocated(
+            avio_alloc_context(
+                buffer, Int32(Self.bufferSize), 0, Unmanaged.passUnretained(cursor).toOpaque(),
+                { Cursor.from($0)?.read(into: $1, count: $2) ?? -EINVAL }, nil,
+                { Cursor.from($0)?.seek(to: $1, from: $2) ?? -1 }))
+    }
+
+    deinit {
+        av_free(handle.pointee.buffer)
+        var handle = Optional(handle)
+        avio_context_free(&handle)
+    }
+
+    /// Throws if the disk failed, which libav may have taken for the file's end.
+    func checkReads() throws {
+        guard let failure = cursor.failure else { return }
+        throw HalationError(.unreadableFile, doing: "read it", file: nil, errno: failure)
+    }
+}

@@ -1,0 +1,139 @@
+import CHalationLibav
+import FoundationEssentials
+import HalationCore
+
+extension SourceInfo {
+    /// Reads what a media file holds. Headers are often wrong or silent, so it decodes the first
+    /// frame, and finds the rate and the end from the packets' own times.
+    package init(probing url: URL) throws {
+        self = try locating(file: url.displayPath) { try Prober(InputFile(url)).info() }
+    }
+}
+
+private struct Prober {
+    let file: InputFile
+    let demuxer: Demuxer
+
+    /// Sound that starts up to this much before the picture is an encoder's lead-in.
+    private static let leadIn: Time = 0.1
+
+    init(_ file: InputFile) throws {
+        self.file = file
+        demuxer = try Demuxer(file)
+    }
+
+    func info() throws -> SourceInfo {
+        var info = SourceInfo(container: demuxer.container)
+        let sounds = demuxer.streams.filter {
+            $0.isSound && avcodec_find_decoder($0.parameters.codec_id) != nil
+        }
+        info.audioTracks = sounds.map { stream in
+            AudioInfo(
+                codec: stream.codecName, sampleRate: Int(stream.parameters.sample_rate),
+                channels: Int(stream.parameters.ch_layout.nb_channels), streamIndex: stream.index)
+        }
+        info.defaultAudioTrack = sounds.firstIndex(where: \.isDefault) ?? 0
+        info.recordingDate = demuxer.tag("creation_time")
+        let sound = sounds.isEmpty ? nil : sounds[info.defaultAudioTrack].index
+        let soundStart = try sound.flatMap(start(ofSound:))
+        if let picture = mainPicture {
+            try readPicture(picture.index, soundStart: soundStart, into: &info)
+        } else if let sound, let soundStart {
+            info.origin = soundStart
+            try readEnd(of: demuxer.select(sound), start: soundStart, step: 0, into: &info)
+        } else {
+            throw HalationError(
+                .unsupportedMedia, "it has no picture and no sound that can be decoded")
+        }
+        return info
+    }
+
+    /// The picture that a player would choose: the default one, and else the largest.
+    private var mainPicture: MediaStream? {
+        func rank(_ stream: MediaStream) -> (Int, Int) {
+            (stream.isDefault ? 1 : 0, Int(stream.parameters.width) * Int(stream.parameters.height))
+        }
+        return demuxer.streams.filter(\.isPicture).max { rank($0) < rank($1) }
+    }
+
+    private func start(ofSound index: Int) throws -> Time? {
+        let stream = try Demuxer(file).select(index)
+        let decoder = try Decoder(stream, threads: 1)
+        return try decoder.frame(nextPacket: stream.owner.read).map { decoder.time(of: $0) ?? 0 }
+    }
+
+    private func readPicture(_ index: Int, soundStart: Time?, into info: inout SourceInfo) throws {
+        let stream = try demuxer.select(index)
+        let stated = Size(
+            width: Int(stream.parameters.width), height: Int(stream.parameters.height))
+        if stated.shorterSide > 0 { try Limits.check(stated) }
+        let decoder = try Decoder(stream, threads: 1)
+        var timing = StreamTiming(stream)
+        guard let first = try decoder.frame(nextPacket: { try timing.read() }) else {
+            throw HalationError(
+                .unsupportedMedia, "none of its frames can be decoded as \(stream.codecName)")
+        }
+        var video = try VideoInfo(first, in: stream)
+        video.rate = demuxer.isImage ? nil : try timing.rate()
+        video.hasTimestamps = demuxer.hasTimestamps
+        info.video = video
+        guard let rate = video.rate else { return }
+        let start = (demuxer.hasTimestamps ? decoder.time(of: first) : nil) ?? 0
+        info.origin = soundStart.flatMap { $0 < start - Self.leadIn ? $0 : nil } ?? start
+        try readEnd(of: stream, start: start, step: 1 / rate, into: &info)
+    }
+
+    private func readEnd(
+        of stream: MediaStream, start: Time, step: Time, into info: inout SourceInfo
+    ) throws {
+        let end = try StreamTiming.end(of: stream, start: start, step: step)
+        info.duration = max(end - info.origin, step, 0.001)
+        // Only these containers state a length that they know, rather than guess.
+        let promised =
+            demuxer.container == "mov"
+            ? stream.statedDuration : stream.tag("DURATION").flatMap(Time.init)
+        if let promised, end < promised - max(step * 2, 0.25) {
+            let message =
+                "it is cut short: it ends at \((end - info.origin).inWords), and should last \(promised.inWords)"
+            info.warnings.append(HalationError(.damagedMedia, message, file: file.url.displayPath))
+        }
+    }
+}
+
+extension VideoInfo {
+    /// A display matrix's nine numbers, row by row.
+    private typealias Matrix = (Int32, Int32, Int32, Int32, Int32, Int32, Int32, Int32, Int32)
+
+    fileprivate init(_ first: CodecFrame, in stream: MediaStream) throws {
+        self.init(
+            codec: stream.codecName, pixelFormat: first.pixels.name,
+            format: try first.format(in: stream))
+        streamIndex = stream.index
+        let aspects = [
+            stream.handle.pointee.sample_aspect_ratio, first.handle.pointee.sample_aspect_ratio,
+        ]
+        pixelAspect = aspects.compactMap(Rational.init).first { (0.1...10).contains($0) } ?? 1
+        // A video's turn is in its container, and a photograph's in its EXIF data.
+        if let turn: Matrix = stream.sideData(AV_PKT_DATA_DISPLAYMATRIX)
+            ?? first.sideData(AV_FRAME_DATA_DISPLAYMATRIX)
+        {
+            orientation = Orientation(
+                a: Int(turn.0), b: Int(turn.1), c: Int(turn.3), d: Int(turn.4))
+        }
+        let content: AVContentLightMetadata? =
+            first.sideData(AV_FRAME_DATA_CONTENT_LIGHT_LEVEL)
+            ?? stream.sideData(AV_PKT_DATA_CONTENT_LIGHT_LEVEL)
+        let display: AVMasteringDisplayMetadata? =
+            first.sideData(AV_FRAME_DATA_MASTERING_DISPLAY_METADATA)
+            ?? stream.sideData(AV_PKT_DATA_MASTERING_DISPLAY_METADATA)
+        let peaks = [
+            content.map { Double($0.MaxCLL) },
+            display.flatMap { Rational($0.max_luminance)?.doubleValue },
+        ]
+        if format.color.transfer == .pq,
+            let peak = peaks.compactMap(\.self).first(where: (100...10_000).contains)
+        {
+            format.color.peak = peak
+        }
+    }
+}

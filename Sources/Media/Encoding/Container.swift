@@ -1,0 +1,61 @@
+import HalationCore
+
+/// A kind of output file. Its name is its usual extension.
+public struct Container: Choice {
+    public let name: String
+    /// libavformat's name for it.
+    let muxer: String
+    /// What it can hold, with the default first.
+    package let videoCodecs: [VideoCodec]
+    package let audioCodecs: [AudioCodec]
+
+    private init(
+        _ name: String, muxer: String? = nil, video: [VideoCodec] = [], audio: [AudioCodec] = []
+    ) {
+        self.name = name
+        self.muxer = muxer ?? name
+        videoCodecs = video
+        audioCodecs = audio
+    }
+
+    /// MPEG-4.
+    public static let mp4 = Container(
+        "mp4", video: [.h264, .hevc, .av1, .vp9], audio: [.aac, .opus, .flac])
+    /// QuickTime.
+    public static let mov = Container("mov", video: [.h264, .hevc, .prores], audio: [.aac, .pcm])
+    /// Matroska, which holds every codec.
+    public static let mkv = Container(
+        "mkv", muxer: "matroska", video: VideoCodec.allCases, audio: [.aac, .opus, .flac, .pcm])
+    /// WebM.
+    public static let webm = Container("webm", video: [.vp9, .av1], audio: [.opus])
+    /// An MPEG transport stream.
+    public static let ts = Container(
+        "ts", muxer: "mpegts", video: [.h264, .hevc], audio: [.aac, .opus])
+    /// Uncompressed pictures, with no sound.
+    public static let y4m = Container("y4m", muxer: "yuv4mpegpipe", video: [.raw])
+    /// A PNG file for each frame.
+    public static let png = Container("png", muxer: "image2pipe", video: [.png])
+    /// Uncompressed sound alone.
+    public static let wav = Container("wav", audio: [.pcm])
+    /// Lossless sound alone.
+    public static let flac = Container("flac", audio: [.flac])
+    /// AAC sound alone.
+    public static let m4a = Container("m4a", muxer: "ipod", audio: [.aac])
+    /// Opus sound alone.
+    public static let opus = Container("opus", audio: [.opus])
+    public static let allCases = [mp4, mov, mkv, webm, ts, y4m, png, wav, flac, m4a, opus]
+
+    /// The container that a file's extension means, if any.
+    package init?(extension name: String) {
+        let others: [String: Container] = ["m4v": .mp4, "ogg": .opus]
+        guard let found = others[name.lowercased()] ?? (try? Container(named: name)) else {
+            return nil
+        }
+        self = found
+    }
+
+    var isMPEG4: Bool { [.mp4, .mov, .m4a].contains(self) }
+
+    /// Whether it keeps a codec's parameter sets in its header, rather than in the stream.
+    var hasGlobalHeader: Bool { self != .ts }
+}

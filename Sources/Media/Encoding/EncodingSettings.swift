@@ -1,0 +1,49 @@
+import HalationCore
+
+/// How a film is compressed. What is nil takes its default for the container and the codec.
+public struct EncodingSettings: Hashable, Sendable {
+    /// The kind of file, where its name does not tell.
+    public var container: Container?
+    /// The picture's codec.
+    public var codec: VideoCodec?
+    /// The sound's codec.
+    public var audioCodec: AudioCodec?
+    /// Constant quality, on the encoder's own scale. Lower is better.
+    public var crf: Double?
+    /// Bits a second for the picture, instead of `crf`.
+    public var bitrate: Int?
+    /// The encoder's trade between speed and size, such as `slow`.
+    public var preset: String?
+    /// libav's name for the pixel format, such as `yuv420p10le`.
+    public var pixelFormat: String?
+    /// Any other options of the encoder, as FFmpeg names them.
+    public var encoderOptions: [String: String] = [:]
+
+    /// The defaults.
+    public init() {}
+
+    /// What a container will hold, or why it cannot hold what was asked for.
+    package func codecs(in container: Container) throws -> (video: VideoCodec?, audio: AudioCodec?)
+    {
+        func choose<Codec: Choice>(_ wanted: Codec?, among known: [Codec], for part: String) throws
+            -> Codec?
+        {
+            guard let wanted, !known.contains(wanted) else { return wanted ?? known.first }
+            let names = known.filter { Codec.allCases.contains($0) }.map(\.name)
+            let hint =
+                names.isEmpty
+                ? "Use an .mkv file." : "Use \(names.listed(with: "or")), or an .mkv file."
+            throw HalationError(
+                .invalidSettings, "a .\(container) file cannot hold \(wanted) \(part). \(hint)")
+        }
+        guard crf == nil || bitrate == nil else {
+            throw HalationError(
+                .invalidSettings, "set either a quality (crf) or a bit rate, not both")
+        }
+        let video = try choose(codec, among: container.videoCodecs, for: "video")
+        let audio =
+            audioCodec == .silent
+            ? nil : try choose(audioCodec, among: container.audioCodecs, for: "sound")
+        return (video, audio)
+    }
+}

@@ -1,0 +1,47 @@
+import CHalationLibav
+import HalationCore
+
+/// A piece of an encoded stream. One thread has it at a time, which is what makes it `Sendable`.
+package final class Packet: @unchecked Sendable {
+    let handle: UnsafeMutablePointer<AVPacket>
+
+    init() throws {
+        handle = try allocated(av_packet_alloc())
+    }
+
+    deinit {
+        var handle = Optional(handle)
+        av_packet_free(&handle)
+    }
+
+    package var bytes: [UInt8] {
+        Array(UnsafeBufferPointer(start: handle.pointee.data, count: Int(handle.pointee.size)))
+    }
+
+    var isKey: Bool { handle.pointee.flags & AV_PKT_FLAG_KEY != 0 }
+    /// Whether an edit list hides it, so that it is decoded only for the sake of others.
+    var isHidden: Bool { handle.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }
+    var isCorrupt: Bool { handle.pointee.flags & AV_PKT_FLAG_CORRUPT != 0 }
+
+    var presentationTime: Time? { Time(ticks: handle.pointee.pts, of: handle.pointee.time_base) }
+    package var decodingTime: Time? {
+        Time(ticks: handle.pointee.dts, of: handle.pointee.time_base)
+    }
+    /// The best that is known of when it shows.
+    var time: Time? { presentationTime ?? decodingTime }
+
+    var duration: Time? {
+        handle.pointee.duration > 0
+            ? Time(ticks: handle.pointee.duration, of: handle.pointee.time_base) : nil
+    }
+}
+
+extension Time {
+    init?(ticks: Int64, of base: AVRational) {
+        guard ticks != HALATION_NO_TIME, let tick = Rational(base) else { return nil }
+        self = Rational(Int(ticks)) * tick
+    }
+
+    /// The last tick that is not after this time.
+    func ticks(of base: AVRational) -> Int64 { Int64((self / (Rational(base) ?? 1)).roundedDown) }
+}

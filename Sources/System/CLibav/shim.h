@@ -1,0 +1,63 @@
+// libav, with the macros that Swift cannot import and all that differs between its versions.
+#pragma once
+#include <errno.h>
+#include <libavcodec/avcodec.h>
+#include <libavformat/avformat.h>
+#include <libavutil/mastering_display_metadata.h>
+#include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
+#include <libswresample/swresample.h>
+#include <libswscale/swscale.h>
+
+static const int HALATION_AGAIN = AVERROR(EAGAIN);
+static const int HALATION_END = AVERROR_EOF;
+static const int64_t HALATION_NO_TIME = AV_NOPTS_VALUE;
+
+/// A stream's side data of one type, if it has at least `size` bytes of it.
+static inline const void *halation_stream_side_data(const AVStream *stream,
+                                                    enum AVPacketSideDataType type, size_t size) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
+    const AVPacketSideData *found = av_packet_side_data_get(
+        stream->codecpar->coded_side_data, stream->codecpar->nb_coded_side_data, type);
+    return found && found->size >= size ? found->data : NULL;
+#else
+    size_t actual = 0;
+    const uint8_t *found = av_stream_get_side_data(stream, type, &actual);
+    return actual >= size ? found : NULL;
+#endif
+}
+
+/// The pixel formats that an encoder takes, ended by AV_PIX_FMT_NONE, or NULL if it takes any.
+static inline const enum AVPixelFormat *halation_pixel_formats(const AVCodec *codec) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
+    const void *formats = NULL;
+    avcodec_get_supported_config(NULL, codec, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats, NULL);
+    return formats;
+#else
+    return codec->pix_fmts;
+#endif
+}
+
+/// Converts a frame to another's pixel format at the same size. `scaler` is kept between calls.
+static inline int halation_convert_frame(void **scaler, const AVFrame *from, AVFrame *to) {
+    const int flags = SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
+    *scaler = sws_getCachedContext(*scaler, from->width, from->height, from->format, to->width,
+                                   to->height, to->format, flags, NULL, NULL, NULL);
+    if (!*scaler) {
+        return AVERROR(ENOSYS);
+    }
+    return sws_scale(*scaler, (const uint8_t *const *)from->data, from->linesize, 0, from->height,
+                     to->data, to->linesize);
+}
+
+static inline void halation_free_scaler(void *scaler) {
+    sws_freeContext(scaler);
+}
+
+/// Resamples a frame, or with none what is left over, into at most `count` packed samples.
+static inline int halation_resample(SwrContext *resampler, const AVFrame *from, void *to,
+                                    int count) {
+    uint8_t *planes[] = {to};
+    return swr_convert(resampler, planes, count, from ? (void *)from->extended_data : NULL,
+                       from ? from->nb_samples : 0);
+}
