@@ -25,15 +25,18 @@ func targetName(_ module: String) -> String {
     module == "Engine" ? "Halation" : "Halation\(module)"
 }
 
-/// The tests of one module, in the folder of the same name under `Tests/`.
-func tests(_ name: String, uses dependencies: [String] = []) -> Target {
+/// The tests in one folder of `Tests/`.
+func tests(_ name: String) -> Target {
     .testTarget(
-        name: "Halation\(name)Tests", dependencies: targets([name, "Testbed"] + dependencies),
-        path: "Tests/\(name)")
+        name: "Halation\(name)Tests", dependencies: targets(["Testbed"]), path: "Tests/\(name)")
 }
 
 /// The modules whose public types `import Halation` brings.
 let exported = ["Core", "Timeline", "Effects", "Planning", "Vulkan", "Media"]
+
+let tested = [
+    "Core", "Cache", "Timeline", "Effects", "Planning", "Rendering", "Media", "Engine", "CLI",
+]
 
 let package = Package(
     name: "Halation",
@@ -48,6 +51,8 @@ let package = Package(
         system("Glslang"),
         system("SPIRV"),
         system("Vulkan"),
+        system("ASS"),
+        system("VA"),
         system("Libav", pkgConfig: "libavformat"),
 
         .executableTarget(name: "HalationEmbedTool", path: "Sources/Embedding/Tool"),
@@ -61,11 +66,18 @@ let package = Package(
         module("Effects", uses: ["Core", "Cache", "C/Glslang"], plugins: ["HalationEmbedShaders"]),
         module("Vulkan", uses: ["Core", "Cache", "Effects", "C/Vulkan"]),
         module("Planning", uses: ["Core", "Timeline", "Effects"]),
-        module("Media", uses: ["Core", "C/Libav"]),
+        module("Media", uses: ["Core", "C/Libav", "C/ASS", "C/VA"]),
         module("Engine", uses: exported + ["Cache"]),
         .executableTarget(
             name: "HalationCLI", dependencies: targets(["Engine", "Cache", "C/POSIX"]),
             path: "Sources/CLI"),
-    ],
+
+        .target(
+            name: "HalationHarness", dependencies: targets(["Core", "C/POSIX"]),
+            path: "Tests/Harness"),
+        .target(
+            name: "HalationTestbed", dependencies: targets(["Engine", "Harness"]),
+            path: "Tests/Testbed"),
+    ] + tested.map(tests),
     cxxLanguageStandard: .cxx20
 )

@@ -16,4 +16,6 @@ public struct EngineSettings: Hashable, Sendable {
 
     /// All the cores and half the memory that the process is allowed.
     public init() {}
+
+    var decoding: DecodingSettings { DecodingSettings(threads: threads) }
 }

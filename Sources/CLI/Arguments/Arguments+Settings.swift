@@ -30,6 +30,7 @@ extension Arguments {
         if let range = try value(.range, TimeSpan.init) {
             (settings.start, settings.end) = (range.start, range.end)
         }
+        settings.loudness = try parsed(.loudness, "a loudness in LUFS, such as -14", Double.init)
         settings.replaces = has(.force)
         settings.isStrict = has(.strict)
         return settings
@@ -50,7 +51,7 @@ extension Arguments {
         }
         settings.preset = self[.preset]
         settings.pixelFormat = self[.pixelFormat]
-        let options = try all(.encoderOption) { text in
+        let options = try all(.encoderSetting) { text in
             let sides = text.split(separator: "=", maxSplits: 1).map(String.init)
             return try (sides.count == 2 ? (sides[0], sides[1]) : nil).orThrow(
                 expected: "KEY=VALUE", found: text)

@@ -5,8 +5,8 @@ extension OptionGroup {
         "The film", .trim, .effect, .transition, .size, .fit, .fps, .color, .inputLut, .effectsDir,
         .baseDir)
     static let encoding = OptionGroup(
-        "Encoding", .format, .codec, .crf, .bitrate, .preset, .pixelFormat, .encoderOption,
-        .audioCodec)
+        "Encoding", .format, .codec, .crf, .bitrate, .preset, .pixelFormat, .encoderSetting,
+        .audioCodec, .loudness)
     static let machine = OptionGroup("The machine", .device, .threads, .memory, .cacheDir, .noCache)
     static let general = OptionGroup("General", .quiet, .verbose, .help)
 }
@@ -69,12 +69,15 @@ extension Option {
         "preset", value: "NAME", "The encoder's speed. Default: veryfast for x264, or its like.")
     static let pixelFormat = Option(
         "pixel-format", value: "NAME", "As in FFmpeg. Default: yuv420p, or 10 bits for HDR.")
-    static let encoderOption = Option(
+    static let encoderSetting = Option(
         "encoder-option", value: "KEY=VALUE", repeats: true,
         "Any other option of the encoder, as in FFmpeg.")
     static let audioCodec = Option(
         "audio-codec", value: "NAME",
         "\(AudioCodec.allCases.map(\.name).listed(with: "or")). Default: aac, or opus in WebM.")
+
+    static let loudness = Option(
+        "loudness", value: "LUFS", "Bring the sound to this loudness, such as -14.")
 
     static let device = Option("device", value: "auto|vulkan[:N]", "What runs the effects.")
     static let threads = Option(

@@ -26,8 +26,6 @@ private struct Render {
     let arguments: Arguments
     let console: Console
     let latest = Guarded(ExportReport())
-    /// The files that the film is made from, as far as they are known.
-    let inputs = Guarded<[URL]>([])
 
     func run() async throws {
         do {
@@ -43,13 +41,11 @@ private struct Render {
         let (engine, settings) = (try arguments.engine(), try arguments.exportSettings())
         let display = try ProgressDisplay(arguments, console: console)
         let output = arguments.has(.printTimeline) ? nil : try arguments.outputFile()
-        inputs.withLock { $0 = arguments.operands.map(URL.init(typed:)) }
         let composition = try await arguments.composition(on: engine)
-        inputs.withLock { $0 += composition.inputs }
         guard let output else {
             return console.print(composition.timeline.json(relativeTo: .currentDirectory()))
         }
-        try checkReport(against: output)
+        _ = try reportFile()
         guard !arguments.has(.dryRun) else {
             return describe(
                 try await engine.outline(composition, to: output, settings: settings),
@@ -68,21 +64,27 @@ private struct Render {
         try writeReport(report)
     }
 
-    private func checkReport(against output: URL) throws {
-        guard let url = arguments.url(.report), arguments[.report] != "-" else { return }
-        guard url.standardized != output.standardized else {
+    /// The file for the report, if it goes to one. It replaces an earlier report and nothing else,
+    /// since after a failure it is not known which files are inputs.
+    private func reportFile() throws -> OutputFile? {
+        guard let url = arguments.url(.report), arguments[.report] != "-" else { return nil }
+        guard url.standardized != arguments.url(.output)?.standardized else {
             throw HalationError(.usage, "the report and the output must be two files")
         }
-        _ = try OutputFile(url, replaces: true, inputs: inputs.current)
+        if try OutputFile.check(url, replaces: true, inputs: []) == .file, url.exists {
+            let text = try? InputFile.text(at: url, limit: 16 << 20)
+            guard text?.isEmpty == true || text?.contains("\"stageSeconds\"") == true else {
+                throw HalationError(
+                    .outputExists, "it is not a report, and so is not replaced by one",
+                    file: url.displayPath)
+            }
+        }
+        return try OutputFile(url, replaces: true)
     }
 
     private func writeReport(_ report: ExportReport) throws {
-        guard let url = arguments.url(.report),
-            url.standardized != arguments.url(.output)?.standardized
-        else { return }
-        guard arguments[.report] != "-" else { return console.print(report.json()) }
-        let file = try OutputFile(
-            url, replaces: true, inputs: inputs.current + arguments.operands.map(URL.init(typed:)))
+        if arguments[.report] == "-" { console.print(report.json()) }
+        guard let file = try reportFile() else { return }
         try file.write(Array((report.json() + "\n").utf8))
         try file.commit()
     }

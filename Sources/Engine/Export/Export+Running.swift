@@ -7,7 +7,8 @@ extension Export {
         let writer = try FilmWriter(self, video: encoder, audio: audio)
         do {
             try write(
-                with: writer, encoder: encoder, sound: audio.map { startSound($0, in: group) },
+                with: writer, encoder: encoder,
+                sound: audio.map { SoundTrack.start(for: self, encoder: $0, in: group) },
                 in: group
             ) {
                 progress(ExportProgress(frame: $0, report: try report(encoder: encoder, done: $0)))
@@ -63,23 +64,5 @@ extension Export {
         }
         try log.timing(\.encode) { try writePicture(encoder?.finish() ?? []) }
         try writeSound(until: nil)
-    }
-
-    /// Mixes and encodes the sound on a thread of its own, a few seconds ahead of the picture.
-    private func startSound(_ encoder: AudioEncoder, in group: ThreadGroup) -> BoundedQueue<Packet>
-    {
-        let packets: BoundedQueue<Packet> = group.makeQueue(capacity: 256)
-        let samples =
-            composition.sample(
-                atFrame: frames.lowerBound)..<composition.sample(atFrame: frames.upperBound)
-        group.spawn("sound") {
-            var mixer = SoundMixer(soundParts, samples: samples, log: log)
-            while let block = try mixer.next() {
-                try encoder.encode(block).forEach(packets.push)
-            }
-            try encoder.finish().forEach(packets.push)
-            packets.finish()
-        }
-        return packets
     }
 }

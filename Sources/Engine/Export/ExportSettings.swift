@@ -6,6 +6,8 @@ public struct ExportSettings: Hashable, Sendable {
     public var start: Time = 0
     /// Where it ends. Nil means the film's end.
     public var end: Time?
+    /// The integrated loudness in LUFS that the sound is brought to, by EBU R 128.
+    public var loudness: Double?
     /// Whether an existing output is replaced. An input never is.
     public var replaces = false
     /// Whether a warning about the input is an error.

@@ -13,15 +13,14 @@ struct Feeder {
         _ composition: Composition, frames: Range<Int>, settings: EngineSettings,
         group: ThreadGroup, log: WorkLog
     ) {
-        // More threads than this gain nothing in libavcodec, and one frame has no use for them.
-        let threads = min(settings.threads, 16)
+        let decoding = settings.decoding
         sources = PictureSources(
-            composition: composition, log: log, threads: threads,
+            composition: composition, log: log, decoding: decoding,
             reverseBytes: min(settings.memory / 8, 512 << 20))
         self.group = group
         memory = settings.memory
         lead = (settings.threads / 2).clamped(to: 2...8)
-        waiting = Feed.all(for: composition, frames: frames, threads: threads)[...]
+        waiting = Feed.all(for: composition, frames: frames, threads: decoding.threads)[...]
     }
 
     /// The source frames of the film's next frame, each with its clip, from the bottom up.

@@ -1,11 +1,10 @@
 import FoundationEssentials
 
-/// Opens the pictures that clips show: decoded video and stills.
+/// Opens the pictures that clips show: decoded video, stills and text.
 struct PictureSources: Sendable {
     let composition: Composition
     let log: WorkLog
-    /// The threads of each decoder.
-    let threads: Int
+    let decoding: DecodingSettings
     /// How much memory a clip in reverse may fill with frames that wait their turn.
     let reverseBytes: Int
     let readers = Pool<URL, VideoReader>(capacity: 4)
@@ -14,12 +13,11 @@ struct PictureSources: Sendable {
     func play(_ feed: Feed, to deliver: (SourceFrame?) throws -> Void) throws {
         let first = composition.clips[feed.legs[0].clip]
         guard let source = first.source, let video = source.info.video else {
-            throw HalationError(
-                .invalidValue, "titles and subtitles cannot be drawn", place: first.place)
+            return try playText(of: first, frames: feed.legs[0].frames, to: deliver)
         }
         let reader = try log.timing(\.decode) {
             try readers.take(source.url)
-                ?? VideoReader(source.url, info: source.info, video: video, threads: threads)
+                ?? VideoReader(source.url, info: source.info, video: video, settings: decoding)
         }
         for (index, frames) in feed.legs {
             let clip = composition.clips[index]

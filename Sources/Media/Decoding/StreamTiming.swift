@@ -56,12 +56,12 @@ struct StreamTiming {
         while demuxer.hasTimestamps, let stated, stated - lead > start,
             demuxer.seek(to: stated - lead)
         {
-            if let end = try scan(demuxer, start: start, step: step) {
+            if let end = try scan(stream, start: start, step: step) {
                 return trimmed(end, to: stated, in: stream, step: step)
             }
             lead = lead * 4
         }
-        let end = try scan(stream.reopened().owner, start: start, step: step) ?? start
+        let end = try scan(stream.reopened(), start: start, step: step) ?? start
         return stated.map { trimmed(end, to: $0, in: stream, step: step) } ?? end
     }
 
@@ -72,11 +72,15 @@ struct StreamTiming {
         stream.owner.container == "mov" && end - stated < max(step, 0.05) ? min(end, stated) : end
     }
 
-    private static func scan(_ demuxer: Demuxer, start: Time, step: Time) throws -> Time? {
+    private static func scan(_ stream: MediaStream, start: Time, step: Time) throws -> Time? {
+        let demuxer = stream.owner
+        // AVI knows only when a frame is decoded, and it shows this much later.
+        let delay = step * Rational(Int(stream.parameters.video_delay))
         var last: (start: Time, end: Time)?
         while let packet = try demuxer.read() {
             let isCounted = !demuxer.hasTimestamps && step > 0
-            let time = (isCounted ? nil : packet.time) ?? last?.end ?? start
+            let stated = packet.presentationTime ?? packet.decodingTime.map { $0 + delay }
+            let time = (isCounted ? nil : stated) ?? last?.end ?? start
             guard !packet.isHidden, last.map({ time >= $0.start }) ?? true else { continue }
             // Some containers give every frame the length of one tick of their clock.
             let length = isCounted ? nil : packet.duration.flatMap { $0 > step / 4 ? $0 : nil }

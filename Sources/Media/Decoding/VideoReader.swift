@@ -29,7 +29,8 @@ package final class VideoReader {
     private var lastTime: Time?
     private var damageTime: Time?
 
-    package init(_ url: URL, info: SourceInfo, video: VideoInfo, threads: Int) throws {
+    package init(_ url: URL, info: SourceInfo, video: VideoInfo, settings: DecodingSettings) throws
+    {
         self.url = url
         self.video = video
         origin = info.origin
@@ -37,7 +38,7 @@ package final class VideoReader {
         (stream, decoder) = try locating(file: url.displayPath) {
             let stream = try Demuxer(InputFile(url)).select(video.streamIndex)
             stream.owner.hasTimestamps = video.hasTimestamps
-            return (stream, try Decoder(stream, threads: video.rate == nil ? 1 : threads))
+            return (stream, try Decoder(stream, threads: video.rate == nil ? 1 : settings.threads))
         }
         picker = PacketPicker(stream)
     }

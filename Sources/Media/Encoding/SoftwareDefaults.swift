@@ -5,13 +5,22 @@ import HalationCore
 struct SoftwareDefaults {
     var options: [String: String] = [:]
     var crf: Double?
+    /// The names of its presets, where it would print its own complaint about a wrong one.
+    var presets: [String]?
+
+    private static let x264Presets = [
+        "ultrafast", "superfast", "veryfast", "faster", "fast", "medium", "slow", "slower",
+        "veryslow", "placebo",
+    ]
 
     init(encoder: String, pixels: PixelFormat) {
         switch encoder {
         case "libx264":
             (options, crf) = (["preset": "veryfast", "forced-idr": "1"], 18)
+            presets = Self.x264Presets
         case "libx265":
             (options, crf) = (["preset": "veryfast", "forced-idr": "1"], 20)
+            presets = Self.x264Presets
             if !LibavLog.isVerbose { options["x265-params"] = "log-level=none" }
         case "libsvtav1":
             (options, crf) = (["preset": "10"], 26)

@@ -143,6 +143,13 @@ package final class VideoEncoder {
             options["crf"] = crf.formatted(upTo: 2)
             codec.handle.pointee.bit_rate = 0
         }
+        if let preset = settings.preset, let known = defaults.presets, !known.contains(preset) {
+            let hint = preset.suggestion(among: known)
+            throw HalationError(
+                .invalidSettings,
+                "\(codec.name) has no preset \(preset.quoted).\(hint.isEmpty ? " Use \(known.listed(with: "or"))." : hint)"
+            )
+        }
         options["preset"] = settings.preset ?? options["preset"]
         // x265's own options are one list, to which a user's are added.
         options.merge(settings.encoderOptions) { usual, own in

@@ -33,3 +33,9 @@ static inline int halation_allowed_processors(void) {
 static inline void halation_name_thread(const char *name) {
     prctl(PR_SET_NAME, name);
 }
+
+/// The process's environment, as `posix_spawn` takes it.
+static inline char **halation_environment(void) {
+    extern char **environ;
+    return environ;
+}

@@ -1,0 +1,41 @@
+# Each job first installs the system packages that it needs and that are missing.
+
+# The vector kernels are a hundred times slower without optimisation, even in tests.
+STRICT := -Xswiftc -warnings-as-errors -Xcxx -O2 -Xcxx -Wall -Xcxx -Wextra -Xcxx -Werror
+
+.PHONY: build demo test suite lint format bench clean
+
+# Leaves the command in .build/release/halation.
+build:
+	@scripts/install-packages.sh build
+	swift build -c release --product halation
+
+# Makes sample clips, and renders a short film from them.
+demo:
+	@scripts/install-packages.sh demo
+	@$(MAKE) --no-print-directory build
+	scripts/demo.sh
+
+# Runs every check.
+test:
+	@scripts/install-packages.sh test
+	@$(MAKE) --no-print-directory lint suite
+
+# Runs the tests alone, or with ONLY=PATTERN those whose names match.
+suite:
+	swift test $(STRICT) --disable-xctest $(if $(ONLY),--filter '$(ONLY)')
+
+lint:
+	scripts/lint.sh
+
+format:
+	scripts/lint.sh --fix
+
+# Times Halation beside FFmpeg and MLT. ONLY=NAME runs one workload.
+bench:
+	@scripts/install-packages.sh bench
+	@$(MAKE) --no-print-directory build
+	swift run -c release halation-bench $(ONLY)
+
+clean:
+	rm -rf .build

@@ -1,0 +1,6 @@
+// All that a test needs comes with `import HalationTestbed`.
+@_exported import FoundationEssentials
+@_exported import Glibc
+@_exported import Halation
+@_exported import HalationHarness
+@_exported import Testing

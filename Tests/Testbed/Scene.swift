@@ -1,0 +1,69 @@
+/// A timeline whose sources are frames in memory, for tests of planning and of pixels.
+package struct Scene {
+    package var timeline = Timeline(clips: [])
+    private var sources: [URL: (info: SourceInfo, frame: Frame)] = [:]
+
+    /// An empty scene at 30 fps. Without a size, it takes that of its first clip.
+    package init(size: Size? = nil) {
+        timeline.output = Output(size: size.map(Resolution.init), fps: 30)
+    }
+
+    /// A scene of one picture at its own size.
+    package init(_ frame: Frame, effects: [Effect] = []) {
+        self.init(size: frame.format.size)
+        var clip = clip(frame)
+        clip.effects = effects
+        timeline.clips = [clip]
+    }
+
+    /// A clip of a video that shows `frame` for ten seconds. The caller adds it to the timeline.
+    package mutating func clip(
+        _ frame: Frame, orientation: Orientation = .upright, hasSound: Bool = false
+    ) -> Clip {
+        var video = VideoInfo(
+            codec: "rawvideo", pixelFormat: frame.format.pixels.name, format: frame.format)
+        (video.rate, video.orientation) = (30, orientation)
+        var info = SourceInfo(container: "memory")
+        (info.video, info.duration) = (video, 10)
+        if hasSound {
+            info.audioTracks = [
+                AudioInfo(codec: "pcm", sampleRate: 48_000, channels: 2, streamIndex: 1)
+            ]
+        }
+        let url = URL(filePath: "/source\(sources.count).mp4")
+        sources[url] = (info, frame)
+        return Clip(source: url)
+    }
+
+    package func composition() throws -> Composition {
+        try Composition(
+            timeline, sources: sources.mapValues(\.info),
+            library: EffectLibrary(folders: [timeline.baseFolder]))
+    }
+
+    /// The plan for a frame in a pixel format, and the source frames that go with it.
+    package func plan(frame: Int = 0, as pixels: PixelFormat = .rgba) throws -> (
+        plan: FramePlan, sources: [Frame]
+    ) {
+        let composition = try composition()
+        let shown = composition.visibleClips(atFrame: frame).compactMap { index in
+            composition.clips[index].source.flatMap { sources[$0.url] }.map {
+                (clip: index, frame: $0.frame)
+            }
+        }
+        let format = FrameFormat(
+            size: composition.size, pixels: pixels, transfer: timeline.output.color)
+        let shapes = shown.map { ($0.clip, SourceShape(format: $0.frame.format)) }
+        return (
+            try composition.plan(frame: frame, sources: shapes, format: format), shown.map(\.frame)
+        )
+    }
+
+    package func render(on device: TestDevice, frame: Int = 0, as pixels: PixelFormat = .rgba)
+        throws -> Frame
+    {
+        let (plan, sources) = try plan(frame: frame, as: pixels)
+        return plan.passes.isEmpty
+            ? sources[0] : try device.renderer().render(plan, from: sources).frame
+    }
+}

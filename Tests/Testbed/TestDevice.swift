@@ -1,0 +1,53 @@
+import HalationCache
+
+/// A renderer under test. Suites take `TestDevice.all` as their argument, and so run on each.
+package struct TestDevice: Sendable, CustomTestStringConvertible {
+    package let testDescription: String
+    private let opened: Result<any Renderer, any Error>
+
+    /// Compiled shaders are kept beside the tests, so that a second run is quicker.
+    package static let cacheFolder = Workspace.halation.deletingLastPathComponent().appending(
+        path: "test-cache")
+
+    /// Vulkan under the validation layers, with synchronisation checked too.
+    package static let vulkan = TestDevice("vulkan") {
+        try ValidatedRenderer(
+            VulkanRenderer(cache: DiskCache(folder: cacheFolder), validates: true))
+    }
+
+    package static let all = [vulkan]
+
+    /// The one for tests that are not about rendering.
+    package static let quickest = vulkan
+
+    private init(_ name: String, open: () throws -> any Renderer) {
+        testDescription = name
+        opened = Result(catching: open)
+    }
+
+    package func renderer() throws -> any Renderer { try opened.get() }
+
+    package func engine(_ settings: EngineSettings = EngineSettings()) throws -> CompositionEngine {
+        var settings = settings
+        settings.cacheFolder = Self.cacheFolder
+        return CompositionEngine(settings, renderer: try renderer())
+    }
+}
+
+/// Fails every frame once the validation layers have said anything at all.
+private final class ValidatedRenderer: Renderer {
+    private let vulkan: VulkanRenderer
+
+    init(_ vulkan: VulkanRenderer) {
+        self.vulkan = vulkan
+    }
+
+    var device: DeviceDescription { vulkan.device }
+    var concurrency: Int { vulkan.concurrency }
+
+    func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
+        let rendering = try vulkan.render(plan, from: sources)
+        if let complaint = vulkan.complaints.first { throw HalationError(.deviceFailed, complaint) }
+        return rendering
+    }
+}

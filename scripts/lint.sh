@@ -1,0 +1,20 @@
+#!/bin/sh
+# Checks the style of all code. With --fix, it formats the code instead.
+set -eu
+cd "$(dirname "$0")/.."
+
+swift_sources='Package.swift Sources Tests Benchmarks'
+
+c_sources() {
+    find Sources Tests -name '*.[ch]' -o -name '*.[ch]pp'
+}
+
+# shellcheck disable=SC2086 # The list is meant to be split.
+if [ "${1:-}" = --fix ]; then
+    swift format --in-place --parallel --recursive $swift_sources
+    c_sources | xargs clang-format -i
+else
+    swift format lint --strict --parallel --recursive $swift_sources
+    c_sources | xargs clang-format --dry-run --Werror
+    shellcheck scripts/*.sh .ci/run
+fi
