@@ -9,7 +9,7 @@ public actor CompositionEngine {
     /// As the output of an export, this means standard output.
     public static let standardOutput = URL(filePath: "/dev/stdout")
 
-    private let workshop: Workshop
+    let workshop: Workshop
 
     /// An engine that opens its device when it is first needed.
     public init(_ settings: EngineSettings = EngineSettings()) {

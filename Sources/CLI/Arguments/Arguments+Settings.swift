@@ -5,7 +5,8 @@ extension Arguments {
     func engine() throws -> CompositionEngine {
         var settings = EngineSettings()
         settings.device =
-            try parsed(.device, "auto, vulkan or vulkan:N", DeviceChoice.init) ?? settings.device
+            try parsed(.device, "auto, vulkan, vulkan:N or cpu", DeviceChoice.init)
+            ?? settings.device
         settings.effectFolders = try all(.effectsDir) { path in
             guard URL(typed: path).exists else {
                 throw HalationError(.unreadableFile, "there is no folder \(path.quoted)")

@@ -79,7 +79,9 @@ extension Option {
     static let loudness = Option(
         "loudness", value: "LUFS", "Bring the sound to this loudness, such as -14.")
 
-    static let device = Option("device", value: "auto|vulkan[:N]", "What runs the effects.")
+    static let device = Option(
+        "device", value: "auto|vulkan[:N]|cpu",
+        "What runs the effects. auto takes the best GPU, and else the CPU.")
     static let threads = Option(
         "threads", value: "N", "How many cores to use. Default: all that are allowed.")
     static let memory = Option(

@@ -79,7 +79,8 @@ struct StreamTiming {
         var last: (start: Time, end: Time)?
         while let packet = try demuxer.read() {
             let isCounted = !demuxer.hasTimestamps && step > 0
-            let stated = packet.presentationTime ?? packet.decodingTime.map { $0 + delay }
+            let stated =
+                demuxer.container == "avi" ? packet.decodingTime.map { $0 + delay } : packet.time
             let time = (isCounted ? nil : stated) ?? last?.end ?? start
             guard !packet.isHidden, last.map({ time >= $0.start }) ?? true else { continue }
             // Some containers give every frame the length of one tick of their clock.
