@@ -65,9 +65,14 @@ let package = Package(
         module("Timeline", uses: ["Core", "C/JSON"]),
         module("Effects", uses: ["Core", "Cache", "C/Glslang"], plugins: ["HalationEmbedShaders"]),
         module("Vulkan", uses: ["Core", "Cache", "Effects", "C/Vulkan"]),
+        .target(name: "HalationKernels", path: "Sources/CPU/Kernels"),
+        .target(
+            name: "HalationCPU",
+            dependencies: targets(["Core", "Cache", "Effects", "Kernels", "C/SPIRV"]),
+            path: "Sources/CPU/Renderer"),
         module("Planning", uses: ["Core", "Timeline", "Effects"]),
         module("Media", uses: ["Core", "C/Libav", "C/ASS", "C/VA"]),
-        module("Engine", uses: exported + ["Cache"]),
+        module("Engine", uses: exported + ["Cache", "CPU"]),
         .executableTarget(
             name: "HalationCLI", dependencies: targets(["Engine", "Cache", "C/POSIX"]),
             path: "Sources/CLI"),

@@ -67,3 +67,10 @@ package struct Scene {
             ? sources[0] : try device.renderer().render(plan, from: sources).frame
     }
 }
+
+extension Effect {
+    /// An effect from GLSL text, whose file lasts as long as the workspace does.
+    package init(glsl: String, in workspace: Workspace) throws {
+        self.init(try workspace.write("effect\(workspace.names.count).glsl", glsl).path)
+    }
+}

@@ -1,3 +1,4 @@
+import HalationCPU
 import HalationCache
 
 /// A renderer under test. Suites take `TestDevice.all` as their argument, and so run on each.
@@ -15,10 +16,17 @@ package struct TestDevice: Sendable, CustomTestStringConvertible {
             VulkanRenderer(cache: DiskCache(folder: cacheFolder), validates: true))
     }
 
-    package static let all = [vulkan]
+    /// The CPU renderer on each instruction set that the machine has, fastest first.
+    package static let processors = CPURenderer.instructionSets.map { name in
+        TestDevice(name) {
+            CPURenderer(cache: DiskCache(folder: cacheFolder), threads: 2, instructionSet: name)
+        }
+    }
+
+    package static let all = [vulkan] + processors
 
     /// The one for tests that are not about rendering.
-    package static let quickest = vulkan
+    package static let quickest = processors[0]
 
     private init(_ name: String, open: () throws -> any Renderer) {
         testDescription = name

@@ -96,6 +96,8 @@ package struct Rendering: Sendable {
     package var upload = 0.0
     package var effects = 0.0
     package var download = 0.0
+    /// Says so if another device than the expected one made it.
+    package var warning: HalationError?
 
     package init(frame: Frame) {
         self.frame = frame

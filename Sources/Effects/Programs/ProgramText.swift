@@ -9,15 +9,26 @@ extension Program {
         var lines = ["#version 450", "#extension GL_EXT_control_flow_attributes : enable"]
         lines.append("#define HALATION_VALUE_COUNT \(valueCount)")
         lines.append(BuiltInShaders.text("core/host/prelude"))
-        lines += (0..<streamCount).map { "vec4 stream\($0)();" }
-        lines += (0..<textureCount).map { "vec4 texture\($0)(vec2 position);" }
-        lines += (0..<tableCount).map { "vec4 table\($0)(int index);" }
+        lines += signatures.map { $0 + ";" }
         for (index, stage) in stages.enumerated() {
             lines += StageText(stage: stage, index: index).lines
         }
         let color = fillsBuffer ? "halationPremultiplied(\(result.glsl))" : result.glsl
         lines.append("vec4 shade(vec2 center) { halationPixel = center; return \(color); }\n")
         return lines.joined(separator: "\n")
+    }
+
+    /// Host code that only completes the program, and reads nothing.
+    package var plainHost: String {
+        signatures.map { "\($0) { return vec4(0.0); }\n" }.joined()
+            + BuiltInShaders.text("core/host/plain")
+    }
+
+    /// The functions that a renderer supplies.
+    private var signatures: [String] {
+        (0..<streamCount).map { "vec4 stream\($0)()" }
+            + (0..<textureCount).map { "vec4 texture\($0)(vec2 position)" }
+            + (0..<tableCount).map { "vec4 table\($0)(int index)" }
     }
 
     /// The line, past the end of any file, on which the call of a stage's function stands.

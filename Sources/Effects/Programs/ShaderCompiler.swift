@@ -38,7 +38,7 @@ package struct ShaderCompiler: Sendable {
             let program = Program(
                 stages: [stage], valueCount: BuiltIn.slotCount + file.parameters.count,
                 streamCount: 1)
-            _ = try compile(program, host: BuiltInShaders.text("core/host/check"))
+            _ = try compile(program, host: program.plainHost)
         }
     }
 

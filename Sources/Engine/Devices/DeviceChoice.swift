@@ -1,14 +1,16 @@
 /// Which device is to run the effects.
 public struct DeviceChoice: Hashable, Sendable {
-    enum Kind: String { case auto, vulkan }
+    enum Kind: String { case auto, vulkan, cpu }
 
     let kind: Kind
     var index: Int?
 
-    /// The best device that there is.
+    /// The best hardware GPU, and without one or after its failure the CPU renderer.
     public static let auto = DeviceChoice(kind: .auto)
     /// The best Vulkan device, even if that is a software one.
     public static let vulkan = DeviceChoice(kind: .vulkan)
+    /// The CPU renderer.
+    public static let cpu = DeviceChoice(kind: .cpu)
 
     /// The Vulkan device with this index.
     public static func vulkan(_ index: Int) -> DeviceChoice {
@@ -17,7 +19,7 @@ public struct DeviceChoice: Hashable, Sendable {
 }
 
 extension DeviceChoice: LosslessStringConvertible {
-    /// Reads `auto`, `vulkan` or `vulkan:N`.
+    /// Reads `auto`, `vulkan`, `vulkan:N` or `cpu`.
     public init?(_ text: String) {
         let parts = text.trimmed.lowercased().split(
             separator: ":", omittingEmptySubsequences: false)

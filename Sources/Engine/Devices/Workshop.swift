@@ -17,9 +17,22 @@ final class Workshop: Sendable {
     /// The renderer, which is opened when it is first needed.
     func renderer() throws -> any Renderer {
         try opened.withLock { opened in
-            let renderer = try opened ?? VulkanRenderer(index: settings.device.index, cache: cache)
+            let renderer = try opened ?? open()
             opened = renderer
             return renderer
         }
+    }
+
+    private func open() throws -> any Renderer {
+        let choice = settings.device
+        guard choice.kind != .vulkan else {
+            return try VulkanRenderer(index: choice.index, cache: cache)
+        }
+        let vulkan =
+            choice == .auto && VulkanDevices.mayHaveHardware
+            ? try? VulkanRenderer(cache: cache) : nil
+        return AutomaticRenderer(
+            gpu: vulkan?.isSoftware == false ? vulkan : nil, isCPUOnly: choice == .cpu,
+            cache: cache, threads: settings.threads)
     }
 }

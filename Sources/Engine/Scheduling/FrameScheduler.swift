@@ -30,6 +30,7 @@ final class FrameScheduler: Sendable {
                 while let job = try jobs.pop() {
                     let rendering = try renderer.render(job.plan, from: job.sources)
                     log.add(rendering, passes: job.plan.passes.count)
+                    try log.warn(rendering.warning)
                     try job.delivery.push(rendering.frame)
                 }
             }

@@ -1,0 +1,5 @@
+// Ends a program that no driver runs: one for the CPU renderer, or one that is only checked.
+
+void main() {
+    shade(vec2(0.0));
+}

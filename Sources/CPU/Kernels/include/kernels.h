@@ -1,0 +1,216 @@
+// The vector code that runs one pass, a strip of pixels at a time.
+//
+// A pass is a list of steps. Each reads and writes whole registers, and a register is one float,
+// integer or mask for every pixel of the strip. Registers, constants and caches all lie in one
+// block of scratch memory for each thread, and steps name them by their offsets in floats.
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define HALATION_ENUM enum __attribute__((enum_extensibility(closed)))
+
+enum {
+    /// The pixels in a strip. A dozen registers of this length fit a first-level cache.
+    HalationStripLength = 512,
+    /// Strips are whole blocks of this many pixels, so they may run past the picture's edge.
+    HalationBlockLength = 32,
+    /// The most rows that a filter reads for one row.
+    HalationTapLimit = 128,
+};
+
+typedef HALATION_ENUM HalationOperation
+    : uint8_t{
+          // Floats.
+          HalationOperationAdd,
+          HalationOperationMultiply,
+          HalationOperationMultiplySaturating,
+          HalationOperationMultiplyAdd,
+          HalationOperationMix,
+          HalationOperationDivide,
+          HalationOperationMinimum,
+          HalationOperationMaximum,
+          HalationOperationFloor,
+          HalationOperationRound,
+          HalationOperationSquareRoot,
+          HalationOperationExp2,
+          HalationOperationLog2,
+          HalationOperationPower,
+          HalationOperationSine,
+          HalationOperationCosine,
+          HalationOperationArctangent,
+          HalationOperationLess,
+          HalationOperationLessOrEqual,
+          HalationOperationEqual,
+          HalationOperationToSigned,
+          HalationOperationToUnsigned,
+          // Integers and masks.
+          HalationOperationFromSigned,
+          HalationOperationFromUnsigned,
+          HalationOperationIntegerAdd,
+          HalationOperationIntegerSubtract,
+          HalationOperationIntegerMultiply,
+          HalationOperationUnsignedDivide,
+          HalationOperationShiftLeft,
+          HalationOperationShiftRight,
+          HalationOperationShiftRightSigned,
+          HalationOperationIntegerLess,
+          HalationOperationIntegerEqual,
+          HalationOperationAnd,
+          HalationOperationOr,
+          HalationOperationExclusiveOr,
+          HalationOperationSelect,
+          HalationOperationCopy,
+          // The rest are not functions of up to three operands.
+          /// Up to three weighted sums of up to four operands. `argument` is where the weights are.
+          HalationOperationAffine,
+          /// The centre of each pixel across, and that of the row down.
+          HalationOperationColumn,
+          HalationOperationRow,
+          /// The channel, texture or table with the index `argument`.
+          HalationOperationRead,
+          HalationOperationSample,
+          HalationOperationLookUp,
+          /// Writes to the target with the index `argument`.
+          HalationOperationWrite,
+          /// Sets the flag `argument` if the flag in `results[0]` is set and the mask has any lane
+          /// that
+          /// is set, or with `isInverted` any that is clear.
+          HalationOperationTest,
+          /// Goes back to the step `argument` if the mask has any lane that is set.
+          HalationOperationRepeat,
+      } HalationOperation;
+
+typedef struct {
+    HalationOperation operation;
+    /// A bit for each operand that is one value rather than a register.
+    uint8_t uniformOperands;
+    uint8_t operandCount, resultCount;
+    /// Whether the result is the same all along the row, so that one vector of it is enough.
+    bool isUniform;
+    bool saturates, isInverted;
+    /// The step is skipped unless this flag is set. Flag 0 always is.
+    int32_t flag;
+    int32_t argument;
+    int32_t operands[4], results[4];
+} HalationStep;
+
+typedef HALATION_ENUM HalationElement : uint8_t{
+                                            HalationElementByte,
+                                            HalationElementShort,
+                                            HalationElementWord,
+                                            HalationElementHalf,
+                                        } HalationElement;
+
+/// How a filter's weights repeat along a row, which decides the kernel that runs it.
+typedef HALATION_ENUM HalationPattern
+    : uint8_t{
+          /// Each pixel is one of the image's, from `first[0]` on.
+          HalationPatternShift,
+          /// Each pixel has the same weights, one pixel further on.
+          HalationPatternSliding,
+          /// Each pair of pixels has the same two sets of weights, one pixel further on.
+          HalationPatternDoubling,
+          /// Each pixel has its own `first`. `taps` is a multiple of 4, and each vector of pixels
+          /// has its
+          /// weights at its entry in `offsets`, in the order in which the kernel meets them.
+          HalationPatternFree,
+      } HalationPattern;
+
+typedef struct {
+    HalationPattern pattern;
+    int32_t taps;
+    const int32_t *first, *offsets;
+    const float *weights;
+} HalationFilter;
+
+typedef struct {
+    void *base;
+    ptrdiff_t stride;
+    int32_t width, height;
+} HalationPlane;
+
+/// One component of a picture, on its way to the pass's pixels.
+typedef struct {
+    HalationPlane plane;
+    HalationElement element;
+    /// The bits of an element that are the sample. A mask of 0 means all of them.
+    uint32_t shift, mask;
+    /// `down` has a `first` and `taps` weights for each row, whatever its pattern says.
+    HalationFilter across, down;
+    /// Where rows are kept once they are filtered across, or -1 to filter down first. It holds
+    /// `down.taps` rows of whole strips, and then as many tags for each strip.
+    int32_t cache;
+} HalationChannel;
+
+/// Rows of four floats.
+typedef struct {
+    const float *rows;
+    int32_t count;
+} HalationTable;
+
+typedef HALATION_ENUM HalationStorage
+    : uint8_t{
+          /// One operand, as halves.
+          HalationStorageHalves,
+          /// Four operands, as halves with each pixel's side by side.
+          HalationStorageTexels,
+          /// One operand, as code values.
+          HalationStorageSamples,
+          /// Two operands, as code values at half the width: in a plane each, or side by side in
+          /// one.
+          HalationStorageChroma,
+          HalationStorageChromaPairs,
+      } HalationStorage;
+
+typedef struct {
+    HalationStorage storage;
+    HalationPlane planes[2];
+    int32_t depth, padding;
+    bool dithers, halvesRows;
+} HalationTarget;
+
+typedef struct {
+    int32_t width, height;
+    const HalationStep *steps;
+    int32_t stepCount;
+    const HalationChannel *channels;
+    int32_t channelCount;
+    /// Planes of texels.
+    const HalationPlane *textures;
+    const HalationTable *tables;
+    const HalationTarget *targets;
+    /// Where in the scratch memory the flags are, two strips and two blocks for the chroma of the
+    /// row above, and room for the longest run of a row that one strip reads.
+    int32_t flags, chroma, line;
+    /// When to give up on a loop, in seconds of CLOCK_MONOTONIC.
+    double deadline;
+} HalationPass;
+
+/// The kernels for one instruction set.
+typedef struct {
+    const char *name;
+    int32_t lanes;
+    /// Draws some rows, of which the first is even. It returns false at the deadline.
+    bool (*draw)(const HalationPass *pass, float *scratch, int32_t firstRow, int32_t endRow);
+    /// Turns some of a plane's columns into the same rows of another. An element is 1, 2 or 4
+    /// bytes.
+    void (*transpose)(HalationPlane from, HalationPlane to, int32_t elementBytes, int32_t firstRow,
+                      int32_t endRow);
+    /// What one of the simple operations gives for one set of operands.
+    uint32_t (*evaluate)(HalationOperation operation, uint32_t first, uint32_t second,
+                         uint32_t third);
+} HalationKernels;
+
+/// The kernels that this processor can run, from the fastest at 0, and then NULL.
+const HalationKernels *halation_kernels(int32_t index);
+
+double halation_seconds(void);
+
+#ifdef __cplusplus
+}
+#endif

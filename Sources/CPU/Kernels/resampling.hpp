@@ -1,0 +1,235 @@
+// Reads a channel through its separable filter. No read leaves the plane: edges are extended.
+#pragma once
+#include "vector.hpp"
+
+namespace {
+
+/// The rows that make one row, and their weights.
+struct Rows {
+    int count = 0;
+    const char *starts[HalationTapLimit];
+    float weights[HalationTapLimit];
+
+    void add(const void *start, float weight) {
+        starts[count] = static_cast<const char *>(start);
+        weights[count++] = weight;
+    }
+};
+
+/// Turns a vector of elements into floats.
+template <class Element, bool IsPacked = false> struct Reader {
+    static constexpr int size = sizeof(Element);
+    uint32_t shift = 0, mask = 0;
+
+    INLINE Floats operator()(const char *address) const {
+        if constexpr (__is_same(Element, float)) {
+            return load(address);
+        } else if constexpr (__is_same(Element, _Float16)) {
+            return loadHalves<LANES>(address);
+        } else {
+            const Words bits = convert<uint32_t>(load<Vector<Element, LANES>>(address));
+            return convert<float>(Ints(IsPacked ? bits >> shift & mask : bits));
+        }
+    }
+};
+
+/// Sums `Vectors` vectors of each row, from the column `x`. `Taps` is 0 unless it is known.
+template <int Taps, int Vectors, class Read>
+INLINE void sumRowsAt(const Rows &__restrict rows, Read read, int x, float *__restrict result) {
+    Floats sums[Vectors];
+    for (int vector = 0; vector < Vectors; ++vector) {
+        sums[vector] = read(rows.starts[0] + (x + vector * LANES) * read.size);
+        sums[vector] *= Taps == 1 ? 1.0f : rows.weights[0];
+    }
+    for (int tap = 1; tap < (Taps ? Taps : rows.count); ++tap) {
+        const char *start = rows.starts[tap] + x * read.size;
+        for (int vector = 0; vector < Vectors; ++vector) {
+            sums[vector] += read(start + vector * LANES * read.size) * rows.weights[tap];
+        }
+    }
+    for (int vector = 0; vector < Vectors; ++vector) {
+        store(result + vector * LANES, sums[vector]);
+    }
+}
+
+/// Sums `count` columns, which are at least a vector. The last vector overlaps the one before.
+template <int Taps, class Read>
+void sumRows(const Rows &__restrict rows, Read read, int count, float *__restrict result) {
+    int x = 0;
+    for (; x + 4 * LANES <= count; x += 4 * LANES) {
+        sumRowsAt<Taps, 4>(rows, read, x, result + x);
+    }
+    for (; x < count; x += LANES) {
+        const int start = minimum(x, count - LANES);
+        sumRowsAt<Taps, 1>(rows, read, start, result + start);
+    }
+}
+
+template <class Read> void sumRows(const Rows &rows, Read read, int count, float *result) {
+    if (count < LANES) {
+        char copies[HalationTapLimit][LANES * Read::size];
+        Rows padded;
+        for (int tap = 0; tap < rows.count; ++tap) {
+            memset(copies[tap], 0, sizeof copies[tap]);
+            padded.add(memcpy(copies[tap], rows.starts[tap], count * read.size), rows.weights[tap]);
+        }
+        float sums[LANES];
+        sumRows<0>(padded, read, LANES, sums);
+        memcpy(result, sums, count * sizeof(float));
+    } else if (rows.count == 1) {
+        sumRows<1>(rows, read, count, result);
+    } else if (rows.count == 2) {
+        sumRows<2>(rows, read, count, result);
+    } else {
+        sumRows<0>(rows, read, count, result);
+    }
+}
+
+/// Filters `count` columns down, from `first`, which may lie outside the plane.
+void filterDown(const HalationChannel &channel, int firstRow, int taps, const float *weights,
+                int first, int count, float *result) {
+    const int width = channel.plane.width;
+    const int start = clamp(first, 0, width - 1), end = clamp(first + count, start + 1, width);
+    const int before = clamp(start - first, 0, count - 1),
+              inside = minimum(end - start, count - before);
+    const int sizes[] = {1, 2, 4, 2};
+    Rows rows;
+    for (int tap = 0; tap < taps; ++tap) {
+        if (weights[tap] != 0) {
+            const int row = clamp(firstRow + tap, 0, channel.plane.height - 1);
+            rows.add(rowOf<char>(channel.plane, row) + start * sizes[channel.element],
+                     weights[tap]);
+        }
+    }
+    float *middle = result + before;
+    if (channel.element == HalationElementByte) {
+        sumRows(rows, Reader<uint8_t>(), inside, middle);
+    } else if (channel.element == HalationElementHalf) {
+        sumRows(rows, Reader<_Float16>(), inside, middle);
+    } else if (channel.element == HalationElementWord) {
+        sumRows(rows, Reader<uint32_t, true>{channel.shift, channel.mask}, inside, middle);
+    } else if (channel.mask != 0) {
+        sumRows(rows, Reader<uint16_t, true>{channel.shift, channel.mask}, inside, middle);
+    } else {
+        sumRows(rows, Reader<uint16_t>(), inside, middle);
+    }
+    const float left = middle[0], right = middle[inside - 1];
+    for (int x = 0; x < before; ++x) {
+        result[x] = left;
+    }
+    for (int x = before + inside; x < count; ++x) {
+        result[x] = right;
+    }
+}
+
+template <int Taps>
+void doubleAcross(const HalationFilter &filter, const float *__restrict line, int length,
+                  float *__restrict result) {
+    const int taps = Taps ? Taps : filter.taps;
+    const float *__restrict weights = filter.weights;
+#pragma unroll 2
+    for (int x = 0; x < length / 2; x += LANES) {
+        Floats even = load(line + x) * weights[0], odd = load(line + x) * weights[taps];
+        for (int tap = 1; tap < taps; ++tap) {
+            even += load(line + x + tap) * weights[tap];
+            odd += load(line + x + tap) * weights[taps + tap];
+        }
+        store(result + 2 * x, zip<0>(even, odd));
+        store(result + 2 * x + LANES, zip<1>(even, odd));
+    }
+}
+
+/// Each pixel's taps lie side by side, so they are multiplied four at a time and then added up.
+/// `line` is such that a pixel's `first` is an index into it.
+void filterFreely(const HalationFilter &filter, const float *line, const Strip &strip,
+                  float *result) {
+    for (int x = 0; x < strip.length; x += LANES) {
+        const int32_t *first = filter.first + strip.x + x;
+        const float *weights = filter.weights + filter.offsets[(strip.x + x) / LANES];
+        Floats sums[4] = {};
+        for (int tap = 0; tap < filter.taps; tap += 4, weights += 4 * LANES) {
+            const auto quadOf = [&](int pixel) __attribute__((always_inline)) {
+                return load<Quad>(line + tap + first[pixel]);
+            };
+#pragma unroll
+            for (int part = 0; part < 4; ++part) {
+                sums[part] += everyFourth(part, quadOf) * load(weights + part * LANES);
+            }
+        }
+        const Floats low = unzipQuads<0>(sums[0], sums[1]) + unzipQuads<1>(sums[0], sums[1]);
+        const Floats high = unzipQuads<0>(sums[2], sums[3]) + unzipQuads<1>(sums[2], sums[3]);
+        store(result + x, unzipQuads<0>(low, high) + unzipQuads<1>(low, high));
+    }
+}
+
+/// Filters the given rows down, and then across to the strip's pixels.
+void resample(const HalationChannel &channel, int firstRow, int taps, const float *weights,
+              const Strip &strip, float *result) {
+    const HalationFilter &across = channel.across;
+    float *line = strip.at(strip.pass.line);
+    const auto fill = [&](int first, int count, float *target) {
+        filterDown(channel, firstRow, taps, weights, first, count, target);
+    };
+    switch (across.pattern) {
+    case HalationPatternShift:
+        return fill(across.first[0] + strip.x, strip.length, result);
+    case HalationPatternSliding: {
+        fill(across.first[0] + strip.x, strip.length + across.taps, line);
+        Rows shifted;
+        for (int tap = 0; tap < across.taps; ++tap) {
+            shifted.add(line + tap, across.weights[tap]);
+        }
+        return sumRows<0>(shifted, Reader<float>(), strip.length, result);
+    }
+    case HalationPatternDoubling:
+        fill(across.first[0] + strip.x / 2, strip.length / 2 + across.taps - 1, line);
+        return (across.taps == 2 ? doubleAcross<2> : doubleAcross<0>)(across, line, strip.length,
+                                                                      result);
+    case HalationPatternFree: {
+        const int ends[] = {across.first[strip.x], across.first[strip.x + strip.length - 1]};
+        const int first = minimum(ends[0], ends[1]);
+        fill(first, maximum(ends[0], ends[1]) - first + across.taps, line);
+        return filterFreely(across, line - first, strip, result);
+    }
+    }
+}
+
+INLINE int stripCount(const HalationPass &pass) {
+    return (pass.width + HalationStripLength - 1) / HalationStripLength;
+}
+
+/// Which row each place in a channel's cache holds, for each strip.
+INLINE int32_t *cacheTags(const HalationChannel &channel, const HalationPass &pass,
+                          float *scratch) {
+    const int rows = channel.down.taps * stripCount(pass) * HalationStripLength;
+    return reinterpret_cast<int32_t *>(scratch + channel.cache + rows);
+}
+
+void readChannel(const HalationStep &step, const Strip &strip) {
+    const HalationChannel &channel = strip.pass.channels[step.argument];
+    const int taps = channel.down.taps, firstRow = channel.down.first[strip.y];
+    const float *weights = channel.down.weights + strip.y * taps;
+    float *result = strip.at(step.results[0]);
+    if (channel.cache < 0) {
+        return resample(channel, firstRow, taps, weights, strip, result);
+    }
+    // An enlarged picture's rows each serve several of the pass's, so they are filtered across
+    // once.
+    const int places = strip.x / HalationStripLength * taps;
+    int32_t *tags = cacheTags(channel, strip.pass, strip.scratch);
+    Rows rows;
+    for (int tap = 0; tap < taps; ++tap) {
+        const int row = clamp(firstRow + tap, 0, channel.plane.height - 1),
+                  place = places + row % taps;
+        float *cached = strip.at(channel.cache + place * HalationStripLength);
+        if (tags[place] != row) {
+            const float whole = 1;
+            resample(channel, row, 1, &whole, strip, cached);
+            tags[place] = row;
+        }
+        rows.add(cached, weights[tap]);
+    }
+    sumRows(rows, Reader<float>(), strip.length, result);
+}
+
+} // namespace

@@ -1,0 +1,149 @@
+// Vectors of LANES values, and ways to move their lanes about.
+#pragma once
+
+namespace {
+
+template <class Lane, int Count> using Vector = Lane __attribute__((ext_vector_type(Count)));
+using Floats = Vector<float, LANES>;
+using Ints = Vector<int32_t, LANES>;
+using Words = Vector<uint32_t, LANES>;
+using Quad = Vector<float, 4>;
+
+template <class Value> constexpr int lengthOf = __builtin_vectorelements(Value);
+
+// SSE2 can neither round nor convert halves.
+#if defined(__x86_64__) && LANES == 4
+constexpr bool isSSE2 = true;
+#else
+constexpr bool isSSE2 = false;
+#endif
+
+template <class Value = Floats> INLINE Value load(const void *address) {
+    Value value;
+    memcpy(&value, address, sizeof value);
+    return value;
+}
+
+template <class Value> INLINE void store(void *address, Value value) {
+    memcpy(address, &value, sizeof value);
+}
+
+template <class Lane, class Value> INLINE auto convert(Value value) {
+    return __builtin_convertvector(value, Vector<Lane, lengthOf<Value>>);
+}
+
+template <class Value> INLINE Value minimum(Value first, Value second) {
+    return first < second ? first : second;
+}
+
+template <class Value> INLINE Value maximum(Value first, Value second) {
+    return first > second ? first : second;
+}
+
+/// A value that is no number becomes `low`.
+template <class Value, class Bound> INLINE Value clamp(Value value, Bound low, Bound high) {
+    return minimum<Value>(maximum<Value>(value, Value(low)), Value(high));
+}
+
+/// A vector of `Count` lanes, of which lane `i` is lane `Pick(i)` of the two in a row.
+template <int Count, auto Pick, class Value> INLINE auto shuffle(Value first, Value second) {
+    return [&]<int... Lane>(std::integer_sequence<int, Lane...>) __attribute__((always_inline)) {
+        using Result = Vector<__remove_cvref(decltype(first[0])), Count>;
+        return Result(__builtin_shufflevector(first, second, Pick(Lane)...));
+    }
+    (std::make_integer_sequence<int, Count>());
+}
+
+template <class Value> INLINE auto join(Value first, Value second) {
+    return shuffle<2 * lengthOf<Value>, [](int lane) { return lane; }>(first, second);
+}
+
+/// The lanes of two vectors by turns: from their first halves, or with `Half` 1 their second.
+template <int Half, class Value> INLINE Value zip(Value first, Value second) {
+    constexpr int count = lengthOf<Value>;
+    constexpr auto pick = [](int lane) { return lane % 2 * count + Half * count / 2 + lane / 2; };
+    return shuffle<count, pick>(first, second);
+}
+
+/// Every other lane of two vectors, from lane `Start`.
+template <int Start, class Value> INLINE Value unzip(Value first, Value second) {
+    return shuffle<lengthOf<Value>, [](int lane) { return 2 * lane + Start; }>(first, second);
+}
+
+/// The quads of the pixels `start`, `start + 4` and so on, in one vector.
+template <int Count = LANES, class Source> INLINE auto everyFourth(int start, Source quadOf) {
+    if constexpr (Count == 4) {
+        return quadOf(start);
+    } else {
+        return join(everyFourth<Count / 2>(start, quadOf),
+                    everyFourth<Count / 2>(start + Count / 2, quadOf));
+    }
+}
+
+/// The same as `unzip`, but within each run of four lanes, which is cheaper.
+template <int Start> INLINE Floats unzipQuads(Floats first, Floats second) {
+    constexpr auto pick = [](int lane) {
+        return lane % 4 / 2 * LANES + lane / 4 * 4 + lane % 2 * 2 + Start;
+    };
+    return shuffle<LANES, pick>(first, second);
+}
+
+/// Stores the quads of a vector's pixels as one component in each of four places.
+template <class Source> INLINE void storeApart(float *const places[4], int x, Source quadOf) {
+    const Floats a = everyFourth(0, quadOf), b = everyFourth(1, quadOf);
+    const Floats c = everyFourth(2, quadOf), d = everyFourth(3, quadOf);
+    const Floats even[] = {unzipQuads<0>(a, b), unzipQuads<0>(c, d)};
+    const Floats odd[] = {unzipQuads<1>(a, b), unzipQuads<1>(c, d)};
+    store(places[0] + x, unzipQuads<0>(even[0], even[1]));
+    store(places[1] + x, unzipQuads<0>(odd[0], odd[1]));
+    store(places[2] + x, unzipQuads<1>(even[0], even[1]));
+    store(places[3] + x, unzipQuads<1>(odd[0], odd[1]));
+}
+
+/// A half has 5 bits of exponent where a float has 8, and 10 of fraction where a float has 23.
+constexpr uint32_t exponentGap = (127 - 15) << 23;
+constexpr float largestHalf = 65504;
+
+template <int Count> INLINE Vector<float, Count> loadHalves(const void *address) {
+    using Result = Vector<float, Count>;
+    if constexpr (isSSE2) {
+        const auto bits = convert<uint32_t>(load<Vector<uint16_t, Count>>(address));
+        const auto size = bits & 0x7FFF;
+        const Result tiny = convert<float>(convert<int32_t>(size)) * 0x1p-24f;
+        const Result value = size < 0x400 ? tiny : Result((size << 13) + exponentGap);
+        return Result(decltype(bits)(value) | (bits & 0x8000) << 16);
+    } else {
+        return convert<float>(load<Vector<_Float16, Count>>(address));
+    }
+}
+
+/// Halves that are always finite, so that a weight of zero really leaves a pixel out.
+INLINE Vector<uint16_t, LANES> toHalves(Floats value) {
+    value = clamp(value == value ? value : Floats(0), -largestHalf, largestHalf);
+    if constexpr (isSSE2) {
+        const Words size = Words(value) & 0x7FFFFFFF;
+        // Adding a half leaves a small number's multiples of 2^-24 in the lowest bits.
+        const Words tiny = Words(Floats(size) + 0.5f) - Words(Floats(0.5f));
+        const Words bits = Floats(size) < 0x1p-14f ? tiny : (size - exponentGap + 0x1000) >> 13;
+        return convert<uint16_t>(bits | (Words(value) >> 16 & 0x8000));
+    } else {
+        return Vector<uint16_t, LANES>(convert<_Float16>(value));
+    }
+}
+
+/// The pixels that the steps are working on.
+struct Strip {
+    const HalationPass &pass;
+    float *scratch;
+    int x, y, length;
+
+    float *at(int32_t offset) const {
+        return scratch + offset;
+    }
+};
+
+template <class Element> INLINE Element *rowOf(const HalationPlane &plane, int row) {
+    return reinterpret_cast<Element *>(static_cast<char *>(plane.base) + row * plane.stride);
+}
+
+} // namespace

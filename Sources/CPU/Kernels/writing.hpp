@@ -1,0 +1,148 @@
+// The steps that write a pass's result. Rows have room for whole blocks past the last pixel.
+#pragma once
+#include "vector.hpp"
+
+namespace {
+
+/// What is added to a row's samples before they are rounded down. The dither is the 4 by 4 Bayer
+/// pattern that the Vulkan renderer uses.
+INLINE Floats bias(const HalationTarget &target, int row) {
+    Quad ranks;
+    for (int column = 0; column < 4; ++column) {
+        const int crossed = column ^ row;
+        ranks[column] = (crossed & 1) << 3 | (row & 1) << 2 | (crossed & 2) | (row & 2) >> 1;
+    }
+    const Quad biases = target.dithers ? 0.5f + (ranks - 7.5f) * 0.05f : Quad(0.5f);
+    return shuffle<LANES, [](int lane) { return lane % 4; }>(biases, biases);
+}
+
+/// `Count` values as whole numbers, from `vectorAt` each offset.
+template <int Count, class Source> INLINE auto truncated(int x, Source vectorAt) {
+    if constexpr (Count == LANES) {
+        return convert<int32_t>(vectorAt(x));
+    } else {
+        return join(truncated<Count / 2>(x, vectorAt),
+                    truncated<Count / 2>(x + Count / 2, vectorAt));
+    }
+}
+
+/// The shader has clamped the colours, so the values are numbers, and close to the range.
+template <class Sample, class Values> INLINE auto toSamples(Values values, int depth, int padding) {
+    if constexpr (sizeof(Sample) == 1) {
+        return convert<uint8_t>(clamp(values, 0, 255));
+    } else {
+        return convert<uint16_t>(clamp(values, 0, (1 << depth) - 1) << padding);
+    }
+}
+
+template <class Sample>
+void writeSamples(const HalationTarget &target, const float *values, const Strip &strip) {
+    Sample *row = rowOf<Sample>(target.planes[0], strip.y) + strip.x;
+    const Floats offset = bias(target, strip.y);
+    const int length = strip.length, depth = target.depth, padding = target.padding;
+    const auto biased = [&](int x) __attribute__((always_inline)) {
+        return load(values + x) + offset;
+    };
+    for (int x = 0; x < length; x += HalationBlockLength) {
+        store(row + x,
+              toSamples<Sample>(truncated<HalationBlockLength>(x, biased), depth, padding));
+    }
+}
+
+/// Chroma is sited left, so it is filtered 1-2-1 across. Where rows are halved too, the upper of
+/// each pair waits for the lower.
+template <class Sample, bool IsPaired>
+void writeChroma(const HalationTarget &target, const HalationStep &step, const Strip &strip) {
+    const int length = strip.length, depth = target.depth, padding = target.padding;
+    // Each component's sums have half a block before them, which ends in the column to the left.
+    constexpr int lead = HalationBlockLength / 2;
+    float *const sums[] = {strip.at(strip.pass.chroma) + lead,
+                           strip.at(strip.pass.chroma) + HalationStripLength + 2 * lead};
+    const bool isUpper = target.halvesRows && strip.y % 2 == 0;
+    for (int component = 0; component < 2; ++component) {
+        const float *values = strip.at(step.operands[component]);
+        float *sum = sums[component];
+        if (isUpper || !target.halvesRows) {
+            memcpy(sum, values, length * sizeof(float));
+            continue;
+        }
+#pragma unroll 4
+        for (int x = 0; x < length; x += LANES) {
+            store(sum + x, load(sum + x) + load(values + x));
+        }
+    }
+    if (isUpper) {
+        return;
+    }
+    // The rows of a pair take turns, so each keeps its own last column for its next strip.
+    for (float *sum : sums) {
+        float &kept = sum[-2 - strip.y % 2];
+        sum[-1] = strip.x == 0 ? sum[0] : kept;
+        kept = sum[length - 1];
+    }
+    const int row = target.halvesRows ? strip.y / 2 : strip.y;
+    const Floats offset = bias(target, row);
+    const float scale = target.halvesRows ? 0.125f : 0.25f;
+    Sample *const rows[] = {rowOf<Sample>(target.planes[0], row),
+                            rowOf<Sample>(target.planes[1], row)};
+    const auto samplesOf = [&](const float *sum) __attribute__((always_inline)) {
+        const auto filtered = [&](int x) __attribute__((always_inline)) {
+            const auto around = [&](const float *centre) __attribute__((always_inline)) {
+                return load(centre) * 2.0f + (load(centre - 1) + load(centre + 1));
+            };
+            return unzip<0>(around(sum + 2 * x), around(sum + 2 * x + LANES)) * scale + offset;
+        };
+        return toSamples<Sample>(truncated<lead>(0, filtered), depth, padding);
+    };
+    for (int x = 0, column = strip.x; x < length; x += 2 * lead, column += 2 * lead) {
+        const auto blue = samplesOf(sums[0] + x), red = samplesOf(sums[1] + x);
+        if constexpr (IsPaired) {
+            store(rows[0] + column, join(zip<0>(blue, red), zip<1>(blue, red)));
+        } else {
+            store(rows[0] + column / 2, blue);
+            store(rows[1] + column / 2, red);
+        }
+    }
+}
+
+void writeHalves(const HalationTarget &target, const float *values, const Strip &strip) {
+    uint16_t *row = rowOf<uint16_t>(target.planes[0], strip.y) + strip.x;
+    for (int x = 0, length = strip.length; x < length; x += LANES) {
+        store(row + x, toHalves(load(values + x)));
+    }
+}
+
+void writeTexels(const HalationTarget &target, const HalationStep &step, const Strip &strip) {
+    uint64_t *row = rowOf<uint64_t>(target.planes[0], strip.y) + strip.x;
+    for (int x = 0, length = strip.length; x < length; x += LANES) {
+        const auto pair = [&](int component) __attribute__((always_inline)) {
+            const auto first = toHalves(load(strip.at(step.operands[component]) + x));
+            const auto second = toHalves(load(strip.at(step.operands[component + 1]) + x));
+            return Words(join(zip<0>(first, second), zip<1>(first, second)));
+        };
+        const Words low = pair(0), high = pair(2);
+        store(row + x, join(zip<0>(low, high), zip<1>(low, high)));
+    }
+}
+
+void writeTarget(const HalationStep &step, const Strip &strip) {
+    const HalationTarget &target = strip.pass.targets[step.argument];
+    const float *values = strip.at(step.operands[0]);
+    const bool isDeep = target.depth > 8;
+    switch (target.storage) {
+    case HalationStorageHalves:
+        return writeHalves(target, values, strip);
+    case HalationStorageTexels:
+        return writeTexels(target, step, strip);
+    case HalationStorageSamples:
+        return (isDeep ? writeSamples<uint16_t> : writeSamples<uint8_t>)(target, values, strip);
+    case HalationStorageChroma:
+        return (isDeep ? writeChroma<uint16_t, false> : writeChroma<uint8_t, false>)(target, step,
+                                                                                     strip);
+    case HalationStorageChromaPairs:
+        return (isDeep ? writeChroma<uint16_t, true> : writeChroma<uint8_t, true>)(target, step,
+                                                                                   strip);
+    }
+}
+
+} // namespace

@@ -1,0 +1,198 @@
+import HalationCache
+import HalationCore
+import HalationEffects
+import HalationKernels
+
+/// Runs frame plans as vector code on the processor, from the same SPIR-V that a GPU would run.
+///
+/// A shader that uses what it cannot run makes `render` throw `Unsupported`.
+package final class CPURenderer: Renderer {
+    package let device: DeviceDescription
+    /// A frame's passes share all the cores. A second frame fills the gaps between them.
+    package let concurrency: Int
+
+    /// A table of C functions, which never changes.
+    nonisolated(unsafe) let kernels: HalationKernels
+    let crew: Crew
+    let scratchPool: FramePool
+    private let pool = FramePool(capacity: 24)
+    private let compiler: ShaderCompiler
+    private let timeLimit: Duration
+    private let modules = Memo<Program, Module>(capacity: 256)
+    private let outputs = Memo<Lowering, Lowering.Output>(capacity: 128)
+    private let filters = Memo<FilterKey, Filter>(capacity: 128)
+    private let tables = Memo<LookupTable, Pinned<Float>>(capacity: 8)
+
+    private struct FilterKey: Hashable {
+        let axis: Axis
+        /// The image's width for a filter across, and nil for one down.
+        let length: Int?
+    }
+
+    private static var usableKernels: [HalationKernels] {
+        (0..<3).compactMap { halation_kernels($0)?.pointee }
+    }
+
+    /// The instruction sets that this processor has, fastest first.
+    package static var instructionSets: [String] { usableKernels.map { String(cString: $0.name) } }
+
+    /// A renderer on the named instruction set, or else the fastest.
+    package init(
+        cache: DiskCache, threads: Int, instructionSet: String? = nil,
+        timeLimit: Duration = Limits.shaderTime
+    ) {
+        kernels = Self.usableKernels[Self.instructionSets.firstIndex { $0 == instructionSet } ?? 0]
+        device = DeviceDescription(kind: "cpu", name: String(cString: kernels.name))
+        concurrency = threads == 1 ? 1 : threads > 16 ? 4 : threads > 4 ? 3 : 2
+        crew = Crew(threads: threads)
+        scratchPool = FramePool(capacity: 4 * threads + 16)
+        compiler = ShaderCompiler(cache: cache)
+        self.timeLimit = timeLimit
+    }
+
+    package func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
+        let start = halation_seconds()
+        var rendering = Rendering(frame: try pool.makeFrame(plan.format))
+        var buffers: [Int: Image] = [:]
+        for (index, pass) in plan.passes.enumerated() {
+            let images = try pass.streams.map {
+                try image(for: $0, sources: sources, buffers: buffers)
+            }
+            defer { withExtendedLifetime(images) {} }
+            let output = try output(
+                ofPass: index, in: plan, components: images.flatMap { $0.components.map(\.kind) })
+            let result =
+                index == plan.passes.count - 1
+                ? Image(plan.format, planes: rendering.frame.kernelPlanes, memory: rendering.frame)
+                : try Image(size: pass.size, for: output, pool: pool)
+            let isDone = try run(of: pass, routine: output.routine, images: images).draw(
+                to: result.targets(for: output, dithers: plan.dithers),
+                textures: pass.textures.compactMap { buffers[$0]?.texels },
+                tables: pass.tables, on: self, deadline: start + timeLimit.seconds)
+            guard isDone else { throw HalationError.shaderTimeout(after: timeLimit) }
+            buffers[index] = result
+            for freed in plan.buffersFreed(after: index) {
+                buffers[freed] = nil
+            }
+        }
+        rendering.effects = halation_seconds() - start
+        return rendering
+    }
+
+    /// Throws `Unsupported` if a plan uses what this renderer cannot run, without drawing anything.
+    package func check(_ plan: FramePlan) throws {
+        for (index, pass) in plan.passes.enumerated() {
+            let components = Array(
+                repeating: Lowering.Component.samples(factor: 1), count: 4 * pass.streams.count)
+            _ = try output(ofPass: index, in: plan, components: components)
+        }
+    }
+
+    private func output(ofPass index: Int, in plan: FramePlan, components: [Lowering.Component])
+        throws -> Lowering.Output
+    {
+        let (pass, later) = (plan.passes[index], plan.passes[(index + 1)...])
+        let buffer = Destination.buffer(
+            asPlanes: later.contains { $0.streams.contains { $0.image == .buffer(index) } },
+            asTexels: later.contains { $0.textures.contains(index) })
+        let lowering = Lowering(
+            program: pass.program, values: pass.values, components: components, tables: pass.tables,
+            destination: later.isEmpty ? .frame(plan.format.pixels) : buffer)
+        return try outputs.value(for: lowering) {
+            let module = try modules.value(for: pass.program) {
+                try Module(compiler.compile(pass.program, host: pass.program.plainHost))
+            }
+            return try lowering.output(of: module, kernels: kernels)
+        }
+    }
+
+    private func run(of pass: Pass, routine: Routine, images: [Image]) throws -> PassRun {
+        var run = PassRun(size: pass.size, routine: routine)
+        for (stream, image) in zip(pass.streams, images) {
+            for component in image.components {
+                guard case .samples = component.kind else {
+                    run.add(component.channel, filters: nil)
+                    continue
+                }
+                let axes =
+                    image.format.map { stream.axes(forPlane: component.plane, of: $0) } ?? (
+                        across: stream.across, down: stream.down
+                    )
+                let across = FilterKey(
+                    axis: axes.across.covering(pass.size.width, from: stream.origin.x),
+                    length: Int(component.channel.plane.width))
+                let down = FilterKey(
+                    axis: axes.down.covering(pass.size.height, from: stream.origin.y), length: nil)
+                run.add(
+                    component.channel,
+                    filters: (try filter(across), try filter(down), abs(axes.down.step) < 1))
+            }
+        }
+        return run
+    }
+
+    private func filter(_ key: FilterKey) throws -> Filter {
+        try filters.value(for: key) {
+            try key.length.map {
+                try Filter(across: key.axis, length: $0, lanes: Int(kernels.lanes))
+            } ?? Filter(down: key.axis)
+        }
+    }
+
+    func pinnedRows(of table: LookupTable) -> Pinned<Float> {
+        tables.value(for: table) {
+            table.rows.withUnsafeBytes { Pinned($0.bindMemory(to: Float.self)) }
+        }
+    }
+
+    private func image(for stream: Stream, sources: [Frame], buffers: [Int: Image]) throws -> Image
+    {
+        switch stream.image {
+        case .buffer(let index):
+            guard let buffer = buffers[index] else {
+                preconditionFailure("A plan reads a buffer before it is filled")
+            }
+            return buffer
+        case .frame(let index):
+            let frame = sources[index]
+            return stream.isTransposed
+                ? try transposed(frame)
+                : Image(frame.format, planes: frame.kernelPlanes, memory: frame)
+        }
+    }
+
+    private func transposed(_ frame: Frame) throws -> Image {
+        let format = frame.format
+        let shapes = frame.planes.indices.map { plane in
+            let size = format.size(ofPlane: plane)
+            let bytes = format.rowBytes(ofPlane: plane) / size.width
+            return (
+                size: size.transposed, bytes: bytes,
+                stride: ((size.height * bytes).dividedRoundingUp(by: 64) | 1) * 64
+            )
+        }
+        let memory = try pool.memory(
+            byteCount: shapes.reduce(0) { $0 + $1.stride * $1.size.height })
+        var base = memory.item.base
+        let planes = zip(frame.kernelPlanes, shapes).map { source, shape in
+            let plane = HalationPlane(base, stride: shape.stride, size: shape.size)
+            base += shape.stride * shape.size.height
+            crew.share(rows: shape.size.height) { bands in
+                while let band = bands.next() {
+                    kernels.transpose(source, plane, Int32(shape.bytes), band.first, band.end)
+                }
+            }
+            return plane
+        }
+        return Image(format, planes: planes, memory: memory)
+    }
+}
+
+extension Axis {
+    /// The same positions over a whole pass, in which the axis starts at the pixel `origin`.
+    fileprivate func covering(_ count: Int, from origin: Int) -> Axis {
+        var axis = self
+        (axis.count, axis.start) = (count, start - step * Double(origin))
+        return axis
+    }
+}

@@ -1,0 +1,52 @@
+/// Some of a strip's pixels that have come the same way through a shader, and their variables.
+struct Lanes {
+    /// The masks that all hold for these pixels, outermost first.
+    var path: [Value] = []
+    /// Every scalar of every variable that is in scope.
+    var cells: [Value] = []
+
+    /// Those of the pixels for which a mask holds, or nil if it is known that there are none.
+    func narrowed(to mask: Value, in graph: Graph) -> Lanes? {
+        guard let truth = graph.truth(of: mask) else {
+            return Lanes(path: path + [mask], cells: cells)
+        }
+        return truth ? self : nil
+    }
+
+    /// A mask of these pixels, among those for which the first `depth` masks of the path hold.
+    func mask(below depth: Int, in graph: Graph) -> Value {
+        path.dropFirst(depth).reduce(graph.constant(true), graph.and)
+    }
+
+    /// Sets of pixels that have arrived at one place, as one. Each pixel keeps its own variables.
+    static func joining(_ sets: [Lanes], in graph: Graph) -> Lanes? {
+        var sets = sets
+        while sets.count > 1 {
+            // The sets that parted last are joined first, so that the two sides of a branch cancel.
+            let pairs = sets.indices.flatMap { second in
+                (0..<second).map { ($0, second, sets[$0].sharedDepth(with: sets[second])) }
+            }
+            guard let (first, second, depth) = pairs.max(by: { $0.2 < $1.2 }) else { break }
+            let other = sets.remove(at: second)
+            sets[first] = sets[first].joined(with: other, sharing: depth, in: graph)
+        }
+        return sets.first
+    }
+
+    private func sharedDepth(with other: Lanes) -> Int {
+        zip(path, other.path).prefix(while: ==).count
+    }
+
+    private func joined(with other: Lanes, sharing depth: Int, in graph: Graph) -> Lanes {
+        let (own, others) = (path.dropFirst(depth), other.path.dropFirst(depth))
+        let areSides = own.first.map(graph.not) == others.first
+        let mask = (areSides ? own.first : nil) ?? mask(below: depth, in: graph)
+        var path = Array(path.prefix(depth))
+        if !areSides || own.count > 1 || others.count > 1 {
+            path.append(
+                graph.or(self.mask(below: depth, in: graph), other.mask(below: depth, in: graph)))
+        }
+        return Lanes(
+            path: path, cells: zip(cells, other.cells).map { graph.select(mask, $0, else: $1) })
+    }
+}

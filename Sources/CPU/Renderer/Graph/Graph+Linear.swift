@@ -1,0 +1,114 @@
+// Sums and products. A chain of colour matrices, gains and offsets comes out as one step.
+extension Graph {
+    func sum(_ first: Value, _ second: Value) -> Value {
+        if number(of: first) == nil, number(of: second) == nil {
+            for (product, other) in [(second, first), (first, second)] where !isUniform(product) {
+                guard case .simple(.multiply, let factors) = self[product] else { continue }
+                return apply(.multiplyAdd, factors[0], factors[1], other)
+            }
+            // The terms of one sum are all registers, or all the same along the row.
+            if isUniform(first) != isUniform(second) { return apply(.add, first, second) }
+        }
+        let (left, right) = (form(of: first), form(of: second))
+        let choices = [(left, right), (left, Affine(second)), (Affine(first), right)].lazy.map(+)
+        return value(
+            of: choices.first { $0.values.count <= Affine.termLimit } ?? Affine(first)
+                + Affine(second))
+    }
+
+    func difference(_ first: Value, _ second: Value) -> Value { sum(first, scaled(second, by: -1)) }
+
+    func product(_ first: Value, _ second: Value) -> Value {
+        if let factor = number(of: first) { return scaled(second, by: factor) }
+        if let factor = number(of: second) { return scaled(first, by: factor) }
+        return apply(.multiply, min(first, second), max(first, second))
+    }
+
+    func quotient(_ first: Value, _ second: Value) -> Value {
+        guard number(of: first) == nil, let divisor = number(of: second), divisor.isNormal else {
+            return apply(.divide, first, second)
+        }
+        return scaled(first, by: 1 / divisor)
+    }
+
+    func scaled(_ value: Value, by factor: Float, plus offset: Float = 0) -> Value {
+        guard factor != 0 else { return constant(offset) }
+        // An infinite factor would turn an offset of zero into no number.
+        guard factor.isFinite else {
+            return apply(.multiplyAdd, value, constant(factor), constant(offset))
+        }
+        var sum = form(of: value)
+        sum.weights = sum.weights.map { $0 * factor }
+        sum.offset = sum.offset * factor + offset
+        return self.value(of: sum)
+    }
+
+    func mix(_ first: Value, _ second: Value, by share: Value) -> Value {
+        if first == second { return first }
+        if let share = number(of: share) {
+            return sum(scaled(first, by: 1 - share), scaled(second, by: share))
+        }
+        if let low = number(of: first), let high = number(of: second) {
+            return scaled(share, by: high - low, plus: low)
+        }
+        return apply(.mix, first, second, share)
+    }
+
+    func dot(_ first: some Sequence<Value>, _ second: some Sequence<Value>) -> Value {
+        // Uniform products are added up first, so that they meet the registers only once.
+        let products = zip(first, second).map(product)
+        return (products.filter(isUniform) + products.filter { !isUniform($0) }).reduce(
+            constant(0), sum)
+    }
+
+    func clamp(_ value: Value, _ low: Value, _ high: Value) -> Value {
+        guard number(of: low) == 0, number(of: high) == 1, number(of: value) == nil else {
+            return apply(.minimum, apply(.maximum, value, low), high)
+        }
+        switch self[value] {
+        case .simple(.multiply, let factors):
+            return apply(.multiplySaturating, factors[0], factors[1])
+        case .simple(.multiplySaturating, _):
+            return value
+        case .affine(var sum):
+            sum.saturates = true
+            return add(.affine(sum))
+        default:
+            return add(.affine(Affine(values: [value], weights: [1], saturates: true)))
+        }
+    }
+
+    private func form(of value: Value) -> Affine {
+        switch self[value] {
+        case .constant(let bits): Affine(offset: Float(bitPattern: bits))
+        case .affine(let sum) where !sum.saturates: sum
+        default: Affine(value)
+        }
+    }
+
+    private func value(of sum: Affine) -> Value {
+        guard let first = sum.values.first else { return constant(sum.offset) }
+        return sum == Affine(first) ? first : add(.affine(sum))
+    }
+}
+
+extension Affine {
+    fileprivate init(_ value: Value) {
+        self.init(values: [value], weights: [1])
+    }
+
+    fileprivate static func + (left: Affine, right: Affine) -> Affine {
+        var terms: [(value: Value, weight: Float)] = Array(zip(left.values, left.weights))
+        for (value, weight) in zip(right.values, right.weights) {
+            let index = terms.firstIndex { $0.value >= value } ?? terms.count
+            if index == terms.count || terms[index].value != value {
+                terms.insert((value, 0), at: index)
+            }
+            terms[index].weight += weight
+        }
+        terms.removeAll { $0.weight == 0 }
+        return Affine(
+            values: terms.map(\.value), weights: terms.map(\.weight),
+            offset: left.offset + right.offset)
+    }
+}

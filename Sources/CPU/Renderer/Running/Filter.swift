@@ -1,0 +1,98 @@
+import HalationCore
+import HalationEffects
+import HalationKernels
+
+/// An axis's weights, in the form that the kernels read.
+struct Filter: Sendable {
+    let pattern: HalationPattern
+    let taps: Int
+    /// The longest run of an image's row that one strip reads.
+    private(set) var span = 0
+    private let first: Pinned<Int32>
+    private var offsets = Pinned<Int32>([])
+    private let weights: Pinned<Float>
+
+    /// A filter for the rows of a pass.
+    init(down axis: Axis) throws {
+        let table = try FilterTable(axis).checked()
+        (pattern, taps) = (.free, table.taps)
+        first = Pinned(table.first.map(Self.place))
+        weights = Pinned(table.weights)
+    }
+
+    /// A filter for the columns of a pass, on an image that is `length` pixels wide.
+    init(across axis: Axis, length: Int, lanes: Int) throws {
+        var axis = axis
+        guard axis.step != 1, axis.step != 0.5 else {
+            axis.count = axis.step == 1 ? 1 : 2
+            try self.init(repeating: FilterTable(axis).checked())
+            return
+        }
+        axis.count = axis.count.roundedUp(toMultipleOf: HalationBlockLength)
+        try self.init(free: FilterTable(axis).checked(), length: length, lanes: lanes)
+    }
+
+    /// The weights of one pixel or of two, which all others repeat. They get a common start.
+    private init(repeating table: FilterTable) {
+        let terms = table.first.enumerated().map { pixel, start in
+            (0..<table.taps).map {
+                (place: start + $0, weight: table.weights[pixel * table.taps + $0])
+            }.filter { $0.weight != 0 }
+        }
+        let places = terms.joined().map(\.place)
+        let run = (places.min() ?? 0)...(places.max() ?? 0)
+        taps = run.count
+        pattern = terms.count == 2 ? .doubling : taps == 1 ? .shift : .sliding
+        span = HalationStripLength + taps
+        first = Pinned([Self.place(run.lowerBound)])
+        weights = Pinned(
+            terms.flatMap { pixel in
+                run.map { place in pixel.first { $0.place == place }?.weight ?? 0 }
+            })
+    }
+
+    private init(free table: FilterTable, length: Int, lanes: Int) {
+        let taps = table.taps.roundedUp(toMultipleOf: 4)
+        // Beyond an edge all pixels are alike, so there is no need to go further out.
+        let starts = table.first.map { $0.clamped(to: -taps...length) }
+        var (all, known, offsets) = ([Float](), [[Float]: Int32](), [Int32]())
+        for vector in stride(from: 0, to: starts.count, by: lanes) {
+            let block = (0..<taps * lanes).map { index -> Float in
+                let (part, lane) = (index / lanes % 4, index % lanes)
+                let tap = index / (4 * lanes) * 4 + lane % 4
+                return tap < table.taps
+                    ? table.weights[(vector + lane / 4 * 4 + part) * table.taps + tap] : 0
+            }
+            // At a simple ratio few vectors differ, and so their weights stay in the cache.
+            if known[block] == nil {
+                known[block] = Int32(all.count)
+                all += block
+            }
+            offsets.append(known[block] ?? 0)
+        }
+        (pattern, self.taps) = (.free, taps)
+        span = length + 2 * taps
+        first = Pinned(starts.map(Int32.init))
+        self.offsets = Pinned(offsets)
+        weights = Pinned(all)
+    }
+
+    /// Places this far out are all beyond the edge, and the kernels can add to them safely.
+    private static func place(_ index: Int) -> Int32 {
+        Int32(index.clamped(to: -(1 << 28)...1 << 28))
+    }
+
+    /// What the kernels see. It is valid for as long as the filter is kept.
+    var view: HalationFilter {
+        HalationFilter(
+            pattern: pattern, taps: Int32(taps), first: first.start, offsets: offsets.start,
+            weights: weights.start)
+    }
+}
+
+extension FilterTable {
+    fileprivate func checked() throws -> FilterTable {
+        guard taps < HalationTapLimit else { throw Unsupported("a filter of \(taps) taps") }
+        return self
+    }
+}

@@ -1,0 +1,95 @@
+import HalationCore
+import HalationEffects
+import HalationKernels
+
+/// A source frame or a pass's buffer, as the kernels read it.
+struct Image {
+    /// One component: a constant, or a channel whose filters are yet to be set.
+    struct Component {
+        var kind: Lowering.Component
+        var channel = HalationChannel()
+        /// The frame's plane that it lies in.
+        var plane = 0
+    }
+
+    var components: [Component]
+    /// All four components side by side, if a shader samples them.
+    var texels = HalationPlane()
+    /// A frame's format, which says where its chroma lies.
+    var format: FrameFormat?
+    /// Keeps the planes alive.
+    let memory: AnyObject
+
+    /// `planes` are the frame's own, or those transposed, which `memory` then holds.
+    init(_ format: FrameFormat, planes: [HalationPlane], memory: AnyObject) {
+        let pixels = format.pixels
+        self.format = format
+        self.memory = memory
+        components = pixels.components.enumerated().map { index, place in
+            guard let place else { return Component(kind: .constant(index == 3 ? 1 : 0)) }
+            let (bytes, bits) = (pixels.bytesPerSample * place.step, pixels.bytesPerSample * 8)
+            var channel = HalationChannel()
+            channel.plane = planes[place.plane]
+            channel.element = bytes == 1 ? .byte : bytes == 2 ? .short : .word
+            channel.shift = UInt32(place.offset * bits + pixels.padding)
+            channel.mask = place.step > 1 || pixels.padding > 0 ? UInt32(pixels.maximum) : 0
+            return Component(
+                kind: .samples(factor: index == 3 ? Float(1 / pixels.maximum) : 1),
+                channel: channel, plane: place.plane)
+        }
+    }
+
+    /// A buffer for a routine to fill.
+    init(size: Size, for output: Lowering.Output, pool: FramePool) throws {
+        // An odd number of blocks keeps a column's rows from sharing one set of the cache.
+        let width =
+            (size.width.dividedRoundingUp(by: HalationBlockLength) | 1) * HalationBlockLength
+        let strides = output.targets.map { width * ($0.storage == .texels ? 8 : 2) }
+        let lease = try pool.memory(byteCount: max(strides.reduce(0, +) * size.height, 1))
+        memory = lease
+        components = output.constants.map { Component(kind: .constant($0 ?? 0)) }
+        var base = lease.item.base
+        for ((storage, component), stride) in zip(output.targets, strides) {
+            let plane = HalationPlane(base, stride: stride, size: size)
+            base += stride * size.height
+            guard storage == .halves else {
+                texels = plane
+                continue
+            }
+            components[component].kind = .samples(factor: 1)
+            (components[component].channel.plane, components[component].channel.element) = (
+                plane, .half
+            )
+        }
+    }
+
+    /// Where a routine that fills the image writes. Frames are dithered as the plan says.
+    func targets(for output: Lowering.Output, dithers: Bool) -> [HalationTarget] {
+        output.targets.map { storage, component in
+            var target = HalationTarget()
+            target.storage = storage
+            let first = storage == .texels ? texels : components[component].channel.plane
+            target.planes = (first, components[min(component + 1, 2)].channel.plane)
+            guard let pixels = format?.pixels else { return target }
+            (target.depth, target.padding) = (Int32(pixels.depth), Int32(pixels.padding))
+            (target.dithers, target.halvesRows) = (
+                dithers && component < 3, pixels.chromaShift.y == 1
+            )
+            return target
+        }
+    }
+}
+
+extension HalationPlane {
+    init(_ base: UnsafeMutableRawPointer, stride: Int, size: Size) {
+        self.init(base: base, stride: stride, width: Int32(size.width), height: Int32(size.height))
+    }
+}
+
+extension Frame {
+    var kernelPlanes: [HalationPlane] {
+        planes.enumerated().map {
+            HalationPlane($1.base, stride: $1.stride, size: format.size(ofPlane: $0))
+        }
+    }
+}
