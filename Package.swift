@@ -43,6 +43,8 @@ let package = Package(
     products: [
         .library(name: "Halation", targets: (["Engine"] + exported).map(targetName)),
         .executable(name: "halation", targets: ["HalationCLI"]),
+        .executable(name: "halation-bench", targets: ["HalationPeerBenchmark"]),
+        .executable(name: "halation-gpu-bench", targets: ["HalationGPUBenchmark"]),
     ],
     targets: [
         system("POSIX"),
@@ -83,6 +85,12 @@ let package = Package(
         .target(
             name: "HalationTestbed", dependencies: targets(["Engine", "Harness"]),
             path: "Tests/Testbed"),
+        .executableTarget(
+            name: "HalationPeerBenchmark", dependencies: targets(["Harness"]),
+            path: "Benchmarks/Peers"),
+        .executableTarget(
+            name: "HalationGPUBenchmark", dependencies: targets(["Vulkan", "CPU", "Harness"]),
+            path: "Benchmarks/GPU"),
     ] + tested.map(tests),
     cxxLanguageStandard: .cxx20
 )

@@ -6,7 +6,7 @@ package struct Digest: Hashable, Sendable, CustomStringConvertible {
     private let halves: SIMD2<UInt64>
 
     package init(bytes: UnsafeRawBufferPointer) {
-        let hash = XXH3_128bits(bytes.baseAddress, bytes.count)
+        let hash = halation_hash(bytes.baseAddress, bytes.count)
         halves = SIMD2(hash.high64, hash.low64)
     }
 

@@ -48,13 +48,6 @@ extension Frame {
         return try picture(size) { _, _ in RGBA((0..<4).map { _ in random.double(0...1) }) }
     }
 
-    /// The size of each component that the frame has.
-    package var componentSizes: [(component: Int, size: Size)] {
-        format.pixels.components.enumerated().compactMap { index, place in
-            place.map { (index, format.size(ofPlane: $0.plane)) }
-        }
-    }
-
     /// The colour of a pixel of an RGB frame.
     package subscript(x: Int, y: Int) -> RGBA {
         let codes = RGBA((0..<4).map { Double(self[component: $0, x, y]) }) / format.pixels.maximum
@@ -67,16 +60,6 @@ extension Frame {
             let gap = self[x, y] - expected(x, y).clamped(lowerBound: .zero, upperBound: .one)
             return max(gap.max(), -gap.min()) * 255
         }.max() ?? 0
-    }
-
-    /// How many code values of 255 the worst sample is from that of a frame in the same format.
-    package func difference(from other: Frame) -> Double {
-        let gaps = componentSizes.flatMap { component, size in
-            size.places.map {
-                abs(self[component: component, $0, $1] - other[component: component, $0, $1])
-            }
-        }
-        return Double(gaps.max() ?? 0) * 255 / format.pixels.maximum
     }
 }
 

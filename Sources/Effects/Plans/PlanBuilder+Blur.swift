@@ -7,16 +7,17 @@ extension PlanBuilder {
 
     /// A Gaussian blur whose cost does not grow with `sigma`, which is in the picture's pixels.
     ///
-    /// The picture is shrunk until sigma is between 2 and 4, blurred there, and enlarged again.
-    /// That stays within 1.5 code values of a true Gaussian.
+    /// The picture is shrunk until sigma is only a few pixels, blurred there, and enlarged again.
+    /// That stays within 2 code values of a true Gaussian.
     mutating func blurred(_ picture: Picture, sigma: Double) -> Picture {
         // Below this, a neighbour's weight is less than one code value in a thousand.
         guard sigma > 0.25 else { return picture }
         let sigma = min(sigma, Double(Limits.pictureSide))
         var small = picture
         var (factor, start, variance) = (1.0, 0.0, sigma * sigma)
-        while sigma / factor >= 4 {
-            let step = sigma / factor >= 8 ? 4 : 2
+        while let step = [4, 2].first(where: {
+            Self.allows(shrinking: factor * Double($0), for: sigma)
+        }) {
             let axes = [small.size.width, small.size.height].map { side in
                 Axis(
                     count: side.dividedRoundingUp(by: step) + 2 * Self.margin,
@@ -27,19 +28,31 @@ extension PlanBuilder {
             variance -= Self.varianceOfTent(reaching: Double(step)) * factor * factor
             factor *= Double(step)
         }
-        // Shrinking and enlarging blur too, and variances add.
-        if factor > 1 { variance -= Self.varianceOfTent(reaching: factor) }
-        let gaussian = Axis.Kernel.gaussian(sigma: variance.squareRoot() / factor)
-        let (across, down) = (Axis(count: small.size.width), Axis(count: small.size.height))
-        small = resampled(small, across: across, down: Axis(count: down.count, kernel: gaussian))
-        small = resampled(small, across: Axis(count: across.count, kernel: gaussian), down: down)
+        // Enlarging blurs too, and variances add. Most of its error would come from the two axes
+        // together, so the blur across also doubles the columns.
+        let stretch = SIMD2(factor > 2 ? factor / 2 : factor, factor)
+        let kernels = [stretch.x, stretch.y].map { stretch in
+            let rest = variance - (stretch > 1 ? Self.varianceOfTent(reaching: stretch) : 0)
+            return Axis.Kernel.gaussian(sigma: rest.squareRoot() / factor)
+        }
+        let (columns, rows) = (Axis(count: small.size.width), Axis(count: small.size.height))
+        let finer = Axis(
+            count: columns.count * Int(factor / stretch.x), step: stretch.x / factor,
+            kernel: kernels[0])
+        small = resampled(small, across: columns, down: Axis(count: rows.count, kernel: kernels[1]))
+        small = resampled(small, across: finer, down: rows)
         guard factor > 1 else { return small }
         var result = resampled(
             small,
-            across: Axis(count: picture.size.width, start: -start / factor, step: 1 / factor),
-            down: Axis(count: picture.size.height, start: -start / factor, step: 1 / factor))
+            across: Axis(count: picture.size.width, start: -start / stretch.x, step: 1 / stretch.x),
+            down: Axis(count: picture.size.height, start: -start / stretch.y, step: 1 / stretch.y))
         result.bounds = picture.bounds
         return result
+    }
+
+    /// Enlarging is linear between pixels, and its error on a curve grows with the factor.
+    private static func allows(shrinking factor: Double, for sigma: Double) -> Bool {
+        sigma / factor >= (factor <= 4 ? 2 : 3)
     }
 
     /// The variance of a triangle of weights that is centred between two pixels.

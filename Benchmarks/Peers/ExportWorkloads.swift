@@ -1,0 +1,140 @@
+import HalationCore
+import HalationHarness
+
+/// Whole exports from H.264 to H.264, all with x264 `veryfast` at CRF 18.
+struct ExportWorkloads {
+    let footage: Footage
+
+    /// The peers' grade is only near Halation's, so this shows the same frames and no more.
+    private static let alikeDecibels = 18.0
+
+    func halation(_ arguments: String) -> String {
+        "halation render \(arguments) --encoder software -q -y -o own.mp4"
+    }
+
+    private func uhd() throws -> String {
+        try footage.clip("4k.mp4", size: "3840:2160", frames: 60)
+    }
+
+    /// Ten 1080p clips of four seconds, each in another hue.
+    func sources() throws -> [String] {
+        try (0..<10).map {
+            try footage.clip(
+                "1080p-\($0).mp4", size: "1920:1080", frames: 120, filter: "hue=h=\(36 * $0)")
+        }
+    }
+
+    func export(_ board: inout Scoreboard) throws {
+        let (work, input) = ("4K H.264 export with the grade", try uhd())
+        let laps = try board.race(
+            work, frames: 60, in: footage,
+            [
+                "Halation": halation("\(input) \(Grade.halation) --device cpu"),
+                "FFmpeg, no filter": Footage.ffmpeg("-i \(input) \(Footage.x264) plain.mp4"),
+                "FFmpeg": Footage.ffmpeg(
+                    "-i \(input) -vf \(Grade.ffmpeg) \(Footage.x264) peer.mp4"),
+                "melt": Grade.melt("\(input) \(Grade.melt)", to: "melt.mp4"),
+            ])
+        try footage.requireFrames(60, in: "own.mp4", "plain.mp4", "peer.mp4", "melt.mp4")
+        let ratio = laps[0].seconds / laps[1].seconds
+        board.expect(
+            work, "at most 1.05x the time of FFmpeg with no filter",
+            found: "\(ratio.formatted(places: 2))x", isMet: ratio <= 1.05)
+        board.expect(work, laps[0], atLeast: 1, times: laps[2])
+        board.expect(work, laps[0], atLeast: 1.25, times: laps[3])
+        let size = Size(width: 3_840, height: 2_160)
+        let decibels = try Reference("own.mp4", size: size, in: footage).psnr(
+            against: Reference(input, size: size, in: footage).graded)
+        board.check(work, decibels: decibels, against: "the formulas", atLeast: 38)
+    }
+
+    func memory(_ board: inout Scoreboard) throws {
+        let (work, input) = ("4K H.264 export on Vulkan", try uhd())
+        let peaks = try [1, 10].map { count in
+            let command = halation(
+                "\(Array(repeating: input, count: count).joined(separator: " ")) \(Grade.halation) --device vulkan"
+            )
+            return try board.race(
+                "\(work), \(2 * count) s", frames: 60 * count, rounds: 1, in: footage,
+                ["Halation": command])[0].megabytes
+        }
+        board.expect(
+            work, "under 1,500 MB", found: "\(peaks[0].formatted(places: 0)) MB",
+            isMet: peaks[0] < 1_500)
+        let growth = 100 * (peaks[1] / peaks[0] - 1)
+        board.expect(
+            work, "under 10% more memory for ten times the length",
+            found: "\(growth.formatted(places: 1))%", isMet: growth < 10)
+    }
+
+    /// Half-second cuts from all the sources by turns, and Halation's timeline of them.
+    private func cuts(_ count: Int) throws -> (
+        list: [(source: String, frame: Int)], timeline: String
+    ) {
+        var random = SeededGenerator(seed: 1)
+        let sources = try sources()
+        let list = (0..<count).map {
+            (source: sources[$0 % sources.count], frame: 3 * random.int(0...35))
+        }
+        let clips = list.map {
+            #"{"source": "\#($0.source)", "in": "\#($0.frame)/30", "duration": 0.5}"#
+        }
+        return (
+            list, try footage.write("cuts.json", #"{"clips": [\#(clips.joined(separator: ","))]}"#)
+        )
+    }
+
+    func cuts(_ board: inout Scoreboard) throws {
+        let work = "40 cuts at 1080p with the grade"
+        let (list, timeline) = try cuts(40)
+        let inputs = list.map { "-ss \(Double($0.frame) / 30) -t 0.5 -i \($0.source)" }.joined(
+            separator: " ")
+        let producers = list.map { "\($0.source) in=\($0.frame) out=\($0.frame + 14)" }.joined(
+            separator: " ")
+        let own = halation("\(timeline) \(Grade.halation) --device cpu")
+        let laps = try board.race(
+            work, frames: 600, in: footage,
+            [
+                "Halation": own,
+                "FFmpeg": Footage.ffmpeg(
+                    "\(inputs) -lavfi concat=n=40,\(Grade.ffmpeg) \(Footage.x264) peer.mp4"),
+                "melt": Grade.melt("\(producers) \(Grade.melt)", to: "melt.mp4"),
+            ])
+        try footage.requireFrames(600, in: "own.mp4", "peer.mp4", "melt.mp4")
+        board.expect(work, laps[0], atLeast: 1.2, times: laps[1])
+        board.expect(work, laps[0], atLeast: 1.5, times: laps[2])
+        board.check(
+            work, decibels: try footage.psnr("own.mp4", "peer.mp4"), against: "FFmpeg's like grade",
+            atLeast: Self.alikeDecibels)
+        board.expect(
+            work, "under 600 MB", found: "\(laps[0].megabytes.formatted(places: 0)) MB",
+            isMet: laps[0].megabytes < 600)
+
+        _ = try cuts(400)
+        let growth =
+            try board.race("400 cuts", frames: 6_000, rounds: 1, in: footage, ["Halation": own])[0]
+            .megabytes / laps[0].megabytes
+        try footage.requireFrames(6_000, in: "own.mp4")
+        board.expect(
+            "400 cuts", "within 1.2x the memory of 40", found: "\(growth.formatted(places: 2))x",
+            isMet: growth <= 1.2)
+    }
+
+    func still(_ board: inout Scoreboard) throws {
+        let (work, input) = ("One 1080p still with the grade", try sources()[0])
+        let peer = Footage.ffmpeg(
+            "-ss 2.5 -i \(input) -vf \(Grade.ffmpeg) -frames:v 1 -compression_level 1 -pred up peer.png"
+        )
+        let laps = try board.race(
+            work, frames: 1, rounds: 10, in: footage,
+            [
+                "Halation":
+                    "halation frame \(input) --at 2.5 \(Grade.halation) --device cpu -y -o own.png",
+                "FFmpeg": peer,
+            ])
+        board.expect(work, laps[0], atLeast: 1, times: laps[1])
+        board.check(
+            work, decibels: try footage.psnr("own.png", "peer.png"), against: "FFmpeg's like grade",
+            atLeast: Self.alikeDecibels)
+    }
+}

@@ -1,0 +1,76 @@
+import FoundationEssentials
+import HalationCore
+import HalationHarness
+
+/// The benchmarks' inputs, made once from a real phone recording. Test patterns encode too easily.
+struct Footage {
+    let folder: URL
+
+    /// From Debian's `forensics-samples-files`.
+    private static let recording =
+        "/usr/share/forensics-samples/original-files/movie1/VID_20191220_170832.mp4"
+    static let x264 = "-c:v libx264 -preset veryfast -crf 18"
+
+    init() throws {
+        folder = Workspace.project.appending(path: ".build/bench")
+        try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: true)
+    }
+
+    /// Runs a command line in the folder, and throws unless it succeeds.
+    @discardableResult
+    func run(_ line: String) throws -> Subprocess.Outcome {
+        let words = line.words.map { $0 == "halation" ? Workspace.halation.path : $0 }
+        let outcome = try Subprocess(
+            words, in: folder, environment: ["XDG_CACHE_HOME": folder.path]
+        ).wait()
+        guard outcome.status == 0 else {
+            throw Subprocess.Failure(
+                "\(line) ended with \(outcome.status): \(outcome.errors.suffix(500))")
+        }
+        return outcome
+    }
+
+    static func ffmpeg(_ arguments: String) -> String { "ffmpeg -v error -nostdin -y \(arguments)" }
+
+    /// The name of a clip at 30 fps with a little noise, in H.264 with a key frame each second
+    /// unless it is a Y4M.
+    func clip(_ name: String, size: String, frames: Int, filter: String = "null") throws -> String {
+        let filters = "setpts=N/30/TB,scale=\(size),\(filter),noise=alls=3:allf=t"
+        let codec =
+            name.hasSuffix(".y4m")
+            ? "" : "\(Self.x264) -g 30 -colorspace bt709 -color_primaries bt709 -color_trc bt709"
+        return try file(
+            name,
+            "-stream_loop -1 -i \(Self.recording) -an -vf \(filters) -r 30 -frames:v \(frames) -pix_fmt yuv420p \(codec)"
+        )
+    }
+
+    /// The name of a file that FFmpeg makes, unless it is there already.
+    func file(_ name: String, _ arguments: String) throws -> String {
+        guard !folder.appending(path: name).exists else { return name }
+        try run(Self.ffmpeg("\(arguments) new-\(name)"))
+        try FileManager.default.moveItem(
+            at: folder.appending(path: "new-\(name)"), to: folder.appending(path: name))
+        return name
+    }
+
+    func write(_ name: String, _ text: String) throws -> String {
+        try text.write(to: folder.appending(path: name), atomically: true, encoding: .utf8)
+        return name
+    }
+
+    func frameCount(of name: String) throws -> Int {
+        let query =
+            "ffprobe -v error -select_streams v:0 -count_packets -show_entries stream=nb_read_packets -of default=nw=1:nk=1"
+        return Int(try run("\(query) \(name)").output.trimmed) ?? 0
+    }
+
+    /// The PSNR in decibels between two films or stills.
+    func psnr(_ first: String, _ second: String) throws -> Double {
+        let steady = "settb=1/30,setpts=N,format=yuv420p"
+        let log = try run(
+            "ffmpeg -nostdin -i \(first) -i \(second) -lavfi [0]\(steady)[a];[1]\(steady)[b];[a][b]psnr -f null -"
+        ).errors
+        return log.words.last { $0.hasPrefix("average:") }.flatMap { Double($0.dropFirst(8)) } ?? 0
+    }
+}

@@ -1,0 +1,48 @@
+import Glibc
+import HalationCore
+
+/// Times Halation beside FFmpeg and MLT on the same work. Arguments name the workloads to run.
+@main
+enum PeerBenchmark {
+    private typealias Workload = @Sendable (Footage, inout Scoreboard) throws -> Void
+
+    private static let workloads: KeyValuePairs<String, Workload> = [
+        "sepia": { try EffectWorkloads($0).sepia(&$1) },
+        "grade": { try EffectWorkloads($0).grade(&$1) },
+        "blur": { try EffectWorkloads($0).blur(&$1) },
+        "export": { try ExportWorkloads(footage: $0).export(&$1) },
+        "cuts": { try ExportWorkloads(footage: $0).cuts(&$1) },
+        "film": { try ExportWorkloads(footage: $0).film(&$1) },
+        "still": { try ExportWorkloads(footage: $0).still(&$1) },
+        "vulkan": { try EffectWorkloads($0).vulkan(&$1) },
+        "vulkan-blur": { try EffectWorkloads($0).vulkanBlur(&$1) },
+        "memory": { try ExportWorkloads(footage: $0).memory(&$1) },
+    ]
+
+    static func main() {
+        let (wanted, names) = (CommandLine.arguments.dropFirst(), workloads.map(\.key))
+        if let unknown = wanted.first(where: { !names.contains($0) }) {
+            print("error: there is no workload \(unknown.quoted). Use \(names.listed(with: "or")).")
+            exit(2)
+        }
+        do {
+            let footage = try Footage()
+            var board = Scoreboard()
+            for (name, workload) in workloads where wanted.isEmpty || wanted.contains(name) {
+                try workload(footage, &board)
+                fflush(nil)
+            }
+            _ = try (
+                footage.write("results.md", board.markdown),
+                footage.write("results.svg", board.chart)
+            )
+            print(
+                "\n\(board.markdown)\nThese tables and their chart are in \(footage.folder.displayPath)/results.md and results.svg."
+            )
+            exit(board.hasWrongPicture ? 1 : 0)
+        } catch {
+            print("error: \(error)")
+            exit(1)
+        }
+    }
+}
