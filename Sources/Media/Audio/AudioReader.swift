@@ -19,6 +19,10 @@ package final class AudioReader {
     private var earliest = Int.min
     private var hasEnded = false
     private var damageTime: Time?
+    /// Where the stream's first frame ends.
+    private var firstFrameEnd: Time?
+    /// Whether the last seek landed so early that packets were passed over.
+    private var hasSkipped = false
 
     /// Decoders and the resampler need this long after a seek to give the right samples.
     private static let preroll: Time = 0.25
@@ -73,19 +77,31 @@ package final class AudioReader {
             return false
         }
         let stated = decoder.time(of: frame).map { $0 - origin }
-        var start = expected ?? stated ?? 0
+        let length = Rational(
+            Int(frame.handle.pointee.nb_samples), Int(frame.handle.pointee.sample_rate))
+        var start = expected ?? stated.map { unrounded($0, frameLength: length) } ?? 0
         let jumps = stated.map { $0 > start + Self.jitter || $0 < start - Self.jitter } ?? false
         if jumps || resampler?.accepts(frame) != true {
             try append(resampler?.convert(nil))
-            start = jumps ? stated ?? start : start
-            resampler = try Resampler(for: frame)
-            position = Sound.index(at: start.clamped(to: -1e9...1e9))
+            start = (jumps ? stated ?? start : start).clamped(to: -1e9...1e9)
+            resampler = try Resampler(for: frame, at: start)
+            position = Sound.index(at: start)
         }
-        expected =
-            start
-            + Rational(Int(frame.handle.pointee.nb_samples), Int(frame.handle.pointee.sample_rate))
+        expected = start + length
+        firstFrameEnd = firstFrameEnd ?? expected
         try append(resampler?.convert(frame))
         return true
+    }
+
+    /// Matroska and FLV round times to the millisecond. Most codecs have frames of one length, so a
+    /// time that is a whole number of those from the first frame can be had back to the sample.
+    private func unrounded(_ time: Time, frameLength: Time) -> Time {
+        guard let firstFrameEnd, frameLength > 0, let tick = Rational(stream.timeBase),
+            tick >= 0.001
+        else { return time }
+        let count = ((time - firstFrameEnd) / frameLength).rounded
+        let exact = firstFrameEnd + Rational(count) * frameLength
+        return (time - tick...time + tick).contains(exact) ? exact : time
     }
 
     private func nextPacket(notBefore time: Time?) throws -> Packet? {
@@ -93,6 +109,7 @@ package final class AudioReader {
             guard let time, let start = packet.time, let length = packet.duration,
                 start + length < time
             else { return packet }
+            hasSkipped = true
         }
         return nil
     }
@@ -104,14 +121,13 @@ package final class AudioReader {
     }
 
     private func seek(to time: Time) throws {
+        if firstFrameEnd == nil { _ = try decode() }
         var lead = Self.preroll
         while time - lead > 0, stream.owner.seek(to: time - lead + origin) {
             restart()
-            if try decode(notBefore: time - Self.preroll + origin), let first = runs.first,
-                first.start <= Sound.index(at: time - Self.preroll / 2)
-            {
-                return
-            }
+            _ = try decode(notBefore: time - Self.preroll + origin)
+            let latest = Sound.index(at: time - Self.preroll / 2)
+            if hasSkipped || runs.first.map({ $0.start <= latest }) == true { return }
             lead = lead * 4
         }
         stream = try stream.reopened()
@@ -120,7 +136,7 @@ package final class AudioReader {
 
     private func restart() {
         decoder.reset()
-        (runs, resampler, expected, hasEnded) = ([], nil, nil, false)
+        (runs, resampler, expected, hasEnded, hasSkipped) = ([], nil, nil, false, false)
     }
 }
 

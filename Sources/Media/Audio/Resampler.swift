@@ -7,9 +7,12 @@ final class Resampler {
     private var layout = AVChannelLayout()
     private let format: Int32
     private let rate: Int32
+    /// How many samples that it has yet to give lie before its start.
+    private var surplus = 0
 
-    /// A resampler for frames like this one.
-    init(for frame: CodecFrame) throws {
+    /// A resampler for frames like this one, of which the first starts at `start`. The first sample
+    /// that it gives is the mix's nearest to that.
+    init(for frame: CodecFrame, at start: Time) throws {
         format = frame.handle.pointee.format
         rate = frame.handle.pointee.sample_rate
         av_channel_layout_copy(&layout, &frame.handle.pointee.ch_layout)
@@ -32,6 +35,20 @@ final class Resampler {
             swr_set_matrix(handle, matrix, Int32(channels))
         }
         try swr_init(handle).check(.unsupportedMedia, "resample its \(channels) channels")
+        try align(to: start)
+    }
+
+    /// Starts with silence from a moment at which both rates have a sample. So the result lies on
+    /// the same points of the wave wherever reading began.
+    private func align(to start: Time) throws {
+        let ratio = Rational(Sound.rate, Int(rate))
+        guard ratio != 1 else { return }
+        let first = (start * Rational(Int(rate))).rounded
+        // One sample more, since `first` may have been rounded up past the start.
+        let periods = Rational(first - 1, ratio.denominator).roundedDown
+        try swr_inject_silence(handle, Int32(first - periods * ratio.denominator))
+            .check(.unsupportedMedia, "resample its sound")
+        surplus = Sound.index(at: start) - periods * ratio.numerator
     }
 
     deinit {
@@ -47,9 +64,12 @@ final class Resampler {
     /// The samples that a frame completes, or with nil the last ones that the filter still holds.
     func convert(_ frame: CodecFrame?) throws -> [Sound.Sample] {
         let room = swr_get_out_samples(handle, frame?.handle.pointee.nb_samples ?? 0) + 64
-        return try Array(unsafeUninitializedCapacity: Int(max(room, 0))) { samples, count in
+        let samples = try [Sound.Sample](unsafeUninitializedCapacity: Int(max(room, 0))) {
+            samples, count in
             let status = halation_resample(handle, frame?.handle, samples.baseAddress, room)
             count = Int(try status.check(.unsupportedMedia, "resample its sound"))
         }
+        defer { surplus = max(surplus - samples.count, 0) }
+        return surplus > 0 ? Array(samples.dropFirst(surplus)) : samples
     }
 }
