@@ -31,8 +31,9 @@ public actor CompositionEngine {
         try await onDedicatedThread("build") { [workshop] group in
             let sources = try timeline.probeSources(threads: workshop.settings.threads, in: group)
             let library = workshop.library(beside: timeline.baseFolder)
-            let composition = try Composition(
+            var composition = try Composition(
                 timeline, sources: sources, library: library, resolution: size)
+            try composition.checkText(in: group)
             for definition in library.definitions
             where definition.url != nil && definition.table == nil {
                 try ShaderCompiler(cache: workshop.cache).check(definition.file)

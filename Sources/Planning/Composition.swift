@@ -16,7 +16,7 @@ public struct Composition: Sendable {
     /// How many frames the film has.
     public let frameCount: Int
     /// What was wrong with the input, though not so wrong as to stop.
-    public let warnings: [HalationError]
+    public package(set) var warnings: [HalationError]
 
     /// The main clips, and then the layers that show or sound within the film.
     package let clips: [PlacedClip]
@@ -25,7 +25,7 @@ public struct Composition: Sendable {
     /// Rendered pixels per timeline pixel.
     package let pixelScale: Double
     /// Every file that the film is made from.
-    package let inputs: [URL]
+    package var inputs: [URL]
 
     /// How long the film lasts.
     public var duration: Time { time(ofFrame: frameCount) }

@@ -2,7 +2,7 @@
 public struct TextStyle: Hashable, Sendable {
     /// A font family's name, or the path of a font file. Nil means the system's sans serif.
     public var font: String?
-    /// The height of a line. Nil means a size in proportion to the frame.
+    /// The height of a line. Nil means a tenth of the shorter side, or an 18th for subtitles.
     public var size: Double?
     /// The letters' colour.
     public var color = Color.white
@@ -10,7 +10,8 @@ public struct TextStyle: Hashable, Sendable {
     public var bold = false
     /// Whether the letters slant.
     public var italic = false
-    /// The width of the line around each letter. Nil means none, or a thin one for subtitles.
+    /// The width of the line around each letter. Nil means none, but a thin one for subtitles
+    /// that have no box.
     public var outline: Double?
     /// That line's colour.
     public var outlineColor = Color.black

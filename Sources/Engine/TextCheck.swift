@@ -1,0 +1,71 @@
+import FoundationEssentials
+
+extension Composition {
+    var textCanvas: TextCanvas { TextCanvas(size: size, pixelScale: pixelScale) }
+
+    /// Finds the faults of titles and subtitles before any rendering. What is only missing becomes
+    /// a warning, and font files become inputs.
+    mutating func checkText(in group: ThreadGroup) throws {
+        var check = TextCheck(composition: self)
+        for placed in clips {
+            try group.checkCancellation()
+            try check.add(placed)
+        }
+        warnings += check.warnings
+        inputs += check.fonts.values.compactMap(\.file)
+    }
+}
+
+/// Reads each font and each subtitle file once, however many clips name it.
+private struct TextCheck {
+    let composition: Composition
+    var warnings: [HalationError] = []
+    var fonts: [String?: Font] = [:]
+    /// The fonts that each file has been checked with.
+    var files: [URL: Set<String?>] = [:]
+
+    mutating func add(_ placed: PlacedClip) throws {
+        switch placed.picture {
+        case .title(let text):
+            warn(try font(of: placed).warning(ifUnableToDraw: text), at: "\(placed.place).text")
+        case .subtitles(let url):
+            guard files[url, default: []].insert(placed.clip.style.font).inserted else { return }
+            let (font, place) = (try font(of: placed), "\(placed.place).source")
+            let found = try naming(place) {
+                try locating(file: url.displayPath) {
+                    try SubtitleFile(url).check(with: font, canvas: composition.textCanvas)
+                }
+            }
+            for warning in found {
+                warn(warning, at: place)
+            }
+        default:
+            break
+        }
+    }
+
+    private mutating func font(of placed: PlacedClip) throws -> Font {
+        let (name, place) = (placed.clip.style.font, "\(placed.place).style.font")
+        if let known = fonts[name] { return known }
+        let font = try naming(place) { try Font(name, in: composition.timeline.baseFolder) }
+        fonts[name] = font
+        warn(font.warning, at: place)
+        return font
+    }
+
+    private mutating func warn(_ warning: HalationError?, at place: String) {
+        // Every title of a film may lack its letters, and a few say enough.
+        guard let warning, warnings.count < 20 else { return }
+        warnings.append(warning.located(file: composition.timeline.fileName, place: place))
+    }
+
+    /// Puts the place in the timeline before an error about the file that is named there.
+    private func naming<Value>(_ place: String, _ read: () throws -> Value) throws -> Value {
+        do {
+            return try read()
+        } catch let error as HalationError {
+            throw HalationError(
+                error.code, error.description, file: composition.timeline.fileName, place: place)
+        }
+    }
+}

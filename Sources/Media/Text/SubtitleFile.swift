@@ -1,0 +1,132 @@
+import CHalationLibav
+import FoundationEssentials
+import HalationCore
+
+/// An SRT, WebVTT or ASS file, as libav reads it: the cues of all three are in the markup of ASS.
+package struct SubtitleFile: Sendable {
+    struct Cue {
+        /// In milliseconds.
+        let start: Int
+        let duration: Int
+        /// The fields of an ASS event as Matroska has them, of which the ninth is the text.
+        let event: String
+
+        var markup: Substring {
+            event.split(separator: ",", maxSplits: 8, omittingEmptySubsequences: false).last ?? ""
+        }
+    }
+
+    /// All of an ASS file but its cues: styles and fonts. The other kinds have none.
+    let header: [UInt8]?
+    let cues: [Cue]
+
+    private static let byteLimit = 64 << 20
+
+    package init(_ url: URL) throws {
+        (header, cues) = try locating(file: url.displayPath) {
+            let file = try InputFile(url)
+            guard file.byteCount <= Self.byteLimit else {
+                throw HalationError(
+                    .limitExceeded, "it is over the limit of \(Self.byteLimit >> 20) MiB")
+            }
+            return try SubtitleDemuxer(file).read()
+        }
+    }
+}
+
+private final class SubtitleDemuxer {
+    private enum Kind: String {
+        case srt = "SRT"
+        case webvtt = "WebVTT"
+        case ass = "ASS"
+    }
+
+    private let kind: Kind
+    private let input: FileInput
+    private let handle: UnsafeMutablePointer<AVFormatContext>
+
+    init(_ file: InputFile) throws {
+        LibavLog.install()
+        kind = ["srt": .srt, "vtt": .webvtt][file.url.pathExtension.lowercased()] ?? .ass
+        input = try FileInput(file)
+        guard let format = av_find_input_format(kind.rawValue.lowercased()) else {
+            throw HalationError(
+                .unsupportedMedia, "this build of libav cannot read \(kind.rawValue)")
+        }
+        if kind == .webvtt { Self.skipToFirstCue(input) }
+        var context = avformat_alloc_context()
+        try allocated(context).pointee.pb = input.handle
+        let (status, complaint) = LibavLog.listen { avformat_open_input(&context, "", format, nil) }
+        try status.check(.unsupportedMedia, "read it as \(kind.rawValue)", detail: complaint)
+        handle = try allocated(context)
+    }
+
+    deinit {
+        var handle = Optional(handle)
+        avformat_close_input(&handle)
+    }
+
+    /// Older versions of libav give up at WebVTT's STYLE and REGION blocks. Those come before the
+    /// first cue, and the format allows no arrow in them.
+    private static func skipToFirstCue(_ input: FileInput) {
+        var (position, lineStart, recent) = (Int64(0), Int64(0), [Int32](repeating: 0, count: 3))
+        let arrow = "-->".utf8.map { Int32($0) }
+        while recent != arrow, avio_feof(input.handle) == 0 {
+            recent = recent.dropFirst() + [avio_r8(input.handle)]
+            position += 1
+            if recent.last == 0x0A || recent.last == 0x0D { lineStart = position }
+        }
+        avio_seek(input.handle, lineStart, SEEK_SET)
+    }
+
+    func read() throws -> (header: [UInt8]?, cues: [SubtitleFile.Cue]) {
+        try input.checkReads()
+        let stream = try allocated(handle.pointee.streams[0]).pointee
+        guard let decoder = avcodec_find_decoder(stream.codecpar.pointee.codec_id) else {
+            throw HalationError(
+                .unsupportedMedia, "this build of libav cannot read \(kind.rawValue)")
+        }
+        let codec = try Codec(decoder)
+        try avcodec_parameters_to_context(codec.handle, stream.codecpar)
+            .check(.unsupportedMedia, "read it as \(kind.rawValue)")
+        codec.handle.pointee.pkt_timebase = stream.time_base
+        try codec.open(orFailWith: .unsupportedMedia)
+        var cues: [SubtitleFile.Cue] = []
+        while case let packet = try Packet(), av_read_frame(handle, packet.handle) >= 0 {
+            packet.handle.pointee.time_base = stream.time_base
+            cues += try decode(packet, with: codec)
+        }
+        guard kind == .ass || !cues.isEmpty else {
+            throw HalationError(.syntax, "it has no subtitles in the form of \(kind.rawValue)")
+        }
+        // The demuxers read the whole file at once, and WebVTT's stops at a cue that has no times.
+        if kind == .webvtt, avio_feof(input.handle) == 0, let last = cues.last {
+            throw HalationError(
+                .syntax,
+                "the cue after the one at \(Time(last.start, 1_000).inWords) has no valid times")
+        }
+        let parameters = stream.codecpar.pointee
+        let header = UnsafeBufferPointer(
+            start: parameters.extradata, count: Int(parameters.extradata_size))
+        return (kind == .ass ? Array(header) : nil, cues)
+    }
+
+    private func decode(_ packet: Packet, with codec: Codec) throws -> [SubtitleFile.Cue] {
+        guard let start = packet.time, let duration = packet.duration else { return [] }
+        // A few SRT files give places in the pixels of a DVD, which mean nothing on this canvas.
+        av_packet_free_side_data(packet.handle)
+        var (subtitle, isDecoded) = (AVSubtitle(), Int32(0))
+        defer { avsubtitle_free(&subtitle) }
+        guard avcodec_decode_subtitle2(codec.handle, &subtitle, &isDecoded, packet.handle) >= 0
+        else {
+            throw HalationError(
+                .syntax, "the cue at \(start.inWords) is not UTF-8 text. Save the file as UTF-8.")
+        }
+        return (0..<Int(subtitle.num_rects)).compactMap { index in
+            String(libav: subtitle.rects[index]?.pointee.ass).map {
+                SubtitleFile.Cue(
+                    start: (start * 1_000).rounded, duration: (duration * 1_000).rounded, event: $0)
+            }
+        }
+    }
+}
