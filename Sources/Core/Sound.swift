@@ -8,3 +8,16 @@ package enum Sound {
     /// The sample nearest a time.
     package static func index(at time: Time) -> Int { (time * Rational(rate)).rounded }
 }
+
+// SIMD's own operators are generic, and without optimisation they are too slow for every sample.
+extension SIMD2<Float> {
+    @inlinable package mutating func scale(by gain: Float) {
+        x *= gain
+        y *= gain
+    }
+
+    @inlinable package mutating func add(_ other: Self) {
+        x += other.x
+        y += other.y
+    }
+}

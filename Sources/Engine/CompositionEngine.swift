@@ -60,7 +60,7 @@ public actor CompositionEngine {
     ) async throws -> ExportReport {
         try await onDedicatedThread("export") { [workshop] group in
             try Export(composition, to: output, settings: settings, workshop: workshop)
-                .run(in: group, progress: progress)
+                .checkingLoudness().run(in: group, progress: progress)
         }
     }
 
@@ -90,7 +90,8 @@ public actor CompositionEngine {
     ) async throws -> ExportOutline {
         try await onDedicatedThread("outline") { [workshop] _ in
             try ExportOutline(
-                Export(composition, to: output, settings: settings, workshop: workshop))
+                Export(composition, to: output, settings: settings, workshop: workshop)
+                    .checkingLoudness())
         }
     }
 

@@ -1,55 +1,78 @@
-import FoundationEssentials
-
-/// Mixes the sound of a film's clips, a block at a time. A source is open only while it sounds.
+/// Mixes a film's sound, a block at a time.
+///
+///     main clips ─┬────────────────────▶ + ─▶ level ─▶ limiter ─▶ `next()`
+///                 └▶ ducking ─▶ layers ──┘
+///
+/// Ducking and the limiter each look a block ahead. They do so by reading early, so nothing is late.
 struct SoundMixer {
-    private struct Key: Equatable {
-        let url: URL
-        let track: AudioInfo
+    /// What is done to the sum of the clips.
+    struct Level {
+        var gain: Float = 1
+        /// The highest sample that may come out.
+        var ceiling: Float = 1
     }
 
     private static let blockLength = Sound.rate / 10
 
-    private let log: WorkLog
+    private let gain: Float
+    private let group: ThreadGroup
+    private var main: SoundBus
+    private var layers: SoundBus
+    private var ducking: Ducking?
+    private var limiter: Limiter
     private var remaining: Range<Int>
-    private var waiting: ArraySlice<SoundPart>
-    private var sounding: [(part: SoundPart, reader: Pool<Key, AudioReader>.Lease)] = []
-    /// A cut to the same file carries on with the same reader.
-    private let readers = Pool<Key, AudioReader>(capacity: 2)
+    /// The main clips' block that waits for its layers, and where the one after it starts.
+    private var waiting: [Sound.Sample] = []
+    private var position: Int
 
     /// A mixer for some of a film's samples. `parts` are in order of their starts.
-    init(_ parts: [SoundPart], samples: Range<Int>, log: WorkLog) {
-        self.log = log
+    init(_ parts: [SoundPart], samples: Range<Int>, level: Level, log: WorkLog, group: ThreadGroup)
+    {
+        gain = level.gain
+        self.group = group
+        main = SoundBus(parts.filter { !$0.isLayer }, log: log, group: group)
+        layers = SoundBus(parts.filter(\.isLayer), log: log, group: group)
+        ducking = parts.contains { $0.placed.clip.duck > 0 } ? Ducking() : nil
+        limiter = Limiter(ceiling: level.ceiling)
         remaining = samples
-        waiting = parts.filter { $0.samples.overlaps(samples) }[...]
+        // It starts early enough to have heard all that still lowers the first sample's gain.
+        let start = samples.lowerBound - limiter.memory - (ducking?.envelope.memory ?? 0)
+        position = max(start, 0) / Self.blockLength * Self.blockLength
     }
+
+    /// The highest sample so far, before the limiter.
+    var peak: Float { limiter.peak }
 
     /// The next block of the mix, or nil after the last.
     mutating func next() throws -> [Sound.Sample]? {
-        guard !remaining.isEmpty else { return nil }
-        sounding.removeAll { $0.part.samples.upperBound <= remaining.lowerBound }
-        while let part = waiting.first, part.samples.lowerBound <= remaining.lowerBound {
-            waiting.removeFirst()
-            let reader = try readers.lease(Key(url: part.source.url, track: part.track)) {
-                try AudioReader(part.source.url, info: part.source.info, track: part.track)
-            }
-            sounding.append((part, reader))
+        while !remaining.isEmpty {
+            try group.checkCancellation()
+            let start = position - 2 * Self.blockLength
+            let block = try advance()
+            let wanted = (start..<start + block.count).clamped(to: remaining)
+            guard !wanted.isEmpty else { continue }
+            remaining = wanted.upperBound..<remaining.upperBound
+            return Array(block[wanted.moved(by: -start)])
         }
-        // A block ends where any part starts or ends.
-        let ends =
-            sounding.map(\.part.samples.upperBound) + waiting.prefix(1).map(\.samples.lowerBound)
-        let block =
-            remaining.lowerBound..<ends.reduce(remaining.prefix(Self.blockLength).upperBound, min)
-        remaining = block.upperBound..<remaining.upperBound
-        var mix = [Sound.Sample](repeating: .zero, count: block.count)
-        for (part, reader) in sounding {
-            let offset = Sound.index(at: part.placed.clock.start) - part.samples.lowerBound
-            let samples = try reader.item.read(block.moved(by: offset))
-            try log.warn(reader.item.takeWarning())
-            let steady = part.steadyGain(over: block)
+        return nil
+    }
+
+    /// Reads the main clips' block at `position`, and returns the finished one from two before.
+    private mutating func advance() throws -> [Sound.Sample] {
+        var mix = waiting
+        let start = position - Self.blockLength
+        waiting = Array(repeating: .zero, count: Self.blockLength)
+        try main.add(to: &waiting, from: position, ducking: nil)
+        ducking?.listen(to: waiting, from: position)
+        position += Self.blockLength
+        guard !mix.isEmpty else { return [] }
+        ducking?.envelope.forget(before: start)
+        try layers.add(to: &mix, from: start, ducking: ducking?.envelope)
+        if gain != 1 {
             for index in mix.indices {
-                mix[index] += samples[index] * (steady ?? part.gain(at: block.lowerBound + index))
+                mix[index].scale(by: gain)
             }
         }
-        return mix
+        return limiter.limit(mix, from: start)
     }
 }

@@ -8,7 +8,9 @@ enum SoundTrack {
         let ends = [export.frames.lowerBound, export.frames.upperBound].map(
             export.composition.sample)
         group.spawn("sound") {
-            var mixer = SoundMixer(export.soundParts, samples: ends[0]..<ends[1], log: export.log)
+            var mixer = SoundMixer(
+                export.soundParts, samples: ends[0]..<ends[1],
+                level: try export.soundLevel(in: group), log: export.log, group: group)
             while let block = try mixer.next() {
                 try encoder.encode(block).forEach(packets.push)
             }

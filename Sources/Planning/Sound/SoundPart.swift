@@ -1,4 +1,3 @@
-import FoundationEssentials
 import Glibc
 import HalationCore
 import HalationTimeline
@@ -11,88 +10,94 @@ package struct SoundPart: Sendable {
     /// The film's samples that it takes. It starts at the one nearest its first frame.
     package let samples: Range<Int>
     package let isLayer: Bool
+    /// Where in the source it starts. In reverse it plays the samples before this one.
+    package internal(set) var sourceStart: Int
     /// The lengths in samples of the equal-power cross-fades at its ends.
-    fileprivate var crossFade = (in: 0, out: 0)
-    /// The lengths of the ramps that keep its cuts from clicking.
-    fileprivate var ramp = (in: 0, out: 0)
+    var crossFade = (in: 0, out: 0)
+    /// Whether it starts and ends at a cut, where a ramp keeps it from clicking.
+    var isCut: (in: Bool, out: Bool)
+    let fade: (in: Int, out: Int)
+    private let fps: Rational
 
     /// Two milliseconds: too short to hear as a fade.
-    fileprivate static let rampLength = Sound.rate / 500
+    private static let rampLength = Sound.rate / 500
 
-    /// The gain at one of the film's samples, before any ducking.
-    package func gain(at sample: Int) -> Float {
-        let (since, until) = (
-            Double(sample - samples.lowerBound), Double(samples.upperBound - sample)
+    /// The part of one of a composition's clips, if that has sound.
+    init?(_ placed: PlacedClip, in composition: Composition, isLayer: Bool) {
+        let (clip, clock, frames) = (placed.clip, placed.clock, placed.frames)
+        guard let source = placed.source, clip.audio, clip.speed != 0,
+            !source.info.audioTracks.isEmpty
+        else { return nil }
+        self.placed = placed
+        self.source = source
+        self.isLayer = isLayer
+        track = source.info.audioTracks[clip.audioTrack ?? source.info.defaultAudioTrack]
+        let start = composition.sample(atFrame: frames.lowerBound)
+        samples = start..<composition.sample(atFrame: frames.upperBound)
+        // In reverse, the first frame's sound plays from that frame's end.
+        sourceStart = Sound.index(at: clip.reverse ? clock.start - clock.step : clock.start)
+        isCut = (frames.lowerBound > 0, frames.upperBound < composition.frameCount)
+        fade = (Sound.index(at: clip.fadeIn), Sound.index(at: clip.fadeOut))
+        fps = composition.fps
+    }
+
+    /// The film's samples in one round of a loop, which starts anew with its picture. A clip that
+    /// does not loop has one round.
+    package func round(containing sample: Int) -> Range<Int> {
+        guard placed.clip.loop else { return samples }
+        let (first, period) = (placed.frames.lowerBound, placed.clock.period)
+        func start(_ round: Int) -> Int { Sound.index(at: Rational(first + round * period) / fps) }
+        let frames = Rational(sample, Sound.rate) * fps - Rational(first)
+        var round = (frames / Rational(period)).roundedDown
+        // A round's start may have been rounded down to this very sample.
+        if start(round + 1) <= sample { round += 1 }
+        return start(round)..<min(start(round + 1), samples.upperBound)
+    }
+
+    /// Gives the clip's sound its volume, fades and ramps. It starts at the film's sample `start`,
+    /// and lies within one round.
+    package func shape(_ sound: inout [Sound.Sample], from start: Int) {
+        let round = round(containing: start)
+        let (opens, closes) = (
+            round.lowerBound == samples.lowerBound, round.upperBound == samples.upperBound
         )
-        func share(_ distance: Double, of length: Int) -> Double {
-            distance < Double(length) ? distance / Double(length) : 1
-        }
-        let faded =
-            share(since, of: fade.in) * share(until, of: fade.out)
-            * share(since + 0.5, of: ramp.in) * share(until - 0.5, of: ramp.out)
-        let crossed =
-            sin(share(since + 0.5, of: crossFade.in) * .pi / 2)
-            * sin(share(until - 0.5, of: crossFade.out) * .pi / 2)
-        return Float(placed.looks.volume.value(at: since / Double(Sound.rate)).x * faded * crossed)
-    }
-
-    /// The gain over a run of the film's samples, if it is the same all through.
-    package func steadyGain(over run: Range<Int>) -> Float? {
-        let start = samples.lowerBound + max(fade.in, crossFade.in, ramp.in)
-        let end = samples.upperBound - max(fade.out, crossFade.out, ramp.out)
-        let isSteady =
-            placed.looks.volume.isConstant && run.lowerBound >= start && run.upperBound <= end
-        return isSteady ? gain(at: run.lowerBound) : nil
-    }
-
-    fileprivate let fade: (in: Int, out: Int)
-}
-
-extension Composition {
-    /// The sample nearest the start of a frame.
-    package func sample(atFrame frame: Int) -> Int { Sound.index(at: time(ofFrame: frame)) }
-
-    /// The clips that have sound, in order of their starts. With none, the film has no sound track.
-    package var soundParts: [SoundPart] {
-        let mainCount = timeline.clips.count
-        return clips.indices.compactMap { index in
-            let placed = clips[index]
-            guard let source = placed.source, placed.clip.audio, placed.clip.speed != 0,
-                !source.info.audioTracks.isEmpty
-            else {
-                return nil
+        let ramp = (
+            in: isCut.in || !opens ? Self.rampLength : 0,
+            out: isCut.out || !closes ? Self.rampLength : 0
+        )
+        /// Applies a curve from 0 to 1 over the first and the last samples of a run.
+        func taper(_ run: Range<Int>, _ lengths: (in: Int, out: Int), _ curve: (Float) -> Float) {
+            let given = start..<start + sound.count
+            for sample in (run.lowerBound..<run.lowerBound + lengths.in).clamped(to: given) {
+                let share = (Float(sample - run.lowerBound) + 0.5) / Float(lengths.in)
+                sound[sample - start].scale(by: curve(share))
             }
-            var part = SoundPart(
-                placed: placed, source: source,
-                track: source.info.audioTracks[
-                    placed.clip.audioTrack ?? source.info.defaultAudioTrack],
-                samples: sample(
-                    atFrame: placed.frames.lowerBound)..<sample(atFrame: placed.frames.upperBound),
-                isLayer: index >= mainCount,
-                fade: (Sound.index(at: placed.clip.fadeIn), Sound.index(at: placed.clip.fadeOut)))
-            let before = (1..<max(mainCount, 1)).contains(index) ? clips[index - 1] : nil
-            let after = index + 1 < mainCount ? clips[index + 1] : nil
-            part.crossFade.in =
-                before.map { sample(atFrame: $0.frames.upperBound) - part.samples.lowerBound } ?? 0
-            part.crossFade.out =
-                after.map { part.samples.upperBound - sample(atFrame: $0.frames.lowerBound) } ?? 0
-            let isCut = (
-                in: placed.frames.lowerBound > 0 && before?.runsInto(placed) != true,
-                out: placed.frames.upperBound < frameCount && after.map(placed.runsInto) != true
-            )
-            part.ramp = (isCut.in ? SoundPart.rampLength : 0, isCut.out ? SoundPart.rampLength : 0)
-            return part
-        }.sorted { $0.samples.lowerBound < $1.samples.lowerBound }
+            for sample in (run.upperBound - lengths.out..<run.upperBound).clamped(to: given) {
+                let share = (Float(run.upperBound - sample) - 0.5) / Float(lengths.out)
+                sound[sample - start].scale(by: curve(share))
+            }
+        }
+        taper(round, ramp) { $0 }
+        taper(samples, fade) { $0 }
+        taper(samples, crossFade) { sin($0 * .pi / 2) }
+        applyVolume(to: &sound, from: start - samples.lowerBound)
     }
-}
 
-extension PlacedClip {
-    /// Whether the next clip carries the same sound straight on, so that there is no cut in it.
-    fileprivate func runsInto(_ next: PlacedClip) -> Bool {
-        let end = clock.start + clock.step * Rational(frames.count)
-        return [clip, next.clip].allSatisfy { $0.speed == 1 && !$0.reverse && !$0.loop && $0.audio }
-            && clip.source == next.clip.source && clip.audioTrack == next.clip.audioTrack
-            && clip.volume == next.clip.volume
-            && Sound.index(at: end) == Sound.index(at: next.clock.start)
+    /// The volume is read a ramp's length apart, so that a keyframe that holds does not click.
+    private func applyVolume(to sound: inout [Sound.Sample], from start: Int) {
+        let (length, given) = (Self.rampLength, start..<start + sound.count)
+        for edge in stride(from: start / length * length, to: given.upperBound, by: length) {
+            let (from, to) = (volume(after: edge), volume(after: edge + length))
+            guard from != 1 || to != 1 else { continue }
+            for sample in (edge..<edge + length).clamped(to: given) {
+                let gain = from + (to - from) * Float(sample - edge) / Float(length)
+                sound[sample - start].scale(by: gain)
+            }
+        }
+    }
+
+    /// The volume some samples into the clip.
+    func volume(after count: Int) -> Float {
+        Float(placed.looks.volume.value(at: Double(count) / Double(Sound.rate)).x)
     }
 }

@@ -1,0 +1,34 @@
+import CHalationLibav
+import HalationCore
+
+/// Measures integrated loudness by EBU R 128, with libavfilter's `ebur128`. That keeps only a
+/// histogram, so memory does not grow with the length.
+package final class LoudnessMeter {
+    private let filter: SoundFilter
+    private var reading = gate
+
+    /// The standard leaves out all that is quieter than this many LUFS.
+    package static let gate = -70.0
+
+    package init() throws {
+        filter = try SoundFilter("ebur128=metadata=1")
+    }
+
+    package func add(_ samples: [Sound.Sample]) throws {
+        note(try filter.filter(samples))
+    }
+
+    /// The loudness in LUFS of all that was added. Nil if that is silent, or shorter than the
+    /// 0.4 s that the standard measures at a time.
+    package func finish() throws -> Double? {
+        note(try filter.filter(nil))
+        return reading > Self.gate ? reading : nil
+    }
+
+    private func note(_ frames: [CodecFrame]) {
+        for frame in frames {
+            let entry = av_dict_get(frame.handle.pointee.metadata, "lavfi.r128.I", nil, 0)
+            reading = String(libav: entry?.pointee.value).flatMap(Double.init) ?? reading
+        }
+    }
+}
