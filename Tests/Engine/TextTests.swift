@@ -112,10 +112,11 @@ struct TextTests {
         arguments: [
             ("in.srt", nil, "no such file"), ("in.srt", Array("Dear Ann".utf8), "no subtitles"),
             ("in.vtt", [], "no subtitles"), ("in.ass", Array(srt.utf8), "no subtitles"),
+            ("in.srt", Array("\(srt)\0\n\(srt)".utf8), "breaks off"),
             ("in.srt", Array(srt.utf8) + [0xE9, 0x74], "UTF-8"),
             (
                 "in.vtt", Array("\(vtt)\n1 --> 2\nLost\n\n\(vtt.dropFirst(8))".utf8),
-                "no valid times"
+                "breaks off after the cue at 0.5 s"
             ),
         ] as [(String, [UInt8]?, String)])
     func badFiles(name: String, bytes: [UInt8]?, cause: String) async throws {

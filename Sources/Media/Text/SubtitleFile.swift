@@ -53,7 +53,8 @@ private final class SubtitleDemuxer {
             throw HalationError(
                 .unsupportedMedia, "this build of libav cannot read \(kind.rawValue)")
         }
-        if kind == .webvtt { Self.skipToFirstCue(input) }
+        // Older versions of libav give up at WebVTT's STYLE and REGION blocks, which come first.
+        if kind == .webvtt { Self.skipToCue(in: input) }
         var context = avformat_alloc_context()
         try allocated(context).pointee.pb = input.handle
         let (status, complaint) = LibavLog.listen { avformat_open_input(&context, "", format, nil) }
@@ -66,17 +67,20 @@ private final class SubtitleDemuxer {
         avformat_close_input(&handle)
     }
 
-    /// Older versions of libav give up at WebVTT's STYLE and REGION blocks. Those come before the
-    /// first cue, and the format allows no arrow in them.
-    private static func skipToFirstCue(_ input: FileInput) {
-        var (position, lineStart, recent) = (Int64(0), Int64(0), [Int32](repeating: 0, count: 3))
+    /// Goes on to the next line of times, if there is one. Only those lines may have an arrow.
+    @discardableResult
+    private static func skipToCue(in input: FileInput) -> Bool {
         let arrow = "-->".utf8.map { Int32($0) }
+        var recent = [Int32](repeating: 0, count: arrow.count)
+        var lineStart = avio_seek(input.handle, 0, SEEK_CUR)
         while recent != arrow, avio_feof(input.handle) == 0 {
             recent = recent.dropFirst() + [avio_r8(input.handle)]
-            position += 1
-            if recent.last == 0x0A || recent.last == 0x0D { lineStart = position }
+            if recent.last == 0x0A || recent.last == 0x0D {
+                lineStart = avio_seek(input.handle, 0, SEEK_CUR)
+            }
         }
         avio_seek(input.handle, lineStart, SEEK_SET)
+        return recent == arrow
     }
 
     func read() throws -> (header: [UInt8]?, cues: [SubtitleFile.Cue]) {
@@ -96,14 +100,17 @@ private final class SubtitleDemuxer {
             packet.handle.pointee.time_base = stream.time_base
             cues += try decode(packet, with: codec)
         }
-        guard kind == .ass || !cues.isEmpty else {
-            throw HalationError(.syntax, "it has no subtitles in the form of \(kind.rawValue)")
-        }
-        // The demuxers read the whole file at once, and WebVTT's stops at a cue that has no times.
-        if kind == .webvtt, avio_feof(input.handle) == 0, let last = cues.last {
+        // The demuxers read the whole file at once, and stop without a word at some kinds of damage.
+        if Self.skipToCue(in: input) {
+            let place = cues.last.map { "after the cue at \(Time($0.start, 1_000).inWords)" }
             throw HalationError(
                 .syntax,
-                "the cue after the one at \(Time(last.start, 1_000).inWords) has no valid times")
+                "it breaks off \(place ?? "in its first cue"), at bad times or bytes that are not text"
+            )
+        }
+        guard kind == .ass || !cues.isEmpty else {
+            let form = kind == .webvtt ? "WebVTT, which is always UTF-8" : kind.rawValue
+            throw HalationError(.syntax, "it has no subtitles in the form of \(form)")
         }
         let parameters = stream.codecpar.pointee
         let header = UnsafeBufferPointer(
