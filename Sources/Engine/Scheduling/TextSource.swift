@@ -11,7 +11,10 @@ extension PictureSources {
                 try TextTrack(title: clip.clip.text ?? "", style: style, font: font, canvas: canvas)
                     .frame(at: 0)
             }
-            return try frames.forEach { _ in try deliver(title) }
+            for _ in frames {
+                try deliver(title)
+            }
+            return
         }
         let track = try log.timing(\.decode) {
             try TextTrack(SubtitleFile(url), style: style, font: font, canvas: canvas)
