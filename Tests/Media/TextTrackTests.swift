@@ -141,13 +141,22 @@ struct TextTrackTests {
         #expect(try played.frame(at: 2.5)?.shape == subtitles(text).frame(at: 2.5)?.shape)
     }
 
+    @Test("Braces in a cue are text, unless they hold a command")
+    func braces() throws {
+        let widths = try ["{sighs}", "(sighs)", #"{\an8}(sighs)"#].map { text in
+            let track = try subtitles("1\n00:00:00,000 --> 00:00:01,000\n\(text)\n")
+            return try #require(try track.frame(at: 0)).inked.size.width
+        }
+        #expect(widths.allSatisfy { abs(Double($0) - (7 * 10 * Self.advance + 4)) <= 1 })
+    }
+
     private func subtitles(_ text: String) throws -> TextTrack {
         let workspace = try Workspace()
         var style = TextStyle()
-        style.box = .black
+        (style.font, style.box) = ("DejaVu Sans Mono", .black)
         return try TextTrack(
             SubtitleFile(workspace.write("in.srt", text)), style: style,
-            font: Font(nil, in: workspace.folder),
+            font: Font(style.font, in: workspace.folder),
             canvas: TextCanvas(size: Self.size, pixelScale: 1))
     }
 }

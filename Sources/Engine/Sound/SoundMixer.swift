@@ -3,7 +3,7 @@
 ///     main clips ─┬────────────────────▶ + ─▶ level ─▶ limiter ─▶ `next()`
 ///                 └▶ ducking ─▶ layers ──┘
 ///
-/// Ducking and the limiter each look a block ahead. They do so by reading early, so nothing is late.
+/// Ducking and the limiter each look a block ahead by reading early, so nothing is late.
 struct SoundMixer {
     /// What is done to the sum of the clips.
     struct Level {

@@ -22,14 +22,14 @@ final class Resampler {
         if source.order != AV_CHANNEL_ORDER_NATIVE {
             av_channel_layout_default(&source, layout.nb_channels)
         }
-        // With float output, libswresample folds surround down by ITU-R BS.775, and does not scale it.
+        // With float output, libswresample folds surround down by ITU-R BS.775, unscaled.
         try swr_alloc_set_opts2(
             &handle, &stereo, AV_SAMPLE_FMT_FLT, Int32(Sound.rate), &source,
             AVSampleFormat(rawValue: format),
             rate, 0, nil
         ).check(.unsupportedMedia, "resample its sound")
         if channels == 1 || channels > 8 {
-            // Mono plays at its own level on both sides. Of a multitrack recording, the first pair plays.
+            // Mono plays at its own level on both sides, and of many tracks the first pair plays.
             var matrix = [Double](repeating: 0, count: 2 * channels)
             (matrix[0], matrix[channels + min(channels - 1, 1)]) = (1, 1)
             swr_set_matrix(handle, matrix, Int32(channels))

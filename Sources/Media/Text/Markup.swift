@@ -6,7 +6,7 @@ enum Markup {
     static func escaping(_ text: String) -> String {
         let lines = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
         return lines.map { line in
-            // libass trims plain spaces, and makes an empty line half as high. `\h` is a hard space.
+            // libass trims plain spaces, and halves an empty line's height. `\h` is a hard space.
             let indent = line.prefix { $0 == " " }.count
             let rest = line.dropFirst(indent).unicodeScalars.map(escaping).joined()
             return String(repeating: "\\h", count: line.isEmpty ? 1 : indent) + rest
@@ -20,6 +20,15 @@ enum Markup {
         case "\\": "\\\u{2060}"
         case "\t": " "
         default: character.properties.generalCategory == .control ? "" : String(character)
+        }
+    }
+
+    /// libav's markup for a cue, with its braces shown. ASS would hide them as a comment.
+    static func showingBraces(in markup: some StringProtocol) -> String {
+        let pieces = markup.split(separator: "{", omittingEmptySubsequences: false)
+        return zip(pieces, pieces.dropFirst()).reduce(String(pieces[0])) { result, pair in
+            let isMarkup = pair.0.last == "\\" || pair.1.first == "\\" || pair.1.first == "}"
+            return result + (isMarkup ? "{" : "\\{") + pair.1
         }
     }
 

@@ -100,12 +100,12 @@ private final class SubtitleDemuxer {
             packet.handle.pointee.time_base = stream.time_base
             cues += try decode(packet, with: codec)
         }
-        // The demuxers read the whole file at once, and stop without a word at some kinds of damage.
+        // The demuxers read the whole file at once, and stop without a word at some damage.
         if Self.skipToCue(in: input) {
             let place = cues.last.map { "after the cue at \(Time($0.start, 1_000).inWords)" }
             throw HalationError(
                 .syntax,
-                "it breaks off \(place ?? "in its first cue"), at bad times or bytes that are not text"
+                "it breaks off \(place ?? "in its first cue"), at bad times or stray bytes"
             )
         }
         guard kind == .ass || !cues.isEmpty else {

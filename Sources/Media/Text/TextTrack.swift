@@ -36,7 +36,8 @@ package final class TextTrack {
             try self.init(.shared(for: canvas, font: font), canvas: canvas)
             let styles = try add(style.layers(for: .subtitles, in: canvas.layout), in: font)
             for cue in file.cues {
-                try add(cue.markup, start: cue.start, duration: cue.duration, styles: styles)
+                let markup = Markup.showingBraces(in: cue.markup)
+                try add(markup, start: cue.start, duration: cue.duration, styles: styles)
             }
             return
         }
@@ -95,7 +96,7 @@ package final class TextTrack {
         }
     }
 
-    private func add(_ markup: some StringProtocol, start: Int, duration: Int, styles: [Int32])
+    private func add(_ markup: String, start: Int, duration: Int, styles: [Int32])
         throws
     {
         let text = Markup.allowingBreaks(in: markup)
