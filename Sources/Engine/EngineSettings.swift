@@ -5,6 +5,10 @@ import HalationCache
 public struct EngineSettings: Hashable, Sendable {
     /// What runs the effects.
     public var device = DeviceChoice.auto
+    /// What decodes the sources.
+    public var decoder = DecoderChoice.auto
+    /// The render node for VA-API. Nil means each of the machine's in turn.
+    public var vaapiDevice: URL?
     /// Folders in which effects are looked up, after the timeline's own and before the user's.
     public var effectFolders: [URL] = []
     /// Where compiled shaders are kept between runs. Nil keeps nothing.
@@ -17,5 +21,7 @@ public struct EngineSettings: Hashable, Sendable {
     /// All the cores and half the memory that the process is allowed.
     public init() {}
 
-    var decoding: DecodingSettings { DecodingSettings(threads: threads) }
+    var decoding: DecodingSettings {
+        DecodingSettings(threads: threads, decoder: decoder, vaapiDevice: vaapiDevice)
+    }
 }

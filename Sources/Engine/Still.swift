@@ -6,7 +6,7 @@ public struct Still: Sendable {
     /// What was wrong with the sources that it shows.
     public let warnings: [HalationError]
     private let frame: Frame
-    private let inputs: [URL]
+    private let inputs: InputGuard
 
     init(frame index: Int, of composition: Composition, workshop: Workshop, group: ThreadGroup)
         throws
@@ -21,7 +21,7 @@ public struct Still: Sendable {
         try group.join()
         frame = try result.get()
         warnings = log.warnings
-        inputs = composition.inputs
+        inputs = InputGuard(composition)
     }
 
     /// Its size in pixels.
@@ -43,7 +43,8 @@ public struct Still: Sendable {
 
     /// Writes a PNG file, which appears whole or not at all. An input of the film is never replaced.
     public func write(to url: URL, replacing replaces: Bool = false) throws {
-        let file = try OutputFile(url, replaces: replaces, inputs: inputs)
+        try inputs.check([url], replaces: replaces)
+        let file = try OutputFile(url, replaces: replaces)
         try file.write(png())
         try file.commit()
     }

@@ -26,7 +26,9 @@ extension Timeline {
             guard let fileName else { return error }
             return HalationError(error.code, error.description, file: fileName, place: place)
         }
-        guard var fault = faults.first else { return try found.mapValues { try $0.get() } }
+        guard var fault = faults.first else {
+            return try pacingSequences(in: found.mapValues { try $0.get() })
+        }
         fault.message += faults.dropFirst().map { "\n\($0)" }.joined()
         throw fault
     }

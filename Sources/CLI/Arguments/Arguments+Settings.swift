@@ -7,6 +7,8 @@ extension Arguments {
         settings.device =
             try parsed(.device, "auto, vulkan, vulkan:N or cpu", DeviceChoice.init)
             ?? settings.device
+        settings.decoder = try choice(.decoder) ?? settings.decoder
+        settings.vaapiDevice = url(.vaapiDevice)
         settings.effectFolders = try all(.effectsDir) { path in
             guard URL(typed: path).exists else {
                 throw HalationError(.unreadableFile, "there is no folder \(path.quoted)")
@@ -43,6 +45,7 @@ extension Arguments {
             try Container(extension: $0) ?? Container(named: $0)
         }
         settings.codec = try choice(.codec)
+        settings.encoder = self[.encoder].map(EncoderChoice.init) ?? settings.encoder
         settings.audioCodec = try choice(.audioCodec)
         settings.crf = try parsed(.crf, "a number from 0 to 255") {
             Double($0).flatMap { (0...255).contains($0) ? $0 : nil }

@@ -5,9 +5,11 @@ extension OptionGroup {
         "The film", .trim, .effect, .transition, .size, .fit, .fps, .color, .inputLut, .effectsDir,
         .baseDir)
     static let encoding = OptionGroup(
-        "Encoding", .format, .codec, .crf, .bitrate, .preset, .pixelFormat, .encoderSetting,
+        "Encoding", .format, .codec, .encoder, .crf, .bitrate, .preset, .pixelFormat,
+        .encoderSetting,
         .audioCodec, .loudness)
-    static let machine = OptionGroup("The machine", .device, .threads, .memory, .cacheDir, .noCache)
+    static let machine = OptionGroup(
+        "The machine", .device, .decoder, .vaapiDevice, .threads, .memory, .cacheDir, .noCache)
     static let general = OptionGroup("General", .quiet, .verbose, .help)
 }
 
@@ -61,6 +63,10 @@ extension Option {
     static let codec = Option(
         "codec", value: "NAME",
         "\(VideoCodec.allCases.map(\.name).listed(with: "or")). Default: h264, or vp9 in WebM.")
+    static let encoder = Option(
+        "encoder", value: "auto|vaapi|software|NAME",
+        "auto takes VA-API or NVENC if a trial works, and else software. NAME is any libavcodec encoder."
+    )
     static let crf = Option(
         "crf", value: "N", "Constant quality. Lower is better. Default: 18 for x264, or its like.")
     static let bitrate = Option(
@@ -82,6 +88,11 @@ extension Option {
     static let device = Option(
         "device", value: "auto|vulkan[:N]|cpu",
         "What runs the effects. auto takes the best GPU, and else the CPU.")
+    static let decoder = Option(
+        "decoder", value: DecoderChoice.choices,
+        "What decodes the sources. A clip that VA-API cannot decode goes to software.")
+    static let vaapiDevice = Option(
+        "vaapi-device", value: "PATH", "The render node for VA-API. Default: each in turn.")
     static let threads = Option(
         "threads", value: "N", "How many cores to use. Default: all that are allowed.")
     static let memory = Option(

@@ -57,11 +57,24 @@ private struct Render {
             latest.withLock { $0 = progress.report }
             display.show(progress)
         }
+        display.clear()
+        if !["json", "none"].contains(arguments[.progress]?.lowercased()) {
+            explainEncoder(in: report)
+        }
         display.finish(
             report,
             output: output == CompositionEngine.standardOutput
                 ? "standard output" : output.displayPath)
         try writeReport(report)
+    }
+
+    /// Says why the encoder is not a hardware one, unless a warning has. A machine that has no such
+    /// hardware has no fault to be warned of.
+    private func explainEncoder(in report: ExportReport) {
+        guard let encoder = report.encoder, let reason = encoder.reason,
+            !report.warnings.contains(where: { $0.message.contains(reason) })
+        else { return }
+        console.note("Encoder: \(encoder.name), in software, since \(reason.printable)")
     }
 
     /// The file for the report, if it goes to one. It replaces an earlier report and nothing else,
@@ -101,6 +114,7 @@ private struct Render {
                 ["device", report.device.map { "\($0.name) (\($0.kind))" } ?? "none"],
                 ["encoder", report.encoder.map { "\($0.name) (\($0.kind))" } ?? "none"],
             ]).text)
+        explainEncoder(in: report)
         guard !outline.segments.isEmpty else { return }
         let rows = outline.segments.map { part in
             [

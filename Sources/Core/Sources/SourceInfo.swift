@@ -16,9 +16,18 @@ public struct SourceInfo: Hashable, Sendable {
     public package(set) var warnings: [HalationError] = []
     /// The container's timestamp that counts as time 0, for all streams.
     package var origin: Time = 0
+    /// The files that it is made of, if each frame is one.
+    package var sequence: ImageSequence?
 
     package init(container: String) {
         self.container = container
+    }
+
+    /// Gives an image sequence, which has no rate of its own, this one. Other sources keep theirs.
+    package mutating func pace(at rate: Rational) {
+        guard let sequence else { return }
+        video?.rate = rate
+        duration = Rational(sequence.count) / rate
     }
 }
 

@@ -79,9 +79,9 @@ struct Export: Sendable {
                 "a PNG holds one frame, and the film has \(frames.count). Number them, as in frame-%04d.png, "
                     + "or use `halation frame`.", file: output.displayPath)
         }
-        for url in sequence.map({ names in (1...frames.count).map { names[$0] } }) ?? [output] {
-            try OutputFile.check(url, replaces: settings.replaces, inputs: composition.inputs)
-        }
+        try InputGuard(composition).check(
+            sequence.map { names in (1...frames.count).map { names[$0] } } ?? [output],
+            replaces: settings.replaces)
     }
 
     /// The exported part of each of the film's segments.
@@ -89,14 +89,23 @@ struct Export: Sendable {
         composition.segments.map { $0.frames.clamped(to: frames) }.filter { !$0.isEmpty }
     }
 
-    /// The encoder for the picture, if the output has one.
-    func makeVideoEncoder() throws -> VideoEncoder? {
+    /// The encoder for the picture, if the output has one. After a `fault` of the hardware, it is
+    /// the software one.
+    func makeVideoEncoder(after fault: String? = nil) throws -> VideoEncoder? {
         guard let videoCodec else { return nil }
         let target = VideoTarget(
             codec: videoCodec, container: container, size: composition.size, fps: composition.fps,
             transfer: composition.timeline.output.color, hasAlpha: composition.isTransparent)
-        let encoder = try VideoEncoder(
-            target, settings: settings.encoding, threads: workshop.settings.threads)
+        let selection = EncoderSelection(
+            target, settings: settings.encoding, threads: workshop.settings.threads,
+            vaapiDevice: workshop.settings.vaapiDevice)
+        let (encoder, warning) = try fault.map(selection.fallBack) ?? selection.open()
+        try log.warn(warning)
+        if container == .gif, composition.fps > GIFClock.highestRate {
+            let message =
+                "players slow a GIF down above \(GIFClock.highestRate) frames a second, so some frames are left out"
+            try log.warn(HalationError(.invalidSettings, message))
+        }
         if encoder.format.size != composition.size {
             let message =
                 "subsampled video has even sides, so \(composition.size) becomes \(encoder.format.size)"
@@ -118,6 +127,7 @@ struct Export: Sendable {
         report.seconds = (.now - start).seconds
         report.device = encoder == nil ? nil : try workshop.renderer().device
         report.encoder = encoder?.description
+        report.decoders = log.decoders
         report.framesRendered = encoder == nil ? 0 : done
         report.maxPassesPerFrame = log.maxPasses
         report.stageSeconds = log.seconds

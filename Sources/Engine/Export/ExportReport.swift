@@ -14,6 +14,8 @@ public struct ExportReport: Hashable, Sendable {
     public internal(set) var device: DeviceDescription?
     /// What compressed the picture.
     public internal(set) var encoder: EncoderDescription?
+    /// What decoded the sources' pictures: VA-API, software or both.
+    public internal(set) var decoders: [DecoderChoice] = []
     /// How many frames went through the encoder.
     public internal(set) var framesRendered = 0
     /// The most dispatches that one frame took.
@@ -41,7 +43,13 @@ public struct ExportReport: Hashable, Sendable {
             "status": status, "error": error, "frames": frames, "duration": duration.seconds,
             "seconds": rounded(seconds),
             "device": device.map { JSON(["kind": $0.kind, "name": $0.name]) } ?? .null,
-            "encoder": encoder.map { JSON(["kind": $0.kind, "name": $0.name]) } ?? .null,
+            "encoder": encoder.map {
+                JSON([
+                    "kind": $0.kind, "name": $0.name, "node": $0.node, "driver": $0.driver,
+                    "reason": $0.reason,
+                ])
+            } ?? .null,
+            "decoders": decoders.map(\.name),
             "framesRendered": framesRendered, "framesCached": 0, "framesCopied": 0,
             "maxPassesPerFrame": maxPassesPerFrame,
             "stageSeconds": JSON([

@@ -40,6 +40,9 @@ final class FilmWriter {
         }
     }
 
+    /// Whether what has been written can be taken back, as it cannot from a pipe.
+    var canStartOver: Bool { file?.isStream == false }
+
     func write(_ packet: Packet, to track: Muxer.Track) throws {
         if let muxer {
             try locating(file: name) { try muxer.write(packet, to: track) }

@@ -42,7 +42,10 @@ struct PictureSources: Sendable {
                     try reader.frame(before: clock.cutoff($0), step: step)
                 }
             }
-            try log.warn(reader.takeWarning())
+            log.add(decoder: reader.decoder)
+            while let warning = reader.takeWarning() {
+                try log.warn(warning)
+            }
             while let frame = batch.popLast() {
                 try deliver(SourceFrame(frame))
             }

@@ -18,6 +18,7 @@ final class WorkLog: Sendable {
     private struct State {
         var seconds = StageSeconds()
         var maxPasses = 0
+        var decoders: Set<DecoderChoice> = []
         var warnings: [HalationError] = []
     }
 
@@ -31,6 +32,7 @@ final class WorkLog: Sendable {
 
     var seconds: StageSeconds { state.current.seconds }
     var maxPasses: Int { state.current.maxPasses }
+    var decoders: [DecoderChoice] { DecoderChoice.allCases.filter(state.current.decoders.contains) }
     var warnings: [HalationError] { state.current.warnings }
 
     func warn(_ warning: HalationError?) throws {
@@ -51,6 +53,10 @@ final class WorkLog: Sendable {
         let start = ContinuousClock.now
         defer { state.withLock { $0.seconds[keyPath: stage] += (.now - start).seconds } }
         return try work()
+    }
+
+    func add(decoder: DecoderChoice) {
+        state.withLock { _ = $0.decoders.insert(decoder) }
     }
 
     func add(_ rendering: Rendering, passes: Int) {

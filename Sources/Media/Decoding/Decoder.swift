@@ -2,14 +2,21 @@ import CHalationLibav
 import HalationCore
 
 /// Turns one stream's packets into frames. It goes on past damage, and keeps count of it.
+///
+/// With a device, its frames stay on that device, and any trouble is a `HardwareFault`.
 final class Decoder {
     private let codec: Codec
     private let timeBase: AVRational
+    private let isOnDevice: Bool
     /// How many packets have failed to decode.
     private(set) var failureCount = 0
 
-    init(_ stream: MediaStream, threads: Int) throws {
-        guard let kind = Self.kind(for: stream) else {
+    init(_ stream: MediaStream, threads: Int, device: VAAPIDevice? = nil) throws {
+        isOnDevice = device != nil
+        // Only libavcodec's own decoders, which bear their codec's name, drive hardware.
+        let found =
+            isOnDevice ? avcodec_find_decoder_by_name(stream.codecName) : Self.kind(for: stream)
+        guard let kind = found else {
             throw HalationError(
                 .unsupportedMedia, "this build of libav cannot decode \(stream.codecName)")
         }
@@ -21,6 +28,12 @@ final class Decoder {
         codec.handle.pointee.thread_count = Int32(threads)
         // Decoders count the padding of their rows against this.
         codec.handle.pointee.max_pixels = Int64(Limits.picturePixels + 64 * Limits.pictureSide)
+        if let device {
+            codec.handle.pointee.hw_device_ctx = try device.context.newReference()
+            // The pool of surfaces may be fixed, and a reader holds this many frames.
+            codec.handle.pointee.extra_hw_frames = 4
+            codec.handle.pointee.thread_count = 1
+        }
         try codec.open(orFailWith: .unsupportedMedia)
     }
 
@@ -48,7 +61,7 @@ final class Decoder {
         let frame = try CodecFrame()
         while true {
             var status = avcodec_receive_frame(codec.handle, frame.handle)
-            if status >= 0 { return frame }
+            if status >= 0 { return try checked(frame) }
             if status == HALATION_AGAIN {
                 let packet = try nextPacket()
                 // An empty packet would say that the stream has ended.
@@ -58,9 +71,19 @@ final class Decoder {
                 }
             }
             if status == HALATION_END { return nil }
+            if status < 0, isOnDevice { throw HardwareFault.failed(status.statusText) }
             if status == -ENOMEM { try status.check(.outOfMemory, "decode it") }
             if status < 0 { failureCount += 1 }
         }
+    }
+
+    /// libavcodec turns to software without a word where a device refuses a stream.
+    private func checked(_ frame: CodecFrame) throws -> CodecFrame {
+        guard isOnDevice else { return frame }
+        let isCropped = frame.handle.pointee.crop_left > 0 || frame.handle.pointee.crop_top > 0
+        guard frame.pixels.isOnDevice, !isCropped else { throw HardwareFault.refused }
+        guard !frame.isDamaged else { throw HardwareFault.failed("a frame is damaged") }
+        return frame
     }
 
     /// When a frame from this decoder shows, by the container's clock.

@@ -6,7 +6,26 @@ extension SourceInfo {
     /// Reads what a media file holds. Headers are often wrong or silent, so it decodes the first
     /// frame, and finds the rate and the end from the packets' own times.
     package init(probing url: URL) throws {
-        self = try locating(file: url.displayPath) { try Prober(InputFile(url)).info() }
+        self = try locating(file: url.displayPath) {
+            guard !url.exists, let name = SequenceName(url) else {
+                return try Prober(InputFile(url)).info()
+            }
+            return try SourceInfo(probing: ImageSequence(name))
+        }
+    }
+
+    /// A sequence is taken to be like its first image.
+    private init(probing images: ImageSequence) throws {
+        self = try SourceInfo(probing: images[0])
+        guard video != nil, video?.rate == nil else {
+            throw HalationError(
+                .unsupportedMedia,
+                "numbered files must be still pictures, and \(images[0].lastPathComponent) is not")
+        }
+        container = "images"
+        sequence = images
+        warnings += [images.warning].compactMap(\.self)
+        pace(at: ImageSequence.usualRate)
     }
 }
 

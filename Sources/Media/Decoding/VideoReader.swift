@@ -1,189 +1,87 @@
-import CHalationLibav
 import FoundationEssentials
 import HalationCore
 
 /// Gives a source's frames by time: always those that decoding from its start would give.
 package final class VideoReader {
-    private struct Decoded {
-        let picture: CodecFrame
-        /// When it shows, by the container's clock.
-        let time: Time
+    private enum Source {
+        case software(StreamReader)
+        case hardware(StreamReader, VAAPIDevice)
+        case images(SequenceReader)
     }
 
     private let url: URL
-    private let video: VideoInfo
-    private let origin: Time
-    private let frameLength: Time
-    private let decoder: Decoder
-    private let converter = PixelConverter()
-    private var stream: MediaStream
-    private var picker: PacketPicker
-    private var demand: PacketPicker.Demand?
-    /// The frame that was asked for last, and the one after it, which tells when it ends.
-    private var current: Decoded?
-    private var following: Decoded?
-    private var shown: (picture: CodecFrame, frame: Frame)?
-    /// Whether no frame of the source comes before `current`.
-    private var isAtStart = true
-    private var hasEnded = false
-    private var lastTime: Time?
-    private var damageTime: Time?
+    private let isHardwareRequired: Bool
+    private let openSoftware: () throws -> StreamReader
+    private var source: Source
+    private var fallback: HalationError?
 
     package init(_ url: URL, info: SourceInfo, video: VideoInfo, settings: DecodingSettings) throws
     {
-        self.url = url
-        self.video = video
-        origin = info.origin
-        frameLength = 1 / (video.rate ?? 1)
-        (stream, decoder) = try locating(file: url.displayPath) {
-            let stream = try Demuxer(InputFile(url)).select(video.streamIndex)
-            stream.owner.hasTimestamps = video.hasTimestamps
-            return (stream, try Decoder(stream, threads: video.rate == nil ? 1 : settings.threads))
+        func open(on device: VAAPIDevice?) throws -> StreamReader {
+            try StreamReader(
+                url, origin: info.origin, video: video, threads: settings.threads, device: device)
         }
-        picker = PacketPicker(stream)
+        self.url = url
+        isHardwareRequired = settings.hardware?.isRequired == true
+        openSoftware = { try open(on: nil) }
+        if let images = info.sequence {
+            source = .images(SequenceReader(images, video: video))
+        } else if video.rate != nil, let device = try settings.hardware?.device(for: video),
+            let reader = try? open(on: device)
+        {
+            source = .hardware(reader, device)
+        } else {
+            source = .software(try openSoftware())
+            if video.rate != nil, isHardwareRequired {
+                fallBack(since: "no VA-API device takes \(video.codec) in \(video.pixelFormat)")
+            }
+        }
     }
 
-    /// A warning about the first damage since this was last asked, if there was any.
+    /// What decodes it now.
+    package var decoder: DecoderChoice {
+        if case .hardware = source { .vaapi } else { .software }
+    }
+
+    /// One of the warnings that have arisen since this was last asked, if there are any.
     package func takeWarning() -> HalationError? {
-        defer { damageTime = nil }
-        return damageTime.map { .damage(to: "picture", at: $0 - origin, in: url) }
+        if let warning = fallback {
+            fallback = nil
+            return warning
+        }
+        switch source {
+        case .software(let reader), .hardware(let reader, _): return reader.takeWarning()
+        case .images(let reader): return reader.takeWarning()
+        }
     }
 
     /// The last frame that starts before `cutoff`, or else the first of all.
     ///
     /// `step` is how much later each of the next cutoffs is expected to be. It only saves time.
     package func frame(before cutoff: Time, step: Time = 0) throws -> Frame {
-        try locating(file: url.displayPath) {
-            let cutoff = cutoff + origin
-            demand = PacketPicker.Demand(cutoff: cutoff, step: step)
-            if mustSeek(to: cutoff) { try seek(to: cutoff) }
-            try advance(to: cutoff)
-            if let time = current?.time,
-                picker.skipped.contains(where: { $0 > time && $0 < cutoff })
-            {
-                // The frame was left out, since it was not expected or its successor is damaged.
-                demand = nil
-                try seek(to: cutoff)
-                try advance(to: cutoff)
+        switch source {
+        case .images(let reader):
+            return try reader.frame(before: cutoff)
+        case .software(let reader):
+            return try reader.frame(before: cutoff, step: step)
+        case .hardware(let reader, let device):
+            do {
+                return try reader.frame(before: cutoff, step: step)
+            } catch HardwareFault.failed(let cause) {
+                fallBack(since: "\(device.path) failed at \(max(cutoff, 0).inWords): \(cause)")
+            } catch HardwareFault.refused {
+                if isHardwareRequired {
+                    fallBack(since: "\(device.path) refuses its profile or size")
+                }
             }
-            guard let current else {
-                throw HalationError(.unsupportedMedia, "none of its frames can be decoded")
-            }
-            picker.skipped.removeAll { $0 <= current.time }
-            return try frame(of: current.picture)
+            // What the failed decoder still holds cannot be trusted, so it is dropped undrained.
+            source = .software(try openSoftware())
+            return try frame(before: cutoff, step: step)
         }
     }
 
-    private func advance(to cutoff: Time) throws {
-        if current == nil {
-            current = try decode()
-            isAtStart = isAtStart && picker.skipped.isEmpty
-        }
-        while video.rate != nil, let next = try following ?? decode() {
-            following = next
-            guard next.time < cutoff else { return }
-            (current, following, isAtStart) = (next, nil, false)
-        }
-    }
-
-    private func decode() throws -> Decoded? {
-        guard !hasEnded else { return nil }
-        let failures = decoder.failureCount
-        let picture = try decoder.frame { try picker.next(for: decoder, demand: demand) }
-        let stated = stream.owner.hasTimestamps ? picture.flatMap(decoder.time) : nil
-        let time = stated ?? lastTime.map { $0 + frameLength } ?? origin
-        // Packets before the first frame fail as a matter of course, where they need earlier ones.
-        if picture?.isDamaged == true || (decoder.failureCount > failures && lastTime != nil) {
-            damageTime = damageTime ?? time
-        }
-        hasEnded = picture == nil
-        lastTime = time
-        return picture.map { Decoded(picture: $0, time: time) }
-    }
-
-    private func mustSeek(to cutoff: Time) -> Bool {
-        if let current, current.time >= cutoff { return !isAtStart }
-        guard stream.owner.hasTimestamps, !hasEnded, video.rate != nil else { return false }
-        // A seek empties the decoder's threads, which is worth a few frames.
-        let reach = (picker.position ?? origin) + frameLength * 8
-        if let key = stream.keyTime(before: cutoff), key > reach { return true }
-        // An index that is made while reading says nothing of what lies ahead.
-        return cutoff > reach
-            + (stream.owner.container == "mov" ? Limits.duration : stream.isIntraOnly ? 0 : 4)
-    }
-
-    /// Containers land late, or on a frame that needs earlier ones. So each landing is checked,
-    /// and tried again from further back.
-    private func seek(to cutoff: Time) throws {
-        var lead: Time = 0
-        while stream.owner.hasTimestamps, cutoff - lead > origin + frameLength {
-            if try land(near: cutoff - lead - 0.000_001, before: cutoff) { return }
-            lead = max(lead * 2, 0.5)
-        }
-        stream = try stream.reopened()
-        restart(with: nil)
-    }
-
-    private func land(near time: Time, before cutoff: Time) throws -> Bool {
-        guard stream.owner.seek(to: time) else { return false }
-        var packet = try stream.owner.read()
-        while let skipped = packet, !skipped.isKey,
-            skipped.decodingTime.map({ $0 < cutoff }) ?? true
-        {
-            packet = try stream.owner.read()
-        }
-        guard let packet, packet.isKey, let keyTime = packet.time, keyTime < cutoff else {
-            return false
-        }
-        restart(with: packet)
-        isAtStart = false
-        // In an open GOP, the frames that show before the key frame need the group before.
-        repeat { current = try decode() } while current.map({ $0.time < keyTime }) == true
-        damageTime =
-            current?.picture.isDamaged == true
-            ? damageTime : damageTime.flatMap { $0 < keyTime ? nil : $0 }
-        return current.map { $0.time < cutoff && ($0.picture.isIntra || stream.isIntraOnly) }
-            ?? false
-    }
-
-    private func restart(with packet: Packet?) {
-        decoder.reset()
-        picker = PacketPicker(stream, first: packet)
-        (current, following, lastTime) = (nil, nil, nil)
-        (isAtStart, hasEnded) = (true, false)
-    }
-
-    /// The same picture gives the same frame, so that it is rendered and uploaded only once.
-    private func frame(of picture: CodecFrame) throws -> Frame {
-        if let shown, shown.picture === picture { return shown.frame }
-        var format = try picture.format(in: stream)
-        format.color.peak = video.format.color.peak
-        let isNative = picture.pixels.isLaidOut(as: format.pixels)
-        let frame = try (isNative ? picture : converter.convert(picture, to: format.pixels.libav))
-            .shared(as: format)
-        shown = (picture, frame)
-        return frame
-    }
-}
-
-extension CodecFrame {
-    /// The format that a decoded picture has once the renderers can read it.
-    func format(in stream: MediaStream) throws -> FrameFormat {
-        guard let nearest = pixels.nearest else {
-            throw HalationError(
-                .unsupportedMedia, "its pictures are in \(pixels.name), which Halation cannot read")
-        }
-        try Limits.check(size)
-        return ColorTags(handle.pointee, container: stream.parameters).format(
-            size: size, pixels: nearest)
-    }
-}
-
-extension HalationError {
-    static func damage(to part: String, at time: Time, in url: URL) -> HalationError {
-        HalationError(
-            .damagedMedia,
-            "its \(part) is damaged at \(max(time, 0).inWords), and plays as far as it can",
-            file: url.displayPath)
+    private func fallBack(since cause: String) {
+        fallback = HalationError(
+            .fallback, "decoding it in software, since \(cause)", file: url.displayPath)
     }
 }

@@ -34,6 +34,17 @@ public struct VideoCodec: Choice {
     /// These come with their containers, and are not chosen by name.
     static let raw = VideoCodec("rawvideo", "wrapped_avframe")
     package static let png = VideoCodec("png", "png")
+    static let gif = VideoCodec("gif", "gif")
+
+    /// The codecs that graphics hardware both encodes and decodes.
+    static let accelerated = [h264, hevc, av1, vp9]
+
+    /// The codec that an encoder writes, which need not be one of the choices.
+    init(writtenBy encoder: EncoderKind) {
+        let name = String(cString: avcodec_get_name(encoder.id))
+        let known = (Self.allCases + [.png, .gif]).first { $0.name == name }
+        self = known ?? VideoCodec(name, encoder.name)
+    }
 }
 
 /// A way to compress the sound.

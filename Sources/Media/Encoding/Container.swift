@@ -1,3 +1,4 @@
+import CHalationLibav
 import HalationCore
 
 /// A kind of output file. Its name is its usual extension.
@@ -35,6 +36,8 @@ public struct Container: Choice {
     public static let y4m = Container("y4m", muxer: "yuv4mpegpipe", video: [.raw])
     /// A PNG file for each frame.
     public static let png = Container("png", muxer: "image2pipe", video: [.png])
+    /// An animation in 256 colours that loops, with no sound.
+    public static let gif = Container("gif", video: [.gif])
     /// Uncompressed sound alone.
     public static let wav = Container("wav", audio: [.pcm])
     /// Lossless sound alone.
@@ -43,7 +46,7 @@ public struct Container: Choice {
     public static let m4a = Container("m4a", muxer: "ipod", audio: [.aac])
     /// Opus sound alone.
     public static let opus = Container("opus", audio: [.opus])
-    public static let allCases = [mp4, mov, mkv, webm, ts, y4m, png, wav, flac, m4a, opus]
+    public static let allCases = [mp4, mov, mkv, webm, ts, y4m, png, gif, wav, flac, m4a, opus]
 
     /// The container that a file's extension means, if any.
     package init?(extension name: String) {
@@ -52,6 +55,16 @@ public struct Container: Choice {
             return nil
         }
         self = found
+    }
+
+    /// Whether libavformat can put what an encoder writes into it.
+    func holdsOutput(of encoder: EncoderKind) -> Bool {
+        guard videoCodecs.count > 1, let format = av_guess_format(muxer, nil, nil) else {
+            return false
+        }
+        // Matroska also takes the codecs that have a tag in AVI, which it does not say when asked.
+        return avformat_query_codec(format, encoder.id, FF_COMPLIANCE_NORMAL) == 1
+            || (self == .mkv && av_codec_get_tag(format.pointee.codec_tag, encoder.id) != 0)
     }
 
     var isMPEG4: Bool { [.mp4, .mov, .m4a].contains(self) }

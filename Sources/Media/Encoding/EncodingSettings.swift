@@ -6,6 +6,8 @@ public struct EncodingSettings: Hashable, Sendable {
     public var container: Container?
     /// The picture's codec.
     public var codec: VideoCodec?
+    /// What compresses the picture. An encoder's name implies its codec.
+    public var encoder = EncoderChoice.auto
     /// The sound's codec.
     public var audioCodec: AudioCodec?
     /// Constant quality, on the encoder's own scale. Lower is better.
@@ -30,9 +32,8 @@ public struct EncodingSettings: Hashable, Sendable {
         {
             guard let wanted, !known.contains(wanted) else { return wanted ?? known.first }
             let names = known.filter { Codec.allCases.contains($0) }.map(\.name)
-            let hint =
-                names.isEmpty
-                ? "Use an .mkv file." : "Use \(names.listed(with: "or")), or an .mkv file."
+            let ways = [names.listed(with: "or"), container == .mkv ? "" : "an .mkv file"]
+            let hint = "Use \(ways.filter { !$0.isEmpty }.joined(separator: ", or "))."
             throw HalationError(
                 .invalidSettings, "a .\(container) file cannot hold \(wanted) \(part). \(hint)")
         }
@@ -40,7 +41,20 @@ public struct EncodingSettings: Hashable, Sendable {
             throw HalationError(
                 .invalidSettings, "set either a quality (crf) or a bit rate, not both")
         }
-        let video = try choose(codec, among: container.videoCodecs, for: "video")
+        var video = codec
+        var known = container.videoCodecs
+        if let named = try encoder.named() {
+            let written = VideoCodec(writtenBy: named)
+            if let codec, codec != written {
+                throw HalationError(
+                    .invalidSettings, "\(named.name) encodes \(written), not \(codec)")
+            }
+            video = written
+            if !VideoCodec.allCases.contains(written), container.holdsOutput(of: named) {
+                known.append(written)
+            }
+        }
+        video = try choose(video, among: known, for: "video")
         let audio =
             audioCodec == .silent
             ? nil : try choose(audioCodec, among: container.audioCodecs, for: "sound")

@@ -15,6 +15,9 @@ package final class Muxer {
 
     private let handle: UnsafeMutablePointer<AVFormatContext>
     private var streams: [Track: UnsafeMutablePointer<AVStream>] = [:]
+    private let container: Container
+    /// The sound that came while the header waits for the picture's first packet.
+    private var early: [Packet]?
 
     package init(
         _ destination: Destination, container: Container, video: VideoEncoder?,
@@ -32,6 +35,7 @@ package final class Muxer {
         try avformat_alloc_output_context2(&context, nil, container.muxer, address)
             .check(.encoderUnavailable, "write \(container) files")
         handle = try allocated(context)
+        self.container = container
         // This allows Y4M deeper than 8 bits, and FLAC in MP4.
         handle.pointee.strict_std_compliance = FF_COMPLIANCE_EXPERIMENTAL
         for (key, value) in tags {
@@ -45,9 +49,7 @@ package final class Muxer {
             av_opt_set(handle.pointee.priv_data, "movflags", layout + "+write_colr", 0)
         }
         try avio_open(&handle.pointee.pb, address, AVIO_FLAG_WRITE).check(.writeFailed, "open it")
-        let (status, complaint) = LibavLog.listen { avformat_write_header(handle, nil) }
-        try status.check(
-            complaint == nil ? .writeFailed : .invalidSettings, "start it", detail: complaint)
+        if video?.hasHeaderInStream == true { early = [] } else { try writeHeader() }
     }
 
     deinit {
@@ -73,11 +75,44 @@ package final class Muxer {
         streams[track] = stream
     }
 
+    private func writeHeader() throws {
+        let (status, complaint) = LibavLog.listen { avformat_write_header(handle, nil) }
+        try status.check(
+            complaint == nil ? .writeFailed : .invalidSettings, "start it", detail: complaint)
+    }
+
+    /// Writes the header with the parameter sets that the picture's first packet brings.
+    private func start(with packet: Packet) throws {
+        if let sets = packet.parameterSets, let parameters = streams[.video]?.pointee.codecpar {
+            let copy = try allocated(av_mallocz(sets.count + Int(AV_INPUT_BUFFER_PADDING_SIZE)))
+            copy.copyMemory(from: sets, byteCount: sets.count)
+            av_free(parameters.pointee.extradata)
+            parameters.pointee.extradata = copy.assumingMemoryBound(to: UInt8.self)
+            parameters.pointee.extradata_size = Int32(sets.count)
+        }
+        try writeHeader()
+        let sound = early ?? []
+        early = nil
+        for packet in sound {
+            try write(packet, to: .audio)
+        }
+    }
+
     package func write(_ packet: Packet, to track: Track) throws {
+        if early != nil, track == .audio {
+            early?.append(packet)
+            return
+        }
+        if early != nil { try start(with: packet) }
         guard let stream = streams[track]?.pointee else { return }
         packet.handle.pointee.stream_index = stream.index
         av_packet_rescale_ts(packet.handle, packet.handle.pointee.time_base, stream.time_base)
         packet.handle.pointee.time_base = stream.time_base
+        if container == .gif {
+            // A frame lasts until the next, and the last must be told how long.
+            let delay = min(packet.handle.pointee.duration, Int64(UInt16.max))
+            av_opt_set_int(handle.pointee.priv_data, "final_delay", delay, 0)
+        }
         try av_interleaved_write_frame(handle, packet.handle).check(.writeFailed, "write it")
     }
 

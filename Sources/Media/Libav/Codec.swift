@@ -41,13 +41,16 @@ final class Codec {
 
     /// Gives an encoder a frame, or nil after the last, and returns the packets that it finished.
     func encode(_ frame: CodecFrame?) throws -> [Packet] {
-        try avcodec_send_frame(handle, frame?.handle).check(.encoderFailed, "encode with \(name)")
+        let (status, complaint) = LibavLog.listen { avcodec_send_frame(handle, frame?.handle) }
+        try status.check(.encoderFailed, "encode with \(name)", detail: complaint)
         var packets: [Packet] = []
         while true {
             let packet = try Packet()
-            let status = avcodec_receive_packet(handle, packet.handle)
+            let (status, complaint) = LibavLog.listen {
+                avcodec_receive_packet(handle, packet.handle)
+            }
             if status == HALATION_AGAIN || status == HALATION_END { return packets }
-            try status.check(.encoderFailed, "encode with \(name)")
+            try status.check(.encoderFailed, "encode with \(name)", detail: complaint)
             packet.handle.pointee.time_base = handle.pointee.time_base
             packets.append(packet)
         }

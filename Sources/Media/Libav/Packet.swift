@@ -18,6 +18,13 @@ package final class Packet: @unchecked Sendable {
         Array(UnsafeBufferPointer(start: handle.pointee.data, count: Int(handle.pointee.size)))
     }
 
+    /// The parameter sets that have been found in it, for a container's header.
+    var parameterSets: [UInt8]? {
+        var count = 0
+        let start = av_packet_get_side_data(handle, AV_PKT_DATA_NEW_EXTRADATA, &count)
+        return start.map { Array(UnsafeBufferPointer(start: $0, count: count)) }
+    }
+
     var isKey: Bool { handle.pointee.flags & AV_PKT_FLAG_KEY != 0 }
     /// Whether an edit list hides it, so that it is decoded only for the sake of others.
     var isHidden: Bool { handle.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }

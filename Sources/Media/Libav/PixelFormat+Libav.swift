@@ -7,6 +7,20 @@ extension AVPixelFormat {
     /// Whether its name alone says full range, as those of old JPEG decoders do.
     var isJPEG: Bool { name.hasPrefix("yuvj") }
 
+    /// Whether it stands for a picture in a device's memory.
+    var isOnDevice: Bool {
+        (av_pix_fmt_desc_get(self)?.pointee.flags ?? 0) & UInt64(AV_PIX_FMT_FLAG_HWACCEL) != 0
+    }
+
+    /// The same 4:2:0 samples with Cb and Cr in one plane, as hardware takes them.
+    var semiPlanar: AVPixelFormat? {
+        switch self {
+        case AV_PIX_FMT_YUV420P, AV_PIX_FMT_NV12: AV_PIX_FMT_NV12
+        case AV_PIX_FMT_YUV420P10LE, AV_PIX_FMT_P010LE: AV_PIX_FMT_P010LE
+        default: nil
+        }
+    }
+
     /// The format that the renderers know and that holds all of this one.
     var nearest: PixelFormat? {
         if self == AV_PIX_FMT_NV12 { return .nv12 }

@@ -1,13 +1,13 @@
 import FoundationEssentials
 
 /// A file name with a place for each frame's number, such as `frame-%04d.png`.
-struct SequenceName {
-    private let folder: URL
+package struct SequenceName: Hashable, Sendable {
+    let folder: URL
     private let prefix: Substring
     private let digits: Int
     private let suffix: Substring
 
-    init?(_ url: URL) {
+    package init?(_ url: URL) {
         let name = url.lastPathComponent
         guard let sign = name.lastIndex(of: "%") else { return nil }
         let width = name[sign...].dropFirst().prefix(while: \.isNumber)
@@ -18,9 +18,15 @@ struct SequenceName {
         suffix = name[width.endIndex...].dropFirst()
     }
 
-    subscript(number: Int) -> URL {
-        URL(
-            path: prefix + "\(number)".padded(toLength: digits, onLeftWith: "0") + suffix,
-            in: folder)
+    package subscript(number: Int) -> URL { URL(path: fileName(of: number), in: folder) }
+
+    /// The number of the frame whose file has this name, if any has.
+    func number(in name: String) -> Int? {
+        UInt32(name.dropFirst(prefix.count).dropLast(suffix.count)).map(Int.init)
+            .flatMap { fileName(of: $0) == name ? $0 : nil }
+    }
+
+    private func fileName(of number: Int) -> String {
+        prefix + "\(number)".padded(toLength: digits, onLeftWith: "0") + suffix
     }
 }

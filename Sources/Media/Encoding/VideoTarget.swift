@@ -1,0 +1,60 @@
+import CHalationLibav
+import HalationCore
+
+/// The picture that an encoder is to compress.
+package struct VideoTarget: Sendable {
+    package var codec: VideoCodec
+    package var container: Container
+    package var size: Size
+    package var fps: Rational
+    package var transfer: Transfer
+    package var hasAlpha: Bool
+
+    package init(
+        codec: VideoCodec, container: Container, size: Size, fps: Rational, transfer: Transfer,
+        hasAlpha: Bool
+    ) {
+        self.codec = codec
+        self.container = container
+        self.size = size
+        self.fps = fps
+        // A GIF cannot say that it is anything but SDR.
+        self.transfer = codec == .gif ? .sdr : transfer
+        self.hasAlpha = hasAlpha
+    }
+
+    /// The pixel format that it has unless another is asked for.
+    var usualPixels: AVPixelFormat {
+        let isDeep = transfer != .sdr
+        let name =
+            switch codec {
+            case .png: isDeep ? (hasAlpha ? "rgba64be" : "rgb48be") : (hasAlpha ? "rgba" : "rgb24")
+            case .gif: hasAlpha ? "bgra" : "bgr0"
+            case .prores: hasAlpha ? "yuva444p10le" : "yuv422p10le"
+            case .ffv1 where hasAlpha: isDeep ? "yuva444p10le" : "yuva444p"
+            case .vp9 where hasAlpha && !isDeep && container != .mp4: "yuva420p"
+            default: isDeep ? "yuv420p10le" : "yuv420p"
+            }
+        return av_get_pix_fmt(name)
+    }
+
+    /// The frames that the renderer should make for an encoder that takes `pixels`.
+    func format(for pixels: AVPixelFormat) throws -> FrameFormat {
+        guard var nearest = pixels.nearest else {
+            throw HalationError(.invalidSettings, "Halation cannot write \(pixels.name)")
+        }
+        // Subsampled chroma has no room for an odd last line.
+        let even = Size(
+            pointwiseMax(size.sides &>> nearest.chromaShift, .one) &<< nearest.chromaShift)
+        if nearest.chromaShift.max() > 1 || nearest.chromaShift == [0, 1] {
+            nearest.chromaShift = .zero
+        }
+        // Grey is the luma of YUV, and libswscale takes it to be in full range.
+        var color = ColorSpace.video(transfer)
+        if nearest.model != .yuv || pixels.isJPEG { color.range = .full }
+        // JPEG's decoders know one matrix.
+        if codec.name == "mjpeg" { color.matrix = .bt601 }
+        if nearest.model == .gray { nearest.model = .yuv }
+        return FrameFormat(size: even, pixels: nearest, color: color)
+    }
+}
