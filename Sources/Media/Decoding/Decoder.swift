@@ -77,11 +77,14 @@ final class Decoder {
         }
     }
 
-    /// libavcodec turns to software without a word where a device refuses a stream.
+    /// libavcodec turns to software without a word where a device refuses a stream. Cropping at
+    /// the top or left and deinterlacing are done only to frames that software has decoded.
     private func checked(_ frame: CodecFrame) throws -> CodecFrame {
         guard isOnDevice else { return frame }
         let isCropped = frame.handle.pointee.crop_left > 0 || frame.handle.pointee.crop_top > 0
-        guard frame.pixels.isOnDevice, !isCropped else { throw HardwareFault.refused }
+        guard frame.pixels.isOnDevice, !isCropped, !frame.isInterlaced else {
+            throw HardwareFault.refused
+        }
         guard !frame.isDamaged else { throw HardwareFault.failed("a frame is damaged") }
         return frame
     }

@@ -11,6 +11,9 @@ final class Demuxer {
     private let input: FileInput
     private let handle: UnsafeMutablePointer<AVFormatContext>
     private var selected = 0
+    private var splices: Splices?
+    /// Where in the file the latest packet began that said so.
+    private var position: Int64 = 0
 
     /// The containers that hold all their media themselves. Playlists and the like open other
     /// files, and so are not among them.
@@ -23,7 +26,8 @@ final class Demuxer {
         "truehd", "vc1", "w64", "wav", "wtv", "wv", "yuv4mpegpipe",
     ]
 
-    init(_ file: InputFile) throws {
+    /// Without `joinsSplices`, a transport stream's timestamps are given as they are.
+    init(_ file: InputFile, joinsSplices: Bool = true) throws {
         LibavLog.install()
         self.file = file
         input = try FileInput(file)
@@ -41,6 +45,7 @@ final class Demuxer {
         if !["mov", "matroska", "yuv4mpegpipe"].contains(container), !isImage {
             avformat_find_stream_info(handle, nil)
         }
+        if joinsSplices, container == "mpegts" { splices = try Splices.find(in: file) }
     }
 
     deinit {
@@ -81,6 +86,9 @@ final class Demuxer {
 
     var isImage: Bool { container.hasSuffix("_pipe") }
 
+    /// Whether it is several recordings in one, whose sound may overlap a little at the joins.
+    var isSpliced: Bool { splices != nil }
+
     /// How long the container says that it lasts, which may be wrong.
     var statedDuration: Time? {
         Time(ticks: handle.pointee.duration, of: AVRational(num: 1, den: AV_TIME_BASE))
@@ -106,22 +114,38 @@ final class Demuxer {
 
     /// The next packet, or nil at the end or at damage that the container cannot get past.
     func read() throws -> Packet? {
+        while let packet = try readAnyStream() {
+            guard packet.handle.pointee.stream_index == selected else { continue }
+            position = max(position, packet.handle.pointee.pos)
+            splices?.retime(packet, at: position)
+            return packet
+        }
+        return nil
+    }
+
+    /// The same, from whichever stream comes next.
+    func readAnyStream() throws -> Packet? {
         let packet = try Packet()
         while true {
             let status = av_read_frame(handle, packet.handle)
             try input.checkReads()
-            guard status >= 0 || status == HALATION_AGAIN else { return nil }
-            if status >= 0, packet.handle.pointee.stream_index == selected {
-                packet.handle.pointee.time_base =
-                    handle.pointee.streams[selected]?.pointee.time_base ?? AVRational()
-                return packet
-            }
-            av_packet_unref(packet.handle)
+            if status == HALATION_AGAIN { continue }
+            guard status >= 0 else { return nil }
+            let stream = handle.pointee.streams[Int(packet.handle.pointee.stream_index)]
+            packet.handle.pointee.time_base = stream?.pointee.time_base ?? AVRational()
+            return packet
         }
+    }
+
+    func seek(toByte byte: Int64) -> Bool {
+        position = byte
+        return av_seek_frame(handle, -1, byte, AVSEEK_FLAG_BYTE) >= 0
     }
 
     /// Goes to about the last key frame at or before a time. Where it really went must be checked.
     func seek(to time: Time) -> Bool {
+        // libav searches by timestamps, and those of a spliced stream are out of order.
+        if let splices { return seek(toByte: splices.position(before: time)) }
         // Matroska indexes its video alone, and would read the whole file to find a sound.
         let streams = streams
         let guide =

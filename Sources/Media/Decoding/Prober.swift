@@ -86,6 +86,7 @@ private struct Prober {
         let stated = Size(
             width: Int(stream.parameters.width), height: Int(stream.parameters.height))
         if stated.shorterSide > 0 { try Limits.check(stated) }
+        try checkBaseLayer(of: stream)
         let decoder = try Decoder(stream, threads: 1)
         var timing = StreamTiming(stream)
         guard let first = try decoder.frame(nextPacket: { try timing.read() }) else {
@@ -100,6 +101,22 @@ private struct Prober {
         let start = (demuxer.hasTimestamps ? decoder.time(of: first) : nil) ?? 0
         info.origin = soundStart.flatMap { $0 < start - Self.leadIn ? $0 : nil } ?? start
         try readEnd(of: stream, start: start, step: 1 / rate, into: &info)
+    }
+
+    /// Dolby Vision plays as its base layer. In some profiles that is in Dolby's own colour
+    /// space, and would come out green and purple.
+    private func checkBaseLayer(of stream: MediaStream) throws {
+        guard let record: AVDOVIDecoderConfigurationRecord = stream.sideData(AV_PKT_DATA_DOVI_CONF)
+        else { return }
+        // Files in the older profiles may state no compatibility, and have it all the same.
+        let isOwnSpace =
+            record.dv_bl_signal_compatibility_id == 0
+            && ![2, 4, 7, 8, 9].contains(record.dv_profile)
+        guard isOwnSpace || record.bl_present_flag == 0 else { return }
+        throw HalationError(
+            .unsupportedMedia,
+            "it is Dolby Vision profile \(record.dv_profile), with no base layer in SDR, HLG or HDR10. "
+                + "Export it in one of those first.")
     }
 
     private func readEnd(

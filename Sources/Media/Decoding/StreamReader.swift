@@ -14,6 +14,7 @@ final class StreamReader {
     private let video: VideoInfo
     private let origin: Time
     private let frameLength: Time
+    private let threads: Int
     private let decoder: Decoder
     private let converter = PixelConverter()
     /// Memory for the frames that come from a device.
@@ -24,6 +25,10 @@ final class StreamReader {
     /// The frame that was asked for last, and the one after it, which tells when it ends.
     private var current: Decoded?
     private var following: Decoded?
+    /// The frame before `current`, which is kept only for the deinterlacer.
+    private var preceding: CodecFrame?
+    /// There is one from the first interlaced frame on.
+    private var deinterlacer: Deinterlacer?
     private var shown: (picture: CodecFrame, frame: Frame)?
     /// Whether no frame of the source comes before `current`.
     private var isAtStart = true
@@ -36,6 +41,7 @@ final class StreamReader {
     {
         self.url = url
         self.video = video
+        self.threads = threads
         self.origin = origin
         frameLength = 1 / (video.rate ?? 1)
         (stream, decoder) = try locating(file: url.displayPath) {
@@ -59,7 +65,7 @@ final class StreamReader {
     func frame(before cutoff: Time, step: Time) throws -> Frame {
         try locating(file: url.displayPath) {
             let cutoff = cutoff + origin
-            demand = PacketPicker.Demand(cutoff: cutoff, step: step)
+            demand = deinterlacer == nil ? PacketPicker.Demand(cutoff: cutoff, step: step) : nil
             if mustSeek(to: cutoff) { try seek(to: cutoff) }
             try advance(to: cutoff)
             if let time = current?.time,
@@ -70,12 +76,24 @@ final class StreamReader {
                 try seek(to: cutoff)
                 try advance(to: cutoff)
             }
+            try findNeighbours(at: cutoff)
             guard let current else {
                 throw HalationError(.unsupportedMedia, "none of its frames can be decoded")
             }
             picker.skipped.removeAll { $0 <= current.time }
             return try frame(of: current.picture)
         }
+    }
+
+    /// An interlaced frame needs the frame on each side, even where that lies outside the clip.
+    private func findNeighbours(at cutoff: Time) throws {
+        guard let current, current.picture.isInterlaced, video.rate != nil else { return }
+        // Until now frames may have been left out, and none was kept.
+        let isFirst = deinterlacer == nil
+        guard isFirst || (preceding == nil && !isAtStart) else { return }
+        if isFirst { (deinterlacer, demand) = (Deinterlacer(threads: threads), nil) }
+        try seek(to: current.time)
+        try advance(to: cutoff)
     }
 
     private func advance(to cutoff: Time) throws {
@@ -86,6 +104,7 @@ final class StreamReader {
         while video.rate != nil, let next = try following ?? decode() {
             following = next
             guard next.time < cutoff else { return }
+            preceding = deinterlacer == nil ? nil : current?.picture
             (current, following, isAtStart) = (next, nil, false)
         }
     }
@@ -153,13 +172,16 @@ final class StreamReader {
     private func restart(with packet: Packet?) {
         decoder.reset()
         picker = PacketPicker(stream, first: packet)
-        (current, following, lastTime) = (nil, nil, nil)
+        (preceding, current, following, lastTime) = (nil, nil, nil, nil)
         (isAtStart, hasEnded) = (true, false)
     }
 
     /// The same picture gives the same frame, so that it is rendered and uploaded only once.
-    private func frame(of picture: CodecFrame) throws -> Frame {
-        if let shown, shown.picture === picture { return shown.frame }
+    private func frame(of decoded: CodecFrame) throws -> Frame {
+        if let shown, shown.picture === decoded { return shown.frame }
+        let picture =
+            try deinterlacer?.progressive(decoded, between: preceding, and: following?.picture)
+            ?? decoded
         var format = try picture.format(in: stream)
         format.color.peak = video.format.color.peak
         let frame =
@@ -170,7 +192,7 @@ final class StreamReader {
             } else {
                 try converter.convert(picture, to: format.pixels.libav).shared(as: format)
             }
-        shown = (picture, frame)
+        shown = (decoded, frame)
         return frame
     }
 }

@@ -71,7 +71,7 @@ package final class VideoReader {
                 fallBack(since: "\(device.path) failed at \(max(cutoff, 0).inWords): \(cause)")
             } catch HardwareFault.refused {
                 if isHardwareRequired {
-                    fallBack(since: "\(device.path) refuses its profile or size")
+                    fallBack(since: "\(device.path) does not take this kind of stream")
                 }
             }
             // What the failed decoder still holds cannot be trusted, so it is dropped undrained.

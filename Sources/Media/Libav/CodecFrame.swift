@@ -43,6 +43,7 @@ final class CodecFrame {
     var size: Size { Size(width: Int(handle.pointee.width), height: Int(handle.pointee.height)) }
     var pixels: AVPixelFormat { AVPixelFormat(rawValue: handle.pointee.format) }
     var isIntra: Bool { handle.pointee.pict_type.rawValue <= AV_PICTURE_TYPE_I.rawValue }
+    var isInterlaced: Bool { halation_is_interlaced(handle) != 0 }
 
     /// Whether the decoder had to make some of it up.
     var isDamaged: Bool {

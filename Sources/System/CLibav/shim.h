@@ -7,6 +7,7 @@
 #include <libavfilter/buffersink.h>
 #include <libavfilter/buffersrc.h>
 #include <libavformat/avformat.h>
+#include <libavutil/dovi_meta.h>
 #include <libavutil/hwcontext.h>
 #include <libavutil/hwcontext_vaapi.h>
 #include <libavutil/mastering_display_metadata.h>
@@ -41,6 +42,15 @@ static inline const enum AVPixelFormat *halation_pixel_formats(const AVCodec *co
     return formats;
 #else
     return codec->pix_fmts;
+#endif
+}
+
+/// Whether a frame is two fields from different moments.
+static inline int halation_is_interlaced(const AVFrame *frame) {
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(58, 7, 100)
+    return frame->flags & AV_FRAME_FLAG_INTERLACED;
+#else
+    return frame->interlaced_frame;
 #endif
 }
 
