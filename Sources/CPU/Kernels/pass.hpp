@@ -13,11 +13,14 @@ void writeColumns(const HalationStep &step, const Strip &strip) {
     for (int lane = 0; lane < LANES; ++lane) {
         centres[lane] = lane + 0.5f;
     }
+    const float weight = strip.at(step.argument)[0], offset = strip.at(step.argument)[1];
     centres += float(strip.x);
     float *result = strip.at(step.results[0]);
-#pragma unroll 4
-    for (int x = 0, length = strip.length; x < length; x += LANES) {
-        store(result + x, centres + float(x));
+    for (int x = 0, length = strip.length; x < length; x += HalationBlockLength) {
+        for (int lane = 0; lane < HalationBlockLength; lane += LANES) {
+            store(result + x + lane, (centres + float(lane)) * weight + offset);
+        }
+        centres += float(HalationBlockLength);
     }
 }
 

@@ -101,6 +101,12 @@ void filterDown(const HalationChannel &channel, int firstRow, int taps, const fl
                      weights[tap]);
         }
     }
+    // These are the rows that the next pair of the pass's will most likely add.
+    for (int tap = maximum(rows.count - (rows.count > 2 ? rows.count / 2 : 1), 0); tap < rows.count;
+         ++tap) {
+        prefetch(rows.starts[tap], maximum(rows.count, 2) * channel.plane.stride,
+                 inside * sizes[channel.element]);
+    }
     float *middle = result + before;
     if (channel.element == HalationElementByte) {
         sumRows(rows, Reader<uint8_t>(), inside, middle);
@@ -127,15 +133,24 @@ void doubleAcross(const HalationFilter &filter, const float *__restrict line, in
                   float *__restrict result) {
     const int taps = Taps ? Taps : filter.taps;
     const float *__restrict weights = filter.weights;
-#pragma unroll 2
-    for (int x = 0; x < length / 2; x += LANES) {
-        Floats even = load(line + x) * weights[0], odd = load(line + x) * weights[taps];
-        for (int tap = 1; tap < taps; ++tap) {
-            even += load(line + x + tap) * weights[tap];
-            odd += load(line + x + tap) * weights[taps + tap];
+    // Long filters need several sums under way, since each waits for its last tap. Those past the
+    // strip's length still lie within the register.
+    constexpr int vectors = Taps ? 1 : 4;
+    for (int x = 0; x < length / 2; x += vectors * LANES) {
+        Floats even[vectors] = {}, odd[vectors] = {};
+        for (int tap = 0; tap < taps; ++tap) {
+            for (int vector = 0; vector < vectors; ++vector) {
+                const Floats samples = load(line + x + vector * LANES + tap);
+                even[vector] =
+                    Taps && tap == 0 ? samples * weights[0] : samples * weights[tap] + even[vector];
+                odd[vector] = Taps && tap == 0 ? samples * weights[taps]
+                                               : samples * weights[taps + tap] + odd[vector];
+            }
         }
-        store(result + 2 * x, zip<0>(even, odd));
-        store(result + 2 * x + LANES, zip<1>(even, odd));
+        for (int vector = 0; vector < vectors; ++vector) {
+            store(result + 2 * (x + vector * LANES), zip<0>(even[vector], odd[vector]));
+            store(result + 2 * (x + vector * LANES) + LANES, zip<1>(even[vector], odd[vector]));
+        }
     }
 }
 
@@ -183,8 +198,9 @@ void resample(const HalationChannel &channel, int firstRow, int taps, const floa
     }
     case HalationPatternDoubling:
         fill(across.first[0] + strip.x / 2, strip.length / 2 + across.taps - 1, line);
-        return (across.taps == 2 ? doubleAcross<2> : doubleAcross<0>)(across, line, strip.length,
-                                                                      result);
+        return (across.taps == 2   ? doubleAcross<2>
+                : across.taps == 3 ? doubleAcross<3>
+                                   : doubleAcross<0>)(across, line, strip.length, result);
     case HalationPatternFree: {
         const int ends[] = {across.first[strip.x], across.first[strip.x + strip.length - 1]};
         const int first = minimum(ends[0], ends[1]);

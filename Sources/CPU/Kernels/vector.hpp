@@ -146,4 +146,14 @@ template <class Element> INLINE Element *rowOf(const HalationPlane &plane, int r
     return reinterpret_cast<Element *>(static_cast<char *>(plane.base) + row * plane.stride);
 }
 
+/// Asks for some bytes ahead of their use. A strip's bursts are too short for the processor to
+/// foresee them, and an address outside the picture does no harm here.
+template <bool IsForWriting = false>
+INLINE void prefetch(const void *start, ptrdiff_t offset, int count) {
+    for (int byte = 0; byte < count; byte += 64) {
+        __builtin_prefetch(reinterpret_cast<const char *>(uintptr_t(start) + offset + byte),
+                           IsForWriting, 2);
+    }
+}
+
 } // namespace

@@ -40,6 +40,7 @@ void writeSamples(const HalationTarget &target, const float *values, const Strip
     Sample *row = rowOf<Sample>(target.planes[0], strip.y) + strip.x;
     const Floats offset = bias(target, strip.y);
     const int length = strip.length, depth = target.depth, padding = target.padding;
+    prefetch<true>(row, 2 * target.planes[0].stride, length * sizeof(Sample));
     const auto biased = [&](int x) __attribute__((always_inline)) {
         return load(values + x) + offset;
     };
@@ -49,58 +50,62 @@ void writeSamples(const HalationTarget &target, const float *values, const Strip
     }
 }
 
-/// Chroma is sited left, so it is filtered 1-2-1 across. Where rows are halved too, the upper of
-/// each pair waits for the lower.
+/// Four times a vector of chroma samples, which are sited left and so filtered 1-2-1 across.
+/// `values` has a column before it.
+INLINE Floats halved(const float *values) {
+    const Floats first = load(values), second = load(values + LANES);
+    const Floats left = unzipQuads<0>(load(values - 1), load(values + LANES - 1));
+    const Floats sums = unzipQuads<0>(first, second) * 2.0f + (unzipQuads<1>(first, second) + left);
+    // Each run of four holds two samples from the first vector, and then two from the second.
+    constexpr auto pick = [](int lane) {
+        return lane % (LANES / 2) / 2 * 4 + lane / (LANES / 2) * 2 + lane % 2;
+    };
+    return shuffle<LANES, pick>(sums, sums);
+}
+
+/// Where rows are halved too, the upper of each pair waits for the lower.
 template <class Sample, bool IsPaired>
 void writeChroma(const HalationTarget &target, const HalationStep &step, const Strip &strip) {
     const int length = strip.length, depth = target.depth, padding = target.padding;
-    // Each component's sums have half a block before them, which ends in the column to the left.
-    constexpr int lead = HalationBlockLength / 2;
-    float *const sums[] = {strip.at(strip.pass.chroma) + lead,
-                           strip.at(strip.pass.chroma) + HalationStripLength + 2 * lead};
-    const bool isUpper = target.halvesRows && strip.y % 2 == 0;
-    for (int component = 0; component < 2; ++component) {
-        const float *values = strip.at(step.operands[component]);
-        float *sum = sums[component];
-        if (isUpper || !target.halvesRows) {
-            memcpy(sum, values, length * sizeof(float));
-            continue;
-        }
-#pragma unroll 4
-        for (int x = 0; x < length; x += LANES) {
-            store(sum + x, load(sum + x) + load(values + x));
-        }
-    }
-    if (isUpper) {
-        return;
-    }
+    float *const values[] = {strip.at(step.operands[0]), strip.at(step.operands[1])};
+    float *const waiting[] = {strip.at(strip.pass.chroma),
+                              strip.at(strip.pass.chroma) + HalationStripLength / 2};
     // The rows of a pair take turns, so each keeps its own last column for its next strip.
-    for (float *sum : sums) {
-        float &kept = sum[-2 - strip.y % 2];
-        sum[-1] = strip.x == 0 ? sum[0] : kept;
-        kept = sum[length - 1];
+    float *kept = strip.at(strip.pass.chroma) + HalationStripLength + strip.y % 2 * 2;
+    for (int component = 0; component < 2; ++component) {
+        values[component][-1] = strip.x == 0 ? values[component][0] : kept[component];
+        kept[component] = values[component][length - 1];
     }
     const int row = target.halvesRows ? strip.y / 2 : strip.y;
-    const Floats offset = bias(target, row);
     const float scale = target.halvesRows ? 0.125f : 0.25f;
-    Sample *const rows[] = {rowOf<Sample>(target.planes[0], row),
-                            rowOf<Sample>(target.planes[1], row)};
-    const auto samplesOf = [&](const float *sum) __attribute__((always_inline)) {
-        const auto filtered = [&](int x) __attribute__((always_inline)) {
-            const auto around = [&](const float *centre) __attribute__((always_inline)) {
-                return load(centre) * 2.0f + (load(centre - 1) + load(centre + 1));
+    const Floats offset = bias(target, row);
+    if (target.halvesRows && strip.y % 2 == 0) {
+        for (int x = 0; x < length / 2; x += LANES) {
+            store(waiting[0] + x, halved(values[0] + 2 * x) * scale + offset);
+            store(waiting[1] + x, halved(values[1] + 2 * x) * scale + offset);
+        }
+        return;
+    }
+    const int column = IsPaired ? strip.x : strip.x / 2;
+    Sample *const rows[] = {rowOf<Sample>(target.planes[0], row) + column,
+                            rowOf<Sample>(target.planes[1], row) + column};
+    prefetch<true>(rows[0], target.planes[0].stride, length * sizeof(Sample) / (IsPaired ? 1 : 2));
+    prefetch<true>(rows[1], target.planes[1].stride, IsPaired ? 0 : length * sizeof(Sample) / 2);
+    const bool hasUpper = target.halvesRows;
+    for (int x = 0; x < length / 2; x += HalationBlockLength / 2) {
+        const auto samplesOf = [&](int component) __attribute__((always_inline)) {
+            const auto biased = [&](int x) __attribute__((always_inline)) {
+                return halved(values[component] + 2 * x) * scale +
+                       (hasUpper ? load(waiting[component] + x) : offset);
             };
-            return unzip<0>(around(sum + 2 * x), around(sum + 2 * x + LANES)) * scale + offset;
+            return toSamples<Sample>(truncated<HalationBlockLength / 2>(x, biased), depth, padding);
         };
-        return toSamples<Sample>(truncated<lead>(0, filtered), depth, padding);
-    };
-    for (int x = 0, column = strip.x; x < length; x += 2 * lead, column += 2 * lead) {
-        const auto blue = samplesOf(sums[0] + x), red = samplesOf(sums[1] + x);
+        const auto blue = samplesOf(0), red = samplesOf(1);
         if constexpr (IsPaired) {
-            store(rows[0] + column, join(zip<0>(blue, red), zip<1>(blue, red)));
+            store(rows[0] + 2 * x, join(zip<0>(blue, red), zip<1>(blue, red)));
         } else {
-            store(rows[0] + column / 2, blue);
-            store(rows[1] + column / 2, red);
+            store(rows[0] + x, blue);
+            store(rows[1] + x, red);
         }
     }
 }

@@ -2,7 +2,8 @@
 //
 // A pass is a list of steps. Each reads and writes whole registers, and a register is one float,
 // integer or mask for every pixel of the strip. Registers, constants and caches all lie in one
-// block of scratch memory for each thread, and steps name them by their offsets in floats.
+// block of scratch memory for each thread, and steps name them by their offsets in floats. Each
+// register has a spare block before it.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -15,8 +16,8 @@ extern "C" {
 #define HALATION_ENUM enum __attribute__((enum_extensibility(closed)))
 
 enum {
-    /// The pixels in a strip. A dozen registers of this length fit a first-level cache.
-    HalationStripLength = 512,
+    /// The pixels in a strip. Ten registers of this length fit a first-level cache.
+    HalationStripLength = 768,
     /// Strips are whole blocks of this many pixels, so they may run past the picture's edge.
     HalationBlockLength = 32,
     /// The most rows that a filter reads for one row.
@@ -68,7 +69,9 @@ typedef HALATION_ENUM HalationOperation
           // The rest are not functions of up to three operands.
           /// Up to three weighted sums of up to four operands. `argument` is where the weights are.
           HalationOperationAffine,
-          /// The centre of each pixel across, and that of the row down.
+          /// The centre of each pixel across, times a weight and plus an offset as in a sum, and
+          /// that
+          /// of the row down.
           HalationOperationColumn,
           HalationOperationRow,
           /// The channel, texture or table with the index `argument`.
@@ -184,8 +187,8 @@ typedef struct {
     const HalationPlane *textures;
     const HalationTable *tables;
     const HalationTarget *targets;
-    /// Where in the scratch memory the flags are, two strips and two blocks for the chroma of the
-    /// row above, and room for the longest run of a row that one strip reads.
+    /// Where in the scratch memory the flags are, a strip and a block for chroma that waits for the
+    /// next row or strip, and room for the longest run of a row that one strip reads.
     int32_t flags, chroma, line;
     /// When to give up on a loop, in seconds of CLOCK_MONOTONIC.
     double deadline;

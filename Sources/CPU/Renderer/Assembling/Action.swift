@@ -64,7 +64,8 @@ struct Action {
             if operation == .select {
                 changingScope = scopes.firstSide(of: value, mask: operands[0])
             }
-        case .column: step.operation = .column
+        case .column(let weight, let offset):
+            (step.operation, weights) = (.column, [weight, offset])
         case .row: step.operation = .row
         case .read(let channel): become(.read, argument: channel, results: results)
         case .sample(let texture, _, _): become(.sample, argument: texture, results: unclaimed)

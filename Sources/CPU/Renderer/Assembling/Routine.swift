@@ -39,7 +39,7 @@ private struct Assembler {
         for (position, action) in actions.enumerated() {
             starts.append(Int32(routine.steps.count))
             var (step, scope) = (action.step, action.scope)
-            if step.operation == .affine { step.argument = weights[position] }
+            if !action.weights.isEmpty { step.argument = weights[position] }
             if step.operation == .repeat { step.argument = starts[Int(step.argument)] }
             let dying = deaths[position, default: []].filter { !graph.isUniform(orUnclaimed: $0) }
             // With its last operand's register for its result, a select need not always run.
@@ -97,10 +97,11 @@ private struct Assembler {
             places[value] = place
             return place
         }
-        places[value] = Int32(routine.end)
-        // The extra block keeps registers from lying a multiple of 4 KiB apart, which stalls loads.
-        defer { routine.end += HalationBlockLength + (isUniform ? 0 : HalationStripLength) }
-        return Int32(routine.end)
+        // The spare block also keeps registers from lying a multiple of 4 KiB apart, which stalls loads.
+        let place = routine.end + (isUniform ? 0 : HalationBlockLength)
+        routine.end = place + (isUniform ? HalationBlockLength : HalationStripLength)
+        places[value] = Int32(place)
+        return Int32(place)
     }
 
     /// Makes sure that a scope's flag has been set.

@@ -102,7 +102,7 @@ final class Evaluator {
             throw Unsupported("a function with no body")
         }
         if function.name == "shade", let center = arguments.first {
-            store([graph.add(.column), graph.add(.row)], at: places[center], in: &lanes.cells)
+            store([graph.add(.column()), graph.add(.row)], at: places[center], in: &lanes.cells)
         }
         // glslang hands every argument over in a variable.
         let scalars = try arguments.flatMap {

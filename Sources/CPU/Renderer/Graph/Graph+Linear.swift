@@ -82,12 +82,17 @@ extension Graph {
         switch self[value] {
         case .constant(let bits): Affine(offset: Float(bitPattern: bits))
         case .affine(let sum) where !sum.saturates: sum
+        case .column(let weight, let offset):
+            Affine(values: [add(.column())], weights: [weight], offset: offset)
         default: Affine(value)
         }
     }
 
     private func value(of sum: Affine) -> Value {
         guard let first = sum.values.first else { return constant(sum.offset) }
+        if sum.values.count == 1, self[first] == .column() {
+            return add(.column(weight: sum.weights[0], offset: sum.offset))
+        }
         return sum == Affine(first) ? first : add(.affine(sum))
     }
 }

@@ -23,8 +23,9 @@ enum Node: Hashable {
     case constant(UInt32)
     case simple(HalationOperation, [Value])
     case affine(Affine)
-    /// The pixel's centre.
-    case column, row
+    /// The pixel's centre: across, times a weight and plus an offset, and down.
+    case column(weight: Float = 1, offset: Float = 0)
+    case row
     case read(channel: Int)
     /// These two have four results, which `component` picks from.
     case sample(texture: Int, x: Value, y: Value)

@@ -61,7 +61,7 @@ struct PassRun {
             tables: pinned.3.start,
             targets: pinned.4.start, flags: Int32(routine.flags), chroma: 0, line: 0,
             deadline: deadline)
-        pass.chroma = reserve(2 * (HalationStripLength + HalationBlockLength))
+        pass.chroma = reserve(HalationStripLength + HalationBlockLength)
         pass.line = reserve(filters.map(\.span).max() ?? 0)
         let (byteCount, constants, prepared) = (
             end * MemoryLayout<Float>.stride, routine.constants, pass
