@@ -158,11 +158,13 @@ void doubleAcross(const HalationFilter &filter, const float *__restrict line, in
 /// `line` is such that a pixel's `first` is an index into it.
 void filterFreely(const HalationFilter &filter, const float *line, const Strip &strip,
                   float *result) {
-    for (int x = 0; x < strip.length; x += LANES) {
-        const int32_t *first = filter.first + strip.x + x;
-        const float *weights = filter.weights + filter.offsets[(strip.x + x) / LANES];
+    const int32_t *first = filter.first + strip.x, *offsets = filter.offsets + strip.x / LANES;
+    const float *all = filter.weights;
+    for (int x = 0, length = strip.length, taps = filter.taps; x < length;
+         x += LANES, first += LANES) {
+        const float *weights = all + *offsets++;
         Floats sums[4] = {};
-        for (int tap = 0; tap < filter.taps; tap += 4, weights += 4 * LANES) {
+        for (int tap = 0; tap < taps; tap += 4, weights += 4 * LANES) {
             const auto quadOf = [&](int pixel) __attribute__((always_inline)) {
                 return load<Quad>(line + tap + first[pixel]);
             };
@@ -171,9 +173,26 @@ void filterFreely(const HalationFilter &filter, const float *line, const Strip &
                 sums[part] += everyFourth(part, quadOf) * load(weights + part * LANES);
             }
         }
-        const Floats low = unzipQuads<0>(sums[0], sums[1]) + unzipQuads<1>(sums[0], sums[1]);
-        const Floats high = unzipQuads<0>(sums[2], sums[3]) + unzipQuads<1>(sums[2], sums[3]);
-        store(result + x, unzipQuads<0>(low, high) + unzipQuads<1>(low, high));
+        store(result + x, addQuads(sums));
+    }
+}
+
+void spreadAcross(const HalationFilter &filter, const float *line, const Strip &strip,
+                  float *result) {
+    const int32_t *first = filter.first + strip.x, *offsets = filter.offsets + strip.x / LANES;
+    const float *weights = filter.weights;
+    constexpr int vectors = HalationBlockLength / LANES;
+    for (int x = 0, length = strip.length, taps = filter.taps; x < length;
+         x += HalationBlockLength) {
+        Floats sums[vectors] = {};
+        for (int tap = 0; tap < taps; ++tap) {
+#pragma unroll
+            for (int vector = 0; vector < vectors; ++vector) {
+                const Floats shares = load(weights + offsets[x / LANES + vector] + tap * LANES);
+                sums[vector] += shares * line[first[x + vector * LANES] + tap];
+            }
+        }
+        store(result + x, load<Vector<float, HalationBlockLength>>(sums));
     }
 }
 
@@ -201,11 +220,13 @@ void resample(const HalationChannel &channel, int firstRow, int taps, const floa
         return (across.taps == 2   ? doubleAcross<2>
                 : across.taps == 3 ? doubleAcross<3>
                                    : doubleAcross<0>)(across, line, strip.length, result);
-    case HalationPatternFree: {
+    case HalationPatternFree:
+    case HalationPatternSpreading: {
         const int ends[] = {across.first[strip.x], across.first[strip.x + strip.length - 1]};
         const int first = minimum(ends[0], ends[1]);
         fill(first, maximum(ends[0], ends[1]) - first + across.taps, line);
-        return filterFreely(across, line - first, strip, result);
+        const bool isFree = across.pattern == HalationPatternFree;
+        return (isFree ? filterFreely : spreadAcross)(across, line - first, strip, result);
     }
     }
 }

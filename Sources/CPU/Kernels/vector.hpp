@@ -88,6 +88,22 @@ template <int Start> INLINE Floats unzipQuads(Floats first, Floats second) {
     return shuffle<LANES, pick>(first, second);
 }
 
+/// Within each run of four lanes, the two vectors' halves added together and then put side by side,
+/// `Run` lanes at a time.
+template <int Run> INLINE Floats foldQuads(Floats first, Floats second) {
+    constexpr auto low = [](int lane) {
+        return lane / Run % 2 * LANES + lane / 4 * 4 + (Run == 1 ? lane % 4 / 2 : lane % 2);
+    };
+    constexpr auto high = [](int lane) { return decltype(low)()(lane) + 2; };
+    return shuffle<LANES, low>(first, second) + shuffle<LANES, high>(first, second);
+}
+
+/// The sum of each pixel's quad, from four results of `everyFourth`. Adding neighbouring lanes
+/// would be plainer, but becomes an instruction that is slow on AMD's processors.
+INLINE Floats addQuads(const Floats quads[4]) {
+    return foldQuads<2>(foldQuads<1>(quads[0], quads[1]), foldQuads<1>(quads[2], quads[3]));
+}
+
 /// Stores the quads of a vector's pixels as one component in each of four places.
 template <class Source> INLINE void storeApart(float *const places[4], int x, Source quadOf) {
     const Floats a = everyFourth(0, quadOf), b = everyFourth(1, quadOf);

@@ -20,7 +20,6 @@ public struct ExportOutline: Hashable, Sendable {
     init(_ export: Export) throws {
         let composition = export.composition
         let encoder = try export.makeVideoEncoder()
-        report = try export.report(encoder: encoder)
         size = encoder?.format.size ?? composition.size
         segments = try export.segments.compactMap { frames in
             guard let encoder else { return nil }
@@ -32,9 +31,12 @@ public struct ExportOutline: Hashable, Sendable {
             }
             let plan = try composition.plan(
                 frame: frames.lowerBound, sources: sources, format: encoder.format)
+            try export.log.warn(
+                (export.workshop.renderer() as? AutomaticRenderer)?.warning(about: plan))
             return Part(
                 frames: frames, clips: visible.map { composition.clips[$0].name },
                 passes: plan.passes.count)
         }
+        report = try export.report(encoder: encoder)
     }
 }

@@ -122,6 +122,10 @@ typedef HALATION_ENUM HalationPattern
           /// has its
           /// weights at its entry in `offsets`, in the order in which the kernel meets them.
           HalationPatternFree,
+          /// Each vector of pixels shares a `first`, and has a vector of weights for each tap at
+          /// its
+          /// entry in `offsets`. That is less work where a picture is much enlarged.
+          HalationPatternSpreading,
       } HalationPattern;
 
 typedef struct {

@@ -52,16 +52,26 @@ struct Filter: Sendable {
     }
 
     private init(free table: FilterTable, length: Int, lanes: Int) {
-        let taps = table.taps.roundedUp(toMultipleOf: 4)
         // Beyond an edge all pixels are alike, so there is no need to go further out.
-        let starts = table.first.map { $0.clamped(to: -taps...length) }
+        var starts = table.first.map { $0.clamped(to: -table.taps...length) }
+        let vectors = stride(from: 0, to: starts.count, by: lanes).map { $0..<$0 + lanes }
+        let window =
+            (vectors.map { abs(starts[$0.lowerBound] - starts[$0.upperBound - 1]) }.max() ?? 0)
+            + table.taps
+        // A tap of the free pattern costs about as much as one tap of a window for each 4 lanes.
+        let isSpread = window <= table.taps.roundedUp(toMultipleOf: 4) * lanes / 4 + 2
+        let taps = isSpread ? window : table.taps.roundedUp(toMultipleOf: 4)
         var (all, known, offsets) = ([Float](), [[Float]: Int32](), [Int32]())
-        for vector in stride(from: 0, to: starts.count, by: lanes) {
+        for pixels in vectors {
+            let shared = min(starts[pixels.lowerBound], starts[pixels.upperBound - 1])
             let block = (0..<taps * lanes).map { index -> Float in
-                let (part, lane) = (index / lanes % 4, index % lanes)
-                let tap = index / (4 * lanes) * 4 + lane % 4
-                return tap < table.taps
-                    ? table.weights[(vector + lane / 4 * 4 + part) * table.taps + tap] : 0
+                let (row, lane) = index.quotientAndRemainder(dividingBy: lanes)
+                let pixel = pixels.lowerBound + (isSpread ? lane : lane / 4 * 4 + row % 4)
+                let tap = isSpread ? row + shared - starts[pixel] : row / 4 * 4 + lane % 4
+                return (0..<table.taps).contains(tap) ? table.weights[pixel * table.taps + tap] : 0
+            }
+            if isSpread {
+                starts.replaceSubrange(pixels, with: repeatElement(shared, count: lanes))
             }
             // At a simple ratio few vectors differ, and so their weights stay in the cache.
             if known[block] == nil {
@@ -70,7 +80,7 @@ struct Filter: Sendable {
             }
             offsets.append(known[block] ?? 0)
         }
-        (pattern, self.taps) = (.free, taps)
+        (pattern, self.taps) = (isSpread ? .spreading : .free, taps)
         span = length + 2 * taps
         first = Pinned(starts.map(Int32.init))
         self.offsets = Pinned(offsets)

@@ -1,0 +1,72 @@
+import HalationCache
+import HalationTestbed
+
+struct EffectFileTests {
+    static let annotated = """
+        // Fades the picture
+        // toward one ink colour.
+        uniform float amount = 0.5;         // [0, 1] How far to fade.
+        uniform vec3 ink = vec3(1, .4, .2); // [color] The ink.
+        uniform float reach = 3.0;          // [0, 20] px How far it runs.
+        uniform int side = 1;               // [left | right] Where it starts.
+
+        vec4 color(vec4 pixel) { return vec4(mix(pixel.rgb, ink, amount), pixel.a); }
+        """
+
+    @Test("A file's comments give its summary and its controls", arguments: ["\n", "\r\n"])
+    func annotations(lineEnd: String) throws {
+        let file = try EffectFile(
+            text: Self.annotated.replacing("\n", with: lineEnd), name: "ink.glsl")
+        #expect(file.summary == "Fades the picture toward one ink colour.")
+        #expect(
+            file.parameters.map(\.defaultValue.description) == ["0.5", "#ff6633", "3", "right"])
+        #expect(file.parameters.map(\.range) == [0...1, nil, 0...20, nil])
+        #expect(file.parameters.map(\.isInPixels) == [false, false, true, false])
+        #expect(file.parameters[2].summary == "How far it runs.")
+    }
+
+    @Test(
+        "An error names the user's own line",
+        arguments: [
+            ("vec4 color(vec4 p) {\n\n  return q;\n}", "3", "'q': undeclared identifier"),
+            (
+                "/* a\n b */\nuniform float a = 1.0; // [0, 2]\nvec4 color(vec4 p) {\n  return p * a\n}",
+                "6", "syntax error"
+            ),
+            (
+                "uniform float a = 3.0; // [0, 2]\nvec4 color(vec4 p) { return p; }", "1",
+                "from 0 to 2"
+            ),
+            (
+                "\nuniform sampler2D image;\nvec4 color(vec4 p) { return p; }", "2",
+                "a parameter must be"
+            ),
+            (
+                "#pragma pass soft = blur(sorce, 2.0)\nvec4 effect(vec2 uv) { return soft(uv); }",
+                "1", #"Did you mean "source"?"#
+            ),
+            (
+                "float color(float p) { return p; }", nil,
+                "must be declared as `vec4 color(vec4 pixel)`"
+            ),
+            ("vec4 color(vec4 p) { return p;", nil, "a brace or a semicolon is missing"),
+            ("vec4 colour(vec4 p) { return p; }", nil, "no entry point"),
+        ])
+    func errors(glsl: String, line: String?, cause: String) throws {
+        let error = try failure {
+            try ShaderCompiler(cache: DiskCache(folder: nil)).check(
+                EffectFile(text: glsl, name: "mine.glsl"))
+        }
+        #expect((error.code, error.file, error.place) == (.invalidShader, "mine.glsl", line))
+        #expect(error.message.contains(cause))
+    }
+
+    @Test("An effect beside the timeline hides a built-in one of its name")
+    func lookUpOrder() throws {
+        let workspace = try Workspace()
+        try workspace.write("sepia.glsl", Self.annotated)
+        #expect(
+            try EffectLibrary(folders: [workspace.folder]).definition(named: "sepia").file
+                .parameters.count == 4)
+    }
+}
