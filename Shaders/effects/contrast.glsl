@@ -1,4 +1,6 @@
 // Moves tones away from middle grey, or toward it.
+//
+// For example: amount=1.5
 uniform float amount = 1.0; // [0, 10] 0 gives flat grey, and 1 changes nothing.
 
 vec4 color(vec4 pixel) {

@@ -1,4 +1,6 @@
 // Lets in more light or less, as a camera's aperture does.
+//
+// For example: stops=-1.5
 uniform float stops = 0.0; // [-10, 10] Each stop doubles the light.
 
 vec4 color(vec4 pixel) {

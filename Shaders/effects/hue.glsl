@@ -1,4 +1,6 @@
 // Turns every hue around the colour wheel.
+//
+// For example: degrees=120
 uniform float degrees = 0.0; // [-3600, 3600] How far to turn.
 
 // The `hue-rotate` matrix of W3C Filter Effects.

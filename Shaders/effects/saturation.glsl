@@ -1,4 +1,6 @@
 // Makes colours stronger or weaker.
+//
+// For example: amount=1.8
 uniform float amount = 1.0; // [0, 10] 0 gives grey, and 1 changes nothing.
 
 // The `saturate` function of W3C Filter Effects.

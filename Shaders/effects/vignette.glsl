@@ -1,4 +1,6 @@
 // Darkens the picture toward its corners.
+//
+// For example: amount=0.9
 uniform float amount = 0.5; // [0, 1] How much of their brightness the corners lose.
 
 vec4 color(vec4 pixel) {
