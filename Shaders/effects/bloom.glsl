@@ -1,6 +1,6 @@
 // Spreads a soft glow from the brightest parts, in their own colours.
 //
-// For example: amount=1,radius=12
+// For example: amount=1.5,threshold=0.65,radius=14
 uniform float amount = 0.7;    // [0, 4] How strong the glow is.
 uniform float threshold = 0.6; // [0, 0.99] The luma above which things glow.
 uniform float radius = 24.0;   // [0, 500] px How far the glow reaches.

@@ -1,7 +1,7 @@
 // Adds film grain, which is new in each frame and strongest in the midtones.
 //
-// For example: amount=0.07,size=1
-uniform float amount = 0.035; // [0, 0.5] The grain's standard deviation at middle grey.
+// For example: amount=0.04,size=1
+uniform float amount = 0.025; // [0, 0.5] The grain's standard deviation at middle grey.
 uniform float size = 1.5;     // [0.5, 50] px How coarse it is.
 uniform int seed = 0;         // [0, 65535] Another number gives another pattern.
 

@@ -1,6 +1,6 @@
 // Rims highlights with red, as light does when it bounces off the back of film.
 //
-// For example: amount=1.6,radius=4
+// For example: amount=3,threshold=0.5,radius=4
 uniform float amount = 1.0;              // [0, 4] How strong the rim is.
 uniform float threshold = 0.6;           // [0, 0.99] The luma above which things get one.
 uniform float radius = 12.0;             // [0, 200] px How far it reaches.

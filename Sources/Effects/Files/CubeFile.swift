@@ -46,7 +46,8 @@ struct CubeFile {
 
     private mutating func read(_ words: [Substring], line: Int) throws {
         guard let first = words.first else { return }
-        if first.utf8.first.map({ $0 < UInt8(ascii: "A") }) == true {
+        // "nan" and "inf" start a row that is wrong, and are not unknown keywords.
+        if first.utf8.first.map({ $0 < UInt8(ascii: "A") }) == true || Double(first) != nil {
             let row = try numbers(words[...], count: 3)
             rows.append(SIMD4(Float(row[0]), Float(row[1]), Float(row[2]), 0))
             return
