@@ -11,7 +11,7 @@ extension Arguments {
 
     /// The operand that is a timeline, if there is one.
     var timelineOperand: String? {
-        operands.first { $0 == "-" || URL(typed: $0).pathExtension.lowercased() == "json" }
+        operands.first { $0 == "-" || URL(typed: $0).isTimeline }
     }
 
     private func timeline() throws -> Timeline {
@@ -75,4 +75,8 @@ extension Arguments {
             return timeline
         }
     }
+}
+
+extension URL {
+    var isTimeline: Bool { isOTIO || pathExtension.lowercased() == "json" }
 }

@@ -10,7 +10,7 @@ struct Command: Sendable {
     let examples: [String]
     let run: @Sendable (Arguments, Console) async throws -> Void
 
-    static let all: [Command] = [.render, .frame, .probe, .effects, .devices]
+    static let all: [Command] = [.render, .frame, .probe, .effects, .devices, .convert]
 
     var options: [Option] { (groups + [.general]).flatMap(\.options) }
 

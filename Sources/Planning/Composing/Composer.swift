@@ -63,7 +63,8 @@ private struct Composer {
         guard !timeline.clips.isEmpty else {
             throw invalid("a timeline needs at least one clip", "clips")
         }
-        warnings = sources.values.flatMap(\.warnings).sorted { $0.description < $1.description }
+        warnings = timeline.warnings
+        warnings += sources.values.flatMap(\.warnings).sorted { $0.description < $1.description }
         for (index, clip) in timeline.clips.enumerated() {
             try addMain(clip, place: "clips[\(index)]")
         }

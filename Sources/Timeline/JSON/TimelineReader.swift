@@ -5,12 +5,16 @@ extension Timeline {
     /// The version of the timeline format that this release writes.
     static let formatVersion = 1
 
-    /// Reads a timeline file. Paths in it count from its folder.
+    /// Reads a timeline file, as OpenTimelineIO if its name ends in `.otio`. Paths in it count from
+    /// its folder.
     public init(contentsOf url: URL) throws {
         let text = try InputFile.text(at: url, limit: Limits.timelineBytes)
+        let folder = url.deletingLastPathComponent()
         self = try locating(file: url.displayPath) {
-            try Timeline(json: text, folder: url.deletingLastPathComponent())
+            try url.isOTIO
+                ? Timeline(otio: text, folder: folder) : Timeline(json: text, folder: folder)
         }
+        warnings = warnings.map { $0.located(file: url.displayPath) }
         (file, fileName) = (url, url.displayPath)
     }
 
@@ -32,8 +36,8 @@ struct TimelineReader {
                     "this release reads version \(Timeline.formatVersion) timelines, and this is "
                         + "version \(try version.integer()). A newer Halation may open it.")
             }
-            var timeline = Timeline(clips: try clips(fields.required("clips")))
-            timeline.layers = try fields["layers"].map(clips) ?? []
+            var timeline = Timeline(clips: try fields.required("clips").items().map(clip))
+            timeline.layers = try fields["layers"]?.items().map(clip) ?? []
             timeline.title = try fields["title"]?.string()
             timeline.output = try fields["output"].map(output) ?? Output()
             timeline.schema = fields["$schema"]?.json
@@ -43,7 +47,7 @@ struct TimelineReader {
         }
     }
 
-    private func output(_ reader: JSONReader) throws -> Output {
+    func output(_ reader: JSONReader) throws -> Output {
         try reader.object { fields in
             var output = Output()
             output.size = try fields["size"]?.parsed("a size, such as \"1920x1080\" or \"720p\"")
@@ -58,21 +62,19 @@ struct TimelineReader {
         }
     }
 
-    private func clips(_ reader: JSONReader) throws -> [Clip] {
-        try reader.items().map { item in
-            try item.object { fields in
-                var clip = Clip()
-                clip.id = try fields["id"]?.string()
-                clip.source = try fields["source"].map(file)
-                clip.color = try fields["color"]?.color()
-                clip.text = try fields["text"]?.string()
-                try fields["style"]?.object { try readStyle($0, into: &clip) }
-                try readTiming(fields, into: &clip)
-                try readPicture(fields, into: &clip)
-                try readSound(fields, into: &clip)
-                clip.metadata = fields["metadata"]?.json
-                return clip
-            }
+    func clip(_ reader: JSONReader) throws -> Clip {
+        try reader.object { fields in
+            var clip = Clip()
+            clip.id = try fields["id"]?.string()
+            clip.source = try fields["source"].map(file)
+            clip.color = try fields["color"]?.color()
+            clip.text = try fields["text"]?.string()
+            try fields["style"]?.object { try readStyle($0, into: &clip) }
+            try readTiming(fields, into: &clip)
+            try readPicture(fields, into: &clip)
+            try readSound(fields, into: &clip)
+            clip.metadata = fields["metadata"]?.json
+            return clip
         }
     }
 
@@ -154,7 +156,7 @@ struct TimelineReader {
         }
     }
 
-    private func transition(_ reader: JSONReader) throws -> Transition {
+    func transition(_ reader: JSONReader) throws -> Transition {
         if case .string(let text) = reader.json {
             return try locating(place: reader.place) { try Transition(parsing: text, in: folder) }
         }

@@ -116,7 +116,7 @@ struct TimelineWriter {
         ])
     }
 
-    private func json(_ transition: Transition) -> JSON {
+    func json(_ transition: Transition) -> JSON {
         JSON([
             "name": nameOrPath(transition.name), "duration": transition.duration,
             "params": transition.params.unless([:]), "metadata": transition.metadata,

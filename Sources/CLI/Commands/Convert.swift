@@ -1,0 +1,41 @@
+import FoundationEssentials
+import Halation
+import HalationCache
+
+extension Command {
+    static let convert = Command(
+        name: "convert", usage: "IN OUT",
+        summary: "Convert a timeline between Halation's .json and OpenTimelineIO's .otio.",
+        groups: [OptionGroup("Options", .force, .strict, .effectsDir)],
+        examples: ["edit.otio film.json", "film.json edit.otio"]
+    ) { arguments, console in
+        let files = arguments.operands.map(URL.init(typed:))
+        guard files.count == 2 else {
+            throw HalationError(.usage, "name the timeline to read, and the one to write")
+        }
+        if let other = files.first(where: { !$0.isTimeline }) {
+            throw HalationError(
+                .usage, "a timeline's name must end in .json or .otio", file: other.displayPath)
+        }
+        let timeline = try Timeline(contentsOf: files[0])
+        let folder = files[1].deletingLastPathComponent()
+        var inputs = [files[0]] + (timeline.clips + timeline.layers).compactMap(\.source)
+        let (text, warnings): (String, [HalationError])
+        if files[1].isOTIO {
+            // A track needs every clip's length, which only the media can tell.
+            let composition = try await arguments.engine().build(timeline)
+            let otio = composition.otio(relativeTo: folder)
+            (text, warnings) = (otio.text, composition.warnings + otio.warnings)
+            inputs += composition.inputs
+        } else {
+            (text, warnings) = (timeline.json(relativeTo: folder), timeline.warnings)
+        }
+        let file = try OutputFile(files[1], replaces: arguments.has(.force), inputs: inputs)
+        for warning in warnings {
+            if arguments.has(.strict), warning.code.blamesInput { throw warning }
+            console.warn(warning)
+        }
+        try file.write(Array((text + "\n").utf8))
+        try file.commit()
+    }
+}
