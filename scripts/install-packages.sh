@@ -28,18 +28,30 @@ if ! command -v dpkg-query >/dev/null; then
     exit 0
 fi
 
+job=$1
 set --
 for package in $wanted; do
     if ! dpkg-query --show --showformat='${Status}' "$package" 2>/dev/null | grep -q 'ok installed'; then
         set -- "$@" "$package"
     fi
 done
-[ $# -gt 0 ] || exit 0
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-echo "Installing $*"
-as_root apt-get update -qq
-as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
+if [ $# -gt 0 ]; then
+    echo "Installing $*"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
+fi
+
+# OpenTimelineIO's own library judges the tests of that format, which skip without it.
+otio_version=0.18.1
+otio="$(dirname "$0")/../.build/otio"
+if [ "$job" = test ] && [ "$(cat "$otio/version" 2>/dev/null)" != "$otio_version" ]; then
+    echo "Installing opentimelineio $otio_version in .build/otio"
+    python3 -m venv --clear "$otio"
+    "$otio/bin/pip" install --quiet --disable-pip-version-check "opentimelineio==$otio_version"
+    echo "$otio_version" >"$otio/version"
+fi

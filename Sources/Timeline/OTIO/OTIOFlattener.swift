@@ -96,7 +96,10 @@ struct OTIOFlattener {
             // A layer starts on a frame. Sound that starts between two stays in step all the same.
             start += (Rational(frames.lowerBound) / fps - window.film.lowerBound) * window.speed
         }
-        if !clip.loop { clip.in = max(start * pace, 0) }
+        start = max(start * pace, 0)
+        // What is no simple count of frames or samples is kept to the microsecond, as if typed.
+        if start.denominator > 1_000_000 { start = Time(rounding: start.seconds) ?? start }
+        if !clip.loop { clip.in = start }
         clip.reverse = window.speed < 0
         clip.speed = max(window.speed, 0 - window.speed) * pace
         if clip.speed != 0, !Self.speeds.contains(clip.speed) {
@@ -123,14 +126,14 @@ struct OTIOFlattener {
             (clip.source, clip.color, clip.text) = (url, nil, nil)
             // A clip on a video track is silent. Its sound is another clip, on an audio track.
             clip.audio = try own?["audio"]?.truth() ?? false
-        case .generator(let kind, let color):
-            guard clip.color == nil, clip.text == nil else { break }
-            guard let color = color ?? Color(kind) else {
-                let message = "other editors' generators leave gaps"
-                losses.add(.unsupportedMedia, message, name: kind, place: item.reader.place)
-                return nil
-            }
-            clip.color = color
+        case .color(let color):
+            (clip.color, clip.text) = (color, nil)
+        case .unusable where clip.text != nil:
+            break
+        case .unusable(let kind):
+            let message = "generators, and image sequences that skip numbers, leave gaps"
+            losses.add(.unsupportedMedia, message, name: kind, place: item.reader.place)
+            return nil
         case .missing:
             try note(.unreadableFile, "clips that name no media leave gaps", item.reader)
             return nil

@@ -5,7 +5,8 @@ import HalationCore
 struct OTIOLosses {
     private var entries: [(warning: HalationError, names: [String])] = []
 
-    private static let nameLimit = 5
+    /// How many names a warning lists.
+    private static let nameLimit = 20
 
     /// Notes a loss. `name` tells what is lost this time, and is listed after `message`.
     mutating func add(_ code: HalationError.Code, _ message: String, name: String, place: String) {

@@ -7,7 +7,9 @@ struct OTIOMedia {
         case file(URL)
         /// Numbered pictures, and how many of them make a second.
         case sequence(URL, rate: Rational?)
-        case generator(kind: String, color: Color?)
+        case color(Color)
+        /// A generator, or pictures whose numbers skip.
+        case unusable(kind: String)
         case missing
     }
 
@@ -28,9 +30,9 @@ struct OTIOMedia {
         case "ImageSequenceReference":
             content = try sequence(reader, folder: folder)
         case "GeneratorReference":
-            content = .generator(
-                kind: try reader["generator_kind"]?.string() ?? "",
-                color: try? reader["parameters"]?["color"]?.color())
+            let kind = try reader["generator_kind"]?.string() ?? ""
+            let color = (try? reader["parameters"]?["color"]?.color()) ?? Color(kind)
+            content = color.map(Content.color) ?? .unusable(kind: kind)
         default:
             break
         }
@@ -42,11 +44,11 @@ struct OTIOMedia {
         let name =
             try (reader["name_prefix"]?.string() ?? "") + (digits > 0 ? "%0\(digits)d" : "%d")
             + (reader["name_suffix"]?.string() ?? "")
-        // Some writers leave the rate at 0. Each picture is held for `frame_step` frames.
+        guard try reader["frame_step"]?.integer() ?? 1 == 1 else { return .unusable(kind: name) }
+        // Some writers leave the rate at 0.
         let rate = (try? reader["rate"].map(OTIOTime.rate)) ?? available?.duration.rate
-        let step = Rational(max(try reader["frame_step"]?.integer() ?? 1, 1))
         let pictures = base.isEmpty ? folder : Self.locate(base, in: folder)
-        return .sequence(URL(path: name, in: pictures), rate: rate.map { $0 / step })
+        return .sequence(URL(path: name, in: pictures), rate: rate)
     }
 
     /// The path in a `file:` URL. Anything that is no URL is a path as it stands.
@@ -61,11 +63,11 @@ struct OTIOMedia {
         for host in ["//localhost/", "///"] where rest.hasPrefix(host) {
             rest = rest.dropFirst(host.count - 1)
         }
-        // Editors write spaces and percent signs both escaped and bare.
-        return URL(
-            string: "file:///" + rest.replacing("#", with: "%23").replacing("?", with: "%3F")
-        )
-        .map { String($0.path(percentEncoded: false).dropFirst()) } ?? String(rest)
+        // Editors leave spaces and accents bare beside escapes, so `URL` would not read these.
+        return String(rest).replacing(/(?:%(?!00)[0-9a-fA-F]{2})+/) { escapes in
+            let bytes = escapes.output.split(separator: "%").compactMap { UInt8($0, radix: 16) }
+            return String(decoding: bytes, as: UTF8.self)
+        }
     }
 
     /// The file at `path`. If there is none, as when the edit was made on another machine, it is

@@ -20,10 +20,11 @@ struct OTIOTime {
         let value = try reader.required("value").number()
         rate = try Self.rate(reader.required("rate"))
         let rough = value / rate.doubleValue
-        guard abs(rough) <= Self.secondsLimit, let microseconds = Time(rounding: rough) else {
+        guard abs(rough) <= Self.secondsLimit else {
             throw reader.error(.limitExceeded, "this time is far beyond the limit of 24 hours")
         }
-        seconds = Rational(simplest: value).map { [rate] in $0 / rate } ?? microseconds
+        let nanoseconds = Time(Int((rough * 1e9).rounded()), 1_000_000_000)
+        seconds = Rational(simplest: value).map { [rate] in $0 / rate } ?? nanoseconds
     }
 
     /// A rate, where 23.976 and 23.98 are short for 24000/1001.
