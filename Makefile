@@ -3,7 +3,7 @@
 # The vector kernels are a hundred times slower without optimisation, even in tests.
 STRICT := -Xswiftc -warnings-as-errors -Xcxx -O2 -Xcxx -Wall -Xcxx -Wextra -Xcxx -Werror
 
-.PHONY: build demo test suite lint format bench clean
+.PHONY: build demo docs test suite lint format bench clean
 
 # Leaves the command in .build/release/halation.
 build:
@@ -15,6 +15,12 @@ demo:
 	@scripts/install-packages.sh demo
 	@$(MAKE) --no-print-directory build
 	scripts/demo.sh
+
+# Writes docs/effects.md and its pictures from the shader files.
+docs:
+	@scripts/install-packages.sh demo
+	@$(MAKE) --no-print-directory build
+	scripts/docs.sh
 
 # Runs every check.
 test:

@@ -5,7 +5,7 @@ extension Command {
     static let effects = Command(
         name: "effects", usage: "[NAME]",
         summary: "List the effects and transitions, or show one's parameters.",
-        groups: [OptionGroup("Options", .json, .effectsDir)],
+        groups: [OptionGroup("Options", .json, .markdown, .effectsDir)],
         examples: ["", "blur", "mine.glsl --json"]
     ) { arguments, console in
         guard arguments.operands.count <= 1 else {
@@ -14,6 +14,7 @@ extension Command {
         let engine = try arguments.engine()
         if let name = arguments.operands.first {
             let effect = try await engine.effect(named: name)
+            if arguments.has(.markdown) { return console.print(effect.markdown) }
             return console.print(arguments.has(.json) ? effect.facts.text() : effect.details)
         }
         var effects: [EffectInfo] = []
@@ -25,6 +26,9 @@ extension Command {
             }
         }
         guard !arguments.has(.json) else { return console.print(effects.map(\.facts).json.text()) }
+        guard !arguments.has(.markdown) else {
+            return console.print(effects.map(\.markdown).joined(separator: "\n\n"))
+        }
         for (title, isTransition) in [("Effects", false), ("Transitions", true)] {
             let rows = effects.filter { ($0.kind == "transition") == isTransition }.map {
                 [$0.name, $0.summary]
@@ -35,7 +39,25 @@ extension Command {
     }
 }
 
+extension Option {
+    fileprivate static let markdown = Option("markdown", "Print a manual's section for each.")
+}
+
 extension EffectInfo {
+    fileprivate var markdown: String {
+        let text = "### \(name)\n\n\(summary)"
+        guard !parameters.isEmpty else { return text }
+        let rows = parameters.map { parameter in
+            let cells = [
+                "`\(parameter.name)`", "`\(parameter.defaultValue)`", parameter.values,
+                parameter.summary,
+            ]
+            return "| \(cells.map { $0.replacing("|", with: ", ") }.joined(separator: " | ")) |"
+        }
+        let head = ["", "| Parameter | Default | Values | Meaning |", "|---|---|---|---|"]
+        return ([text] + head + rows).joined(separator: "\n")
+    }
+
     fileprivate var details: String {
         let rows = parameters.map { [$0.name, "\($0.defaultValue)", $0.values, $0.summary] }
         let table =
