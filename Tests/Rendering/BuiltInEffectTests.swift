@@ -21,6 +21,13 @@ struct BuiltInEffectTests {
         }
     }
 
+    @Test("Every renderer draws what Vulkan draws", arguments: TestDevice.processors, names)
+    func renderersAgree(device: TestDevice, name: String) throws {
+        let source = try Frame.noise(Size(40, 24))
+        let expected = try source.through(name, on: .vulkan, frame: 7)
+        #expect(try source.through(name, on: device, frame: 7).difference(from: expected) <= 2)
+    }
+
     @Test("An effect keeps alpha", arguments: TestDevice.all, names)
     func keepsAlpha(device: TestDevice, name: String) throws {
         // Reds, which no default key takes out.

@@ -38,6 +38,22 @@ struct GradingTests {
         #expect(error <= 2)
     }
 
+    @Test("In HDR too, temperature scales light", arguments: TestDevice.all)
+    func temperatureInHDR(device: TestDevice) throws {
+        var scene = Scene(size: Size(4, 4))
+        var clip = Clip(color: .white)
+        clip.effects = [Effect("temperature", ["tint": 1])]
+        (scene.timeline.clips, scene.timeline.output.color) = ([clip], .pq)
+        let frame = try scene.render(on: device)
+        // The EOTF of ITU-R BT.2100, table 4.
+        let light = frame[1, 1].rgb.each { value in
+            let root = pow(value, 32 / 2_523)
+            return pow((root - 3_424 / 4_096) / (2_413 / 128 - 2_392 / 128 * root), 16_384 / 2_610)
+        }
+        // One code value is 4% of light here.
+        #expect(abs(light.y / light.x / pow(2, -0.5) - 1) <= 0.08)
+    }
+
     @Test("Levels stretch, bend and clip", arguments: TestDevice.all)
     func levels(device: TestDevice) throws {
         let effect = "levels:black=0.21,white=0.7,gamma=1.5,outputBlack=0.1,outputWhite=0.9"

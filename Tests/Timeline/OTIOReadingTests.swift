@@ -110,6 +110,18 @@ struct OTIOReadingTests {
         #expect(timeline.layers.map { [$0.fadeIn * 24, $0.fadeOut * 24] } == [[4, 0], [6, 7]])
     }
 
+    @Test("A dissolve between nested tracks joins the clips at their ends")
+    func nestedDissolve() throws {
+        let nest = otio.track([otio.clip("a.mp4", 0..<10), otio.clip("b.mp4", 0..<10)], 2..<18)
+        let track = otio.track([nest, otio.transition(2, 2), nest])
+        let timeline = try read(track, track)
+        #expect(timeline.clips.map(frames) == [[0, 2, 8], [0, 0, 10], [0, 0, 10], [0, 0, 8]])
+        #expect(timeline.clips.map(\.transition?.duration) == [nil, nil, Rational(4, 24), nil])
+        #expect(timeline.layers.map { $0.at * 24 } == [0, 8, 14, 24])
+        #expect(timeline.layers.map { $0.fadeIn * 24 } == [0, 0, 4, 0])
+        #expect(timeline.layers.allSatisfy { $0.fadeOut == 0 })
+    }
+
     @Test("Where media runs out, a dissolve shrinks and a clip leaves a gap, but no cut moves")
     func shortMedia() throws {
         let timeline = try read(

@@ -27,7 +27,7 @@ struct OTIOArranger {
         let leaving = Dictionary(grouping: pieces.indices) { [pieces] in pieces[$0].joins.out }
         for over in pieces.indices {
             guard let join = pieces[over].joins.in,
-                let under = leaving[join]?.first(where: { pieces[$0].lane == pieces[over].lane })
+                let under = leaving[join]?.last(where: { pieces[$0].lane == pieces[over].lane })
             else { continue }
             let overlap = pieces[under].frames.clamped(to: pieces[over].frames).count
             pieces[over].fade.in = overlap

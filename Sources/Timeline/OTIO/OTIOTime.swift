@@ -65,12 +65,19 @@ struct OTIORange {
         }
     }
 
-    var seconds: Range<Time> { start.seconds..<start.seconds + duration.seconds }
+    var seconds: Range<Time> { Range(between: start.seconds, start.seconds + duration.seconds) }
 }
 
 extension OTIORange: JSONWritable {
     var json: JSON {
         JSON(["OTIO_SCHEMA": "TimeRange.1", "duration": duration, "start_time": start])
+    }
+}
+
+extension Range<Time> {
+    /// The ends may come in either order, as they do in reverse, or after a sum has been rounded.
+    init(between one: Time, _ other: Time) {
+        self = Swift.min(one, other)..<Swift.max(one, other)
     }
 }
 

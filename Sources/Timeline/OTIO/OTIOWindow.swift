@@ -25,10 +25,13 @@ struct OTIOWindow {
         let end = cut + child.duration
         guard
             var window = narrowed(
-                to: cut - (child.lead?.before ?? 0)..<end + (child.tail?.after ?? 0))
+                to: Range(between: cut - (child.lead?.before ?? 0), end + (child.tail?.after ?? 0)))
         else { return nil }
+        // A transition of the parent concerns only the children that lie under it.
+        if lead?.film.overlaps(window.film) == false { window.lead = nil }
+        if tail?.film.overlaps(window.film) == false { window.tail = nil }
         var joins = [(child.lead, cut), (child.tail, end)].map { join, time in
-            join.map { ($0, stretch(of: time - $0.before..<time + $0.after)) }
+            join.map { ($0, stretch(of: Range(between: time - $0.before, time + $0.after))) }
         }
         if speed < 0 { joins.reverse() }
         if joins[0]?.1.isEmpty == false, speed != 0 { window.lead = joins[0] }
@@ -47,6 +50,6 @@ struct OTIOWindow {
         let (one, other) = (
             (range.lowerBound - origin) / speed, (range.upperBound - origin) / speed
         )
-        return (min(one, other)..<max(one, other)).clamped(to: film)
+        return Range(between: one, other).clamped(to: film)
     }
 }
