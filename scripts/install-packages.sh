@@ -4,13 +4,13 @@ set -eu
 
 build='g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev
     libswscale-dev libass-dev libva-dev libvulkan-dev glslang-dev spirv-tools spirv-headers
-    libjson-c-dev libxxhash-dev'
+    libjson-c-dev libxxhash-dev libfontconfig-dev'
 demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
 
 case "${1:-}" in
 build) wanted=$build ;;
 demo) wanted=$demo ;;
-test) wanted="$demo vulkan-validationlayers clang-format shellcheck python3-venv" ;;
+test) wanted="$demo vulkan-validationlayers clang-format shellcheck python3-venv fontconfig" ;;
 bench) wanted="$demo melt forensics-samples-files" ;;
 *)
     echo "usage: $0 build|demo|test|bench" >&2
