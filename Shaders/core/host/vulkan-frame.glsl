@@ -1,9 +1,17 @@
 // Draws a pass into a frame's planes. An invocation makes 8 by 2 pixels, so that it writes whole
 // words of luma and of chroma. The constants in capitals describe the frame's pixel format.
 
-layout(local_size_x = 16, local_size_y = 4) in;
-layout(std430, binding = 3) writeonly buffer Target {
-    uint target[];
+layout(local_size_x = 64) in;
+
+// One buffer, seen as runs of one, two and four words, since one store costs less than several.
+layout(std430, binding = 3) writeonly buffer Singles {
+    uint singles[];
+};
+layout(std430, binding = 3) writeonly buffer Pairs {
+    uvec2 pairs[];
+};
+layout(std430, binding = 3) writeonly buffer Quads {
+    uvec4 quads[];
 };
 
 vec4 draw(int column, int row) {
@@ -28,11 +36,15 @@ void put(inout uvec4 words, int index, float value) {
 void store(int plane, uvec4 words, int samples, int row) {
     ivec4 place = geometry[1 + plane];
     int count = samples * BITS / 32;
-    int start = place.x + row * place.y + (block.x >> 3) * count;
-    if (row < place.z) {
-        [[unroll]] for (int index = 0; index < count; ++index) {
-            target[start + index] = words[index];
-        }
+    int index = (place.x + row * place.y) / count + (block.x >> 3);
+    if (row >= place.z) {
+        return;
+    } else if (count == 1) {
+        singles[index] = words.x;
+    } else if (count == 2) {
+        pairs[index] = words.xy;
+    } else {
+        quads[index] = words;
     }
 }
 
