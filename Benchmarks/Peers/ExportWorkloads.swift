@@ -9,7 +9,7 @@ struct ExportWorkloads {
     private static let alikeDecibels = 18.0
 
     func halation(_ arguments: String) -> String {
-        "halation render \(arguments) --encoder software -q -y -o own.mp4"
+        "halation render \(arguments) --encoder software --decoder software -q -y -o own.mp4"
     }
 
     private func uhd() throws -> String {
@@ -46,6 +46,29 @@ struct ExportWorkloads {
         let decibels = try Reference("own.mp4", size: size, in: footage).psnr(
             against: Reference(input, size: size, in: footage).graded)
         board.check(work, decibels: decibels, against: "the formulas", atLeast: 38)
+    }
+
+    func hardware(_ board: inout Scoreboard) throws {
+        let (work, input) = ("4K export on VA-API with the grade", try uhd())
+        let trial = try? footage.run(
+            "halation render \(input) --range 0-0.1 --encoder vaapi --report - -q -y -o own.mp4")
+        guard
+            let node = trial?.output.words.drop(while: { $0 != "\"node\":" }).dropFirst().first?
+                .filter({ !"\",".contains($0) })
+        else {
+            return print("Skipped: \(work), since no VA-API device here encodes 4K H.264.")
+        }
+        let peer =
+            "-hwaccel vaapi -hwaccel_device \(node) -hwaccel_output_format vaapi -i \(input) -c:v h264_vaapi -global_quality 20"
+        let laps = try board.race(
+            work, frames: 60, in: footage,
+            [
+                "Halation":
+                    "halation render \(input) \(Grade.halation) --encoder vaapi --crf 20 -q -y -o own.mp4",
+                "FFmpeg, no filter": Footage.ffmpeg("\(peer) peer.mp4"),
+            ])
+        try footage.requireFrames(60, in: "own.mp4", "peer.mp4")
+        board.expect(work, laps[0], atLeast: 1, times: laps[1])
     }
 
     func memory(_ board: inout Scoreboard) throws {
