@@ -32,12 +32,17 @@ package final class OutputFile {
         // Replacing a link would leave the file that it names as it was.
         let target = url.resolvingSymlinksInPath()
         let folder = target.deletingLastPathComponent().path
-        let draftPath = "\(folder)/.\(UInt64.random(in: 0...(.max)))\(Self.draftSuffix)"
-        let descriptor = open(draftPath, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
-        guard descriptor >= 0 else {
-            throw HalationError(.writeFailed, doing: "write in its folder", file: name)
-        }
-        flock(descriptor, LOCK_EX)
+        var (draftPath, descriptor) = ("", Int32(-1))
+        // Until a draft is locked, another run may take it for a leftover and remove it.
+        repeat {
+            if descriptor >= 0 { close(descriptor) }
+            draftPath = "\(folder)/.\(UInt64.random(in: 0...(.max)))\(Self.draftSuffix)"
+            descriptor = open(draftPath, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
+            guard descriptor >= 0 else {
+                throw HalationError(.writeFailed, doing: "write in its folder", file: name)
+            }
+            flock(descriptor, LOCK_EX)
+        } while access(draftPath, F_OK) != 0 && errno == ENOENT
         (path, workingPath, draft) = (target.path, draftPath, descriptor)
     }
 
@@ -126,11 +131,7 @@ package final class OutputFile {
             let descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
             guard descriptor >= 0 else { continue }
             defer { close(descriptor) }
-            // A new, empty draft may belong to a run that is just about to lock it.
-            let isNew = status(of: path).map {
-                $0.st_size == 0 && time(nil) - $0.st_mtim.tv_sec < 5
-            }
-            guard isNew == false, flock(descriptor, LOCK_EX | LOCK_NB) == 0 else { continue }
+            guard flock(descriptor, LOCK_EX | LOCK_NB) == 0 else { continue }
             for member in names where member.hasPrefix(name) {
                 unlink("\(folder)/\(member)")
             }

@@ -83,6 +83,8 @@ extension HalationError.Code {
     public static let pastEnd = Self(rawValue: "past-end")
     /// A source with data that does not decode.
     public static let damagedMedia = Self(rawValue: "damaged-media")
+    /// A font that is not there, or letters that no font has.
+    public static let missingFont = Self(rawValue: "missing-font")
     /// A device, encoder or decoder that `auto` gave up for another.
     public static let fallback = Self(rawValue: "fallback")
 
@@ -108,7 +110,7 @@ extension HalationError.Code {
         [
             .usage, .syntax, .unknownKey, .invalidValue, .limitExceeded, .unreadableFile,
             .unsupportedMedia, .unknownEffect, .invalidShader, .outputExists, .invalidSettings,
-            .pastEnd, .damagedMedia,
+            .pastEnd, .damagedMedia, .missingFont,
         ].contains(self)
     }
 }

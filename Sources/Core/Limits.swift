@@ -6,8 +6,14 @@ package enum Limits {
     package static let clips = 100_000
     package static let duration: Time = 86_400
     package static let timelineBytes = 64 << 20
+    /// json-c takes some 800 bytes for an object, and 60 for any other value.
+    package static let jsonContainers = 1_000_000
+    package static let jsonValues = 8_000_000
     package static let effectsOnClip = 64
     package static let layersAtOnce = 64
+    package static let soundsAtOnce = 1_024
+    /// libass draws each letter whole, however little of it shows.
+    package static let textSize = 2_048.0
     package static let shaderBytes = 1 << 20
     package static let shaderTime = Duration.seconds(60)
 

@@ -60,7 +60,7 @@ public actor CompositionEngine {
     ) async throws -> ExportReport {
         try await onDedicatedThread("export") { [workshop] group in
             try Export(composition, to: output, settings: settings, workshop: workshop)
-                .checkingLoudness().run(in: group, progress: progress)
+                .run(in: group, progress: progress)
         }
     }
 
@@ -90,8 +90,7 @@ public actor CompositionEngine {
     ) async throws -> ExportOutline {
         try await onDedicatedThread("outline") { [workshop] _ in
             try ExportOutline(
-                Export(composition, to: output, settings: settings, workshop: workshop)
-                    .checkingLoudness())
+                Export(composition, to: output, settings: settings, workshop: workshop))
         }
     }
 

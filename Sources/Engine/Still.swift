@@ -44,6 +44,7 @@ public struct Still: Sendable {
     /// Writes a PNG file, which appears whole or not at all. An input of the film is never replaced.
     public func write(to url: URL, replacing replaces: Bool = false) throws {
         try inputs.check([url], replaces: replaces)
+        OutputFile.removeLeftovers(beside: url)
         let file = try OutputFile(url, replaces: replaces)
         try file.write(png())
         try file.commit()

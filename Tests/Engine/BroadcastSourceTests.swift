@@ -71,10 +71,7 @@ struct BroadcastSourceTests {
             let found = sound[Int((onset - 0.08) * 48_000)...].firstIndex { abs($0.x) > 0.25 }
             return abs(Double(try #require(found)) / 48_000 - onset)
         }
-        #expect(errors[0] < 0.005 && errors[2] < 0.005 && errors[3] < 0.005)
-        withKnownIssue("AudioReader takes an overlap of less than 30 ms at a join for jitter") {
-            #expect(errors[1] < 0.005)
-        }
+        #expect(errors.allSatisfy { $0 < 0.005 })
     }
 
     @Test("A long pause in the picture, while the sound plays on, is no jump")

@@ -143,6 +143,7 @@ struct TextTests {
                 "layers[0].style.font", "layers[1].source", "layers[2].style.font",
                 "layers[3].text",
             ])
+        #expect(warnings.allSatisfy { $0.code == .missingFont && $0.code.blamesInput })
         for (warning, name) in zip(
             warnings, ["Nowhere Sans", "Nowhere Roman", "gone.ttf", "\u{10FFFD}"])
         {

@@ -20,6 +20,8 @@ package final class Frame: @unchecked Sendable {
     package let planes: [Plane]
     /// Whatever keeps the memory alive.
     package let owner: AnyObject
+    /// A pixel's width over its height, where that has changed since its source's first frame.
+    package var pixelAspect: Rational?
     /// Never used twice in a process, so a renderer can tell a frame that it has already uploaded.
     package let serial = Frame.counter.add(1, ordering: .relaxed).newValue
 

@@ -5,7 +5,7 @@ package struct SourceFrame: Sendable {
 
     package init(_ frame: Frame, patch: SourceShape.Patch? = nil) {
         self.frame = frame
-        shape = SourceShape(format: frame.format, patch: patch)
+        shape = SourceShape(format: frame.format, patch: patch, pixelAspect: frame.pixelAspect)
     }
 }
 
@@ -25,8 +25,11 @@ package struct SourceShape: Hashable, Sendable {
 
     package var format: FrameFormat
     package var patch: Patch?
+    /// Nil where it is the source's own.
+    package var pixelAspect: Rational?
 
-    package init(format: FrameFormat, patch: Patch? = nil) {
+    package init(format: FrameFormat, patch: Patch? = nil, pixelAspect: Rational? = nil) {
+        self.pixelAspect = pixelAspect
         self.format = format
         self.patch = patch
     }

@@ -44,6 +44,8 @@ public struct VideoInfo: Hashable, Sendable {
     package var orientation = Orientation.upright
     /// A stored pixel's width over its height.
     package var pixelAspect: Rational = 1
+    /// What the first frame itself says of that, which the container may overrule.
+    package var codedAspect: Rational?
     package var streamIndex = 0
     /// Whether its packets say when they show. Otherwise its frames are counted from the start.
     package var hasTimestamps = true
@@ -64,8 +66,8 @@ public struct VideoInfo: Hashable, Sendable {
     public var hasAlpha: Bool { format.pixels.hasAlpha }
 
     /// The displayed size of a frame that is stored at `stored`.
-    package func displayedSize(of stored: Size) -> Size {
-        let width = max((Rational(stored.width) * pixelAspect).rounded, 1)
+    package func displayedSize(of stored: Size, pixelAspect changed: Rational? = nil) -> Size {
+        let width = max((Rational(stored.width) * (changed ?? pixelAspect)).rounded, 1)
         let square = Size(width: width, height: stored.height)
         return orientation.isTransposed ? square.transposed : square
     }

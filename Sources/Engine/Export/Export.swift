@@ -41,6 +41,7 @@ struct Export: Sendable {
                 "a .\(container) file holds sound alone, and so needs an audio codec")
         }
         try checkOutput()
+        try checkLoudness()
     }
 
     private static func container(of output: URL) throws -> Container {

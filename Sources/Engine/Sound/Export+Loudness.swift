@@ -11,9 +11,8 @@ extension Export {
     private static let mostLimiting = 30.0
     private static let mostTrials = 8
 
-    /// The same export, once its loudness has been checked.
-    func checkingLoudness() throws -> Export {
-        guard let target = settings.loudness else { return self }
+    func checkLoudness() throws {
+        guard let target = settings.loudness else { return }
         guard Self.loudnessRange.contains(target) else {
             let (low, high) = (Self.loudnessRange.lowerBound, Self.loudnessRange.upperBound)
             throw HalationError(
@@ -24,7 +23,6 @@ extension Export {
         if audioCodec == nil {
             try warnOfLoudness("the output has no sound to bring to a loudness")
         }
-        return self
     }
 
     /// The level that gives the film the loudness that was asked for, if one was.

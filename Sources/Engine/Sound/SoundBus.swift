@@ -20,6 +20,9 @@ struct SoundBus {
     /// A cut to the same file carries on with the same reader.
     private let readers = Pool<Key, AudioReader>(capacity: 2)
 
+    /// With more voices than this, each closes its file between blocks.
+    private static let mostOpenFiles = 16
+
     /// `parts` are in order of their starts.
     init(_ parts: [SoundPart], log: WorkLog, group: ThreadGroup) {
         self.log = log
@@ -64,6 +67,7 @@ struct SoundBus {
             }
             rest = run.upperBound..<rest.upperBound
         }
+        if sounding.count >= Self.mostOpenFiles { voice.reader.item.rest() }
         try log.warn(voice.reader.item.takeWarning())
     }
 }

@@ -44,6 +44,11 @@ package final class AudioReader {
         return damageTime.map { .damage(to: "sound", at: $0, in: url) }
     }
 
+    /// Closes the file until more of it is needed, and keeps its place.
+    package func rest() {
+        stream.owner.input.rest()
+    }
+
     package func read(_ range: Range<Int>) throws -> [Sound.Sample] {
         try locating(file: url.displayPath) {
             if range.lowerBound < earliest
@@ -80,7 +85,9 @@ package final class AudioReader {
         let length = Rational(
             Int(frame.handle.pointee.nb_samples), Int(frame.handle.pointee.sample_rate))
         var start = expected ?? stated.map { unrounded($0, frameLength: length) } ?? 0
-        let jumps = stated.map { $0 > start + Self.jitter || $0 < start - Self.jitter } ?? false
+        // Where recordings are joined, even a slight overlap is real.
+        let jitter = stream.owner.isSpliced ? 0.002 : Self.jitter
+        let jumps = stated.map { $0 > start + jitter || $0 < start - jitter } ?? false
         if jumps || resampler?.accepts(frame) != true {
             try append(resampler?.convert(nil))
             start = (jumps ? stated ?? start : start).clamped(to: -1e9...1e9)

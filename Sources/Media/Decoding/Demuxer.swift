@@ -3,12 +3,11 @@ import HalationCore
 
 /// Reads the packets of one stream of a media file.
 final class Demuxer {
-    let file: InputFile
     /// libav's name for the container.
     let container: String
     /// Whether its packets say when they show. Those of a raw video stream must be counted.
     var hasTimestamps: Bool
-    private let input: FileInput
+    let input: FileInput
     private let handle: UnsafeMutablePointer<AVFormatContext>
     private var selected = 0
     private var splices: Splices?
@@ -29,7 +28,6 @@ final class Demuxer {
     /// Without `joinsSplices`, a transport stream's timestamps are given as they are.
     init(_ file: InputFile, joinsSplices: Bool = true) throws {
         LibavLog.install()
-        self.file = file
         input = try FileInput(file)
         let format = try Self.format(of: input, byteCount: file.byteCount)
         container = Self.name(of: format)
@@ -190,7 +188,7 @@ struct MediaStream {
 
     /// The same stream at its start, which is surer than a seek there.
     func reopened() throws -> MediaStream {
-        let demuxer = try Demuxer(owner.file)
+        let demuxer = try Demuxer(owner.input.file())
         demuxer.hasTimestamps = owner.hasTimestamps
         return try demuxer.select(index)
     }

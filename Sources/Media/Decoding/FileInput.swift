@@ -10,12 +10,22 @@ final class FileInput {
     private let cursor: Cursor
 
     private final class Cursor {
-        let file: InputFile
+        let url: URL
+        let byteCount: Int
+        /// Nil while it rests.
+        var open: InputFile?
         var position = 0
-        var failure: Int32?
+        var failure: HalationError?
 
         init(_ file: InputFile) {
-            self.file = file
+            (url, byteCount, open) = (file.url, file.byteCount, file)
+        }
+
+        func file() throws(HalationError) -> InputFile {
+            if let open { return open }
+            let file = try InputFile(url)
+            open = file
+            return file
         }
 
         static func from(_ pointer: UnsafeMutableRawPointer?) -> Cursor? {
@@ -23,15 +33,22 @@ final class FileInput {
         }
 
         func read(into buffer: UnsafeMutableRawPointer?, count: Int32) -> Int32 {
-            let result = pread(file.descriptor, buffer, Int(count), position)
-            if result < 0 { failure = errno }
-            position += max(result, 0)
-            return result > 0 ? Int32(result) : result == 0 ? HALATION_END : -errno
+            do throws(HalationError) {
+                let result = pread(try file().descriptor, buffer, Int(count), position)
+                guard result >= 0 else {
+                    throw HalationError(.unreadableFile, doing: "read it", file: nil)
+                }
+                position += result
+                return result > 0 ? Int32(result) : HALATION_END
+            } catch {
+                failure = error
+                return -EIO
+            }
         }
 
         func seek(to offset: Int64, from whence: Int32) -> Int64 {
-            if whence & AVSEEK_SIZE != 0 { return Int64(file.byteCount) }
-            let base = whence == SEEK_END ? file.byteCount : whence == SEEK_CUR ? position : 0
+            if whence & AVSEEK_SIZE != 0 { return Int64(byteCount) }
+            let base = whence == SEEK_END ? byteCount : whence == SEEK_CUR ? position : 0
             guard case let target = base &+ Int(offset), (0..<1 << 60).contains(target) else {
                 return Int64(-EINVAL)
             }
@@ -60,7 +77,13 @@ final class FileInput {
 
     /// Throws if the disk failed, which libav may have taken for the file's end.
     func checkReads() throws {
-        guard let failure = cursor.failure else { return }
-        throw HalationError(.unreadableFile, doing: "read it", file: nil, errno: failure)
+        if let failure = cursor.failure { throw failure }
+    }
+
+    func file() throws -> InputFile { try cursor.file() }
+
+    /// Closes the file until libav next reads from it.
+    func rest() {
+        cursor.open = nil
     }
 }

@@ -145,10 +145,8 @@ extension VideoInfo {
             codec: stream.codecName, pixelFormat: first.pixels.name,
             format: try first.format(in: stream))
         streamIndex = stream.index
-        let aspects = [
-            stream.handle.pointee.sample_aspect_ratio, first.handle.pointee.sample_aspect_ratio,
-        ]
-        pixelAspect = aspects.compactMap(Rational.init).first { (0.1...10).contains($0) } ?? 1
+        codedAspect = first.pixelAspect
+        pixelAspect = stream.handle.pointee.sample_aspect_ratio.asPixelAspect ?? codedAspect ?? 1
         // A video's turn is in its container, and a photograph's in its EXIF data.
         if let turn: Matrix = stream.sideData(AV_PKT_DATA_DISPLAYMATRIX)
             ?? first.sideData(AV_FRAME_DATA_DISPLAYMATRIX)

@@ -192,6 +192,7 @@ final class StreamReader {
             } else {
                 try converter.convert(picture, to: format.pixels.libav).shared(as: format)
             }
+        if decoded.pixelAspect != video.codedAspect { frame.pixelAspect = decoded.pixelAspect }
         shown = (decoded, frame)
         return frame
     }

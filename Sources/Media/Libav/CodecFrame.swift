@@ -42,6 +42,7 @@ final class CodecFrame {
 
     var size: Size { Size(width: Int(handle.pointee.width), height: Int(handle.pointee.height)) }
     var pixels: AVPixelFormat { AVPixelFormat(rawValue: handle.pointee.format) }
+    var pixelAspect: Rational? { handle.pointee.sample_aspect_ratio.asPixelAspect }
     var isIntra: Bool { handle.pointee.pict_type.rawValue <= AV_PICTURE_TYPE_I.rawValue }
     var isInterlaced: Bool { halation_is_interlaced(handle) != 0 }
 

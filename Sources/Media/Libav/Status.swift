@@ -40,6 +40,11 @@ extension String {
     }
 }
 
+extension AVRational {
+    /// Nil unless it is a believable width of a pixel over its height.
+    var asPixelAspect: Rational? { Rational(self).flatMap { (0.1...10).contains($0) ? $0 : nil } }
+}
+
 extension Rational {
     /// Nil unless the fraction is above zero, which is how libav says that it does not know.
     init?(_ fraction: AVRational) {

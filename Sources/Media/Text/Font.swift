@@ -58,7 +58,7 @@ package struct Font: Sendable {
         guard !generic.contains(key), !installedNames.contains(key) else { return nil }
         let families = Set(FontSet.installed.names(FC_FAMILY)).sorted()
         return HalationError(
-            .invalidValue,
+            .missingFont,
             "the font \(name.quoted) is neither installed nor a file, so another stands in for it."
                 + name.suggestion(among: families))
     }
@@ -75,7 +75,7 @@ package struct Font: Sendable {
         let some = lacking.sorted().prefix(5).map { String($0).quoted }
         let listed = (some + (lacking.count > some.count ? ["others"] : [])).listed(with: "and")
         return HalationError(
-            .invalidValue,
+            .missingFont,
             "no font can draw \(listed). Install one that can, or give its file as the \"font\".")
     }
 }
