@@ -46,7 +46,7 @@ struct DamageTests {
     func hole(name: String) async throws {
         let frames = try makeSource(name)
         var bytes = try workspace.bytes(name)
-        for index in frames[44].upperBound + 8..<frames[58].lowerBound {
+        for index in frames[45].lowerBound..<frames[58].lowerBound {
             bytes[index] = 0
         }
         try workspace.write(name, bytes: bytes)

@@ -66,7 +66,8 @@ struct SourceShapeTests {
         arguments: [Size(65, 49), Size(64, 3), Size(1, 1)])
     func oddSize(size: Size) async throws {
         try workspace.ffmpeg(
-            "-f lavfi -i color=white:d=0.04,scale=\(size),setsar=1,format=yuv420p -c:v ffv1 in.mkv")
+            "-f lavfi -i color=white:d=0.04,scale=\(size),setsar=1,format=yuv420p,lutyuv=235:128:128",
+"-c:v ffv1 in.mkv")
         try await workspace.join("in.mkv")
         let area = max(size.width / 2, 1) * max(size.height / 2, 1) * 4
         let expected = Array(repeating: 235, count: area) + Array(repeating: 128, count: area / 2)

@@ -7,10 +7,14 @@ final class Demuxer {
     let container: String
     /// Whether its packets say when they show. Those of a raw video stream must be counted.
     var hasTimestamps: Bool
+    /// How often it has had to pass over damage.
+    private(set) var faultCount = 0
     let input: FileInput
     private let handle: UnsafeMutablePointer<AVFormatContext>
     private var selected = 0
     private var splices: Splices?
+    /// How early the latest packet of an AVI file came.
+    private var lostTicks: Int64 = 0
     /// Where in the file the latest packet began that said so.
     private var position: Int64 = 0
 
@@ -116,6 +120,11 @@ final class Demuxer {
             guard packet.handle.pointee.stream_index == selected else { continue }
             position = max(position, packet.handle.pointee.pos)
             splices?.retime(packet, at: position)
+            if container == "avi" {
+                let shift = streams[selected].retime(packet)
+                if shift > lostTicks { faultCount += 1 }
+                lostTicks = shift
+            }
             return packet
         }
         return nil
@@ -125,7 +134,9 @@ final class Demuxer {
     func readAnyStream() throws -> Packet? {
         let packet = try Packet()
         while true {
-            let status = av_read_frame(handle, packet.handle)
+            let (status, complaint) = LibavLog.listen { av_read_frame(handle, packet.handle) }
+            // These find their place again after damage, and tell only the log.
+            if complaint != nil, container == "flv" || container == "matroska" { faultCount += 1 }
             try input.checkReads()
             if status == HALATION_AGAIN { continue }
             guard status >= 0 else { return nil }
@@ -151,59 +162,5 @@ final class Demuxer {
         let stream = streams[selected].isPicture ? streams[selected] : guide
         let ticks = time.ticks(of: stream.timeBase)
         return av_seek_frame(handle, Int32(stream.index), ticks, AVSEEK_FLAG_BACKWARD) >= 0
-    }
-}
-
-/// One of a demuxer's streams.
-struct MediaStream {
-    let handle: UnsafeMutablePointer<AVStream>
-    /// Keeps `handle` alive.
-    let owner: Demuxer
-
-    var index: Int { Int(handle.pointee.index) }
-    var parameters: AVCodecParameters { handle.pointee.codecpar.pointee }
-    var timeBase: AVRational { handle.pointee.time_base }
-    var codecName: String { String(cString: avcodec_get_name(parameters.codec_id)) }
-    var isDefault: Bool { handle.pointee.disposition & AV_DISPOSITION_DEFAULT != 0 }
-    var isSound: Bool { parameters.codec_type == AVMEDIA_TYPE_AUDIO }
-
-    /// Whether it is video or a still. Cover art is neither.
-    var isPicture: Bool {
-        parameters.codec_type == AVMEDIA_TYPE_VIDEO
-            && handle.pointee.disposition & AV_DISPOSITION_ATTACHED_PIC == 0
-    }
-
-    /// Whether each of its frames decodes without any other.
-    var isIntraOnly: Bool {
-        (avcodec_descriptor_get(parameters.codec_id)?.pointee.props ?? 0) & AV_CODEC_PROP_INTRA_ONLY
-            != 0
-    }
-
-    /// How long the container says that it lasts, which may be wrong.
-    var statedDuration: Time? { Time(ticks: handle.pointee.duration, of: timeBase) }
-
-    func tag(_ key: String) -> String? {
-        String(libav: av_dict_get(handle.pointee.metadata, key, nil, 0)?.pointee.value)
-    }
-
-    /// The same stream at its start, which is surer than a seek there.
-    func reopened() throws -> MediaStream {
-        let demuxer = try Demuxer(owner.input.file())
-        demuxer.hasTimestamps = owner.hasTimestamps
-        return try demuxer.select(index)
-    }
-
-    func sideData<Value: BitwiseCopyable>(_ type: AVPacketSideDataType) -> Value? {
-        halation_stream_side_data(handle, type, MemoryLayout<Value>.size)?.loadUnaligned(
-            as: Value.self)
-    }
-
-    /// When the index's last key frame at or before a time is decoded, if there is an index.
-    func keyTime(before time: Time) -> Time? {
-        let ticks = time.ticks(of: timeBase)
-        guard
-            let entry = avformat_index_get_entry_from_timestamp(handle, ticks, AVSEEK_FLAG_BACKWARD)
-        else { return nil }
-        return Time(ticks: entry.pointee.timestamp, of: timeBase)
     }
 }

@@ -109,14 +109,16 @@ final class StreamReader {
         }
     }
 
+    private var faultCount: Int { decoder.failureCount + stream.owner.faultCount }
+
     private func decode() throws -> Decoded? {
         guard !hasEnded else { return nil }
-        let failures = decoder.failureCount
+        let faults = faultCount
         let picture = try decoder.frame { try picker.next(for: decoder, demand: demand) }
         let stated = stream.owner.hasTimestamps ? picture.flatMap(decoder.time) : nil
         let time = stated ?? lastTime.map { $0 + frameLength } ?? origin
         // Packets before the first frame fail as a matter of course, where they need earlier ones.
-        if picture?.isDamaged == true || (decoder.failureCount > failures && lastTime != nil) {
+        if picture?.isDamaged == true || (faultCount > faults && lastTime != nil) {
             damageTime = damageTime ?? time
         }
         hasEnded = picture == nil

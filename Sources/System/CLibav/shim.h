@@ -54,8 +54,35 @@ static inline int halation_is_interlaced(const AVFrame *frame) {
 #endif
 }
 
+/// Deals a palette's or a packed frame's four bytes a pixel out to the planes of a GBRAP frame.
+static inline void halation_split_rgba(const AVFrame *from, AVFrame *to) {
+    const int has_palette = from->format == AV_PIX_FMT_PAL8;
+    const AVComponentDescriptor *packed =
+        av_pix_fmt_desc_get(has_palette ? AV_PIX_FMT_RGB32 : from->format)->comp;
+    const AVComponentDescriptor *planar = av_pix_fmt_desc_get(to->format)->comp;
+    const int width = from->width;
+    for (ptrdiff_t y = 0; y < from->height; y++) {
+        const uint8_t *row = from->data[0] + y * from->linesize[0];
+        for (int component = 0; component < 4; component++) {
+            const int plane = planar[component].plane;
+            const uint8_t *values = (has_palette ? from->data[1] : row) + packed[component].offset;
+            uint8_t *result = to->data[plane] + y * to->linesize[plane];
+            for (int x = 0; x < width; x++) {
+                result[x] = values[4 * (has_palette ? row[x] : x)];
+            }
+        }
+    }
+}
+
 /// Converts a frame to another's pixel format at the same size. `scaler` is kept between calls.
 static inline int halation_convert_frame(void **scaler, const AVFrame *from, AVFrame *to) {
+    // libswscale takes these by way of Y'CbCr, and some values come back one too high.
+    const int is_packed = av_pix_fmt_count_planes(from->format) == 1 &&
+                          av_get_bits_per_pixel(av_pix_fmt_desc_get(from->format)) == 32;
+    if (to->format == AV_PIX_FMT_GBRAP && (is_packed || from->format == AV_PIX_FMT_PAL8)) {
+        halation_split_rgba(from, to);
+        return 0;
+    }
     const int flags = SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT | SWS_FULL_CHR_H_INP;
     *scaler = sws_getCachedContext(*scaler, from->width, from->height, from->format, to->width,
                                    to->height, to->format, flags, NULL, NULL, NULL);
