@@ -12,7 +12,7 @@ package enum Limits {
     package static let effectsOnClip = 64
     package static let layersAtOnce = 64
     package static let soundsAtOnce = 1_024
-    /// libass draws each letter whole, however little of it shows.
+    /// In rendered pixels. libass draws each letter whole, however little of it shows.
     package static let textSize = 2_048.0
     package static let shaderBytes = 1 << 20
     package static let shaderTime = Duration.seconds(60)

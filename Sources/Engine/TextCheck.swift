@@ -27,8 +27,10 @@ private struct TextCheck {
     mutating func add(_ placed: PlacedClip) throws {
         switch placed.picture {
         case .title(let text):
+            try checkSize(of: placed)
             warn(try font(of: placed).warning(ifUnableToDraw: text), at: "\(placed.place).text")
         case .subtitles(let url):
+            try checkSize(of: placed)
             guard files[url, default: []].insert(placed.clip.style.font).inserted else { return }
             let (font, place) = (try font(of: placed), "\(placed.place).source")
             let found = try naming(place) {
@@ -41,6 +43,18 @@ private struct TextCheck {
             }
         default:
             break
+        }
+    }
+
+    private func checkSize(of placed: PlacedClip) throws {
+        for (key, length) in [("size", placed.clip.style.size), ("outline", placed.clip.style.outline)] {
+            guard let drawn = length.map({ $0 * composition.pixelScale }), drawn > Limits.textSize
+            else { continue }
+            throw HalationError(
+                .limitExceeded,
+                "it comes to \(drawn.formatted(upTo: 0)) pixels, and the limit is "
+                    + "\(Int(Limits.textSize)). Use \"scale\" for larger letters.",
+                file: composition.timeline.fileName, place: "\(placed.place).style.\(key)")
         }
     }
 
