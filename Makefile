@@ -2,8 +2,9 @@
 
 # The vector kernels are a hundred times slower without optimisation, even in tests.
 STRICT := -Xswiftc -warnings-as-errors -Xcxx -O2 -Xcxx -Wall -Xcxx -Wextra -Xcxx -Werror
+SCHEDULING := FrameAccuracyTests|EngineTests\.EngineTests|ThreadGroupTests
 
-.PHONY: build demo docs test suite lint format bench clean
+.PHONY: build demo docs test suite sanitize lint format bench clean
 
 # Leaves the command in .build/release/halation.
 build:
@@ -30,6 +31,15 @@ test:
 # Runs the tests alone, or with ONLY=PATTERN those whose names match.
 suite:
 	swift test $(STRICT) --disable-xctest $(if $(ONLY),--filter '$(ONLY)')
+
+# Runs the scheduler's tests under the thread and address sanitizers, and the CPU renderer's too
+# under the latter.
+sanitize:
+	@scripts/install-packages.sh test
+	swift test $(STRICT) --disable-xctest --sanitize=thread --scratch-path .build/thread \
+		--filter '$(SCHEDULING)'
+	swift test $(STRICT) --disable-xctest --sanitize=address --scratch-path .build/address \
+		--filter '$(SCHEDULING)|ShaderLanguageTests|GeometryTests'
 
 lint:
 	scripts/lint.sh

@@ -17,6 +17,11 @@ package enum Limits {
     package static let shaderBytes = 1 << 20
     package static let shaderTime = Duration.seconds(60)
 
+    package static func check(clipCount count: Int) throws(HalationError) {
+        guard count > clips else { return }
+        throw HalationError(.limitExceeded, "\(count) clips are over the limit of \(clips)")
+    }
+
     /// Refuses a picture that is empty or too large.
     package static func check(_ size: Size) throws(HalationError) {
         guard size.shorterSide > 0 else {

@@ -31,7 +31,8 @@ package final class EffectFile: Sendable {
     package init(text: String, name: String, isCore: Bool = false) throws {
         self.name = name
         digest = Digest(text)
-        var reader = EffectFileReader(text)
+        // Code that is copied from a web page may have spaces that do not break.
+        var reader = EffectFileReader(text.replacing("\u{A0}", with: " "))
         do {
             try reader.read(isCore: isCore)
         } catch let error as HalationError {

@@ -6,12 +6,7 @@ import HalationTimeline
 extension Timeline {
     /// The media files to probe before composing, each with the key path that first names it.
     package func mediaSources() throws -> [(url: URL, place: String)] {
-        guard clips.count + layers.count <= Limits.clips else {
-            throw HalationError(
-                .limitExceeded,
-                "\(clips.count + layers.count) clips are over the limit of \(Limits.clips)",
-                file: fileName)
-        }
+        try locating(file: fileName) { try Limits.check(clipCount: clips.count + layers.count) }
         var seen: Set<URL> = []
         return [("clips", clips), ("layers", layers)].flatMap { key, list in
             list.enumerated().compactMap { index, clip in
@@ -201,19 +196,24 @@ private struct Composer {
     }
 
     private func checkLayerCount() throws {
-        let layers = placed.dropFirst(timeline.clips.count).filter {
-            if case .nothing = $0.picture { false } else { true }
-        }
+        let layers = placed.dropFirst(timeline.clips.count)
+        let shown = layers.filter { if case .nothing = $0.picture { false } else { true } }
+        try check(shown, atMost: Limits.layersAtOnce, verb: "show")
+        let heard = layers.filter { $0.clip.audio && $0.source?.info.audioTracks.isEmpty == false }
+        try check(heard, atMost: Limits.soundsAtOnce, verb: "sound")
+    }
+
+    private func check(_ layers: [PlacedClip], atMost limit: Int, verb: String) throws {
         let changes = layers.flatMap {
             [($0.frames.lowerBound, 1, $0), ($0.frames.upperBound, -1, $0)]
         }
         var count = 0
         for (frame, change, layer) in changes.sorted(by: { ($0.0, $0.1) < ($1.0, $1.1) }) {
             count += change
-            guard count <= Limits.layersAtOnce else {
+            guard count <= limit else {
                 throw HalationError(
                     .limitExceeded,
-                    "more than the limit of \(Limits.layersAtOnce) layers show at \(seconds(frame))",
+                    "more than the limit of \(limit) layers \(verb) at \(seconds(frame))",
                     place: layer.place)
             }
         }

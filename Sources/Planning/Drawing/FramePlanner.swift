@@ -144,10 +144,8 @@ private struct FramePlanner {
             let video = placed.source?.info.video
             view.orientation = video?.orientation ?? .upright
             view.window = kept
-            return (
-                view, (video?.displayedSize(of: shape.format.size) ?? shape.format.size).vector,
-                whole
-            )
+            let shown = video?.displayedSize(of: shape.format.size, pixelAspect: shape.pixelAspect)
+            return (view, (shown ?? shape.format.size).vector, whole)
         }
         let inked = Rectangle(
             origin: SIMD2(patch.origin) / patch.canvas.vector,

@@ -27,6 +27,7 @@ extension JSON {
 
     /// Reads JSON as people type it, with comments and trailing commas.
     package init(parsing text: String) throws(HalationError) {
+        let survey = try JSONSurvey(text)
         guard let reader = json_tokener_new_ex(Self.depthLimit) else {
             throw HalationError(.outOfMemory, "there is no memory left to read JSON")
         }
@@ -45,6 +46,7 @@ extension JSON {
                 : String(cString: json_tokener_error_desc(status))
             throw HalationError(.syntax, "this is not valid JSON: \(cause)", place: "\(line)")
         }
+        if let repetition = survey.repetition { throw repetition }
         self.init(value)
     }
 

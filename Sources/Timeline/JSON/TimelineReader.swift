@@ -36,8 +36,11 @@ struct TimelineReader {
                     "this release reads version \(Timeline.formatVersion) timelines, and this is "
                         + "version \(try version.integer()). A newer Halation may open it.")
             }
-            var timeline = Timeline(clips: try fields.required("clips").items().map(clip))
-            timeline.layers = try fields["layers"]?.items().map(clip) ?? []
+            let clips = try fields.required("clips").items()
+            let layers = try fields["layers"]?.items() ?? []
+            try Limits.check(clipCount: clips.count + layers.count)
+            var timeline = Timeline(clips: try clips.map(clip))
+            timeline.layers = try layers.map(clip)
             timeline.title = try fields["title"]?.string()
             timeline.output = try fields["output"].map(output) ?? Output()
             timeline.schema = fields["$schema"]?.json
