@@ -47,7 +47,9 @@ private struct TextCheck {
     }
 
     private func checkSize(of placed: PlacedClip) throws {
-        for (key, length) in [("size", placed.clip.style.size), ("outline", placed.clip.style.outline)] {
+        for (key, length) in [
+            ("size", placed.clip.style.size), ("outline", placed.clip.style.outline),
+        ] {
             guard let drawn = length.map({ $0 * composition.pixelScale }), drawn > Limits.textSize
             else { continue }
             throw HalationError(

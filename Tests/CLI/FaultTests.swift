@@ -27,7 +27,8 @@ struct FaultTests {
         try workspace.write("old.mp4", "an earlier film")
         let outcome = try workspace.shell("A='render in.mp4 -q --report report.json'; \(line)")
         #expect(outcome.status == 1)
-        #expect(outcome.errors.hasPrefix("error: ") && outcome.errors.count(where: \.isNewline) == 1)
+        #expect(
+            outcome.errors.hasPrefix("error: ") && outcome.errors.count(where: \.isNewline) == 1)
         #expect(try workspace.reportedCode() == code)
         #expect(workspace.names == ["in.mp4", "old.mp4", "report.json"])
         #expect(try workspace.bytes("old.mp4") == Array("an earlier film".utf8))
@@ -60,7 +61,9 @@ struct FaultTests {
         _ = try running.wait()
     }
 
-    @Test("A source that goes away during the export is named, and no file is left", arguments: [true, false])
+    @Test(
+        "A source that goes away during the export is named, and no file is left",
+        arguments: [true, false])
     func vanishing(isDeleted: Bool) async throws {
         let late = try workspace.write("late.mp4", bytes: workspace.bytes("in.mp4"))
         let engine = try TestDevice.quickest.engine()

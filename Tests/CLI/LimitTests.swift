@@ -45,10 +45,13 @@ struct LimitTests {
 
     @Test(
         "Input past a limit is refused quickly, and in little memory",
-        arguments: "side pixels source rate clips hours bytes objects effects layers sounds title shader cube curve".words)
+        arguments:
+            "side pixels source rate clips hours bytes objects effects layers sounds title shader cube curve"
+            .words)
     func refusal(limit: String) throws {
         try workspace.write("film.json", excess(limit))
-        let outcome = try workspace.shell("halation render film.json --report report.json -o out.mp4")
+        let outcome = try workspace.shell(
+            "halation render film.json --report report.json -o out.mp4")
         #expect(outcome.status == 2)
         #expect(try workspace.reportedCode() == "limit-exceeded", "\(outcome.errors)")
         #expect(outcome.processorSeconds < 1)
@@ -58,7 +61,8 @@ struct LimitTests {
     @Test("5,000 clips from 500 files render with 256 file descriptors")
     func manyClips() throws {
         try workspace.makeClip(
-            "in.mov", seconds: 1.0 / 3, sound: "0.1", options: "-s 8x8 -c:v rawvideo -pix_fmt uyvy422 -c:a pcm_s16le -ar 48000")
+            "in.mov", seconds: 1.0 / 3, sound: "0.1",
+            options: "-s 8x8 -c:v rawvideo -pix_fmt uyvy422 -c:a pcm_s16le -ar 48000")
         let bytes = try workspace.bytes("in.mov")
         for index in 0..<500 {
             try workspace.write("\(index).mov", bytes: bytes)
@@ -91,11 +95,16 @@ struct LimitTests {
     @Test("Ten times the clips take about ten times as long to plan, and not a hundred")
     func linearPlanning() throws {
         let seconds = try [500, 5_000].map { count in
-            let clips = (0..<count).map { ##"{"id":"c\##($0)","color":"#000000","duration":1,"effects":["sepia"]}"## }
-            let layers = (0..<count).map { ##"{"attach":"c\##($0)","color":"#ffffff","duration":1}"## }
+            let clips = (0..<count).map {
+                ##"{"id":"c\##($0)","color":"#000000","duration":1,"effects":["sepia"]}"##
+            }
+            let layers = (0..<count).map {
+                ##"{"attach":"c\##($0)","color":"#ffffff","duration":1}"##
+            }
             try workspace.write(
                 "film.json",
-                #"{"clips":[\#(clips.joined(separator: ","))],"layers":[\#(layers.joined(separator: ","))]}"#)
+                #"{"clips":[\#(clips.joined(separator: ","))],"layers":[\#(layers.joined(separator: ","))]}"#
+            )
             let outcome = try workspace.shell("halation render film.json --dry-run -o out.y4m")
             #expect(outcome.status == 0)
             return outcome.processorSeconds

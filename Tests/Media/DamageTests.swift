@@ -11,7 +11,8 @@ struct DamageTests {
     private func makeSource(_ name: String) throws -> [Range<Int>] {
         try workspace.makeClip(
             name, seconds: 3,
-            options: "-vf noise=c0s=20:c0f=t -c:v libx264 -preset veryfast -crf 12 -g 15 -bf 0 -sc_threshold 0"
+            options:
+                "-vf noise=c0s=20:c0f=t -c:v libx264 -preset veryfast -crf 12 -g 15 -bf 0 -sc_threshold 0"
                 + (name.hasSuffix("mp4") ? " -movflags +faststart" : " -cluster_time_limit 400"))
         let query = "ffprobe -v error -show_entries packet=size,pos -of default=nw=1:nk=1 \(name)"
         let numbers = try workspace.run(query.words).output.words.compactMap { Int($0) }
@@ -35,14 +36,16 @@ struct DamageTests {
     @Test("A truncated file gives what it has, with a warning that says when", arguments: names)
     func truncated(name: String) async throws {
         let cut = try makeSource(name)[50]
-        try workspace.write(name, bytes: workspace.bytes(name).prefix(cut.lowerBound + cut.count / 2))
+        try workspace.write(
+            name, bytes: workspace.bytes(name).prefix(cut.lowerBound + cut.count / 2))
         let report = try await workspace.join(name)
         let numbers = try workspace.frameNumbers("out.y4m")
         #expect(numbers.starts(with: 0..<50) && numbers.count <= 51)
         try expectWarning(in: report, about: name)
     }
 
-    @Test("The last good frame is held over a hole, with a warning that says when", arguments: names)
+    @Test(
+        "The last good frame is held over a hole, with a warning that says when", arguments: names)
     func hole(name: String) async throws {
         let frames = try makeSource(name)
         var bytes = try workspace.bytes(name)
@@ -73,11 +76,15 @@ struct DamageTests {
             ("headless.mp4", "moov"), ("list.mp4", "playlist"), ("list.m3u8", "playlist"),
             ("folder", "a folder"), ("pipe", "a pipe"),
         ]
-        let outcome = try workspace.start(["render", "good.mp4"] + causes.map(\.0) + ["-o", "out.mp4"]).wait()
+        let outcome = try workspace.start(
+            ["render", "good.mp4"] + causes.map(\.0) + ["-o", "out.mp4"]
+        ).wait()
         let lines = outcome.errors.split(separator: "\n")
         #expect(outcome.status == 2 && lines.count == causes.count)
         for (line, (name, cause)) in zip(lines, causes) {
-            #expect(line.hasPrefix("error: \(name): ") && line.dropFirst(name.count + 9).contains(cause), "\(line)")
+            #expect(
+                line.hasPrefix("error: \(name): ")
+                    && line.dropFirst(name.count + 9).contains(cause), "\(line)")
         }
         #expect(!workspace["out.mp4"].exists)
     }

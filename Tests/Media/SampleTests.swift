@@ -24,7 +24,9 @@ struct SampleTests {
         let packets = try workspace.run(query.words + [path]).output.words
             .map { $0.split(separator: ",") }.filter { $0.count >= 3 && !$0[2].contains("D") }
         let times = packets.enumerated().map { index, fields in
-            let (start, length) = (Double(fields[0]) ?? Double(index) * step, Double(fields[1]) ?? 0)
+            let (start, length) = (
+                Double(fields[0]) ?? Double(index) * step, Double(fields[1]) ?? 0
+            )
             return (start: start, end: start + (length > step / 4 ? length : step))
         }
         return try #require(times.map(\.start).min())..<#require(times.map(\.end).max())

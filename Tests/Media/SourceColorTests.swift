@@ -23,7 +23,10 @@ struct SourceColorTests {
             ("1280x720", "yuv420p", "-colorspace smpte170m", [0.299, 0.114]),
             ("64x64", "yuv422p", "-colorspace bt709", [0.2126, 0.0722]),
             ("64x64", "yuv411p", "-color_range pc", [0.299, 0.114]),
-            ("64x64", "yuv444p10le", "-colorspace bt2020nc -color_primaries bt709", [0.2627, 0.0593]),
+            (
+                "64x64", "yuv444p10le", "-colorspace bt2020nc -color_primaries bt709",
+                [0.2627, 0.0593]
+            ),
             ("64x64", "yuv420p12le", "-colorspace bt709", [0.2126, 0.0722]),
             ("64x64", "yuv422p16le", "-colorspace bt709", [0.2126, 0.0722]),
         ])
@@ -44,15 +47,26 @@ struct SourceColorTests {
     @Test(
         "Wide primaries are converted",
         arguments: [
-            ("bt2020", [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]]),
-            ("smpte432", [[1.2249, -0.2249, 0], [-0.0421, 1.0421, 0], [-0.0196, -0.0786, 1.0983]]),
+            (
+                "bt2020",
+                [
+                    [1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083],
+                    [-0.0182, -0.1006, 1.1187],
+                ]
+            ),
+            (
+                "smpte432",
+                [[1.2249, -0.2249, 0], [-0.0421, 1.0421, 0], [-0.0196, -0.0786, 1.0983]]
+            ),
         ])
     func primaries(tag: String, matrix: [[Double]]) async throws {
         try workspace.ffmpeg(
             "-f lavfi -i color=s=16x16:d=0.04,format=gbrp,geq=r=180:g=120:b=90",
             "-c:v ffv1 -color_primaries \(tag) in.mkv")
         let light = [180.0, 120, 90].map { pow($0 / 255, 2.4) }
-        let expected = matrix.map { Int(pow(zip($0, light).map(*).reduce(0, +), 1 / 2.4) * 255 + 0.5) }
+        let expected = matrix.map {
+            Int(pow(zip($0, light).map(*).reduce(0, +), 1 / 2.4) * 255 + 0.5)
+        }
         let found = try await workspace.still(ofFile: "in.mkv").colors(at: [(9, 9)])[0]
         #expect(distance(found, expected + [255]) <= 1)
     }
@@ -63,7 +77,10 @@ struct SourceColorTests {
             "rgb24", "rgba", "rgb48be", "rgba64be", "gray", "gray16be", "ya8", "ya16be", "pal8",
         ])
     func pictures(format: String) async throws {
-        let (isGray, hasAlpha) = (!format.hasPrefix("rgb"), format.contains("a") && !format.contains("gray") && format != "pal8")
+        let (isGray, hasAlpha) = (
+            !format.hasPrefix("rgb"),
+            format.contains("a") && !format.contains("gray") && format != "pal8"
+        )
         let repeats = format.hasSuffix("be") ? 2 : 1
         let pixels = (0..<256).map { index in
             let colors = isGray ? [index, index, index] : [index, 255 - index, index * 7 % 256]
@@ -80,7 +97,9 @@ struct SourceColorTests {
         #expect(distance(found, Array(pixels.joined())) == 0)
     }
 
-    @Test("A transparent video shows what is below it", arguments: ["libvpx-vp9", "libvpx", "prores_ks", "qtrle"])
+    @Test(
+        "A transparent video shows what is below it",
+        arguments: ["libvpx-vp9", "libvpx", "prores_ks", "qtrle"])
     func alpha(encoder: String) async throws {
         let name = encoder.hasPrefix("libvpx") ? "in.webm" : "in.mov"
         try workspace.ffmpeg(
@@ -116,17 +135,22 @@ struct SourceColorTests {
         try workspace.ffmpeg(
             "-f lavfi -i color=s=96x64:d=0.04,format=yuv420p10le,"
                 + "geq='if(lt(X,32),64,if(lt(X,64),397,\(levels[2])))':512:512",
-            "-c:v ffv1 -color_range tv -colorspace bt2020nc -color_primaries bt2020 -color_trc \(tag) in.mkv")
+            "-c:v ffv1 -color_range tv -colorspace bt2020nc -color_primaries bt2020 -color_trc \(tag) in.mkv"
+        )
         try workspace.ffmpeg("-f lavfi -i color=white:s=96x64:d=0.04 -c:v ffv1 white.mkv")
         let clip = #"{"source": "in.mkv"}"#
         for (color, expected) in Self.levels {
-            #expect(distance(try await bands(of: clip, as: color), expected) <= (color == name ? 0 : 4))
+            #expect(
+                distance(try await bands(of: clip, as: color), expected) <= (color == name ? 0 : 4))
         }
         let mapped = try await bands(of: clip, as: "sdr")
-        #expect(mapped[0] == 16 && (95...140).contains(mapped[1]) && (200...235).contains(mapped[2]))
+        #expect(
+            mapped[0] == 16 && (95...140).contains(mapped[1]) && (200...235).contains(mapped[2]))
         let title = ##"{"text": "a", "duration": 0.04, "style": {"size": 900, "box": "#ffffff"}}"##
         for white in [#"{"source": "white.mkv"}"#, title] {
-            #expect(distance(try await bands(of: white, as: name), [levels[2], levels[2], levels[2]]) <= 1)
+            #expect(
+                distance(try await bands(of: white, as: name), [levels[2], levels[2], levels[2]])
+                    <= 1)
         }
     }
 }

@@ -7,10 +7,13 @@ struct SourceLengthTests {
         workspace = try Workspace()
     }
 
-    @Test("The picture sets the length, wherever the sound ends", arguments: [0.05, 0.17, 2], ["in.mp4", "in.mkv", "in.ts"])
+    @Test(
+        "The picture sets the length, wherever the sound ends", arguments: [0.05, 0.17, 2],
+        ["in.mp4", "in.mkv", "in.ts"])
     func endsApart(soundSeconds: Double, name: String) async throws {
         try workspace.ffmpeg(
-            Workspace.numbered(rate: 24, seconds: 0.125), Workspace.sound("0.1", seconds: soundSeconds),
+            Workspace.numbered(rate: 24, seconds: 0.125),
+            Workspace.sound("0.1", seconds: soundSeconds),
             Workspace.longGOP, name)
         try await workspace.join(name, name)
         #expect(try workspace.frameNumbers("out.y4m") == [0, 1, 2, 0, 1, 2])
@@ -29,10 +32,12 @@ struct SourceLengthTests {
         #expect(abs(onset - (isPictureLate ? 12_000 : 36_000)) <= 48)
     }
 
-    @Test("A duration that is wrong or missing is not believed", arguments: [nil, 200, 3_600_000.0])
+    @Test(
+        "A duration that is wrong or missing is not believed", arguments: [nil, 200, 3_600_000.0])
     func statedDuration(milliseconds: Double?) async throws {
         try workspace.makeClip(
-            "in.mkv", seconds: 1, options: Workspace.longGOP + (milliseconds == nil ? " -live 1" : ""))
+            "in.mkv", seconds: 1,
+            options: Workspace.longGOP + (milliseconds == nil ? " -live 1" : ""))
         if let milliseconds {
             var bytes = try workspace.bytes("in.mkv")
             // Matroska's Duration element, with a float of eight bytes.
@@ -62,7 +67,8 @@ struct SourceLengthTests {
         let source = try workspace.makeClip("in.mp4", seconds: 2, sound: "0.1")
         let clips = [Clip(source: source, in: 0.5, out: 1), Clip(source: source, in: 1.5)]
         try await workspace.export(Timeline(clips: clips), to: "out.mp4")
-        let query = "ffprobe -v error -select_streams v -show_entries frame=pts_time -of default=nw=1:nk=1 out.mp4"
+        let query =
+            "ffprobe -v error -select_streams v -show_entries frame=pts_time -of default=nw=1:nk=1 out.mp4"
         let times = try workspace.run(query.words).output.words.compactMap(Double.init)
         #expect(times.map { Int(($0 * 30_000).rounded()) } == (0..<30).map { $0 * 1_000 })
     }

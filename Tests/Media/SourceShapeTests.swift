@@ -67,7 +67,7 @@ struct SourceShapeTests {
     func oddSize(size: Size) async throws {
         try workspace.ffmpeg(
             "-f lavfi -i color=white:d=0.04,scale=\(size),setsar=1,format=yuv420p,lutyuv=235:128:128",
-"-c:v ffv1 in.mkv")
+            "-c:v ffv1 in.mkv")
         try await workspace.join("in.mkv")
         let area = max(size.width / 2, 1) * max(size.height / 2, 1) * 4
         let expected = Array(repeating: 235, count: area) + Array(repeating: 128, count: area / 2)
@@ -81,7 +81,8 @@ struct SourceShapeTests {
         for (index, form) in forms.enumerated() {
             try workspace.makeClip(
                 "part.ts", seconds: 0.5, first: index * 15,
-                options: "-vf \(form) \(Workspace.longGOP) -output_ts_offset \(Double(index) / 2 + 1)")
+                options:
+                    "-vf \(form) \(Workspace.longGOP) -output_ts_offset \(Double(index) / 2 + 1)")
             stream += try workspace.bytes("part.ts")
         }
         try workspace.write("in.ts", bytes: stream)

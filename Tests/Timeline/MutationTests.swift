@@ -33,7 +33,9 @@ struct MutationTests {
         return String(letters)
     }
 
-    private func mutate(_ samples: String..., count: Int = 400, read: (String) throws -> Void) throws {
+    private func mutate(_ samples: String..., count: Int = 400, read: (String) throws -> Void)
+        throws
+    {
         try samples.forEach(read)
         var (random, refusals) = (SeededGenerator(seed: 6), 0)
         for _ in 0..<count {
@@ -60,10 +62,13 @@ struct MutationTests {
         video.rate = 25
         var info = SourceInfo(container: "mov")
         (info.video, info.duration) = (video, 60)
-        info.audioTracks = [AudioInfo(codec: "aac", sampleRate: 48_000, channels: 2, streamIndex: 1)]
+        info.audioTracks = [
+            AudioInfo(codec: "aac", sampleRate: 48_000, channels: 2, streamIndex: 1)
+        ]
         let film = try Composition(
             timeline,
-            sources: Dictionary(uniqueKeysWithValues: timeline.mediaSources().map { ($0.url, info) }),
+            sources: Dictionary(
+                uniqueKeysWithValues: timeline.mediaSources().map { ($0.url, info) }),
             library: EffectLibrary(folders: [workspace.folder]))
         #expect(film.soundParts.count <= film.clips.count)
         for frame in [0, film.frameCount / 2, film.frameCount - 1] {
@@ -89,7 +94,9 @@ struct MutationTests {
 
     @Test("Effect options")
     func options() throws {
-        try mutate("blur:radius=4", "monochrome:intensity=0.5,tint=1/0.5/0.25", "monochrome:tint=#ff6633") {
+        try mutate(
+            "blur:radius=4", "monochrome:intensity=0.5,tint=1/0.5/0.25", "monochrome:tint=#ff6633"
+        ) {
             try plan(effect: Effect(parsing: $0, in: workspace.folder))
         }
     }
@@ -113,7 +120,9 @@ struct MutationTests {
         try mutate(Self.film, count: 1_000) { text in
             let timeline = try Timeline(json: text, folder: workspace.folder)
             try plan(timeline)
-            try plan(Timeline(json: timeline.json(relativeTo: workspace.folder), folder: workspace.folder))
+            try plan(
+                Timeline(
+                    json: timeline.json(relativeTo: workspace.folder), folder: workspace.folder))
         }
     }
 
@@ -128,7 +137,8 @@ struct MutationTests {
              "start_time": \(time(start)), "duration": \(time(length))}, \(rest)}
             """
         }
-        let media = #""media_reference": {"OTIO_SCHEMA": "ExternalReference.1", "target_url": "a.mp4"}"#
+        let media =
+            #""media_reference": {"OTIO_SCHEMA": "ExternalReference.1", "target_url": "a.mp4"}"#
         let warp = #", "effects": [{"OTIO_SCHEMA": "LinearTimeWarp.1", "time_scalar": 2}]"#
         let children = [
             item("Clip.1", 24, 48, media),

@@ -13,6 +13,9 @@ final class Demuxer {
     private let handle: UnsafeMutablePointer<AVFormatContext>
     private var selected = 0
     private var splices: Splices?
+    /// For how many more packets a gap in time means damage, and when the next one is due.
+    private var suspectCount = 0
+    private var due: Time?
     /// How early the latest packet of an AVI file came.
     private var lostTicks: Int64 = 0
     /// Where in the file the latest packet began that said so.
@@ -45,7 +48,9 @@ final class Demuxer {
         handle = try allocated(context)
         // These say in their headers all that decoders need, and finding out more decodes frames.
         if !["mov", "matroska", "yuv4mpegpipe"].contains(container), !isImage {
-            avformat_find_stream_info(handle, nil)
+            let (_, complaint) = LibavLog.listen { avformat_find_stream_info(handle, nil) }
+            // The packets that this has read are yet to be handed on.
+            if complaint != nil, container == "flv" { suspectCount = .max }
         }
         if joinsSplices, container == "mpegts" { splices = try Splices.find(in: file) }
     }
@@ -125,9 +130,21 @@ final class Demuxer {
                 if shift > lostTicks { faultCount += 1 }
                 lostTicks = shift
             }
+            checkForGap(before: packet)
             return packet
         }
         return nil
+    }
+
+    /// A gap alone is a variable rate, and a broken count of packets alone is a join.
+    private func checkForGap(before packet: Packet) {
+        if packet.isCorrupt { suspectCount = max(suspectCount, 4) }
+        guard suspectCount > 0, let time = packet.decodingTime, let length = packet.duration else {
+            return
+        }
+        suspectCount -= 1
+        if let due, time > due + length { (faultCount, suspectCount) = (faultCount + 1, 0) }
+        due = suspectCount > 0 ? time + length : nil
     }
 
     /// The same, from whichever stream comes next.
@@ -147,12 +164,13 @@ final class Demuxer {
     }
 
     func seek(toByte byte: Int64) -> Bool {
-        position = byte
+        (position, due) = (byte, nil)
         return av_seek_frame(handle, -1, byte, AVSEEK_FLAG_BYTE) >= 0
     }
 
     /// Goes to about the last key frame at or before a time. Where it really went must be checked.
     func seek(to time: Time) -> Bool {
+        due = nil
         // libav searches by timestamps, and those of a spliced stream are out of order.
         if let splices { return seek(toByte: splices.position(before: time)) }
         // Matroska indexes its video alone, and would read the whole file to find a sound.

@@ -5,62 +5,68 @@ import HalationCore
 struct JSONSurvey {
     /// The error for the first repeated key. It means something only if the text is valid JSON.
     private(set) var repetition: HalationError?
-    /// The keys so far of each object or list that is open.
-    private var keys: [Set<ArraySlice<UInt8>>] = []
-    private var containerCount = 0
-    private var valueCount = 0
+    /// The keys so far of each open object that has any, from the outermost.
+    private var objects: [(depth: Int, keys: Set<String>)] = []
 
     /// Throws if the text holds more than can be kept in memory.
     init(_ text: String) throws(HalationError) {
-        let bytes = Array(text.utf8)
-        var (index, lastString) = (0, 0..<0)
-        while index < bytes.count {
-            let (byte, start) = (bytes[index], index + 1)
-            switch Unicode.Scalar(byte) {
-            case "\"", "'":
-                index = Self.end(ofStringAt: index, in: bytes)
-                lastString = start..<index
-            case "/":
-                let isBlock = bytes[start...].first == UInt8(ascii: "*")
-                let closing = bytes.dropFirst(start + 1).firstRange(of: (isBlock ? "*/" : "\n").utf8)
-                index = (closing?.upperBound ?? bytes.count) - 1
-            case "{", "[":
-                containerCount += 1
-                keys.append([])
-            case "}", "]":
-                _ = keys.popLast()
-            case ",":
-                valueCount += 1
-            case ":" where repetition == nil && !keys.isEmpty:
-                add(key: lastString, in: bytes)
-            default:
-                break
-            }
-            try checkCounts()
+        guard text.withCString({ scan($0, count: text.utf8.count) }) else {
+            throw HalationError(
+                .limitExceeded,
+                "it is over the limit of \(Limits.jsonContainers) objects and lists, or of "
+                    + "\(Limits.jsonValues) keys and values")
+        }
+    }
+
+    /// Whether a text, which a zero follows, is within the limits.
+    private mutating func scan(_ text: UnsafePointer<CChar>, count: Int) -> Bool {
+        var (index, depth, keyedDepth, containers, values) = (0, 0, 0, 0, 0)
+        var (stringStart, stringEnd) = (0, 0)
+        while index < count, containers <= Limits.jsonContainers, values <= Limits.jsonValues {
+            let byte = text[index]
             index += 1
+            if byte == 0x22 || byte == 0x27 {  // " or '
+                stringStart = index
+                while index < count, text[index] != byte { index += text[index] == 0x5C ? 2 : 1 }
+                stringEnd = index
+                index += 1
+            } else if byte == 0x2F {  // /
+                index = Self.end(ofCommentAt: index, in: text, count: count)
+            } else if byte == 0x7B || byte == 0x5B {  // { or [
+                depth += 1
+                containers += 1
+            } else if byte == 0x7D || byte == 0x5D {  // } or ]
+                if depth == keyedDepth, objects.popLast() != nil {
+                    keyedDepth = objects.last?.depth ?? 0
+                }
+                depth -= 1
+            } else if byte == 0x2C {  // ,
+                values += 1
+            } else if byte == 0x3A, repetition == nil {  // :
+                if depth != keyedDepth || objects.isEmpty { objects.append((depth, [])) }
+                keyedDepth = depth
+                values += 1
+                add(key: stringStart..<stringEnd, in: text)
+            }
         }
+        return index >= count
     }
 
-    private static func end(ofStringAt start: Int, in bytes: [UInt8]) -> Int {
-        var index = start + 1
-        while index < bytes.count, bytes[index] != bytes[start] {
-            index += bytes[index] == UInt8(ascii: "\\") ? 2 : 1
-        }
-        return min(index, bytes.count)
+    /// `start` is just after the comment's first slash.
+    private static func end(ofCommentAt start: Int, in text: UnsafePointer<CChar>, count: Int)
+        -> Int
+    {
+        let bytes = UnsafeRawBufferPointer(start: text, count: count)
+        let closing = text[start] == 0x2A ? "*/" : "\n"
+        return bytes.dropFirst(start + 1).firstRange(of: closing.utf8)?.upperBound ?? count
     }
 
-    private mutating func add(key: Range<Int>, in bytes: [UInt8]) {
-        guard !keys[keys.count - 1].insert(bytes[key]).inserted else { return }
-        let line = bytes[..<key.lowerBound].count { $0 == UInt8(ascii: "\n") } + 1
-        let name = String(decoding: bytes[key], as: UTF8.self)
+    private mutating func add(key: Range<Int>, in text: UnsafePointer<CChar>) {
+        let bytes = UnsafeRawBufferPointer(start: text + key.lowerBound, count: key.count)
+        let name = String(decoding: bytes, as: UTF8.self)
+        guard !objects[objects.count - 1].keys.insert(name).inserted else { return }
+        let before = UnsafeRawBufferPointer(start: text, count: key.lowerBound)
+        let line = before.count { $0 == UInt8(ascii: "\n") } + 1
         repetition = HalationError(.syntax, "\(name.quoted) is given twice", place: "\(line)")
-    }
-
-    private func checkCounts() throws(HalationError) {
-        guard containerCount > Limits.jsonContainers || valueCount > Limits.jsonValues else { return }
-        throw HalationError(
-            .limitExceeded,
-            "it is over the limit of \(Limits.jsonContainers) objects and lists, or of "
-                + "\(Limits.jsonValues) values")
     }
 }
