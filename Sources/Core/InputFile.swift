@@ -51,7 +51,7 @@ extension String {
                 throw HalationError(.limitExceeded, "it is over the limit of \(limit >> 20) MiB")
             }
         }
-        guard !bytes.contains(0) else {
+        guard memchr(bytes, 0, bytes.count) == nil else {
             throw HalationError(.syntax, "it is not UTF-8 text. Save it as UTF-8.")
         }
         self.init(decoding: bytes.trimmingPrefix("\u{FEFF}".utf8), as: UTF8.self)

@@ -23,6 +23,8 @@ struct SampleTests {
             "ffprobe -v error -select_streams \(stream) -show_entries packet=pts_time,duration_time,flags -of csv=p=0"
         let packets = try workspace.run(query.words + [path]).output.words
             .map { $0.split(separator: ",") }.filter { $0.count >= 3 && !$0[2].contains("D") }
+        // Some writers give every frame the same time, and a raw stream has none.
+        guard Set(packets.map { $0[0] }).count > 1 else { return 0..<Double(packets.count) * step }
         let times = packets.enumerated().map { index, fields in
             let (start, length) = (
                 Double(fields[0]) ?? Double(index) * step, Double(fields[1]) ?? 0
@@ -48,12 +50,14 @@ struct SampleTests {
             }
             let start = sound.flatMap { $0 < picture.lowerBound - 0.1 ? $0 : nil }
             expected = picture.upperBound - (start ?? picture.lowerBound)
-        } else if let track = info.audioTracks.first {
-            let sound = try extent(of: path, stream: track.streamIndex, step: 0, in: workspace)
-            expected = sound.upperBound - sound.lowerBound
+        } else if info.video == nil {
+            // Only decoding tells how much of a sound is its encoder's lead-in.
+            let decode = "-map 0:a:0 -ac 1 -ar 8000 -f u8 -".words
+            let sound = try workspace.run(["ffmpeg", "-v", "error", "-i", path] + decode)
+            expected = Double(sound.bytes.count) / 8_000
         }
-        // An edit list may end inside the last frame, and sound has an encoder's lead-in.
-        #expect(abs(Double(film.frameCount) - expected / step) <= (info.video == nil ? 2 : 1))
+        // An edit list may end inside the last frame.
+        #expect(abs(Double(film.frameCount) - expected / step) <= 1)
 
         // Large pictures are slow to decode, so only their last frames are rendered.
         let count = min(film.frameCount, max(20_000_000 / (info.video?.size.area ?? 1), 2))
