@@ -38,7 +38,8 @@ sanitize:
 	@scripts/install-packages.sh test
 	swift test $(STRICT) --disable-xctest --sanitize=thread --scratch-path .build/thread \
 		--filter '$(SCHEDULING)'
-	swift test $(STRICT) --disable-xctest --sanitize=address --scratch-path .build/address \
+	LSAN_OPTIONS=suppressions=$(CURDIR)/Tests/foreign-leaks.txt \
+		swift test $(STRICT) --disable-xctest --sanitize=address --scratch-path .build/address \
 		--filter '$(SCHEDULING)|ShaderLanguageTests|GeometryTests'
 
 lint:
