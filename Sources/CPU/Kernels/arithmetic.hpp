@@ -17,7 +17,7 @@ template <int Operation> INLINE Floats apply(Floats a, Floats b, Floats c) {
     case HalationOperationMultiply:
         return a * b;
     case HalationOperationMultiplySaturating:
-        return clamp(a * b, 0.0f, 1.0f);
+        return saturated(a * b);
     case HalationOperationMultiplyAdd:
         return a * b + c;
     case HalationOperationMix:
@@ -115,7 +115,7 @@ template <int Operation, int Uniform> void simple(const HalationStep &step, cons
 }
 
 /// Each result's weights are followed by its offset.
-template <int Results, int Operands, bool Saturates>
+template <int Results, int Operands, int Clamps>
 void affine(const HalationStep &step, const Strip &strip) {
     float weights[Results][Operands + 1];
     memcpy(weights, strip.at(step.argument), sizeof weights);
@@ -132,7 +132,8 @@ void affine(const HalationStep &step, const Strip &strip) {
     for (int x = 0; x < length; x += LANES) {
         Floats inputs[Operands];
         for (int column = 0; column < Operands; ++column) {
-            inputs[column] = load(operands[column] + x);
+            const Floats input = load(operands[column] + x);
+            inputs[column] = Clamps == HalationClampingOperands ? saturated(input) : input;
         }
 #pragma unroll
         for (int row = 0; row < Results; ++row) {
@@ -140,7 +141,7 @@ void affine(const HalationStep &step, const Strip &strip) {
             for (int column = 0; column < Operands; ++column) {
                 sum = inputs[column] * weights[row][column] + sum;
             }
-            store(results[row] + x, Saturates ? clamp(sum, 0.0f, 1.0f) : sum);
+            store(results[row] + x, Clamps == HalationClampingResults ? saturated(sum) : sum);
         }
     }
 }
@@ -150,7 +151,7 @@ template <class Indices> struct Kernels;
 template <int... Index> struct Kernels<std::integer_sequence<int, Index...>> {
     static constexpr Kernel simples[] = {simple<Index / 8, Index % 8>...};
     static constexpr Kernel affines[] = {
-        affine<Index / 8 % 3 + 1, Index / 2 % 4 + 1, Index % 2>...};
+        affine<Index / 12 % 3 + 1, Index / 3 % 4 + 1, Index % 3>...};
 };
 
 INLINE Kernel simpleKernel(const HalationStep &step) {
@@ -159,8 +160,8 @@ INLINE Kernel simpleKernel(const HalationStep &step) {
 }
 
 INLINE Kernel affineKernel(const HalationStep &step) {
-    using All = Kernels<std::make_integer_sequence<int, 3 * 8>>;
-    return All::affines[(step.resultCount - 1) * 8 + (step.operandCount - 1) * 2 + step.saturates];
+    using All = Kernels<std::make_integer_sequence<int, 3 * 4 * 3>>;
+    return All::affines[(step.resultCount - 1) * 12 + (step.operandCount - 1) * 3 + step.clamping];
 }
 
 uint32_t evaluate(HalationOperation operation, uint32_t first, uint32_t second, uint32_t third) {

@@ -12,6 +12,16 @@ INLINE Floats magnitude(Floats x) {
     return Floats(Words(x) & ~signBit);
 }
 
+/// The nearest value from 0 to 1. Floats of one sign are ordered as their bits are, and comparing
+/// those leaves the multipliers free.
+INLINE Floats saturated(Floats x) {
+    if constexpr (isSSE2) {
+        return clamp(x, 0.0f, 1.0f);
+    } else {
+        return Floats(minimum(maximum(Ints(x), Ints(0)), Ints(Floats(1.0f))));
+    }
+}
+
 /// The nearest whole number, with halves going to the even one.
 INLINE Floats nearest(Floats x) {
     if constexpr (isSSE2) {

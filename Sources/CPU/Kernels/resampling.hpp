@@ -85,6 +85,29 @@ template <class Read> void sumRows(const Rows &rows, Read read, int count, float
     }
 }
 
+/// Sums rows of bytes in 16 bits, which is half the work, if all weights are whole 256ths. Those
+/// of a triangle that shrinks by 2 or 4 are. It returns how many columns it has done.
+int sumBytes(const Rows &__restrict rows, int count, float *__restrict result) {
+    using Shorts = Vector<uint16_t, 4 * LANES>;
+    uint16_t weights[HalationTapLimit];
+    for (int tap = 0; tap < rows.count; ++tap) {
+        weights[tap] = uint16_t(clamp(rows.weights[tap], 0.0f, 1.0f) * 256);
+        if (rows.count < 4 || weights[tap] != rows.weights[tap] * 256) {
+            return 0;
+        }
+    }
+    int x = 0;
+    for (; x + 4 * LANES <= count; x += 4 * LANES) {
+        Shorts sums = 0;
+        for (int tap = 0; tap < rows.count; ++tap) {
+            sums += convert<uint16_t>(load<Vector<uint8_t, 4 * LANES>>(rows.starts[tap] + x)) *
+                    weights[tap];
+        }
+        store(result + x, convert<float>(convert<int32_t>(sums)) * (1.0f / 256));
+    }
+    return x;
+}
+
 /// Filters `count` columns down, from `first`, which may lie outside the plane.
 void filterDown(const HalationChannel &channel, int firstRow, int taps, const float *weights,
                 int first, int count, float *result) {
@@ -109,7 +132,11 @@ void filterDown(const HalationChannel &channel, int firstRow, int taps, const fl
     }
     float *middle = result + before;
     if (channel.element == HalationElementByte) {
-        sumRows(rows, Reader<uint8_t>(), inside, middle);
+        const int done = sumBytes(rows, inside - LANES, middle);
+        for (int tap = 0; tap < rows.count; ++tap) {
+            rows.starts[tap] += done;
+        }
+        sumRows(rows, Reader<uint8_t>(), inside - done, middle + done);
     } else if (channel.element == HalationElementHalf) {
         sumRows(rows, Reader<_Float16>(), inside, middle);
     } else if (channel.element == HalationElementWord) {

@@ -88,6 +88,13 @@ typedef HALATION_ENUM HalationOperation
           HalationOperationRepeat,
       } HalationOperation;
 
+/// What a weighted sum holds to the range from 0 to 1.
+typedef HALATION_ENUM HalationClamping : uint8_t{
+                                             HalationClampingNothing,
+                                             HalationClampingOperands,
+                                             HalationClampingResults,
+                                         } HalationClamping;
+
 typedef struct {
     HalationOperation operation;
     /// A bit for each operand that is one value rather than a register.
@@ -95,7 +102,8 @@ typedef struct {
     uint8_t operandCount, resultCount;
     /// Whether the result is the same all along the row, so that one vector of it is enough.
     bool isUniform;
-    bool saturates, isInverted;
+    bool isInverted;
+    HalationClamping clamping;
     /// The step is skipped unless this flag is set. Flag 0 always is.
     int32_t flag;
     int32_t argument;

@@ -16,7 +16,7 @@ struct Action {
     static func list(of graph: Graph, scopes: Scopes) -> [Action] {
         struct Family: Hashable {
             let values: [Value]
-            let saturates: Bool
+            let clamping: HalationClamping
             let scope: Int
         }
         var actions: [Action] = []
@@ -35,14 +35,14 @@ struct Action {
                 if let position = positions[whole] { actions[position].results[component] = value }
                 continue
             case .affine(let sum):
-                let family = Family(values: sum.values, saturates: sum.saturates, scope: scope)
+                let family = Family(values: sum.values, clamping: sum.clamping, scope: scope)
                 if let position = families[family], actions[position].results.count < 3 {
                     actions[position].results.append(value)
                     actions[position].weights += sum.weights + [sum.offset]
                     continue
                 }
                 families[family] = actions.count
-                (action.step.operation, action.step.saturates) = (.affine, sum.saturates)
+                (action.step.operation, action.step.clamping) = (.affine, sum.clamping)
                 action.weights = sum.weights + [sum.offset]
             case .loopEnd(let start, let mask):
                 action.become(.repeat, argument: positions[start] ?? 0, results: [])

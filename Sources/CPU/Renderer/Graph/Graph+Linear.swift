@@ -70,18 +70,22 @@ extension Graph {
             return apply(.multiplySaturating, factors[0], factors[1])
         case .simple(.multiplySaturating, _):
             return value
-        case .affine(var sum):
-            sum.saturates = true
+        case .affine(var sum) where sum.clamping != .operands:
+            sum.clamping = .results
             return add(.affine(sum))
         default:
-            return add(.affine(Affine(values: [value], weights: [1], saturates: true)))
+            return add(.affine(Affine(clamping: value)))
         }
     }
 
     private func form(of value: Value) -> Affine {
         switch self[value] {
         case .constant(let bits): Affine(offset: Float(bitPattern: bits))
-        case .affine(let sum) where !sum.saturates: sum
+        case .affine(let sum) where sum.clamping == .nothing: sum
+        case .affine(let sum) where sum.clamping == .operands:
+            zip(sum.values, sum.weights).reduce(Affine(offset: sum.offset)) {
+                $0 + Affine(values: [add(.affine(Affine(clamping: $1.0)))], weights: [$1.1])
+            }
         case .column(let weight, let offset):
             Affine(values: [add(.column())], weights: [weight], offset: offset)
         default: Affine(value)
@@ -93,13 +97,27 @@ extension Graph {
         if sum.values.count == 1, self[first] == .column() {
             return add(.column(weight: sum.weights[0], offset: sum.offset))
         }
-        return sum == Affine(first) ? first : add(.affine(sum))
+        guard sum != Affine(first) else { return first }
+        // Values that are only clamped on their way into a sum need no steps of their own.
+        let unclamped = sum.values.compactMap { value in
+            self[value].operands.first { self[value] == .affine(Affine(clamping: $0)) }
+        }
+        guard unclamped.count == sum.values.count else { return add(.affine(sum)) }
+        return add(
+            .affine(
+                Affine(
+                    values: unclamped, weights: sum.weights, offset: sum.offset, clamping: .operands
+                )))
     }
 }
 
 extension Affine {
     fileprivate init(_ value: Value) {
         self.init(values: [value], weights: [1])
+    }
+
+    fileprivate init(clamping value: Value) {
+        self.init(values: [value], weights: [1], clamping: .results)
     }
 
     fileprivate static func + (left: Affine, right: Affine) -> Affine {

@@ -9,12 +9,11 @@ struct Value: Hashable, Comparable {
 
 /// A weighted sum of a few values, and an offset. Runs of linear maths fold into one of these.
 struct Affine: Hashable {
-    /// In order, and none has a weight of zero.
+    /// None has a weight of zero. They are in order, unless they are clamped.
     var values: [Value] = []
     var weights: [Float] = []
     var offset: Float = 0
-    /// Whether the sum is then clamped to lie from 0 to 1.
-    var saturates = false
+    var clamping = HalationClamping.nothing
 
     static let termLimit = 4
 }
