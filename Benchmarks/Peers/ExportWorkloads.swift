@@ -33,7 +33,7 @@ struct ExportWorkloads {
                 "FFmpeg, no filter": Footage.ffmpeg("-i \(input) \(Footage.x264) plain.mp4"),
                 "FFmpeg": Footage.ffmpeg(
                     "-i \(input) -vf \(Grade.ffmpeg) \(Footage.x264) peer.mp4"),
-                "melt": Grade.melt("\(input) \(Grade.melt)", to: "melt.mp4"),
+                "melt": Grade.melt("\(input) \(Grade.melt)", profile: "uhd_2160p_30"),
             ])
         try footage.requireFrames(60, in: "own.mp4", "plain.mp4", "peer.mp4", "melt.mp4")
         let ratio = laps[0].seconds / laps[1].seconds
@@ -121,7 +121,7 @@ struct ExportWorkloads {
                 "Halation": own,
                 "FFmpeg": Footage.ffmpeg(
                     "\(inputs) -lavfi concat=n=40,\(Grade.ffmpeg) \(Footage.x264) peer.mp4"),
-                "melt": Grade.melt("\(producers) \(Grade.melt)", to: "melt.mp4"),
+                "melt": Grade.melt("\(producers) \(Grade.melt)"),
             ])
         try footage.requireFrames(600, in: "own.mp4", "peer.mp4", "melt.mp4")
         board.expect(work, laps[0], atLeast: 1.2, times: laps[1])

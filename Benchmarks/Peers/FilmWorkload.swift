@@ -74,8 +74,8 @@ extension ExportWorkloads {
             "-transition composite a_track=0 b_track=\($0 + 1) geometry=\($1) out=314"
         }
         let text = titles.map {
-            "-filter avfilter.drawtext in=\(30 * $0.start) out=\(30 * $0.end - 1) av.text=\($0.text) av.\(Self.lettering.replacing(":", with: " av."))"
+            "-attach-track avfilter.drawtext in=\(30 * $0.start) out=\(30 * $0.end - 1) av.text=\($0.text) av.\(Self.lettering.replacing(":", with: " av."))"
         }
-        return Grade.melt(([main, tracks] + places + text).joined(separator: " "), to: "melt.mp4")
+        return Grade.melt(([main] + text + [tracks] + places).joined(separator: " "))
     }
 }

@@ -22,8 +22,9 @@ enum Grade {
     .map { name, settings in "-filter avfilter.\(name) av.\(settings.replacing(":", with: " av."))"
     }.joined(separator: " ")
 
-    /// A whole `melt` command that renders on two threads to H.264.
-    static func melt(_ services: String, to output: String) -> String {
-        "melt -quiet \(services) -consumer avformat:\(output) vcodec=libx264 preset=veryfast crf=18 pix_fmt=yuv420p an=1 real_time=-2"
+    /// A whole `melt` command that renders on two threads to `melt.mp4`.
+    static func melt(_ services: String, profile: String = "atsc_1080p_30") -> String {
+        "melt -quiet -profile \(profile) \(services) -consumer avformat:melt.mp4 "
+            + "vcodec=libx264 preset=veryfast crf=18 pix_fmt=yuv420p an=1 real_time=-2"
     }
 }

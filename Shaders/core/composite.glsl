@@ -21,11 +21,14 @@ vec3 blend(vec3 under, vec3 over) {
 vec4 effect(vec2 uv) {
     vec4 result = below(uv);
     // An edge that falls inside a pixel covers part of it, so a picture can move by sub-pixels.
-    vec2 inside = min(halationPixel + 0.5, area.zw) - max(halationPixel - 0.5, area.xy);
-    if (min(inside.x, inside.y) > 0.0) {
+    // Rows are tested first, so that the CPU renderer passes over most of them in one step.
+    float down = min(halationPixel.y + 0.5, area.w) - max(halationPixel.y - 0.5, area.y);
+    bool isInRows = down > 0.0;
+    float across = min(halationPixel.x + 0.5, area.z) - max(halationPixel.x - 0.5, area.x);
+    if (isInRows && across > 0.0) {
         vec4 over = source(uv);
         float under = clamp(result.a, 0.0, 1.0);
-        float share = clamp(over.a, 0.0, 1.0) * opacity * inside.x * inside.y;
+        float share = clamp(over.a, 0.0, 1.0) * opacity * down * across;
         float rest = under * (1.0 - share);
         vec3 mixed = mix(over.rgb, blend(result.rgb, over.rgb), under);
         result = halationStraight(vec4(mixed * share + result.rgb * rest, share + rest));

@@ -138,10 +138,12 @@ void affine(const HalationStep &step, const Strip &strip) {
 #pragma unroll
         for (int row = 0; row < Results; ++row) {
             Floats sum = weights[row][Operands];
-            for (int column = 0; column < Operands; ++column) {
+            for (int column = 0; column < Operands - (Clamps == HalationClampingProducts);
+                 ++column) {
                 sum = inputs[column] * weights[row][column] + sum;
             }
-            store(results[row] + x, Clamps == HalationClampingResults ? saturated(sum) : sum);
+            sum *= Clamps == HalationClampingProducts ? inputs[Operands - 1] : 1.0f;
+            store(results[row] + x, Clamps >= HalationClampingResults ? saturated(sum) : sum);
         }
     }
 }
@@ -151,7 +153,7 @@ template <class Indices> struct Kernels;
 template <int... Index> struct Kernels<std::integer_sequence<int, Index...>> {
     static constexpr Kernel simples[] = {simple<Index / 8, Index % 8>...};
     static constexpr Kernel affines[] = {
-        affine<Index / 12 % 3 + 1, Index / 3 % 4 + 1, Index % 3>...};
+        affine<Index / 16 % 3 + 1, Index / 4 % 4 + 1, Index % 4>...};
 };
 
 INLINE Kernel simpleKernel(const HalationStep &step) {
@@ -160,8 +162,8 @@ INLINE Kernel simpleKernel(const HalationStep &step) {
 }
 
 INLINE Kernel affineKernel(const HalationStep &step) {
-    using All = Kernels<std::make_integer_sequence<int, 3 * 4 * 3>>;
-    return All::affines[(step.resultCount - 1) * 12 + (step.operandCount - 1) * 3 + step.clamping];
+    using All = Kernels<std::make_integer_sequence<int, 3 * 4 * 4>>;
+    return All::affines[(step.resultCount - 1) * 16 + (step.operandCount - 1) * 4 + step.clamping];
 }
 
 uint32_t evaluate(HalationOperation operation, uint32_t first, uint32_t second, uint32_t third) {

@@ -92,7 +92,7 @@ int sumBytes(const Rows &__restrict rows, int count, float *__restrict result) {
     uint16_t weights[HalationTapLimit];
     for (int tap = 0; tap < rows.count; ++tap) {
         weights[tap] = uint16_t(clamp(rows.weights[tap], 0.0f, 1.0f) * 256);
-        if (rows.count < 4 || weights[tap] != rows.weights[tap] * 256) {
+        if (weights[tap] != rows.weights[tap] * 256) {
             return 0;
         }
     }
@@ -132,7 +132,7 @@ void filterDown(const HalationChannel &channel, int firstRow, int taps, const fl
     }
     float *middle = result + before;
     if (channel.element == HalationElementByte) {
-        const int done = sumBytes(rows, inside - LANES, middle);
+        const int done = rows.count < 4 ? 0 : sumBytes(rows, inside - LANES, middle);
         for (int tap = 0; tap < rows.count; ++tap) {
             rows.starts[tap] += done;
         }
@@ -178,6 +178,16 @@ void doubleAcross(const HalationFilter &filter, const float *__restrict line, in
             store(result + 2 * (x + vector * LANES), zip<0>(even[vector], odd[vector]));
             store(result + 2 * (x + vector * LANES) + LANES, zip<1>(even[vector], odd[vector]));
         }
+    }
+}
+
+/// The doubling that left-sited chroma has: each sample, and then its mean with the next.
+void doubleSited(const float *__restrict line, int length, float *__restrict result) {
+#pragma unroll 2
+    for (int x = 0; x < length / 2; x += LANES) {
+        const Floats even = load(line + x), odd = (even + load(line + x + 1)) * 0.5f;
+        store(result + 2 * x, zip<0>(even, odd));
+        store(result + 2 * x + LANES, zip<1>(even, odd));
     }
 }
 
@@ -244,9 +254,11 @@ void resample(const HalationChannel &channel, int firstRow, int taps, const floa
     }
     case HalationPatternDoubling:
         fill(across.first[0] + strip.x / 2, strip.length / 2 + across.taps - 1, line);
-        return (across.taps == 2   ? doubleAcross<2>
-                : across.taps == 3 ? doubleAcross<3>
-                                   : doubleAcross<0>)(across, line, strip.length, result);
+        if (across.taps == 2 && across.weights[0] == 1 && across.weights[2] == 0.5f) {
+            return doubleSited(line, strip.length, result);
+        }
+        return (across.taps == 3 ? doubleAcross<3> : doubleAcross<0>)(across, line, strip.length,
+                                                                      result);
     case HalationPatternFree:
     case HalationPatternSpreading: {
         const int ends[] = {across.first[strip.x], across.first[strip.x + strip.length - 1]};

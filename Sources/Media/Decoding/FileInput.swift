@@ -34,6 +34,13 @@ final class FileInput {
 
         func read(into buffer: UnsafeMutableRawPointer?, count: Int32) -> Int32 {
             do throws(HalationError) {
+                if count >= 4 << 20,
+                    let page = UnsafeMutableRawPointer(
+                        bitPattern: Int(bitPattern: buffer) & -Int(getpagesize()))
+                {
+                    // This is an uncompressed frame, which is read faster from huge pages.
+                    madvise(page, Int(count), MADV_HUGEPAGE)
+                }
                 let result = pread(try file().descriptor, buffer, Int(count), position)
                 guard result >= 0 else {
                     throw HalationError(.unreadableFile, doing: "read it", file: nil)

@@ -93,6 +93,9 @@ typedef HALATION_ENUM HalationClamping : uint8_t{
                                              HalationClampingNothing,
                                              HalationClampingOperands,
                                              HalationClampingResults,
+                                             /// The results, once they have been multiplied by the
+                                             /// last operand, which is no term of theirs.
+                                             HalationClampingProducts,
                                          } HalationClamping;
 
 typedef struct {

@@ -67,10 +67,24 @@ extension Graph {
         }
         switch self[value] {
         case .simple(.multiply, let factors):
+            // A colour matrix and then a gain, as in a vignette, end in one step.
+            for (color, gain) in [(factors[0], factors[1]), (factors[1], factors[0])]
+            where !isUniform(color) && !isUniform(gain) {
+                guard case .affine(let sum) = self[color], sum.clamping == .nothing,
+                    sum.values.count == 3
+                else { continue }
+                return add(
+                    .affine(
+                        Affine(
+                            values: sum.values + [gain], weights: sum.weights + [0],
+                            offset: sum.offset, clamping: .products)))
+            }
             return apply(.multiplySaturating, factors[0], factors[1])
         case .simple(.multiplySaturating, _):
             return value
-        case .affine(var sum) where sum.clamping != .operands:
+        case .affine(let sum) where [.results, .products].contains(sum.clamping):
+            return value
+        case .affine(var sum) where sum.clamping == .nothing:
             sum.clamping = .results
             return add(.affine(sum))
         default:

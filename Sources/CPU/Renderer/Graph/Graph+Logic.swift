@@ -16,6 +16,10 @@ extension Graph {
     func and(_ first: Value, _ second: Value) -> Value {
         if let truth = truth(of: first) { return truth ? second : first }
         if let truth = truth(of: second) { return truth ? first : second }
+        // As a choice, this lets a row that fails the first test skip the second.
+        if isUniform(first), !isUniform(second) {
+            return select(first, second, else: constant(false))
+        }
         return first == second ? first : apply(.and, first, second)
     }
 

@@ -9,7 +9,7 @@ struct Value: Hashable, Comparable {
 
 /// A weighted sum of a few values, and an offset. Runs of linear maths fold into one of these.
 struct Affine: Hashable {
-    /// None has a weight of zero. They are in order, unless they are clamped.
+    /// Unless something is clamped, they are in order and none has a weight of zero.
     var values: [Value] = []
     var weights: [Float] = []
     var offset: Float = 0
