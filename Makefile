@@ -4,7 +4,7 @@
 STRICT := -Xswiftc -warnings-as-errors -Xcxx -O2 -Xcxx -Wall -Xcxx -Wextra -Xcxx -Werror
 SCHEDULING := FrameAccuracyTests|EngineTests\.EngineTests|ThreadGroupTests
 
-.PHONY: build demo docs test suite sanitize lint format bench clean
+.PHONY: build demo docs test suite sanitize lint format bench gpu-bench clean
 
 # Leaves the command in .build/release/halation.
 build:
@@ -53,6 +53,13 @@ bench:
 	@scripts/install-packages.sh bench
 	@$(MAKE) --no-print-directory build
 	swift run -c release halation-bench $(ONLY)
+
+# Leaves a self-test and benchmark of the renderers in .build/static/release/halation-gpu-bench, and
+# runs it. It needs only the Vulkan loader, so it can be copied to a GPU's host.
+gpu-bench:
+	@scripts/install-packages.sh demo
+	swift build -c release --static-swift-stdlib --scratch-path .build/static --product halation-gpu-bench
+	.build/static/release/halation-gpu-bench
 
 clean:
 	rm -rf .build

@@ -46,6 +46,6 @@ enum Program {
     /// kernel each time, and faulting a 4K frame in again takes longer than rendering it.
     private static func keepFreedFrames() {
         mallopt(M_MMAP_THRESHOLD, 32 << 20)
-        mallopt(M_TRIM_THRESHOLD, 64 << 20)
+        mallopt(M_TOP_PAD, 64 << 20)
     }
 }

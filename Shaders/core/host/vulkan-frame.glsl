@@ -1,5 +1,5 @@
-// Draws a pass into a frame's planes. An invocation makes 8 by 2 pixels, so that it writes whole
-// words of luma and of chroma. The constants in capitals describe the frame's pixel format.
+// Draws a pass into a frame's planes. An invocation makes WIDTH by 2 pixels, so that it writes
+// whole words of luma and of chroma. The constants in capitals describe the frame's pixel format.
 
 layout(local_size_x = 64) in;
 
@@ -36,7 +36,7 @@ void put(inout uvec4 words, int index, float value) {
 void store(int plane, uvec4 words, int samples, int row) {
     ivec4 place = geometry[1 + plane];
     int count = samples * BITS / 32;
-    int index = (place.x + row * place.y) / count + (block.x >> 3);
+    int index = (place.x + row * place.y) / count + block.x / WIDTH;
     if (row >= place.z) {
         return;
     } else if (count == 1) {
@@ -70,12 +70,12 @@ void putChroma(inout Row row, vec2 chroma, ivec2 place) {
 }
 
 void storeRow(Row row, int line) {
-    store(PLANES.x, row.first, 8, block.y + line);
+    store(PLANES.x, row.first, WIDTH, block.y + line);
     if (PLANES.w >= 0) {
-        store(PLANES.w, row.alpha, 8, block.y + line);
+        store(PLANES.w, row.alpha, WIDTH, block.y + line);
     }
     if (PLANES.y >= 0 && (line == 0 || SHIFT.y == 0)) {
-        int samples = SEMI_PLANAR ? 8 : 8 >> SHIFT.x;
+        int samples = SEMI_PLANAR ? WIDTH : WIDTH >> SHIFT.x;
         store(PLANES.y, row.second, samples, (block.y >> SHIFT.y) + line);
         if (!SEMI_PLANAR) {
             store(PLANES.z, row.third, samples, (block.y >> SHIFT.y) + line);
@@ -84,7 +84,7 @@ void storeRow(Row row, int line) {
 }
 
 void main() {
-    block = ivec2(gl_GlobalInvocationID.xy) * ivec2(8, 2);
+    block = ivec2(gl_GlobalInvocationID.xy) * ivec2(WIDTH, 2);
     if (any(greaterThanEqual(block, geometry[0].xy))) {
         return;
     }
@@ -93,7 +93,7 @@ void main() {
     // Chroma is sited left, so it is filtered 1-2-1 across, from the column before the block on.
     vec4 before = vec4(0.0);
     vec4 middle = vec4(0.0);
-    [[BLOCK_LOOP]] for (int column = -SHIFT.x; column < 8; ++column) {
+    [[BLOCK_LOOP]] for (int column = -SHIFT.x; column < WIDTH; ++column) {
         vec4 upper = draw(column, 0);
         vec4 lower = draw(column, 1);
         vec4 chroma = SHIFT.y == 0 ? vec4(upper.yz, lower.yz) : 0.5 * (upper.yzyz + lower.yzyz);

@@ -112,6 +112,7 @@ void writeChroma(const HalationTarget &target, const HalationStep &step, const S
 
 void writeHalves(const HalationTarget &target, const float *values, const Strip &strip) {
     uint16_t *row = rowOf<uint16_t>(target.planes[0], strip.y) + strip.x;
+    prefetch<true>(row, 2 * target.planes[0].stride, strip.length * sizeof *row);
     for (int x = 0, length = strip.length; x < length; x += LANES) {
         store(row + x, toHalves(load(values + x)));
     }

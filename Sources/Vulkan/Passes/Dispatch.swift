@@ -48,7 +48,7 @@ struct Dispatch {
 
     /// The workgroups that cover the pass, at the sizes that the two `main` functions declare.
     var groups: Size {
-        let pixels = shader.output == nil ? SIMD2(16, 8) : SIMD2(64 * 8, 2)
+        let pixels = shader.output == nil ? SIMD2(16, 8) : SIMD2(64 * shader.blockWidth, 2)
         return Size((size.sides &+ pixels &- 1) / pixels)
     }
 

@@ -61,14 +61,19 @@ struct PassShader: Hashable {
         return lines.joined(separator: "\n")
     }
 
+    /// Unrolling lets a block's pixels share their fetches, but repeats the code for each column.
+    private var unrolls: Bool {
+        program.isLight && streams.allSatisfy { if case .alignedFrame = $0 { true } else { false } }
+    }
+
+    /// The columns of a frame that one invocation makes. More of them fetch fewer neighbours.
+    var blockWidth: Int { unrolls && output?.depth == 8 ? 16 : 8 }
+
     private func constants(for pixels: PixelFormat) -> [String] {
-        // Unrolling lets a block's pixels share their fetches, but multiplies the code by nine.
-        let sharesFetches = streams.allSatisfy {
-            if case .alignedFrame = $0 { true } else { false }
-        }
         let planes = pixels.components.map { "\($0?.plane ?? -1)" }.joined(separator: ", ")
         return [
-            "#define BLOCK_LOOP \(sharesFetches && program.isLight ? "unroll" : "dont_unroll")",
+            "#define BLOCK_LOOP \(unrolls ? "unroll" : "dont_unroll")",
+            "const int WIDTH = \(blockWidth);",
             "const int BITS = \(pixels.bytesPerSample * 8);",
             "const int PADDING = \(pixels.padding);",
             "const int MAXIMUM = \(Int(pixels.maximum));",
