@@ -132,12 +132,18 @@ struct ExportWorkloads {
         board.expect(
             work, "under 600 MB", found: "\(laps[0].megabytes.formatted(places: 0)) MB",
             isMet: laps[0].megabytes < 600)
+    }
 
-        _ = try cuts(400)
-        let growth =
-            try board.race("400 cuts", frames: 6_000, rounds: 1, in: footage, ["Halation": own])[0]
-            .megabytes / laps[0].megabytes
-        try footage.requireFrames(6_000, in: "own.mp4")
+    func manyCuts(_ board: inout Scoreboard) throws {
+        let peaks = try [40, 400].map { count in
+            let command = halation("\(try cuts(count).timeline) \(Grade.halation) --device cpu")
+            let lap = try board.race(
+                "\(count) cuts", frames: 15 * count, rounds: 1, in: footage, ["Halation": command])[
+                    0]
+            try footage.requireFrames(15 * count, in: "own.mp4")
+            return lap.megabytes
+        }
+        let growth = peaks[1] / peaks[0]
         board.expect(
             "400 cuts", "within 1.2x the memory of 40", found: "\(growth.formatted(places: 2))x",
             isMet: growth <= 1.2)

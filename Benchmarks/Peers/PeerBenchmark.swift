@@ -18,6 +18,7 @@ enum PeerBenchmark {
         "vulkan-blur": { try EffectWorkloads($0).vulkanBlur(&$1) },
         "vaapi": { try ExportWorkloads(footage: $0).hardware(&$1) },
         "memory": { try ExportWorkloads(footage: $0).memory(&$1) },
+        "many-cuts": { try ExportWorkloads(footage: $0).manyCuts(&$1) },
     ]
 
     static func main() {

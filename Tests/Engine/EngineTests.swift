@@ -37,14 +37,13 @@ struct EngineTests {
     func cancelling(device: TestDevice) async throws {
         let engine = try device.engine()
         let composition = try await engine.build(timeline(seconds: 80_000))
-        let (frames, continuation) = AsyncStream.makeStream(of: Int.self)
+        let running = Guarded<Task<ExportReport, any Error>?>(nil)
         let task = Task {
-            try await engine.export(composition, to: workspace["out.mp4"]) {
-                continuation.yield($0.frame)
+            try await engine.export(composition, to: workspace["out.mp4"]) { progress in
+                if progress.frame == 20 { running.wait(until: { $0 != nil }, then: { $0?.cancel() }) }
             }
         }
-        _ = await frames.first { $0 > 20 }
-        task.cancel()
+        running.withLock { $0 = task }
         await #expect(throws: CancellationError.self) { try await task.value }
         #expect(workspace.names == ["in.mp4"])
     }

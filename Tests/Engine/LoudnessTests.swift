@@ -66,7 +66,7 @@ struct LoudnessTests {
         #expect(workspace.names.isEmpty)
     }
 
-    @Test("Measuring a day of sound can be cancelled", .timeLimit(.minutes(1)))
+    @Test("Measuring a day of sound can be cancelled")
     func cancellation() async throws {
         let clip = try workspace.soundClip("in.wav", "0.5*sin(2*PI*440*t)", seconds: 1).changing {
             ($0.loop, $0.duration) = (true, 86_000)
@@ -74,10 +74,15 @@ struct LoudnessTests {
         let task = Task { [workspace] in
             try await workspace.mix(Timeline(clips: [clip])) { $0.loudness = -14 }
         }
-        // The output's working file appears just before the measuring starts.
-        while workspace.names.count < 2 { try await Task.sleep(for: .milliseconds(10)) }
-        try await Task.sleep(for: .milliseconds(100))
-        task.cancel()
+        // Other tests keep the shared pool busy, so the clock runs on a thread of its own.
+        let delay = try await onDedicatedThread("cancel") { [workspace] _ in
+            // The output's working file appears just before the measuring starts.
+            while workspace.names.count < 2 { usleep(10_000) }
+            usleep(100_000)
+            task.cancel()
+            return ContinuousClock().measure { while workspace.names.count > 1 { usleep(10_000) } }
+        }
+        #expect(delay < .seconds(30))
         await #expect(throws: CancellationError.self) { try await task.value }
         #expect(workspace.names == ["in.wav"])
     }

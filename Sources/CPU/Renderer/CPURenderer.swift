@@ -16,6 +16,7 @@ package final class CPURenderer: Renderer {
     let crew: Crew
     let scratchPool: FramePool
     private let pool = FramePool(capacity: 24)
+    private let steady = Guarded(SteadyBuffers<Image>())
     private let compiler: ShaderCompiler
     private let timeLimit: Duration
     private let modules = Memo<Program, Module>(capacity: 256)
@@ -54,29 +55,42 @@ package final class CPURenderer: Renderer {
         let start = halation_seconds()
         var rendering = Rendering(frame: try pool.makeFrame(plan.format))
         var buffers: [Int: Image] = [:]
-        for (index, pass) in plan.passes.enumerated() {
-            let images = try pass.streams.map {
-                try image(for: $0, sources: sources, buffers: buffers)
+        let work = steady.withLock { $0.work(for: plan, from: sources) }
+        for index in plan.passes.indices {
+            if case .reuse(let image) = work[index] { buffers[index] = image }
+            if case .draw(let key) = work[index] {
+                let frame = index == plan.passes.count - 1 ? rendering.frame : nil
+                let image = try draw(
+                    index, of: plan, into: frame, sources: sources, buffers: buffers,
+                    deadline: start + timeLimit.seconds)
+                buffers[index] = image
+                if let key { steady.withLock { $0.keep(image, as: key) } }
             }
-            defer { withExtendedLifetime(images) {} }
-            let output = try output(
-                ofPass: index, in: plan, components: images.flatMap { $0.components.map(\.kind) })
-            let result =
-                index == plan.passes.count - 1
-                ? Image(plan.format, planes: rendering.frame.kernelPlanes, memory: rendering.frame)
-                : try Image(size: pass.size, for: output, pool: pool)
-            let isDone = try run(of: pass, routine: output.routine, images: images).draw(
-                to: result.targets(for: output, dithers: plan.dithers),
-                textures: pass.textures.compactMap { buffers[$0]?.texels },
-                tables: pass.tables, on: self, deadline: start + timeLimit.seconds)
-            guard isDone else { throw HalationError.shaderTimeout(after: timeLimit) }
-            buffers[index] = result
             for freed in plan.buffersFreed(after: index) {
                 buffers[freed] = nil
             }
         }
         rendering.effects = halation_seconds() - start
         return rendering
+    }
+
+    /// Draws one pass into a frame, or else into a new buffer.
+    private func draw(
+        _ index: Int, of plan: FramePlan, into frame: Frame?, sources: [Frame],
+        buffers: [Int: Image], deadline: Double
+    ) throws -> Image {
+        let pass = plan.passes[index]
+        let images = try pass.streams.map { try image(for: $0, sources: sources, buffers: buffers) }
+        defer { withExtendedLifetime(images) {} }
+        let output = try output(
+            ofPass: index, in: plan, components: images.flatMap { $0.components.map(\.kind) })
+        let result = try frame.map(Image.init) ?? Image(size: pass.size, for: output, pool: pool)
+        let isDone = try run(of: pass, routine: output.routine, images: images).draw(
+            to: result.targets(for: output, dithers: plan.dithers),
+            textures: pass.textures.compactMap { buffers[$0]?.texels },
+            tables: pass.tables, on: self, deadline: deadline)
+        guard isDone else { throw HalationError.shaderTimeout(after: timeLimit) }
+        return result
     }
 
     /// Throws `Unsupported` if a plan uses what this renderer cannot run, without drawing anything.
@@ -91,13 +105,11 @@ package final class CPURenderer: Renderer {
     private func output(ofPass index: Int, in plan: FramePlan, components: [Lowering.Component])
         throws -> Lowering.Output
     {
-        let (pass, later) = (plan.passes[index], plan.passes[(index + 1)...])
-        let buffer = Destination.buffer(
-            asPlanes: later.contains { $0.streams.contains { $0.image == .buffer(index) } },
-            asTexels: later.contains { $0.textures.contains(index) })
+        let (pass, reading) = (plan.passes[index], plan.reading(ofBuffer: index))
+        let buffer = Destination.buffer(asPlanes: reading.isStreamed, asTexels: reading.isSampled)
         let lowering = Lowering(
             program: pass.program, values: pass.values, components: components, tables: pass.tables,
-            destination: later.isEmpty ? .frame(plan.format.pixels) : buffer)
+            destination: index == plan.passes.count - 1 ? .frame(plan.format.pixels) : buffer)
         return try outputs.value(for: lowering) {
             let module = try modules.value(for: pass.program) {
                 try Module(compiler.compile(pass.program, host: pass.program.plainHost))
@@ -156,35 +168,9 @@ package final class CPURenderer: Renderer {
         case .frame(let index):
             let frame = sources[index]
             return stream.isTransposed
-                ? try transposed(frame)
-                : Image(frame.format, planes: frame.kernelPlanes, memory: frame)
+                ? try Image(transposing: frame, pool: pool, crew: crew, kernels: kernels)
+                : Image(frame)
         }
-    }
-
-    private func transposed(_ frame: Frame) throws -> Image {
-        let format = frame.format
-        let shapes = frame.planes.indices.map { plane in
-            let size = format.size(ofPlane: plane)
-            let bytes = format.rowBytes(ofPlane: plane) / size.width
-            return (
-                size: size.transposed, bytes: bytes,
-                stride: ((size.height * bytes).dividedRoundingUp(by: 64) | 1) * 64
-            )
-        }
-        let memory = try pool.memory(
-            byteCount: shapes.reduce(0) { $0 + $1.stride * $1.size.height })
-        var base = memory.item.base
-        let planes = zip(frame.kernelPlanes, shapes).map { source, shape in
-            let plane = HalationPlane(base, stride: shape.stride, size: shape.size)
-            base += shape.stride * shape.size.height
-            crew.share(rows: shape.size.height) { bands in
-                while let band = bands.next() {
-                    kernels.transpose(source, plane, Int32(shape.bytes), band.first, band.end)
-                }
-            }
-            return plane
-        }
-        return Image(format, planes: planes, memory: memory)
     }
 }
 

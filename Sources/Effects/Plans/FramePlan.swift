@@ -10,6 +10,15 @@ package struct FramePlan: Hashable, Sendable {
     /// Whether 8-bit samples are dithered. Only effects make gradients that would band.
     package var dithers = false
 
+    /// Whether later passes read a pass's buffer as a stream, and whether as a texture.
+    package func reading(ofBuffer index: Int) -> (isStreamed: Bool, isSampled: Bool) {
+        let later = passes[(index + 1)...]
+        return (
+            later.contains { $0.streams.contains { $0.image == .buffer(index) } },
+            later.contains { $0.textures.contains(index) }
+        )
+    }
+
     /// The buffers that nothing reads after the pass at `index`.
     package func buffersFreed(after index: Int) -> [Int] {
         Set(passes[index].buffers).subtracting(passes[(index + 1)...].flatMap(\.buffers)).sorted()

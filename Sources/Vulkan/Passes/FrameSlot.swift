@@ -21,6 +21,7 @@ final class FrameSlot {
     /// These lists start with what the last frame used, and go on with a few spares.
     private var sources: [SourceImages] = []
     private var buffers: [Image] = []
+    private var steady = SteadyBuffers<Image>()
     private var result: Buffer?
     /// What the recorded commands refer to, kept until they have run.
     private var inUse: [AnyObject] = []
@@ -64,7 +65,8 @@ final class FrameSlot {
         inUse = [output]
         try compute.record {
             try recordPasses(
-                dispatches, of: plan, ranges: ranges, target: target, pipeline: pipeline)
+                dispatches, of: plan, work: steady.work(for: plan, from: frames), ranges: ranges,
+                target: target, pipeline: pipeline)
             compute.barrier(from: .shading, to: .hostReading)
         }
         try download.record {
@@ -159,7 +161,8 @@ final class FrameSlot {
     }
 
     private func recordPasses(
-        _ dispatches: [Dispatch], of plan: FramePlan, ranges: [[Range<Int>]], target: Buffer,
+        _ dispatches: [Dispatch], of plan: FramePlan, work: [SteadyBuffers<Image>.Work],
+        ranges: [[Range<Int>]], target: Buffer,
         pipeline: PipelineSource
     ) throws {
         if sets.passCount < dispatches.count {
@@ -167,42 +170,48 @@ final class FrameSlot {
                 on: device, passCount: dispatches.count, imagesEach: Self.imagesEach)
         }
         sets.reset()
-        var (spare, freed, filled) = (buffers, [Image](), [Image]())
+        var (spare, freed) = (buffers, [Image]())
+        var (filled, passing) = ([Int: Image](), [Int: Image]())
         for (index, dispatch) in dispatches.enumerated() {
-            var bindings =
-                ranges[index].map { Pipeline.Binding.uniforms(uniforms.buffer, $0) } + [
-                    .storage(numbers.buffer)
-                ]
-            if dispatch.shader.output == nil {
-                let fits = { (image: Image) in image.size == dispatch.size }
-                filled.append(
-                    try freed.take(fits) ?? spare.take(fits)
-                        ?? Image(.buffer, size: dispatch.size, on: device))
-                compute.transition(
-                    filled[index], from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading),
-                    to: (VK_IMAGE_LAYOUT_GENERAL, .shading))
-                bindings.append(.target(filled[index]))
-            } else {
-                bindings.append(.storage(target))
-            }
-            bindings += dispatch.inputs.map { input in
-                switch input {
-                case .plane(let plane, let frame):
-                    .sampled(
-                        sources[frame].planes[plane], sampler: nearest,
-                        layout: VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL)
-                case .buffer(let buffer):
-                    .sampled(filled[buffer], sampler: bilinear, layout: VK_IMAGE_LAYOUT_GENERAL)
+            if case .reuse(let image) = work[index] { filled[index] = image }
+            if case .draw(let key) = work[index] {
+                var output = Pipeline.Binding.storage(target)
+                if dispatch.shader.output == nil {
+                    let fits = { (image: Image) in image.size == dispatch.size }
+                    let image =
+                        try freed.take(fits) ?? spare.take(fits)
+                        ?? Image(.buffer, size: dispatch.size, on: device)
+                    compute.transition(
+                        image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading),
+                        to: (VK_IMAGE_LAYOUT_GENERAL, .shading))
+                    (filled[index], output) = (image, .target(image))
+                    if let key { steady.keep(image, as: key) } else { passing[index] = image }
                 }
+                let bindings =
+                    ranges[index].map { Pipeline.Binding.uniforms(uniforms.buffer, $0) } + [
+                        .storage(numbers.buffer), output,
+                    ]
+                    + dispatch.inputs.compactMap { binding(for: $0, buffers: filled) }
+                let compiled = try pipeline(dispatch.shader, bindings)
+                inUse.append(compiled)
+                compute.barrier(from: .shading, to: .shading)
+                try compiled.dispatch(dispatch.groups, bindings: bindings, sets: sets, in: compute)
             }
-            let compiled = try pipeline(dispatch.shader, bindings)
-            inUse.append(compiled)
-            if index > 0 { compute.barrier(from: .shading, to: .shading) }
-            try compiled.dispatch(dispatch.groups, bindings: bindings, sets: sets, in: compute)
-            freed += plan.buffersFreed(after: index).map { filled[$0] }
+            freed += plan.buffersFreed(after: index).compactMap { passing[$0] }
         }
-        inUse += filled
+        inUse += Array(filled.values)
         buffers = freed + spare.prefix(Self.spareCount)
+    }
+
+    private func binding(for input: Dispatch.Input, buffers: [Int: Image]) -> Pipeline.Binding? {
+        switch input {
+        case .plane(let plane, let frame):
+            .sampled(
+                sources[frame].planes[plane], sampler: nearest,
+                layout: VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL)
+        case .buffer(let buffer):
+            buffers[buffer].map { .sampled($0, sampler: bilinear, layout: VK_IMAGE_LAYOUT_GENERAL) }
+        }
     }
 }
 

@@ -21,7 +21,7 @@ struct Image {
     let memory: AnyObject
 
     /// `planes` are the frame's own, or those transposed, which `memory` then holds.
-    init(_ format: FrameFormat, planes: [HalationPlane], memory: AnyObject) {
+    private init(_ format: FrameFormat, planes: [HalationPlane], memory: AnyObject) {
         let pixels = format.pixels
         self.format = format
         self.memory = memory
@@ -37,6 +37,37 @@ struct Image {
                 kind: .samples(factor: index == 3 ? Float(1 / pixels.maximum) : 1),
                 channel: channel, plane: place.plane)
         }
+    }
+
+    init(_ frame: Frame) {
+        self.init(frame.format, planes: frame.kernelPlanes, memory: frame)
+    }
+
+    /// A copy of a frame whose columns are rows.
+    init(transposing frame: Frame, pool: FramePool, crew: Crew, kernels: HalationKernels) throws {
+        let format = frame.format
+        let shapes = frame.planes.indices.map { plane in
+            let size = format.size(ofPlane: plane)
+            let bytes = format.rowBytes(ofPlane: plane) / size.width
+            return (
+                size: size.transposed, bytes: bytes,
+                stride: ((size.height * bytes).dividedRoundingUp(by: 64) | 1) * 64
+            )
+        }
+        let memory = try pool.memory(
+            byteCount: shapes.reduce(0) { $0 + $1.stride * $1.size.height })
+        var base = memory.item.base
+        let planes = zip(frame.kernelPlanes, shapes).map { source, shape in
+            let plane = HalationPlane(base, stride: shape.stride, size: shape.size)
+            base += shape.stride * shape.size.height
+            crew.share(rows: shape.size.height) { bands in
+                while let band = bands.next() {
+                    kernels.transpose(source, plane, Int32(shape.bytes), band.first, band.end)
+                }
+            }
+            return plane
+        }
+        self.init(format, planes: planes, memory: memory)
     }
 
     /// A buffer for a routine to fill.
@@ -87,7 +118,7 @@ extension HalationPlane {
 }
 
 extension Frame {
-    var kernelPlanes: [HalationPlane] {
+    fileprivate var kernelPlanes: [HalationPlane] {
         planes.enumerated().map {
             HalationPlane($1.base, stride: $1.stride, size: format.size(ofPlane: $0))
         }
