@@ -2,9 +2,9 @@
 import PackageDescription
 
 /// A module in `Sources/`. Target names are unique across a package graph, hence the prefix.
-func module(_ name: String, uses dependencies: [String], plugins: [Target.PluginUsage] = [])
-    -> Target
-{
+func module(
+    _ name: String, uses dependencies: [String], plugins: [Target.PluginUsage] = []
+) -> Target {
     .target(
         name: targetName(name), dependencies: targets(dependencies), path: "Sources/\(name)",
         plugins: plugins)

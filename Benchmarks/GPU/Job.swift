@@ -21,8 +21,7 @@ struct Job: Sendable {
 
     init(
         _ name: String, _ chain: Chain, size: Size = Size(width: 1_280, height: 720),
-        from sourceSize: Size? = nil,
-        pixels: PixelFormat = .yuv420, transfer: Transfer = .sdr,
+        from sourceSize: Size? = nil, pixels: PixelFormat = .yuv420, transfer: Transfer = .sdr,
         orientation: Orientation = .upright
     ) throws {
         self.name = name

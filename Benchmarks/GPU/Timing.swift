@@ -28,9 +28,9 @@ struct Timing {
         (upload, compute, download) = (medians[0], medians[1], medians[2])
     }
 
-    private static func overlapped(_ job: Job, on renderer: any Renderer, framesEach count: Int)
-        throws -> Double
-    {
+    private static func overlapped(
+        _ job: Job, on renderer: any Renderer, framesEach count: Int
+    ) throws -> Double {
         let group = ThreadGroup()
         let elapsed = try ContinuousClock().measure {
             for _ in 0..<renderer.concurrency {

@@ -91,9 +91,9 @@ struct ExportWorkloads {
     }
 
     /// Half-second cuts from all the sources by turns, and Halation's timeline of them.
-    private func cuts(_ count: Int) throws -> (
-        list: [(source: String, frame: Int)], timeline: String
-    ) {
+    private func cuts(
+        _ count: Int
+    ) throws -> (list: [(source: String, frame: Int)], timeline: String) {
         var random = SeededGenerator(seed: 1)
         let sources = try sources()
         let list = (0..<count).map {

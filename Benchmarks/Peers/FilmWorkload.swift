@@ -32,9 +32,9 @@ extension ExportWorkloads {
     private static let lettering =
         "fontfile=/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf:fontsize=82:fontcolor=white:x=(w-tw)/2:y=(h-th)/2"
 
-    private func timeline(_ clips: [String], inset: String, logo: String, titles: [Title]) throws
-        -> String
-    {
+    private func timeline(
+        _ clips: [String], inset: String, logo: String, titles: [Title]
+    ) throws -> String {
         let main = clips.enumerated().map {
             #"{"source": "\#($1)", "out": 3\#($0 > 0 ? #", "transition": "dissolve:duration=0.5""# : "")}"#
         }

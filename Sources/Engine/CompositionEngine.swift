@@ -95,9 +95,9 @@ public actor CompositionEngine {
     }
 
     /// The effect or transition of that name or path, looked up as a timeline in `folder` would.
-    public func effect(named name: String, in folder: URL = .currentDirectory()) async throws
-        -> EffectInfo
-    {
+    public func effect(
+        named name: String, in folder: URL = .currentDirectory()
+    ) async throws -> EffectInfo {
         try await onDedicatedThread("effects") { [workshop] _ in
             EffectInfo(name: name, try workshop.library(beside: folder).definition(named: name))
         }

@@ -8,9 +8,9 @@ public struct Still: Sendable {
     private let frame: Frame
     private let inputs: InputGuard
 
-    init(frame index: Int, of composition: Composition, workshop: Workshop, group: ThreadGroup)
-        throws
-    {
+    init(
+        frame index: Int, of composition: Composition, workshop: Workshop, group: ThreadGroup
+    ) throws {
         let pixels = PixelFormat(.rgb, hasAlpha: composition.isTransparent)
         let log = WorkLog()
         let scheduler = try FrameScheduler(

@@ -22,9 +22,8 @@ public struct Timeline: Hashable, Sendable {
     package var metadata: JSON?
 
     /// A timeline of the given clips.
-    public init(
-        title: String? = nil, output: Output = Output(), clips: [Clip], layers: [Clip] = []
-    ) {
+    public init(title: String? = nil, output: Output = Output(), clips: [Clip], layers: [Clip] = [])
+    {
         self.title = title
         self.output = output
         self.clips = clips

@@ -10,7 +10,9 @@ struct EngineTests {
         workspace = try Workspace()
     }
 
-    private func timeline(seconds: Time, effects: [Effect] = [Effect("brightness")]) throws
+    private func timeline(
+        seconds: Time, effects: [Effect] = [Effect("brightness")]
+    ) throws
         -> Timeline
     {
         var clip = Clip(source: try workspace.makeClip("in.mp4", seconds: 2), effects: effects)
@@ -40,7 +42,9 @@ struct EngineTests {
         let running = Guarded<Task<ExportReport, any Error>?>(nil)
         let task = Task {
             try await engine.export(composition, to: workspace["out.mp4"]) { progress in
-                if progress.frame == 20 { running.wait(until: { $0 != nil }, then: { $0?.cancel() }) }
+                if progress.frame == 20 {
+                    running.wait(until: { $0 != nil }, then: { $0?.cancel() })
+                }
             }
         }
         running.withLock { $0 = task }

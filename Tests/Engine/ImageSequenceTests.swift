@@ -9,7 +9,9 @@ struct ImageSequenceTests {
         try workspace.ffmpeg(Workspace.numbered(seconds: 0.4), "-start_number 7 f-%04d.png")
     }
 
-    private func timeline(output: String = "", clip: String = "", before: String = "") throws
+    private func timeline(
+        output: String = "", clip: String = "", before: String = ""
+    ) throws
         -> Timeline
     {
         try Timeline(

@@ -38,9 +38,9 @@ struct TextTests {
         try await TestDevice.quickest.engine().build(film(layers))
     }
 
-    private func picture(_ layers: String, on device: TestDevice = .quickest) async throws
-        -> [UInt8]
-    {
+    private func picture(
+        _ layers: String, on device: TestDevice = .quickest
+    ) async throws -> [UInt8] {
         try await device.engine().frame(of: build(layers), at: 0.7).rgba()
     }
 

@@ -3,15 +3,17 @@ import HalationTestbed
 // Sound files to mix, and measurements of what comes out.
 extension Workspace {
     /// A layer that plays an expression in `t`, from a file in floating point.
-    func soundClip(_ name: String, _ expression: String, seconds: Double, rate: Int = 48_000) throws
-        -> Clip
-    {
+    func soundClip(
+        _ name: String, _ expression: String, seconds: Double, rate: Int = 48_000
+    ) throws -> Clip {
         try ffmpeg(Self.sound(expression, seconds: seconds, rate: rate), "-c:a pcm_f32le", name)
         return Clip(source: self[name])
     }
 
     /// The sound of a timeline at 30 frames a second, unless it has a rate.
-    func mix(_ timeline: Timeline, configure: (inout ExportSettings) -> Void = { _ in })
+    func mix(
+        _ timeline: Timeline, configure: (inout ExportSettings) -> Void = { _ in }
+    )
         async throws
         -> [Sound.Sample]
     {

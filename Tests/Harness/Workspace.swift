@@ -47,9 +47,9 @@ package final class Workspace: Sendable {
 
     /// Runs a program in the folder, and throws unless it succeeds.
     @discardableResult
-    package func run(_ command: [String], environment: [String: String] = [:]) throws
-        -> Subprocess.Outcome
-    {
+    package func run(
+        _ command: [String], environment: [String: String] = [:]
+    ) throws -> Subprocess.Outcome {
         let outcome = try Subprocess(command, in: folder, environment: environment).wait()
         guard outcome.status == 0 else {
             throw Subprocess.Failure(

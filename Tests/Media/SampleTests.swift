@@ -16,9 +16,9 @@ struct SampleTests {
     }
 
     /// How long one stream lasts by ffprobe's packets, less those that an edit list hides.
-    private func extent(of path: String, stream: Int, step: Double, in workspace: Workspace) throws
-        -> Range<Double>
-    {
+    private func extent(
+        of path: String, stream: Int, step: Double, in workspace: Workspace
+    ) throws -> Range<Double> {
         let query =
             "ffprobe -v error -select_streams \(stream) -show_entries packet=pts_time,duration_time,flags -of csv=p=0"
         let packets = try workspace.run(query.words + [path]).output.words

@@ -7,7 +7,9 @@ struct SourceColorTests {
         workspace = try Workspace()
     }
 
-    private func makeFlat(_ codes: String, size: String = "64x64", format: String, tags: String)
+    private func makeFlat(
+        _ codes: String, size: String = "64x64", format: String, tags: String
+    )
         throws
     {
         try workspace.ffmpeg(

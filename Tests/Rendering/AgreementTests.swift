@@ -16,9 +16,9 @@ struct AgreementTests {
     ]
 
     /// Waves with a little noise, like footage. Steep effects would magnify any rounding of pure noise.
-    private func footage(size: Size, pixels: PixelFormat, random: inout SeededGenerator) throws
-        -> Frame
-    {
+    private func footage(
+        size: Size, pixels: PixelFormat, random: inout SeededGenerator
+    ) throws -> Frame {
         var format = FrameFormat(
             size: size, pixels: pixels, transfer: random.pick([.sdr, .sdr, .sdr, .hlg, .pq]))
         format.siting =

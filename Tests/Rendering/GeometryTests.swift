@@ -1,7 +1,9 @@
 import HalationTestbed
 
 struct GeometryTests {
-    private func scene(_ source: Frame, size: Size, configure: (inout Clip) -> Void = { _ in })
+    private func scene(
+        _ source: Frame, size: Size, configure: (inout Clip) -> Void = { _ in }
+    )
         -> Scene
     {
         var scene = Scene(size: size)

@@ -92,9 +92,9 @@ struct GradingTests {
     @Test(
         "Shadows and highlights move their own tones, and keep the order of all",
         arguments: TestDevice.all, [(2.0, 0.0), (0, -2), (2, -2), (-1, 1)])
-    func highlightsShadows(device: TestDevice, setting: (shadows: Double, highlights: Double))
-        throws
-    {
+    func highlightsShadows(
+        device: TestDevice, setting: (shadows: Double, highlights: Double)
+    ) throws {
         let effect =
             "highlights-shadows:shadows=\(setting.shadows),highlights=\(setting.highlights)"
         let tones = try results(effect, of: greys, on: device).map(\.y)

@@ -16,9 +16,9 @@ struct TransitionTests {
     }
 
     /// Frame `index` of a transition of `count`. With five, progress is 0.1, 0.3 and so on.
-    private func render(_ text: String, frame index: Int, of count: Int = 5, on device: TestDevice)
-        throws -> Frame
-    {
+    private func render(
+        _ text: String, frame index: Int, of count: Int = 5, on device: TestDevice
+    ) throws -> Frame {
         var scene = Scene(size: Self.size)
         var clips = [scene.clip(first), scene.clip(second)]
         clips[0].duration = Rational(count, 30)

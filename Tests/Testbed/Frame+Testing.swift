@@ -32,9 +32,9 @@ extension Frame {
     }
 
     /// An 8-bit RGB picture with the colour that `color` gives for each column and row.
-    package static func picture(_ size: Size, hasAlpha: Bool = false, color: (Int, Int) -> RGBA)
-        throws -> Frame
-    {
+    package static func picture(
+        _ size: Size, hasAlpha: Bool = false, color: (Int, Int) -> RGBA
+    ) throws -> Frame {
         let colors = size.places.map(color)
         return try make(FrameFormat(size: size, pixels: PixelFormat(.rgb, hasAlpha: hasAlpha))) {
             component, x, y in

@@ -42,9 +42,9 @@ package struct Scene {
     }
 
     /// The plan for a frame in a pixel format, and the source frames that go with it.
-    package func plan(frame: Int = 0, as pixels: PixelFormat = .rgba) throws -> (
-        plan: FramePlan, sources: [Frame]
-    ) {
+    package func plan(
+        frame: Int = 0, as pixels: PixelFormat = .rgba
+    ) throws -> (plan: FramePlan, sources: [Frame]) {
         let composition = try composition()
         let shown = composition.visibleClips(atFrame: frame).compactMap { index in
             composition.clips[index].source.flatMap { sources[$0.url] }.map {
@@ -59,9 +59,9 @@ package struct Scene {
         )
     }
 
-    package func render(on device: TestDevice, frame: Int = 0, as pixels: PixelFormat = .rgba)
-        throws -> Frame
-    {
+    package func render(
+        on device: TestDevice, frame: Int = 0, as pixels: PixelFormat = .rgba
+    ) throws -> Frame {
         let (plan, sources) = try plan(frame: frame, as: pixels)
         return plan.passes.isEmpty
             ? sources[0] : try device.renderer().render(plan, from: sources).frame

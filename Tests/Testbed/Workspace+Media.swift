@@ -40,7 +40,9 @@ extension Workspace {
     }
 
     /// All the frames of a file as raw bytes in a pixel format.
-    package func pixels(_ name: String, as format: String, filter: String = "null") throws
+    package func pixels(
+        _ name: String, as format: String, filter: String = "null"
+    ) throws
         -> [UInt8]
     {
         try ffmpeg(
@@ -84,7 +86,9 @@ extension Workspace {
 
     /// Runs the `halation` command to its end, however that is. The line is split at its spaces.
     @discardableResult
-    package func halation(_ line: String, environment: [String: String] = [:], input: String = "")
+    package func halation(
+        _ line: String, environment: [String: String] = [:], input: String = ""
+    )
         throws -> Subprocess.Outcome
     {
         try start(line.words, environment: environment, input: input).wait()

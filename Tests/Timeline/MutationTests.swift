@@ -33,9 +33,9 @@ struct MutationTests {
         return String(letters)
     }
 
-    private func mutate(_ samples: String..., count: Int = 400, read: (String) throws -> Void)
-        throws
-    {
+    private func mutate(
+        _ samples: String..., count: Int = 400, read: (String) throws -> Void
+    ) throws {
         try samples.forEach(read)
         var (random, refusals) = (SeededGenerator(seed: 6), 0)
         for _ in 0..<count {

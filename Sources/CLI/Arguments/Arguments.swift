@@ -54,9 +54,9 @@ struct Arguments: Sendable {
         }
     }
 
-    private mutating func add(_ option: Option, attached: String?, rest: inout ArraySlice<String>)
-        throws
-    {
+    private mutating func add(
+        _ option: Option, attached: String?, rest: inout ArraySlice<String>
+    ) throws {
         guard let placeholder = option.value else {
             guard attached == nil else {
                 throw HalationError(.usage, "\(option.flag) takes no value")
@@ -91,9 +91,9 @@ struct Arguments: Sendable {
     }
 
     /// An option's value, or an error that says it should have been `expected`.
-    func parsed<Value>(_ option: Option, _ expected: String, _ read: (String) -> Value?) throws
-        -> Value?
-    {
+    func parsed<Value>(
+        _ option: Option, _ expected: String, _ read: (String) -> Value?
+    ) throws -> Value? {
         try value(option) { try read($0).orThrow(expected: expected, found: $0) }
     }
 

@@ -102,9 +102,9 @@ package final class CPURenderer: Renderer {
         }
     }
 
-    private func output(ofPass index: Int, in plan: FramePlan, components: [Lowering.Component])
-        throws -> Lowering.Output
-    {
+    private func output(
+        ofPass index: Int, in plan: FramePlan, components: [Lowering.Component]
+    ) throws -> Lowering.Output {
         let (pass, reading) = (plan.passes[index], plan.reading(ofBuffer: index))
         let buffer = Destination.buffer(asPlanes: reading.isStreamed, asTexels: reading.isSampled)
         let lowering = Lowering(

@@ -15,9 +15,9 @@ package struct EffectUse {
 
 extension PlanBuilder {
     /// The picture after an effect.
-    package mutating func applying(_ use: EffectUse, to picture: Picture, at moment: Moment) throws
-        -> Picture
-    {
+    package mutating func applying(
+        _ use: EffectUse, to picture: Picture, at moment: Moment
+    ) throws -> Picture {
         try running(use, on: [picture], at: moment)
     }
 
@@ -28,9 +28,9 @@ extension PlanBuilder {
         try running(use, on: [first, second], at: moment)
     }
 
-    private mutating func running(_ use: EffectUse, on inputs: [Picture], at moment: Moment) throws
-        -> Picture
-    {
+    private mutating func running(
+        _ use: EffectUse, on inputs: [Picture], at moment: Moment
+    ) throws -> Picture {
         let file = use.definition.file
         dithers = true
         var pictures: [String: Picture] = [:]

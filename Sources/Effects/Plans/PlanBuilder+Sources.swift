@@ -23,9 +23,9 @@ extension PlanBuilder {
 
     /// A source frame, upright and in the working colour space, on `size` pixels, among which
     /// its window fills `bounds`.
-    package mutating func picture(of source: SourceView, size: Size, bounds: Rectangle) throws
-        -> Picture
-    {
+    package mutating func picture(
+        of source: SourceView, size: Size, bounds: Rectangle
+    ) throws -> Picture {
         var picture = try upright(source)
         var step = source.window.extent * picture.size.vector / bounds.extent
         var start = source.window.origin * picture.size.vector - bounds.origin * step

@@ -25,9 +25,9 @@ struct BuiltIn {
     }
 
     /// Slots 1 and 2. What a file never reads stays zero, so that its frames' plans are equal.
-    static func slots(for file: EffectFile, resolution: SIMD2<Double>, moment: Moment) -> [SIMD4<
-        Double
-    >] {
+    static func slots(
+        for file: EffectFile, resolution: SIMD2<Double>, moment: Moment
+    ) -> [SIMD4<Double>] {
         func used(_ name: String, _ value: Double) -> Double {
             file.builtIns.contains(name) ? value : 0
         }

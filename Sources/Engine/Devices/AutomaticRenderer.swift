@@ -58,9 +58,9 @@ final class AutomaticRenderer: Renderer {
         }
     }
 
-    private func standIn(for unsupported: Unsupported) throws -> (
-        renderer: any Renderer, warning: HalationError
-    ) {
+    private func standIn(
+        for unsupported: Unsupported
+    ) throws -> (renderer: any Renderer, warning: HalationError) {
         let cause = "the CPU renderer cannot run a shader that uses \(unsupported.feature)"
         guard !isCPUOnly else {
             throw HalationError(.deviceUnavailable, "\(cause). Use --device auto or vulkan.")

@@ -65,8 +65,7 @@ extension Export {
     /// Encodes each frame as it is rendered, and keeps the sound level with the picture.
     private func write(
         with writer: FilmWriter, encoder: VideoEncoder?, sound: BoundedQueue<Packet>?,
-        in group: ThreadGroup,
-        progress: (Int) throws -> Void
+        in group: ThreadGroup, progress: (Int) throws -> Void
     ) throws {
         let scheduler = try encoder.map { try schedule(for: $0, in: group) }
         var soundTime: Time = -1

@@ -18,9 +18,9 @@ struct Export: Sendable {
     private let videoCodec: VideoCodec?
     private let start = ContinuousClock.now
 
-    init(_ composition: Composition, to output: URL, settings: ExportSettings, workshop: Workshop)
-        throws
-    {
+    init(
+        _ composition: Composition, to output: URL, settings: ExportSettings, workshop: Workshop
+    ) throws {
         self.composition = composition
         self.output = output
         self.settings = settings
@@ -53,9 +53,9 @@ struct Export: Sendable {
             file: output.displayPath)
     }
 
-    private static func frames(of composition: Composition, settings: ExportSettings, log: WorkLog)
-        throws -> Range<Int>
-    {
+    private static func frames(
+        of composition: Composition, settings: ExportSettings, log: WorkLog
+    ) throws -> Range<Int> {
         let first = min((settings.start * composition.fps).rounded, composition.frameCount - 1)
         _ = try composition.frame(at: settings.start)
         guard let end = settings.end else { return first..<composition.frameCount }

@@ -47,9 +47,9 @@ final class WorkLog: Sendable {
         }
     }
 
-    func timing<Value>(_ stage: WritableKeyPath<StageSeconds, Double>, _ work: () throws -> Value)
-        rethrows -> Value
-    {
+    func timing<Value>(
+        _ stage: WritableKeyPath<StageSeconds, Double>, _ work: () throws -> Value
+    ) rethrows -> Value {
         let start = ContinuousClock.now
         defer { state.withLock { $0.seconds[keyPath: stage] += (.now - start).seconds } }
         return try work()

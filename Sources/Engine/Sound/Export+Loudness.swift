@@ -63,9 +63,9 @@ extension Export {
     }
 
     /// Mixes the whole film, whatever part is exported, so that all its parts get one gain.
-    private func measure(at level: SoundMixer.Level, in group: ThreadGroup) throws
-        -> (loudness: Double, peak: Float)?
-    {
+    private func measure(
+        at level: SoundMixer.Level, in group: ThreadGroup
+    ) throws -> (loudness: Double, peak: Float)? {
         let samples = 0..<composition.sample(atFrame: composition.frameCount)
         var mixer = SoundMixer(soundParts, samples: samples, level: level, log: log, group: group)
         let meter = try LoudnessMeter()

@@ -1,9 +1,9 @@
 /// Mixes and encodes an export's sound on a thread of its own, a few seconds ahead of the picture.
 enum SoundTrack {
     /// Starts the work, and returns the queue that its packets arrive in.
-    static func start(for export: Export, encoder: AudioEncoder, in group: ThreadGroup)
-        -> BoundedQueue<Packet>
-    {
+    static func start(
+        for export: Export, encoder: AudioEncoder, in group: ThreadGroup
+    ) -> BoundedQueue<Packet> {
         let packets: BoundedQueue<Packet> = group.makeQueue(capacity: 256)
         let ends = [export.frames.lowerBound, export.frames.upperBound].map(
             export.composition.sample)

@@ -14,9 +14,9 @@ final class Deinterlacer {
         self.threads = threads
     }
 
-    func progressive(_ picture: CodecFrame, between before: CodecFrame?, and after: CodecFrame?)
-        throws -> CodecFrame
-    {
+    func progressive(
+        _ picture: CodecFrame, between before: CodecFrame?, and after: CodecFrame?
+    ) throws -> CodecFrame {
         // The filter needs a few lines of chroma to work on.
         guard picture.isInterlaced, picture.size.shorterSide >= 16 else { return picture }
         func ifAlike(_ other: CodecFrame?) -> CodecFrame? {

@@ -25,11 +25,9 @@ final class Demuxer {
     /// files, and so are not among them.
     private static let containers: Set<String> = [
         "aac", "ac3", "aiff", "amr", "ape", "apng", "asf", "au", "av1", "avi", "caf", "dnxhd",
-        "dts",
-        "dv", "eac3", "flac", "flv", "gif", "h263", "h264", "hevc", "ivf", "loas", "m4v",
-        "matroska",
-        "mjpeg", "mov", "mp3", "mpeg", "mpegts", "mpegvideo", "mxf", "nut", "obu", "ogg", "rm",
-        "truehd", "vc1", "w64", "wav", "wtv", "wv", "yuv4mpegpipe",
+        "dts", "dv", "eac3", "flac", "flv", "gif", "h263", "h264", "hevc", "ivf", "loas", "m4v",
+        "matroska", "mjpeg", "mov", "mp3", "mpeg", "mpegts", "mpegvideo", "mxf", "nut", "obu",
+        "ogg", "rm", "truehd", "vc1", "w64", "wav", "wtv", "wv", "yuv4mpegpipe",
     ]
 
     /// Without `joinsSplices`, a transport stream's timestamps are given as they are.
@@ -64,9 +62,9 @@ final class Demuxer {
         String(String(cString: format.pointee.name).prefix { $0 != "," })
     }
 
-    private static func format(of input: FileInput, byteCount: Int) throws -> UnsafePointer<
-        AVInputFormat
-    > {
+    private static func format(
+        of input: FileInput, byteCount: Int
+    ) throws -> UnsafePointer<AVInputFormat> {
         guard byteCount > 0 else { throw HalationError(.unsupportedMedia, "it is empty") }
         var format: UnsafePointer<AVInputFormat>?
         av_probe_input_buffer2(input.handle, &format, "", nil, 0, 0)

@@ -36,9 +36,9 @@ final class StreamReader {
     private var lastTime: Time?
     private var damageTime: Time?
 
-    init(_ url: URL, origin: Time, video: VideoInfo, threads: Int, device: VAAPIDevice? = nil)
-        throws
-    {
+    init(
+        _ url: URL, origin: Time, video: VideoInfo, threads: Int, device: VAAPIDevice? = nil
+    ) throws {
         self.url = url
         self.video = video
         self.threads = threads

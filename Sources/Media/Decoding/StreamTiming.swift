@@ -66,9 +66,9 @@ struct StreamTiming {
     }
 
     /// An edit list may end in the middle of a frame, and sound in the middle of its last packet.
-    private static func trimmed(_ end: Time, to stated: Time, in stream: MediaStream, step: Time)
-        -> Time
-    {
+    private static func trimmed(
+        _ end: Time, to stated: Time, in stream: MediaStream, step: Time
+    ) -> Time {
         stream.owner.container == "mov" && end - stated < max(step, 0.05) ? min(end, stated) : end
     }
 

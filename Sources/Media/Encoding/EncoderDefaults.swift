@@ -116,9 +116,9 @@ struct EncoderDefaults {
         }
     }
 
-    private func rateControl(_ settings: EncodingSettings, target: VideoTarget) throws -> [String:
-        String]
-    {
+    private func rateControl(
+        _ settings: EncodingSettings, target: VideoTarget
+    ) throws -> [String: String] {
         if let bitrate = settings.bitrate {
             guard quality != nil || bitsPerPixel != nil else {
                 throw HalationError(.invalidSettings, "\(codec.name) has no bit rate to set")

@@ -27,9 +27,9 @@ public struct EncodingSettings: Hashable, Sendable {
     /// What a container will hold, or why it cannot hold what was asked for.
     package func codecs(in container: Container) throws -> (video: VideoCodec?, audio: AudioCodec?)
     {
-        func choose<Codec: Choice>(_ wanted: Codec?, among known: [Codec], for part: String) throws
-            -> Codec?
-        {
+        func choose<Codec: Choice>(
+            _ wanted: Codec?, among known: [Codec], for part: String
+        ) throws -> Codec? {
             guard let wanted, !known.contains(wanted) else { return wanted ?? known.first }
             let names = known.filter { Codec.allCases.contains($0) }.map(\.name)
             let ways = [names.listed(with: "or"), container == .mkv ? "" : "an .mkv file"]

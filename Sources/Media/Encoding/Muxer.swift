@@ -21,8 +21,7 @@ package final class Muxer {
 
     package init(
         _ destination: Destination, container: Container, video: VideoEncoder?,
-        audio: AudioEncoder?,
-        tags: [String: String]
+        audio: AudioEncoder?, tags: [String: String]
     ) throws {
         // The protocol's name keeps libav from reading anything into the path.
         let (address, canRewrite) =

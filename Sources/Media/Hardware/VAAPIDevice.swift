@@ -101,9 +101,9 @@ struct VAAPIDevice: Sendable {
             ? attribute.value : nil
     }
 
-    private func sizes(of profile: VAProfile, at entrypoint: VAEntrypoint) -> (
-        smallest: Size?, largest: Size?
-    ) {
+    private func sizes(
+        of profile: VAProfile, at entrypoint: VAEntrypoint
+    ) -> (smallest: Size?, largest: Size?) {
         var config = AVVAAPIHWConfig()
         guard
             vaCreateConfig(display, profile, entrypoint, nil, 0, &config.config_id)

@@ -29,9 +29,9 @@ package final class TextTrack {
     }
 
     /// Subtitles. Those of an ASS file keep their own styles.
-    package convenience init(_ file: SubtitleFile, style: TextStyle, font: Font, canvas: TextCanvas)
-        throws
-    {
+    package convenience init(
+        _ file: SubtitleFile, style: TextStyle, font: Font, canvas: TextCanvas
+    ) throws {
         guard let header = file.header else {
             try self.init(.shared(for: canvas, font: font), canvas: canvas)
             let styles = try add(style.layers(for: .subtitles, in: canvas.layout), in: font)
@@ -96,9 +96,7 @@ package final class TextTrack {
         }
     }
 
-    private func add(_ markup: String, start: Int, duration: Int, styles: [Int32])
-        throws
-    {
+    private func add(_ markup: String, start: Int, duration: Int, styles: [Int32]) throws {
         let text = Markup.allowingBreaks(in: markup)
         for style in styles {
             let index = try ass_alloc_event(handle).check(.outOfMemory, "make a cue")

@@ -38,9 +38,9 @@ struct BoundEffect: Sendable {
     }
 
     /// The enabled effects of a list whose key path is `place`.
-    static func chain(_ effects: [Effect], library: EffectLibrary, place: String) throws
-        -> [BoundEffect]
-    {
+    static func chain(
+        _ effects: [Effect], library: EffectLibrary, place: String
+    ) throws -> [BoundEffect] {
         guard effects.count <= Limits.effectsOnClip else {
             throw HalationError(
                 .limitExceeded,

@@ -12,9 +12,9 @@ struct ClipTiming {
     static let stillDuration: Time = 5
 
     /// `end` is where the source ends, if it does, and `room` the frames that are left for a layer.
-    init(_ clip: Clip, place: String, end: Time?, sourceRate: Rational?, fps: Rational, room: Int?)
-        throws
-    {
+    init(
+        _ clip: Clip, place: String, end: Time?, sourceRate: Rational?, fps: Rational, room: Int?
+    ) throws {
         try Self.check(clip, place: place, end: end, isLayer: room != nil)
         func frames(_ duration: Time) -> Int { max((duration * fps).rounded, 1) }
         let isFrozen = clip.speed == 0

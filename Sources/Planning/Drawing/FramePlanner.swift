@@ -7,9 +7,9 @@ extension Composition {
     ///
     /// `sources` are the plan's source frames in order, each with the index of the clip that shows
     /// it. A visible clip that needs a frame and has none, such as subtitles between cues, is clear.
-    package func plan(frame: Int, sources: [(clip: Int, shape: SourceShape)], format: FrameFormat)
-        throws -> FramePlan
-    {
+    package func plan(
+        frame: Int, sources: [(clip: Int, shape: SourceShape)], format: FrameFormat
+    ) throws -> FramePlan {
         var planner = FramePlanner(
             composition: self, frame: frame, sources: sources, format: format)
         return try planner.plan()
@@ -101,9 +101,9 @@ private struct FramePlanner {
             ? try builder.compositing(picture, at: .zero, over: background) : picture
     }
 
-    private mutating func applying(_ effects: [BoundEffect], to picture: Picture, at moment: Moment)
-        throws -> Picture
-    {
+    private mutating func applying(
+        _ effects: [BoundEffect], to picture: Picture, at moment: Moment
+    ) throws -> Picture {
         try effects.reduce(picture) {
             try builder.applying($1.use(at: moment.time), to: $0, at: moment)
         }

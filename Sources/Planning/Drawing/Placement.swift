@@ -28,9 +28,9 @@ struct Placement {
         area = Rectangle(origin: origin, extent: (area.end + 0.5).rounded(.down) - origin)
     }
 
-    private static func fitted(_ shape: SIMD2<Double>, _ fit: Fit, in canvas: SIMD2<Double>)
-        -> SIMD2<Double>
-    {
+    private static func fitted(
+        _ shape: SIMD2<Double>, _ fit: Fit, in canvas: SIMD2<Double>
+    ) -> SIMD2<Double> {
         // An odd last line hangs over the edge, so that the rest is not scaled.
         if all(shape .>= canvas), all(shape .<= canvas + 1) { return shape }
         let ratios = canvas / shape

@@ -53,9 +53,9 @@ struct JSONSurvey {
     }
 
     /// `start` is just after the comment's first slash.
-    private static func end(ofCommentAt start: Int, in text: UnsafePointer<CChar>, count: Int)
-        -> Int
-    {
+    private static func end(
+        ofCommentAt start: Int, in text: UnsafePointer<CChar>, count: Int
+    ) -> Int {
         let bytes = UnsafeRawBufferPointer(start: text, count: count)
         let closing = text[start] == 0x2A ? "*/" : "\n"
         return bytes.dropFirst(start + 1).firstRange(of: closing.utf8)?.upperBound ?? count

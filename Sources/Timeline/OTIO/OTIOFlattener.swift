@@ -175,9 +175,9 @@ struct OTIOFlattener {
         (range.lowerBound * fps).rounded..<(range.upperBound * fps).rounded
     }
 
-    private mutating func note(_ code: HalationError.Code, _ message: String, _ reader: JSONReader)
-        throws
-    {
+    private mutating func note(
+        _ code: HalationError.Code, _ message: String, _ reader: JSONReader
+    ) throws {
         losses.add(code, message, name: try reader["name"]?.string() ?? "", place: reader.place)
     }
 }

@@ -38,9 +38,9 @@ extension Timeline {
     }
 
     /// A file may hold a bin of timelines and clips.
-    private static func firstTimeline(in root: JSONReader, _ losses: inout OTIOLosses) throws
-        -> JSONReader
-    {
+    private static func firstTimeline(
+        in root: JSONReader, _ losses: inout OTIOLosses
+    ) throws -> JSONReader {
         guard root["OTIO_SCHEMA"] != nil else {
             throw HalationError(.syntax, "this is not OpenTimelineIO: it has no \"OTIO_SCHEMA\"")
         }

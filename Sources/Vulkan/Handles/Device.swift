@@ -47,9 +47,9 @@ final class Device: @unchecked Sendable {
         vkDestroyDevice(handle, nil)
     }
 
-    private static func open(_ physical: PhysicalDevice, queues: [(family: Int, count: Int)]) throws
-        -> VkDevice
-    {
+    private static func open(
+        _ physical: PhysicalDevice, queues: [(family: Int, count: Int)]
+    ) throws -> VkDevice {
         try Scratch.with { scratch in
             var features = VkPhysicalDeviceVulkan12Features()
             features.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES

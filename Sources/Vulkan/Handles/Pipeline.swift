@@ -99,9 +99,9 @@ final class Pipeline: @unchecked Sendable {
     }
 
     /// Records a dispatch of `groups` workgroups.
-    func dispatch(_ groups: Size, bindings: [Binding], sets: DescriptorPool, in commands: Commands)
-        throws
-    {
+    func dispatch(
+        _ groups: Size, bindings: [Binding], sets: DescriptorPool, in commands: Commands
+    ) throws {
         var set: VkDescriptorSet? = try sets.allocate(setLayout)
         Scratch.with { scratch in
             let writes = bindings.enumerated().map { index, binding in

@@ -162,8 +162,7 @@ final class FrameSlot {
 
     private func recordPasses(
         _ dispatches: [Dispatch], of plan: FramePlan, work: [SteadyBuffers<Image>.Work],
-        ranges: [[Range<Int>]], target: Buffer,
-        pipeline: PipelineSource
+        ranges: [[Range<Int>]], target: Buffer, pipeline: PipelineSource
     ) throws {
         if sets.passCount < dispatches.count {
             sets = try DescriptorPool(

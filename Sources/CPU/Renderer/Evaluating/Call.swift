@@ -143,9 +143,9 @@ final class Call {
 
     /// A loop that goes round for as long as any pixel is still in it. The variables that it
     /// changes need registers of their own, and trying the body shows which those are.
-    private func runUnderMask(from header: Int, upTo end: Int, for entering: Lanes) throws
-        -> Arrivals
-    {
+    private func runUnderMask(
+        from header: Int, upTo end: Int, for entering: Lanes
+    ) throws -> Arrivals {
         var changing: Set<Int> = []
         while true {
             let loop = MaskedLoop(

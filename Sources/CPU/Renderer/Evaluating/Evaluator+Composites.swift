@@ -57,9 +57,9 @@ extension Evaluator {
     }
 
     /// Applies a function to each component of some ids. A scalar among vectors serves for all.
-    func mapComponents(of ids: ArraySlice<Int>, _ function: ([Value]) throws -> Value) rethrows
-        -> [Value]
-    {
+    func mapComponents(
+        of ids: ArraySlice<Int>, _ function: ([Value]) throws -> Value
+    ) rethrows -> [Value] {
         try (0..<(ids.map { values[$0].count }.max() ?? 0)).map { component in
             try function(ids.map { values[$0][min(component, values[$0].count - 1)] })
         }

@@ -25,9 +25,9 @@ final class Evaluator {
     private static let nodeLimit = 200_000
 
     /// The colour that a program's `shade` gives for each pixel.
-    static func color(of module: Module, uniforms: [Value], in graph: Graph, host: @escaping Host)
-        throws -> [Value]
-    {
+    static func color(
+        of module: Module, uniforms: [Value], in graph: Graph, host: @escaping Host
+    ) throws -> [Value] {
         let evaluator = Evaluator(module, uniforms: uniforms, graph: graph, host: host)
         var lanes = Lanes()
         for instruction in module.globals {
@@ -95,9 +95,9 @@ final class Evaluator {
         lanes.cells += initial ?? zeros(ofType: module[variable.type].parts[0])
     }
 
-    private func call(_ id: Int, arguments: ArraySlice<Int>, for lanes: inout Lanes) throws
-        -> [Value]
-    {
+    private func call(
+        _ id: Int, arguments: ArraySlice<Int>, for lanes: inout Lanes
+    ) throws -> [Value] {
         guard let function = module.functions[id] else {
             throw Unsupported("a function with no body")
         }
