@@ -1,4 +1,3 @@
-import CHalationPOSIX
 import Glibc
 import Halation
 
@@ -9,7 +8,6 @@ enum Program {
         // A closed pipe or a file too large is an error to report, and not the end of the process.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
-        keepFreedFrames()
         let task = Task { try await run(Array(CommandLine.arguments.dropFirst())) }
         let interruption = Interruption(cancel: task.cancel)
         var status: Int32 = 0
@@ -40,12 +38,5 @@ enum Program {
         guard !arguments.has(.help) else { return console.print(command.help) }
         LibavLog.isVerbose = arguments.has(.verbose)
         try await command.run(arguments, console)
-    }
-
-    /// libav allocates each uncompressed packet anew. By default, glibc would hand it back to the
-    /// kernel each time, and faulting a 4K frame in again takes longer than rendering it.
-    private static func keepFreedFrames() {
-        mallopt(M_MMAP_THRESHOLD, 32 << 20)
-        mallopt(M_TOP_PAD, 64 << 20)
     }
 }

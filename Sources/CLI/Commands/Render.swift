@@ -51,6 +51,7 @@ private struct Render {
                 try await engine.outline(composition, to: output, settings: settings),
                 of: composition)
         }
+        Allocator.prepare(for: composition)
         defer { display.clear() }
         let report = try await engine.export(composition, to: output, settings: settings) {
             [latest] progress in
