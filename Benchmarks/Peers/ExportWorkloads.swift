@@ -74,9 +74,9 @@ struct ExportWorkloads {
     func memory(_ board: inout Scoreboard) throws {
         let (work, input) = ("4K H.264 export on Vulkan", try uhd())
         let peaks = try [1, 10].map { count in
-            let command = halation(
-                "\(Array(repeating: input, count: count).joined(separator: " ")) \(Grade.halation) --device vulkan"
-            )
+            let long = try footage.file(
+                "4k-\(count).mp4", "-stream_loop \(count - 1) -i \(input) -c copy")
+            let command = halation("\(long) \(Grade.halation) --device vulkan")
             return try board.race(
                 "\(work), \(2 * count) s", frames: 60 * count, rounds: 1, in: footage,
                 ["Halation": command])[0].megabytes
