@@ -10,7 +10,7 @@ demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
 case "${1:-}" in
 build) wanted=$build ;;
 demo) wanted=$demo ;;
-test) wanted="$demo vulkan-validationlayers clang-format shellcheck python3-venv fontconfig" ;;
+test) wanted="$demo vulkan-validationlayers clang-format shellcheck python3-venv fontconfig time" ;;
 bench) wanted="$demo melt forensics-samples-files" ;;
 *)
     echo "usage: $0 build|demo|test|bench" >&2

@@ -50,12 +50,15 @@ struct LimitTests {
             .words)
     func refusal(limit: String) throws {
         try workspace.write("film.json", excess(limit))
+        // A child's own peak would start at this process's, so a small program stands between.
+        let timer = "/usr/bin/time -q -f %M -o peak '\(Workspace.halation.path)'"
         let outcome = try workspace.shell(
-            "halation render film.json --report report.json -o out.mp4")
+            "\(timer) render film.json --report report.json -o out.mp4")
+        let kibibytes = try Int(String(decoding: workspace.bytes("peak"), as: UTF8.self).trimmed)
         #expect(outcome.status == 2)
         #expect(try workspace.reportedCode() == "limit-exceeded", "\(outcome.errors)")
         #expect(outcome.processorSeconds < 1)
-        #expect(outcome.peakBytes < 2_000_000_000)
+        #expect(try #require(kibibytes) * 1_024 < 2_000_000_000)
     }
 
     @Test("5,000 clips from 500 files render with 256 file descriptors")
