@@ -4,7 +4,7 @@
 STRICT := -Xswiftc -warnings-as-errors -Xcxx -O2 -Xcxx -Wall -Xcxx -Wextra -Xcxx -Werror
 SCHEDULING := FrameAccuracyTests|EngineTests\.EngineTests|ThreadGroupTests
 
-.PHONY: build demo docs test suite sanitize lint format bench gpu-bench clean
+.PHONY: build demo docs test test-cluster suite sanitize lint format bench gpu-bench clean
 
 # Leaves the command in .build/release/halation.
 build:
@@ -27,6 +27,11 @@ docs:
 test:
 	@scripts/install-packages.sh test
 	@$(MAKE) --no-print-directory lint suite
+
+# Runs the tests that start a Slurm cluster on loopback. Installing Slurm adds system services.
+test-cluster:
+	@scripts/install-packages.sh cluster
+	HALATION_CLUSTER=1 $(MAKE) --no-print-directory suite ONLY=ClusterTests
 
 # Runs the tests alone, or with ONLY=PATTERN those whose names match.
 suite:

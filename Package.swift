@@ -42,6 +42,7 @@ let package = Package(
     name: "Halation",
     products: [
         .library(name: "Halation", targets: (["Engine"] + exported).map(targetName)),
+        .library(name: "HalationProjects", targets: ["HalationProjects"]),
         .executable(name: "halation", targets: ["HalationCLI"]),
         .executable(name: "halation-bench", targets: ["HalationPeerBenchmark"]),
         .executable(name: "halation-gpu-bench", targets: ["HalationGPUBenchmark"]),
@@ -56,6 +57,9 @@ let package = Package(
         system("ASS"),
         system("VA"),
         system("Libav", pkgConfig: "libavformat"),
+        system("JPEG"),
+        system("SQLite"),
+        system("CivetWeb"),
 
         .executableTarget(name: "HalationEmbedTool", path: "Sources/Embedding/Tool"),
         .plugin(
@@ -72,21 +76,22 @@ let package = Package(
             name: "HalationCPU",
             dependencies: targets(["Core", "Cache", "Effects", "Kernels", "C/SPIRV"]),
             path: "Sources/CPU/Renderer"),
-        module("Planning", uses: ["Core", "Timeline", "Effects"]),
-        module("Media", uses: ["Core", "C/Libav", "C/ASS", "C/VA"]),
+        module("Planning", uses: ["Core", "Cache", "Timeline", "Effects"]),
+        module("Media", uses: ["Core", "C/Libav", "C/ASS", "C/VA", "C/JPEG"]),
         module("Engine", uses: exported + ["Cache", "CPU"]),
+        module("Projects", uses: ["Engine", "Cache", "C/POSIX", "C/SQLite"]),
         .executableTarget(
-            name: "HalationCLI", dependencies: targets(["Engine", "Cache", "C/POSIX"]),
+            name: "HalationCLI", dependencies: targets(["Engine", "Projects", "Cache", "C/POSIX"]),
             path: "Sources/CLI"),
 
         .target(
             name: "HalationHarness", dependencies: targets(["Core", "C/POSIX"]),
             path: "Tests/Harness"),
         .target(
-            name: "HalationTestbed", dependencies: targets(["Engine", "Harness"]),
+            name: "HalationTestbed", dependencies: targets(["Engine", "Projects", "Harness"]),
             path: "Tests/Testbed"),
         .executableTarget(
-            name: "HalationPeerBenchmark", dependencies: targets(["Harness"]),
+            name: "HalationPeerBenchmark", dependencies: targets(["Engine", "Harness"]),
             path: "Benchmarks/Peers"),
         .executableTarget(
             name: "HalationGPUBenchmark", dependencies: targets(["Vulkan", "CPU", "Harness"]),

@@ -1,19 +1,21 @@
 #!/bin/sh
-# Installs the Debian packages that a job needs and that are missing: build, demo, test or bench.
+# Installs the Debian packages that a job needs and that are missing: build, demo, test, bench or cluster.
 set -eu
 
 build='g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev
     libswscale-dev libass-dev libva-dev libvulkan-dev glslang-dev spirv-tools spirv-headers
-    libjson-c-dev libxxhash-dev libfontconfig-dev'
+    libjson-c-dev libxxhash-dev libfontconfig-dev libturbojpeg0-dev libsqlite3-dev
+    libcivetweb-dev libjs-codemirror'
 demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
 
 case "${1:-}" in
 build) wanted=$build ;;
 demo) wanted=$demo ;;
 test) wanted="$demo vulkan-validationlayers clang-format shellcheck python3-venv fontconfig time" ;;
+cluster) wanted="$demo slurmctld slurmd slurm-client munge" ;;
 bench) wanted="$demo melt forensics-samples-files" ;;
 *)
-    echo "usage: $0 build|demo|test|bench" >&2
+    echo "usage: $0 build|demo|test|bench|cluster" >&2
     exit 2
     ;;
 esac

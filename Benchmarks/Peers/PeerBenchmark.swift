@@ -1,12 +1,16 @@
 import Glibc
 import HalationCore
 
+/// Pieces of work by name, each of which adds its rows to the scoreboard.
+typealias Workloads = KeyValuePairs<String, @Sendable (Footage, inout Scoreboard) throws -> Void>
+
 /// Times Halation beside FFmpeg and MLT on the same work. Arguments name the workloads to run.
 @main
 enum PeerBenchmark {
-    private typealias Workload = @Sendable (Footage, inout Scoreboard) throws -> Void
+    private static let workloads =
+        Array(rendering) + Array(scaling) + Array(studio)
 
-    private static let workloads: KeyValuePairs<String, Workload> = [
+    private static let rendering: Workloads = [
         "sepia": { try EffectWorkloads($0).sepia(&$1) },
         "grade": { try EffectWorkloads($0).grade(&$1) },
         "blur": { try EffectWorkloads($0).blur(&$1) },

@@ -32,8 +32,13 @@ enum Program {
             Console().note(Command.overview + "\n")
             throw HalationError(.usage, "name a command")
         }
-        let command = try Command.named(name)
-        let arguments = try Arguments(Array(words.dropFirst()), options: command.options)
+        if words.count == 2, ["-h", "--help"].contains(words[1]),
+            !Command.family(name).isEmpty, !Command.all.contains(where: { $0.name == name })
+        {
+            return Console().print(Command.list(Command.family(name)))
+        }
+        let (command, rest) = try Command.starting(words)
+        let arguments = try Arguments(rest, options: command.options)
         let console = Console(isQuiet: arguments.has(.quiet))
         guard !arguments.has(.help) else { return console.print(command.help) }
         LibavLog.isVerbose = arguments.has(.verbose)

@@ -5,6 +5,8 @@ import FoundationEssentials
 package enum UserFolders {
     package static var cache: URL? { folder("XDG_CACHE_HOME", orInHome: ".cache") }
 
+    package static var data: URL? { folder("XDG_DATA_HOME", orInHome: ".local/share") }
+
     package static var effects: URL? {
         folder("XDG_CONFIG_HOME", orInHome: ".config")?.appending(path: "effects")
     }

@@ -79,6 +79,15 @@ extension HalationError.Code {
     /// Export settings that do not go together.
     public static let invalidSettings = Self(rawValue: "invalid-settings")
 
+    /// A name that no project has, or that several have.
+    public static let unknownProject = Self(rawValue: "unknown-project")
+    /// An edit to a project that has changed since it was read.
+    public static let staleEdit = Self(rawValue: "stale-edit")
+    /// A project library that is damaged, or that a newer Halation wrote.
+    public static let unusableLibrary = Self(rawValue: "unusable-library")
+    /// A file that a confined timeline or shader may not read.
+    public static let forbiddenFile = Self(rawValue: "forbidden-file")
+
     /// A time past the end of a source, which was moved to the end.
     public static let pastEnd = Self(rawValue: "past-end")
     /// A source with data that does not decode.
@@ -110,7 +119,7 @@ extension HalationError.Code {
         [
             .usage, .syntax, .unknownKey, .invalidValue, .limitExceeded, .unreadableFile,
             .unsupportedMedia, .unknownEffect, .invalidShader, .outputExists, .invalidSettings,
-            .pastEnd, .damagedMedia, .missingFont,
+            .pastEnd, .damagedMedia, .missingFont, .unknownProject, .staleEdit, .forbiddenFile,
         ].contains(self)
     }
 }

@@ -11,8 +11,10 @@ public struct EngineSettings: Hashable, Sendable {
     public var vaapiDevice: URL?
     /// Folders in which effects are looked up, after the timeline's own and before the user's.
     public var effectFolders: [URL] = []
-    /// Where compiled shaders are kept between runs. Nil keeps nothing.
+    /// Where compiled shaders, segments and proxies are kept between runs. Nil keeps nothing.
     public var cacheFolder = UserFolders.cache
+    /// How many bytes the cache may hold. Nil means 10 GiB, or a tenth of the free space if less.
+    public var cacheSize: Int?
     /// How many cores to keep busy.
     public var threads = Machine.processorCount
     /// How many bytes decoded frames may take.

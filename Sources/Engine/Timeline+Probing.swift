@@ -2,11 +2,11 @@ import FoundationEssentials
 
 extension Timeline {
     /// Probes each source once, several at a time. The error names all that cannot be used.
-    func probeSources(threads: Int, in group: ThreadGroup) throws -> [URL: SourceInfo] {
+    func probeSources(with workshop: Workshop, in group: ThreadGroup) throws -> [URL: SourceInfo] {
         let sources = try mediaSources()
         let pending = Guarded(sources.map(\.url)[...])
         let results = Guarded<[URL: Result<SourceInfo, HalationError>]>([:])
-        for _ in 0..<min(threads, sources.count, 16) {
+        for _ in 0..<min(workshop.settings.threads, sources.count, 16) {
             group.spawn("probe") {
                 while let url = pending.withLock({ $0.popFirst() }) {
                     try group.checkCancellation()

@@ -1,9 +1,6 @@
 import Halation
 
 extension OptionGroup {
-    static let film = OptionGroup(
-        "The film", .trim, .effect, .transition, .size, .fit, .fps, .color, .inputLut, .effectsDir,
-        .baseDir)
     static let encoding = OptionGroup(
         "Encoding", .format, .codec, .encoder, .crf, .bitrate, .preset, .pixelFormat,
         .encoderSetting,
@@ -31,30 +28,6 @@ extension Option {
         "How to show progress. Default: a bar, or a line now and then in a log.")
     static let strict = Option("strict", "Treat a warning about the input as an error.")
     static let json = Option("json", "Print JSON.")
-
-    static let trim = Option(
-        "trim", value: "IN-OUT", repeats: true,
-        "Keep this part of the one media input. 10- runs to the end. Repeat it to join several parts."
-    )
-    static let effect = Option(
-        "effect", value: "NAME[:KEY=VALUE,...]", repeats: true,
-        "Add an effect to every main clip. NAME may be a .glsl or .cube file. Values look like 2, true, #ff6633 or 0.5/0.5."
-    )
-    static let transition = Option(
-        "transition", value: "NAME[:KEY=VALUE,...]",
-        "Put a transition between all main clips. duration is one of the keys.")
-    static let size = Option(
-        "size", value: "WxH|720p",
-        "The output's size. A preset keeps the shape, and sets the shorter side.")
-    static let fit = Option("fit", value: Fit.choices, "How clips of another shape fill the frame.")
-    static let fps = Option("fps", value: "RATE", "Frames a second. 29.97 means 30000/1001.")
-    static let color = Option("color", value: Transfer.choices, "The output's dynamic range.")
-    static let inputLut = Option(
-        "input-lut", value: "FILE", "A .cube file that takes the sources' camera log to BT.709.")
-    static let effectsDir = Option(
-        "effects-dir", value: "FOLDER", repeats: true, "Look for effects here too.")
-    static let baseDir = Option(
-        "base-dir", value: "FOLDER", "Where the paths of a timeline on standard input count from.")
 
     static let format = Option(
         "format", value: "NAME",
@@ -108,5 +81,5 @@ extension Option {
 }
 
 extension Choice {
-    fileprivate static var choices: String { allCases.map(\.name).joined(separator: "|") }
+    static var choices: String { allCases.map(\.name).joined(separator: "|") }
 }

@@ -8,14 +8,17 @@ extension Command {
 
         Usage: halation COMMAND [OPTIONS]
 
-        Commands:
-        \(Table(all.map { [$0.name, $0.summary] }, indent: 2).text)
+        \(list(all))
 
         Examples:
         \(render.exampleLines)
 
         `halation COMMAND --help` lists a command's options.
         """
+    }
+
+    static func list(_ commands: [Command]) -> String {
+        "Commands:\n" + Table(commands.map { [$0.name, $0.summary] }, indent: 2).text
     }
 
     var help: String {

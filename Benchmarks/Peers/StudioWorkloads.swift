@@ -1,0 +1,3 @@
+extension PeerBenchmark {
+    static let studio: Workloads = [:]
+}

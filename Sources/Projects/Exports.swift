@@ -1,0 +1,2 @@
+// `import HalationProjects` brings the engine with it.
+@_exported import Halation
