@@ -36,6 +36,7 @@ let exported = ["Core", "Timeline", "Effects", "Planning", "Vulkan", "Media"]
 
 let tested = [
     "Core", "Cache", "Timeline", "Effects", "Planning", "Rendering", "Media", "Engine", "CLI",
+    "Projects",
 ]
 
 let package = Package(

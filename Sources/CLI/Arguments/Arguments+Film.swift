@@ -1,12 +1,13 @@
 import FoundationEssentials
 import Glibc
-import Halation
+import HalationProjects
 
 extension Arguments {
     /// The film that the inputs and the options of `OptionGroup.film` describe.
     func composition(on engine: CompositionEngine) async throws -> Composition {
         let size = try parsed(.size, "a size, such as 1920x1080 or 720p", Resolution.init)
-        return try await engine.build(timeline(), size: size)
+        let timeline = has(.project) ? try await projectTimeline(on: engine) : try inputs()
+        return try await engine.build(changing(timeline), size: size)
     }
 
     /// The operand that is a timeline, if there is one.
@@ -14,8 +15,8 @@ extension Arguments {
         operands.first { $0 == "-" || URL(typed: $0).isTimeline }
     }
 
-    private func timeline() throws -> Timeline {
-        var timeline = try inputs()
+    private func changing(_ original: Timeline) throws -> Timeline {
+        var timeline = original
         let effects = try all(.effect) { text in
             var effect = try Effect(parsing: text)
             effect.name = Self.fromHere(effect.name)
@@ -43,6 +44,24 @@ extension Arguments {
     private static func fromHere(_ name: String) -> String {
         let files = [name, name + ".glsl"].map(URL.init(typed:))
         return files.first { $0.exists && !$0.pathExtension.isEmpty }?.path ?? name
+    }
+
+    private func projectTimeline(on engine: CompositionEngine) async throws -> Timeline {
+        guard let name = self[.project], operands.isEmpty, !has(.trim) else {
+            throw HalationError(
+                .usage, "--project must be the only input. For part of it, use --range.")
+        }
+        let library = try await ProjectLibrary(engine: engine)
+        let project = try await library.project(named: name)
+        var timeline = project.timeline
+        timeline.title = timeline.title ?? project.title
+        timeline.fileName = "project \(project.title.quoted)"
+        guard !timeline.clips.isEmpty else {
+            throw HalationError(
+                .invalidValue, "it has no clips. `halation project import` adds some.",
+                file: timeline.fileName)
+        }
+        return timeline
     }
 
     private func inputs() throws -> Timeline {

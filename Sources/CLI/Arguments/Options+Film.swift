@@ -2,11 +2,14 @@ import Halation
 
 extension OptionGroup {
     static let film = OptionGroup(
-        "The film", .trim, .effect, .transition, .size, .fit, .fps, .color, .inputLut, .effectsDir,
+        "The film", .project, .trim, .effect, .transition, .size, .fit, .fps, .color, .inputLut,
+        .effectsDir,
         .baseDir)
 }
 
 extension Option {
+    static let project = Option(
+        "project", value: "NAME", "Take the film from the project library, in place of INPUT.")
     static let trim = Option(
         "trim", value: "IN-OUT", repeats: true,
         "Keep this part of the one media input. 10- runs to the end. Repeat it to join several parts."

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <malloc.h>
 #include <sys/file.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -16,6 +17,12 @@ static inline int halation_rename_exclusive(const char *from, const char *to) {
 /// Writes out all that is waiting for the file system that a file lies on.
 static inline int halation_sync_file_system(int descriptor) {
     return (int)syscall(SYS_syncfs, descriptor);
+}
+
+/// Makes one file share another's blocks, on a file system that has reflinks.
+static inline int halation_clone_file(int from, int to) {
+    // FICLONE. Its header, linux/fs.h, clashes with glibc's own.
+    return ioctl(to, _IOW(0x94, 9, int), from);
 }
 
 /// How many processors the calling thread may run on, or 0 if that cannot be told.

@@ -1,0 +1,31 @@
+import FoundationEssentials
+
+/// A timeline in the form in which a project's history keeps it.
+struct Step: Sendable {
+    /// Its JSON, with the library's own files named from the library's folder.
+    let text: String
+    /// What that text reads back as.
+    let timeline: Timeline
+    /// The paths that it names, as the library's records have them.
+    let files: [String]
+
+    init(_ original: Timeline, in folder: LibraryFolder) throws {
+        var (stored, files) = (original, Set<String>())
+        stored.rewriteFiles { name, role in
+            guard let url = role.file(named: name, in: original.baseFolder) else { return name }
+            let path = folder.path(of: url)
+            files.insert(path)
+            return role.isAlwaysFile ? folder[path].path : path
+        }
+        stored.folder = folder.url
+        self.files = files.sorted()
+        text = stored.json(relativeTo: folder.url)
+        guard text.utf8.count <= Limits.timelineBytes else {
+            throw HalationError(
+                .limitExceeded,
+                "the timeline is over the limit of \(Limits.timelineBytes >> 20) MiB")
+        }
+        // What could not be read again must not replace what can.
+        timeline = try folder.timeline(from: text)
+    }
+}
