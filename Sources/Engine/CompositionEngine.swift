@@ -27,10 +27,17 @@ public actor CompositionEngine {
 
     /// Checks a timeline against its sources and effects, and lays it out to the frame.
     /// With `size`, the layout is redone at that size.
-    public func build(_ timeline: Timeline, size: Resolution? = nil) async throws -> Composition {
+    ///
+    /// For a timeline that is not trusted, `confinedTo` lists the folders and files that it may
+    /// read. Any other is refused as a `forbiddenFile`, whether or not it exists. Built-in
+    /// effects and those in the effect folders can still be used.
+    public func build(
+        _ timeline: Timeline, size: Resolution? = nil, confinedTo allowed: [URL]? = nil
+    ) async throws -> Composition {
         try await onDedicatedThread("build") { [workshop] group in
+            if let allowed { try timeline.checkSourcesAndFonts(within: allowed) }
             let sources = try timeline.probeSources(with: workshop, in: group)
-            let library = workshop.library(beside: timeline.baseFolder)
+            let library = workshop.library(beside: timeline.baseFolder, confinedTo: allowed)
             var composition = try Composition(
                 timeline, sources: sources, library: library, resolution: size)
             try composition.checkText(in: group)
@@ -51,11 +58,13 @@ public actor CompositionEngine {
     }
 
     /// The effect or transition of that name or path, looked up as a timeline in `folder` would.
+    /// `confinedTo` is as in `build`.
     public func effect(
-        named name: String, in folder: URL = .currentDirectory()
+        named name: String, in folder: URL = .currentDirectory(), confinedTo allowed: [URL]? = nil
     ) async throws -> EffectInfo {
         try await onDedicatedThread("effects") { [workshop] _ in
-            EffectInfo(name: name, try workshop.library(beside: folder).definition(named: name))
+            let library = workshop.library(beside: folder, confinedTo: allowed)
+            return EffectInfo(name: name, try library.definition(named: name))
         }
     }
 
@@ -71,8 +80,9 @@ public actor CompositionEngine {
 }
 
 extension Workshop {
-    fileprivate func library(beside folder: URL) -> EffectLibrary {
-        EffectLibrary(
-            folders: [folder] + settings.effectFolders + [UserFolders.effects].compactMap(\.self))
+    func library(beside folder: URL, confinedTo allowed: [URL]? = nil) -> EffectLibrary {
+        let shared = settings.effectFolders + [UserFolders.effects].compactMap(\.self)
+        return EffectLibrary(
+            folders: [folder] + shared, confinement: Confinement(to: allowed.map { $0 + shared }))
     }
 }

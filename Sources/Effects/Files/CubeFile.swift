@@ -1,3 +1,4 @@
+import HalationCache
 import HalationCore
 
 /// A colour look-up table in Adobe's or DaVinci Resolve's `.cube` format: a 1D table, a 3D one,
@@ -124,9 +125,11 @@ struct CubeFile {
 /// Rows of numbers that a shader reads by index. Two tables are equal only if they are one.
 package final class LookupTable: Hashable, Sendable {
     package let rows: [SIMD4<Float>]
+    let digest: Digest
 
     init(rows: [SIMD4<Float>]) {
         self.rows = rows
+        digest = rows.withUnsafeBytes(Digest.init)
     }
 
     package static func == (left: LookupTable, right: LookupTable) -> Bool { left === right }

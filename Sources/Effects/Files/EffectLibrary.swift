@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HalationCache
 import HalationCore
 
 /// An effect or a transition that has been found and read.
@@ -9,17 +10,22 @@ package struct EffectDefinition: Sendable {
     /// The file that it came from, or nil if it is built in.
     package var url: URL?
     package var warnings: [HalationError] = []
+
+    /// A hash of all that decides its pixels, apart from its parameters' numbers.
+    package var digest: Digest { Digest("\(file.digest)", table.map { "\($0.digest)" } ?? "") }
 }
 
 /// Finds effects by name: in each of its folders, and then among the built-in ones, so that a
 /// new built-in effect never changes an old film. It reads each file once.
 package final class EffectLibrary {
     private let folders: [URL]
+    private let confinement: Confinement
     private var known: [String: EffectDefinition] = [:]
 
     /// Paths count from the first of `folders`.
-    package init(folders: [URL]) {
+    package init(folders: [URL], confinement: Confinement = Confinement(to: nil)) {
         self.folders = folders
+        self.confinement = confinement
     }
 
     /// Everything that has been asked for so far.
@@ -27,7 +33,7 @@ package final class EffectLibrary {
 
     /// The names of the shaders in the folders and of the built-in ones.
     package var names: [String] {
-        let files = folders.flatMap {
+        let files = folders.filter(confinement.allows).flatMap {
             (try? FileManager.default.contentsOfDirectory(atPath: $0.path)) ?? []
         }
         let own = files.filter { $0.hasSuffix(".glsl") }.map { String($0.dropLast(5)) }
@@ -47,7 +53,9 @@ package final class EffectLibrary {
                 URL(path: $0, in: folder)
             }
         }
-        if let url = candidates.first(where: \.exists) ?? (isPath ? candidates.first : nil) {
+        let found = candidates.first { confinement.allows($0) && $0.exists }
+        if let url = found ?? (isPath ? candidates.first : nil) {
+            try confinement.check(url)
             return try Self.read(url)
         }
         guard let file = try BuiltInShaders.effect(named: name.lowercased()) else {
