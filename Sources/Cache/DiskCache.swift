@@ -5,10 +5,19 @@ import FoundationEssentials
 /// It only ever saves time: an entry that is missing, damaged or cannot be written is made again.
 package struct DiskCache: Sendable {
     private let folder: URL?
+    private let largeFiles: FileStore
 
     /// A cache in `folder`, or one that keeps nothing if that is nil.
     package init(folder: URL?) {
         self.folder = folder
+        largeFiles = FileStore(folder: folder)
+    }
+
+    /// The large files that are kept beside these, in at most `size` bytes.
+    package func files(limitedTo size: Int?) -> FileStore {
+        var files = largeFiles
+        files.size = size
+        return files
     }
 
     /// A cache for one kind of entry, in a folder of that name.

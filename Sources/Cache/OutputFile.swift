@@ -14,12 +14,9 @@ package final class OutputFile {
     private let name: String
     private let path: String
     private let replaces: Bool
-    /// The draft's descriptor. Its lock tells other runs that the draft is no leftover.
-    private let draft: Int32?
+    private let draft: Scratch?
     /// The files of a sequence, which all get their names at the end.
-    private var members: [URL] = []
-
-    private static let draftSuffix = ".halation-draft"
+    private var members: [(draft: String, url: URL)] = []
 
     /// Starts the output, or says why it cannot be written. No file in `inputs` is ever replaced.
     package init(_ url: URL, replaces: Bool, inputs: [URL] = []) throws(HalationError) {
@@ -31,28 +28,14 @@ package final class OutputFile {
         }
         // Replacing a link would leave the file that it names as it was.
         let target = url.resolvingSymlinksInPath()
-        let folder = target.deletingLastPathComponent().path
-        var (draftPath, descriptor) = ("", Int32(-1))
-        // Until a draft is locked, another run may take it for a leftover and remove it.
-        repeat {
-            if descriptor >= 0 { close(descriptor) }
-            draftPath = "\(folder)/.\(UInt64.random(in: 0...(.max)))\(Self.draftSuffix)"
-            descriptor = open(draftPath, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
-            guard descriptor >= 0 else {
-                throw HalationError(.writeFailed, doing: "write in its folder", file: name)
-            }
-            flock(descriptor, LOCK_EX)
-        } while access(draftPath, F_OK) != 0 && errno == ENOENT
-        (path, workingPath, draft) = (target.path, draftPath, descriptor)
+        let scratch = try Scratch(in: target.deletingLastPathComponent().path, for: name)
+        (path, workingPath, draft) = (target.path, scratch.path, scratch)
     }
 
     deinit {
-        guard let draft else { return }
-        for index in members.indices {
-            unlink(workingPath(ofMember: index))
+        for member in members {
+            unlink(member.draft)
         }
-        unlink(workingPath)
-        close(draft)
     }
 
     package enum Kind { case file, stream }
@@ -87,11 +70,10 @@ package final class OutputFile {
 
     /// Makes the output a sequence of files in its folder, and adds one to them.
     package func add(_ bytes: [UInt8], as member: URL) throws(HalationError) {
-        members.append(member)
-        try write(bytes, to: workingPath(ofMember: members.count - 1))
+        guard let path = draft?.makePath() else { return try write(bytes) }
+        members.append((path, member))
+        try write(bytes, to: path)
     }
-
-    private func workingPath(ofMember index: Int) -> String { "\(workingPath)-\(index)" }
 
     private func write(_ bytes: [UInt8], to path: String) throws(HalationError) {
         guard let file = fopen(path, "we") else { throw failure("open it") }
@@ -101,13 +83,13 @@ package final class OutputFile {
 
     /// Gives the finished file its name, or each file of a sequence its own.
     package func commit() throws(HalationError) {
-        guard let draft else { return }
+        guard let draft = draft?.descriptor else { return }
         guard (members.isEmpty ? fsync(draft) : halation_sync_file_system(draft)) == 0 else {
             throw failure("write it")
         }
         if members.isEmpty { try move(workingPath, to: path) }
-        for (index, member) in members.enumerated() {
-            try move(workingPath(ofMember: index), to: member.path)
+        for member in members {
+            try move(member.draft, to: member.url.path)
         }
     }
 
@@ -124,18 +106,7 @@ package final class OutputFile {
 
     /// Removes the drafts that killed runs left beside `url`. Those of running ones are locked.
     package static func removeLeftovers(beside url: URL) {
-        let folder = url.resolvingSymlinksInPath().deletingLastPathComponent().path
-        let names = (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
-        for name in names where name.hasPrefix(".") && name.hasSuffix(draftSuffix) {
-            let path = "\(folder)/\(name)"
-            let descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
-            guard descriptor >= 0 else { continue }
-            defer { close(descriptor) }
-            guard flock(descriptor, LOCK_EX | LOCK_NB) == 0 else { continue }
-            for member in names where member.hasPrefix(name) {
-                unlink("\(folder)/\(member)")
-            }
-        }
+        Scratch.removeLeftovers(in: url.resolvingSymlinksInPath().deletingLastPathComponent().path)
     }
 
     private func failure(_ action: String) -> HalationError {
