@@ -72,17 +72,15 @@ extension ProjectLibrary {
         }
     }
 
-    /// Copies are only moved aside under the lock, since removing a large one takes a while.
+    /// Removing a large copy takes a while, so under the lock it only becomes a dead job's folder.
     private func removeFiles(ifStillUnused paths: Set<String>) throws {
-        var bin: Job?
-        defer { bin?.end() }
+        defer { try? settleDeadJobs() }
         try transaction { catalog in
-            let job = try Job(in: catalog)
-            bin = job
+            try layout.jobs.makeFolder()
             for file in try catalog.unusedFiles() where paths.contains(file.text("path")) {
-                if let copy = file["digest"].map({ URL(path: $0, in: layout.copies) }), copy.exists
-                {
-                    try copy.move(to: job.newPath())
+                let copy = file["digest"].map { URL(path: $0, in: layout.copies) }
+                if let copy, copy.exists {
+                    try copy.move(to: URL(path: .randomID(), in: layout.jobs))
                 }
                 try catalog.run("DELETE FROM files WHERE path = \(file.text("path"))")
             }

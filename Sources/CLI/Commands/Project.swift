@@ -11,7 +11,7 @@ extension Command {
         Command(
             project: "new", usage: "NAME", operands: 0...1,
             summary: "Start a project, empty or from a timeline.",
-            options: OptionGroup("Options", .fromTimeline, .link, .json),
+            options: OptionGroup("Options", .fromTimeline, .link, .effectsDir, .json),
             examples: ["Trip", "Coast --from film.json"]
         ) { try await $0.new() },
         Command(

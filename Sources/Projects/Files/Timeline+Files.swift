@@ -1,72 +1,85 @@
 import FoundationEssentials
 
-/// What a name in a timeline stands for.
-enum FileRole {
-    case source, inputLut, effect, font
-    /// A word that an effect's parameter is set to, which may be an image's path.
-    case parameter
+/// A text in a timeline that may be a file's path.
+struct FileName: Hashable {
+    enum Role {
+        case source, inputLut, effect, font
+        /// A word that an effect's parameter is set to, which may be an image's path.
+        case parameter
+    }
 
-    var isAlwaysFile: Bool { self == .source || self == .inputLut }
+    let text: String
+    let role: Role
+    /// Whether the film fails without it. Another font can stand in, and an effect may be off.
+    var isNeeded = true
 
-    /// The file that a name in this role leads to from `folder`. Nil means that it is only a name,
-    /// such as that of a built-in effect, an installed font or a colour.
-    func file(named name: String, in folder: URL) -> URL? {
-        if name.hasPrefix("/") { return URL(path: name, in: folder) }
-        let endings = self == .effect ? ["", ".glsl", ".cube"] : [""]
-        return endings.lazy.map { name + $0 }.filter { $0.contains(".") }
-            .map { URL(path: $0, in: folder) }.first(where: \.exists)
-            ?? (name.contains("/") ? URL(path: name, in: folder) : nil)
+    /// The file that it leads to from `folder`. Nil means that it is only a name, such as that of
+    /// a built-in effect, an installed font or a colour.
+    func file(in folder: URL) -> URL? {
+        if text.hasPrefix("/") { return URL(path: text, in: folder) }
+        let names = (role == .effect ? ["", ".glsl", ".cube"] : [""]).map { text + $0 }
+        let files = names.filter { $0.contains(".") }.map { URL(path: $0, in: folder) }
+        return files.first(where: \.exists) ?? (text.contains("/") ? files.first : nil)
     }
 }
 
 extension Timeline {
-    /// Replaces each name that may lead to a file. `change` is asked once about each.
-    mutating func rewriteFiles(_ change: (String, FileRole) throws -> String) rethrows {
-        var known: [FileRole: [String: String]] = [:]
-        func rewritten(_ name: String, _ role: FileRole) throws -> String {
-            let result = try known[role]?[name] ?? change(name, role)
-            known[role, default: [:]][name] = result
+    /// Each of its names that may be a file's path, once.
+    var fileNames: [FileName] {
+        var names: [FileName] = []
+        _ = rewritingFiles { name in
+            names.append(name)
+            return name.text
+        }
+        return names
+    }
+
+    /// The timeline with each such name replaced. `change` is asked once about each.
+    func rewritingFiles(_ change: (FileName) -> String) -> Timeline {
+        var (timeline, known) = (self, [FileName: String]())
+        func rewritten(_ name: FileName) -> String {
+            let result = known[name] ?? change(name)
+            known[name] = result
             return result
         }
-        for index in clips.indices {
-            try clips[index].rewriteFiles(rewritten)
-        }
-        for index in layers.indices {
-            try layers[index].rewriteFiles(rewritten)
-        }
-        output.effects = try output.effects.map { try $0.rewritingFiles(rewritten) }
+        timeline.clips = clips.map { $0.rewritingFiles(rewritten) }
+        timeline.layers = layers.map { $0.rewritingFiles(rewritten) }
+        timeline.output.effects = output.effects.map { $0.rewritingFiles(rewritten) }
+        return timeline
     }
 }
 
 extension Clip {
-    fileprivate mutating func rewriteFiles(_ change: (String, FileRole) throws -> String) rethrows {
-        func rewritten(_ url: URL, _ role: FileRole) throws -> URL {
+    fileprivate func rewritingFiles(_ change: (FileName) -> String) -> Clip {
+        func rewritten(_ url: URL, _ role: FileName.Role) -> URL {
             let old = url.path
-            let new = try change(old, role)
+            let new = change(FileName(text: old, role: role))
             return new == old ? url : URL(filePath: new, directoryHint: .notDirectory)
         }
-        source = try source.map { try rewritten($0, .source) }
-        inputLut = try inputLut.map { try rewritten($0, .inputLut) }
-        style.font = try style.font.map { try change($0, .font) }
-        effects = try effects.map { try $0.rewritingFiles(change) }
-        guard let old = transition else { return }
-        let new = try Effect(old.name, old.params).rewritingFiles(change)
-        transition?.name = new.name
-        transition?.params = new.params
+        var clip = self
+        clip.source = source.map { rewritten($0, .source) }
+        clip.inputLut = inputLut.map { rewritten($0, .inputLut) }
+        clip.style.font = style.font.map {
+            change(FileName(text: $0, role: .font, isNeeded: false))
+        }
+        clip.effects = effects.map { $0.rewritingFiles(change) }
+        if let effect = transition.map({ Effect($0.name, $0.params).rewritingFiles(change) }) {
+            clip.transition?.name = effect.name
+            clip.transition?.params = effect.params
+        }
+        return clip
     }
 }
 
 extension Effect {
-    fileprivate func rewritingFiles(
-        _ change: (String, FileRole) throws -> String
-    ) rethrows -> Effect {
+    fileprivate func rewritingFiles(_ change: (FileName) -> String) -> Effect {
         var effect = self
-        effect.name = try change(name, .effect)
+        effect.name = change(FileName(text: name, role: .effect, isNeeded: enabled))
         for (key, parameter) in params {
             for (index, keyframe) in parameter.keyframes.enumerated() {
                 guard case .word(let word) = keyframe.value.form else { continue }
                 effect.params[key]?.keyframes[index].value = ParameterValue(
-                    try change(word, .parameter))
+                    change(FileName(text: word, role: .parameter, isNeeded: enabled)))
             }
         }
         return effect

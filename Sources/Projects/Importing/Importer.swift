@@ -5,6 +5,9 @@ import FoundationEssentials
 /// A copy is finished in the job's folder, claimed in the records, and moved to its place. Only
 /// then is its medium ready, so a crash at any point leaves no record of a file that is not whole.
 struct Importer {
+    /// A file to import, and what it must be if its name is not to tell.
+    typealias File = (url: URL, kind: ProjectMedia.Kind?)
+
     let library: ProjectLibrary
     let job: Job
     let group: ThreadGroup
@@ -27,7 +30,7 @@ struct Importer {
 
     /// Imports each file in turn, whatever became of the one before.
     func load(
-        _ files: [(url: URL, kind: ProjectMedia.Kind?)], into project: Project.ID, linking: Bool,
+        _ files: [File], into project: Project.ID, linking: Bool,
         progress: (ImportProgress) throws -> Void
     ) throws -> [ProjectMedia] {
         let waiting = try library.transaction { catalog in

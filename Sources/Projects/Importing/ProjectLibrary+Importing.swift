@@ -49,46 +49,6 @@ extension ProjectLibrary {
         }
     }
 
-    /// Makes a project of a timeline, and imports every file that it names: sources, LUTs, effects
-    /// and fonts. If one of them fails, no project is made.
-    @discardableResult
-    public func create(
-        _ title: String, importing timeline: Timeline, linking: Bool = false,
-        progress: @escaping @Sendable (ImportProgress) -> Void = { _ in }
-    ) async throws -> Project {
-        try await Importer.run(in: self) { [self] importer in
-            var (timeline, base) = (timeline, timeline.baseFolder)
-            var files: [(url: URL, kind: ProjectMedia.Kind?)] = []
-            var indices: [URL: Int] = [:]
-            timeline.rewriteFiles { name, role in
-                if let url = role.file(named: name, in: base)?.settled, indices[url] == nil {
-                    indices[url] = files.count
-                    files.append((url, role.kind))
-                }
-                return name
-            }
-            let id = try transaction {
-                try $0.addProject(title, Step(Timeline(clips: []), in: layout), job: importer.job)
-            }
-            let media = try importer.load(files, into: id, linking: linking) { update in
-                if var failure = update.media.failure {
-                    failure.file = files[update.index].url.displayPath
-                    throw failure
-                }
-                progress(update)
-            }
-            timeline.rewriteFiles { name, role in
-                role.file(named: name, in: base).flatMap { indices[$0.settled] }
-                    .flatMap { media[$0].url?.path } ?? name
-            }
-            return try transaction { catalog in
-                try catalog.put(Step(timeline, in: layout), number: 0, in: id)
-                try catalog.run("UPDATE projects SET job = NULL WHERE id = \(id)")
-                return try catalog.project(id)
-            }
-        }
-    }
-
     private func append(_ media: [ProjectMedia], to id: Project.ID) throws {
         try transaction { catalog in
             let project = try catalog.editable(id)
@@ -105,17 +65,6 @@ extension ProjectLibrary {
                 if [.sound, .subtitles].contains(medium.kind) { timeline.layers.append(clip) }
             }
             try catalog.push(Step(timeline, in: layout), onto: project)
-        }
-    }
-}
-
-extension FileRole {
-    /// What a file in this role must be. Nil leaves it to the file.
-    fileprivate var kind: ProjectMedia.Kind? {
-        switch self {
-        case .effect, .inputLut: .effect
-        case .font: .font
-        case .source, .parameter: nil
         }
     }
 }

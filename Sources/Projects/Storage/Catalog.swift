@@ -21,7 +21,7 @@ struct Catalog {
     }
 
     func summary(_ id: Project.ID) throws -> ProjectSummary {
-        guard let summary = try summaries(where: "id = \(id)").first, summary.id == id else {
+        guard let summary = try summaries(where: "id = \(id)").first else {
             throw HalationError(.unknownProject, "no project has the id \(id.quoted)")
         }
         return summary

@@ -10,12 +10,13 @@ struct Step: Sendable {
     let files: [String]
 
     init(_ original: Timeline, in folder: LibraryFolder) throws {
-        var (stored, files) = (original, Set<String>())
-        stored.rewriteFiles { name, role in
-            guard let url = role.file(named: name, in: original.baseFolder) else { return name }
+        var files: Set<String> = []
+        var stored = original.rewritingFiles { name in
+            guard let url = name.file(in: original.baseFolder) else { return name.text }
             let path = folder.path(of: url)
             files.insert(path)
-            return role.isAlwaysFile ? folder[path].path : path
+            // These two are URLs, which become relative as they are written.
+            return [.source, .inputLut].contains(name.role) ? name.text : path
         }
         stored.folder = folder.url
         self.files = files.sorted()

@@ -1,0 +1,93 @@
+import HalationTestbed
+
+@testable import HalationProjects
+
+struct VersionTests {
+    let shelf: Shelf
+    let file: URL
+
+    /// Starts from the library that version 1 wrote. That text must never change.
+    init() throws {
+        shelf = try Shelf()
+        file = URL(path: "library.sqlite", in: shelf.folder)
+        try shelf.folder.makeFolder()
+        let fixture = Workspace.project.appending(path: "Tests/Fixtures/library-1.sql")
+        try shelf.database().execute(script: InputFile.text(at: fixture, limit: 1 << 20))
+    }
+
+    @Test("A version 1 library opens, with its projects, history and media")
+    func versionOne() async throws {
+        let library = try await shelf.open()
+        let projects = try await library.projects(includingDeleted: true)
+        #expect(projects.map(\.title) == ["Café, \"day\" one", "Outtakes"])
+        #expect(projects.map { $0.deleted != nil } == [false, true])
+        let project = try await library.project(projects[0].id)
+        #expect(project.created == Date(timeIntervalSince1970: 1_790_000_000))
+        #expect(project.timeline.sourceNames == ["red.ppm", "dunes.mp4"])
+        let media = try await library.media(of: project.id)
+        #expect(media.map(\.name) == ["red.ppm", "dunes.mp4", "broken.mov"])
+        #expect(media.map(\.state) == [.ready, .ready, .failed])
+        #expect(media.map(\.isLinked) == [false, true, false] && media[1].duration == 1.5)
+        #expect(try await library.redo(project.id).timeline.clips[1].effects == [Effect("sepia")])
+        try await library.undo(project.id)
+        #expect(try await library.undo(project.id).timeline.sourceNames == ["red.ppm"])
+    }
+
+    @Test("Digests and fingerprints are still those that version 1 recorded")
+    func sameNames() async throws {
+        let library = try await shelf.open()
+        let id = try await library.projects()[0].id
+        let (known, recorded) = (try await library.media(of: id)[0], try fingerprints())
+        let bytes = Array("P6\n1 1\n255\n".utf8) + [255] + [UInt8](repeating: 0, count: 3 << 20)
+        let again = try await library.importMedia(
+            [shelf.workspace.write("again.ppm", bytes: bytes)], into: id)[0]
+        #expect(again.id == known.id && again.url == known.url && !again.isMissing)
+        #expect(try fingerprints() == recorded)
+    }
+
+    private func fingerprints() throws -> [String?] {
+        try shelf.database().run("SELECT fingerprint FROM files ORDER BY 1").map {
+            $0["fingerprint"]
+        }
+    }
+
+    @Test("A migration runs once, and one that fails changes nothing")
+    func migrating() throws {
+        let (database, before) = (try shelf.database(), try file.contents())
+        let adding = Schema.current.migrations + ["ALTER TABLE projects ADD note DEFAULT 'x';"]
+        _ = try failure { try Schema(migrations: adding + ["nonsense;"]).prepare(database) }
+        #expect(try file.contents() == before)
+        for _ in 0..<2 { try Schema(migrations: adding).prepare(database) }
+        #expect(try database.run("SELECT note FROM projects").map { $0["note"] } == ["x", "x"])
+    }
+
+    @Test("A newer library is refused and left untouched, also by one that had it open")
+    func newer() async throws {
+        let library = try await shelf.open()
+        try shelf.database().run("PRAGMA user_version = 999")
+        try shelf.workspace.write("data/halation/projects/incoming/job/part", "a newer job's")
+        try await expectRefusal(saying: "version 999")
+        #expect(try await failure { try await library.create("New") }.code == .unusableLibrary)
+    }
+
+    @Test("A file that is no database is refused and left untouched")
+    func damaged() async throws {
+        try Data(repeating: 65, count: 10_000).write(to: file)
+        try await expectRefusal(saying: "damaged")
+    }
+
+    private func expectRefusal(saying words: String) async throws {
+        func state() throws -> [String: Data?] {
+            let paths = try FileManager.default.subpathsOfDirectory(atPath: shelf.folder.path)
+            return Dictionary(
+                uniqueKeysWithValues: paths.map {
+                    ($0, try? URL(path: $0, in: shelf.folder).contents())
+                })
+        }
+        let before = try state()
+        #expect(try await failure { try await shelf.open() }.code == .unusableLibrary)
+        let outcome = try shelf.halation("project new New")
+        #expect(outcome.status == 1 && outcome.errors.contains(words))
+        #expect(try state() == before)
+    }
+}
