@@ -147,7 +147,7 @@ struct LibraryFaultTests {
             try shelf.still("\(name).ppm", seed: index, bytes: 600_000)
         }
         let script = """
-            set -e; mv data saved; mkdir data; mount -t tmpfs -o size=1m none data; cp -r saved/* data
+            set -e; mount -t tmpfs -o size=3m none data; halation project new Trip
             halation project new Old; halation project import Old first.ppm
             halation project import Trip second.ppm --json >refused.json || echo $? >status
             cat /dev/zero >data/filler || true
@@ -166,6 +166,7 @@ struct LibraryFaultTests {
             try JSON(parsing: text("refused.json")).items[0]["error"]?["code"] == "disk-full".json)
         #expect(try text("status") == "1\n" && text("errors").contains("no space left"))
         #expect(try JSON(parsing: text("shown.json"))["clips"] == 1.json)
+        try FileManager.default.removeItem(at: shelf.workspace["data"])
         try shelf.workspace["kept"].move(to: shelf.workspace["data"])
         #expect(
             try await shelf.open().project(named: "Trip").timeline.sourceNames == ["second.ppm"])

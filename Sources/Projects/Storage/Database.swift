@@ -10,6 +10,9 @@ final class Database {
     /// How long to wait for another process's transaction, in milliseconds.
     private static let patience: Int32 = 60_000
 
+    /// The bytes that the journal keeps between transactions.
+    static let journalRoom = 2 << 20
+
     init(_ file: URL) throws {
         self.file = file
         try check(
@@ -67,6 +70,14 @@ final class Database {
             _ = try? run("ROLLBACK")
             throw error
         }
+    }
+
+    /// Sets the journal's room aside if it can, since the deletion that frees a full disk must write
+    /// there first. Call it in a transaction that writes, so that no other process uses that file.
+    func reserveJournal() {
+        let descriptor = open(file.path + "-journal", O_RDWR | O_CREAT | O_CLOEXEC, 0o644)
+        posix_fallocate(descriptor, 0, Self.journalRoom)
+        close(descriptor)
     }
 
     @discardableResult

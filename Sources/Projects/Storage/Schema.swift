@@ -54,14 +54,15 @@ struct Schema {
     func prepare(_ database: Database) throws {
         let isCurrent = try version(of: database) == migrations.count
         // A rollback journal, unlike a write-ahead log, works on network disks and can be read on
-        // a full one. Keeping its file also keeps room for the deletion that frees such a disk.
+        // a full one.
         try database.execute(
             script: """
-                PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = 4194304;
+                PRAGMA journal_mode = PERSIST; PRAGMA journal_size_limit = \(Database.journalRoom);
                 PRAGMA synchronous = FULL; PRAGMA secure_delete = FAST; PRAGMA foreign_keys = ON;
                 """)
         guard !isCurrent else { return }
         try database.transaction(writes: true) {
+            database.reserveJournal()
             // Another process may have got here first.
             let pending = try migrations.dropFirst(version(of: database)).joined()
             try database.execute(script: pending + "PRAGMA user_version = \(migrations.count)")
