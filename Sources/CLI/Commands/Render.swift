@@ -27,12 +27,14 @@ private struct Render {
     let console: Console
     let latest = Guarded(ExportReport())
 
+    private var reportFile: ReportFile { ReportFile(arguments, console: console) }
+
     func run() async throws {
         do {
             try await export()
         } catch {
             // The first error is the one to tell, even if the report cannot be written either.
-            try? writeReport(latest.current.ended(by: error))
+            try? reportFile.write(latest.current.ended(by: error))
             throw error
         }
     }
@@ -45,7 +47,7 @@ private struct Render {
         guard let output else {
             return console.print(composition.timeline.json(relativeTo: .currentDirectory()))
         }
-        _ = try reportFile()
+        try reportFile.check()
         guard !arguments.has(.dryRun) else {
             return describe(
                 try await engine.outline(composition, to: output, settings: settings),
@@ -66,7 +68,7 @@ private struct Render {
             report,
             output: output == CompositionEngine.standardOutput
                 ? "standard output" : output.displayPath)
-        try writeReport(report)
+        try reportFile.write(report)
     }
 
     /// Says why the encoder is not a hardware one, unless a warning has. A machine that has no such
@@ -76,31 +78,6 @@ private struct Render {
             !report.warnings.contains(where: { $0.message.contains(reason) })
         else { return }
         console.note("Encoder: \(encoder.name), in software, since \(reason.printable)")
-    }
-
-    /// The file for the report, if it goes to one. It replaces an earlier report and nothing else,
-    /// since after a failure it is not known which files are inputs.
-    private func reportFile() throws -> OutputFile? {
-        guard let url = arguments.url(.report), arguments[.report] != "-" else { return nil }
-        guard url.standardized != arguments.url(.output)?.standardized else {
-            throw HalationError(.usage, "the report and the output must be two files")
-        }
-        if try OutputFile.check(url, replaces: true, inputs: []) == .file, url.exists {
-            let text = try? InputFile.text(at: url, limit: 16 << 20)
-            guard text?.isEmpty == true || text?.contains("\"stageSeconds\"") == true else {
-                throw HalationError(
-                    .outputExists, "it is not a report, and so is not replaced by one",
-                    file: url.displayPath)
-            }
-        }
-        return try OutputFile(url, replaces: true)
-    }
-
-    private func writeReport(_ report: ExportReport) throws {
-        if arguments[.report] == "-" { console.print(report.json()) }
-        guard let file = try reportFile() else { return }
-        try file.write(Array((report.json() + "\n").utf8))
-        try file.commit()
     }
 
     private func describe(_ outline: ExportOutline, of composition: Composition) {

@@ -18,6 +18,12 @@ public struct ExportReport: Hashable, Sendable {
     public internal(set) var decoders: [DecoderChoice] = []
     /// How many frames went through the encoder.
     public internal(set) var framesRendered = 0
+    /// How many frames came from segments in the cache.
+    public internal(set) var framesCached = 0
+    /// How many frames are the sources' own packets.
+    public internal(set) var framesCopied = 0
+    /// How many frames a preview left out. An export has none.
+    public internal(set) var framesDropped: Int?
     /// The most dispatches that one frame took.
     public internal(set) var maxPassesPerFrame = 0
     /// Where the time went.
@@ -50,7 +56,8 @@ public struct ExportReport: Hashable, Sendable {
                 ])
             } ?? .null,
             "decoders": decoders.map(\.name),
-            "framesRendered": framesRendered, "framesCached": 0, "framesCopied": 0,
+            "framesRendered": framesRendered, "framesCached": framesCached,
+            "framesCopied": framesCopied, "framesDropped": framesDropped,
             "maxPassesPerFrame": maxPassesPerFrame,
             "stageSeconds": JSON([
                 "decode": rounded(stageSeconds.decode), "upload": rounded(stageSeconds.upload),

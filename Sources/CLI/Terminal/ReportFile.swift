@@ -1,0 +1,44 @@
+import FoundationEssentials
+import Halation
+import HalationCache
+
+/// Where `--report` goes: to a file, to standard output, or nowhere.
+struct ReportFile: Sendable {
+    private let arguments: Arguments
+    private let console: Console
+
+    init(_ arguments: Arguments, console: Console) {
+        self.arguments = arguments
+        self.console = console
+    }
+
+    /// Says before the work, rather than after it, that the report cannot be written.
+    func check() throws {
+        _ = try open()
+    }
+
+    func write(_ report: ExportReport) throws {
+        if arguments[.report] == "-" { console.print(report.json()) }
+        guard let file = try open() else { return }
+        try file.write(Array((report.json() + "\n").utf8))
+        try file.commit()
+    }
+
+    /// It replaces an earlier report and nothing else, since after a failure it is not known which
+    /// files are inputs.
+    private func open() throws -> OutputFile? {
+        guard let url = arguments.url(.report), arguments[.report] != "-" else { return nil }
+        guard url.standardized != arguments.url(.output)?.standardized else {
+            throw HalationError(.usage, "the report and the output must be two files")
+        }
+        if try OutputFile.check(url, replaces: true, inputs: []) == .file, url.exists {
+            let text = try? InputFile.text(at: url, limit: 16 << 20)
+            guard text?.isEmpty == true || text?.contains("\"stageSeconds\"") == true else {
+                throw HalationError(
+                    .outputExists, "it is not a report, and so is not replaced by one",
+                    file: url.displayPath)
+            }
+        }
+        return try OutputFile(url, replaces: true)
+    }
+}
