@@ -5,23 +5,32 @@ import HalationCache
 public struct Still: Sendable {
     /// What was wrong with the sources that it shows.
     public let warnings: [HalationError]
-    private let frame: Frame
-    private let inputs: InputGuard
+    let frame: Frame
+    private let composition: Composition
+    private let renderer: any Renderer
+
+    init(
+        _ frame: Frame, of composition: Composition, renderer: any Renderer,
+        warnings: [HalationError] = []
+    ) {
+        self.frame = frame
+        self.composition = composition
+        self.renderer = renderer
+        self.warnings = warnings
+    }
 
     init(
         frame index: Int, of composition: Composition, workshop: Workshop, group: ThreadGroup
     ) throws {
-        let pixels = PixelFormat(.rgb, hasAlpha: composition.isTransparent)
         let log = WorkLog()
         let scheduler = try FrameScheduler(
-            composition, frames: index..<index + 1,
-            format: FrameFormat(size: composition.size, pixels: pixels, color: .still),
+            composition, frames: index..<index + 1, format: composition.format(.rgb),
             workshop: workshop, group: group, log: log)
         let result = Result { try scheduler.next() }
         try group.join()
-        frame = try result.get()
-        warnings = log.warnings
-        inputs = InputGuard(composition)
+        self.init(
+            try result.get(), of: composition, renderer: try workshop.renderer(),
+            warnings: log.warnings)
     }
 
     /// Its size in pixels.
@@ -29,7 +38,12 @@ public struct Still: Sendable {
 
     /// Red, green, blue and straight alpha for each pixel, row by row from the top.
     public func rgba() throws -> [UInt8] {
-        try frame.packedRGBA()
+        try inRGB().packedRGBA()
+    }
+
+    /// The picture as the bytes of a JPEG file, at a quality from 1 to 100.
+    public func jpeg(quality: Int = 85) throws -> [UInt8] {
+        try renderer.convert(frame, to: .jpeg(size)).jpeg(quality: quality)
     }
 
     /// The picture as the bytes of a PNG file.
@@ -38,20 +52,40 @@ public struct Still: Sendable {
             codec: .png, container: .png, size: size, fps: 1, transfer: .sdr,
             hasAlpha: frame.format.pixels.hasAlpha)
         let encoder = try VideoEncoder(target, settings: EncodingSettings(), threads: 1)
-        return try (encoder.encode(frame) + encoder.finish()).flatMap(\.bytes)
+        return try (encoder.encode(inRGB()) + encoder.finish()).flatMap(\.bytes)
     }
 
     /// Writes a PNG file, which appears whole or not at all. An input of the film is never replaced.
     public func write(to url: URL, replacing replaces: Bool = false) throws {
-        try inputs.check([url], replaces: replaces)
+        try InputGuard(composition).check([url], replaces: replaces)
         OutputFile.removeLeftovers(beside: url)
         let file = try OutputFile(url, replaces: replaces)
         try file.write(png())
         try file.commit()
+    }
+
+    private func inRGB() throws -> Frame {
+        let pixels = PixelFormat(.rgb, hasAlpha: frame.format.pixels.hasAlpha)
+        return try renderer.convert(
+            frame, to: FrameFormat(size: size, pixels: pixels, color: .still))
     }
 }
 
 extension Composition {
     /// Whether the film is to have an alpha channel, where its codec allows one.
     var isTransparent: Bool { timeline.output.background.alpha < 1 }
+
+    /// The format of the film's frames, as pictures for a screen.
+    func format(_ form: PictureForm) -> FrameFormat {
+        switch form {
+        case .jpeg:
+            return .jpeg(size)
+        case .video:
+            let even = Size(pointwiseMax(size.sides & ~1, SIMD2(2, 2)))
+            return FrameFormat(size: even, pixels: .yuv420, color: .video(.sdr))
+        default:
+            let pixels = PixelFormat(.rgb, hasAlpha: isTransparent)
+            return FrameFormat(size: size, pixels: pixels, color: .still)
+        }
+    }
 }

@@ -11,7 +11,7 @@ extension Timeline {
                 while let url = pending.withLock({ $0.popFirst() }) {
                     try group.checkCancellation()
                     do {
-                        let info = try SourceInfo(probing: url)
+                        let info = try workshop.probe(url)
                         results.withLock { $0[url] = .success(info) }
                     } catch let error as HalationError {
                         results.withLock { $0[url] = .failure(error) }

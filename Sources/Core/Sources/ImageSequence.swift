@@ -29,6 +29,12 @@ package struct ImageSequence: Hashable, Sendable {
     /// The file of a frame, counted from 0.
     package subscript(index: Int) -> URL { name[first + index] }
 
+    /// The state of all its files.
+    package var stamp: FileStamp? {
+        let stamps = (0..<count).compactMap { FileStamp(self[$0]) }
+        return stamps.first.map { stamps.dropFirst().reduce($0) { $0.joined(with: $1) } }
+    }
+
     /// A warning about a gap in the numbers, if there is one.
     package var warning: HalationError? {
         guard leftOutCount > 0 else { return nil }

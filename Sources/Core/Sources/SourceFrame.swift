@@ -1,7 +1,7 @@
 /// What a clip's source shows at one moment.
 package struct SourceFrame: Sendable {
     package let frame: Frame
-    package let shape: SourceShape
+    package var shape: SourceShape
 
     package init(_ frame: Frame, patch: SourceShape.Patch? = nil) {
         self.frame = frame

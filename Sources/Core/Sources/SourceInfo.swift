@@ -18,6 +18,8 @@ public struct SourceInfo: Hashable, Sendable {
     package var origin: Time = 0
     /// The files that it is made of, if each frame is one.
     package var sequence: ImageSequence?
+    /// The state that its files were in.
+    package var stamp: FileStamp?
 
     package init(container: String) {
         self.container = container
@@ -47,6 +49,8 @@ public struct VideoInfo: Hashable, Sendable {
     /// What the first frame itself says of that, which the container may overrule.
     package var codedAspect: Rational?
     package var streamIndex = 0
+    /// Its packets' times are whole numbers of these.
+    package var ticksPerSecond = 1
     /// Whether its packets say when they show. Otherwise its frames are counted from the start.
     package var hasTimestamps = true
 

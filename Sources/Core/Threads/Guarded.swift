@@ -11,7 +11,10 @@ package final class Guarded<Value>: @unchecked Sendable {
     package init(_ value: Value) {
         self.value = value
         pthread_mutex_init(mutex, nil)
-        pthread_cond_init(changed, nil)
+        var attributes = pthread_condattr_t()
+        pthread_condattr_init(&attributes)
+        pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC)
+        pthread_cond_init(changed, &attributes)
     }
 
     deinit {
@@ -47,4 +50,39 @@ package final class Guarded<Value>: @unchecked Sendable {
         }
         return try body(&value)
     }
+
+    /// Runs `attempt` with the lock held until it is done: at once, after each change by others,
+    /// and when the time that it asks for has passed. Others are woken only once it is done.
+    package func poll<Result>(_ attempt: (inout Value) throws -> Attempt<Result>) rethrows -> Result
+    {
+        pthread_mutex_lock(mutex)
+        defer {
+            pthread_cond_broadcast(changed)
+            pthread_mutex_unlock(mutex)
+        }
+        while true {
+            switch try attempt(&value) {
+            case .done(let result):
+                return result
+            case .notYet:
+                pthread_cond_wait(changed, mutex)
+            case .notFor(let seconds):
+                var time = timespec()
+                clock_gettime(CLOCK_MONOTONIC, &time)
+                let nanoseconds = time.tv_nsec + Int(seconds.clamped(to: 0...3_600) * 1e9) + 1
+                time.tv_sec += nanoseconds / 1_000_000_000
+                time.tv_nsec = nanoseconds % 1_000_000_000
+                pthread_cond_timedwait(changed, mutex, &time)
+            }
+        }
+    }
+}
+
+/// What came of looking at a guarded value.
+package enum Attempt<Result> {
+    case done(Result)
+    /// There is nothing to do until the value changes.
+    case notYet
+    /// There is nothing to do for this long, unless the value changes.
+    case notFor(seconds: Double)
 }

@@ -124,6 +124,12 @@ package func startThread(
     pthread_detach(thread)
 }
 
+/// Gives the calling thread, and the threads that it goes on to start, only the processor time
+/// that nothing else wants. On Linux a nice value belongs to one thread.
+package func yieldToAllOtherWork() {
+    setpriority(__priority_which_t(PRIO_PROCESS.rawValue), 0, 19)
+}
+
 /// Runs blocking work away from the actor and the shared pool. Cancelling the task stops the group.
 package func onDedicatedThread<Value: Sendable>(
     _ name: String, _ body: @escaping @Sendable (ThreadGroup) throws -> Value

@@ -57,7 +57,7 @@ extension PlacedClip {
     }
 
     /// A decoder holds a frame for each of its threads, and some that others refer to.
-    fileprivate func decodingBytes(threads: Int) -> Int {
+    func decodingBytes(threads: Int) -> Int {
         switch picture {
         case .video(let video): video.format.byteCount * (threads + 6 + Feed.queueLength)
         case .still(let video): video.format.byteCount * 2

@@ -13,7 +13,11 @@ struct PictureSources: Sendable {
     func play(_ feed: Feed, to deliver: (SourceFrame?) throws -> Void) throws {
         let first = composition.clips[feed.legs[0].clip]
         guard let source = first.source, let video = source.info.video else {
-            return try playText(of: first, frames: feed.legs[0].frames, to: deliver)
+            let text = try log.timing(\.decode) { try TextSource(first, in: composition) }
+            for frame in feed.legs[0].frames {
+                try deliver(log.timing(\.decode) { try text.picture(of: first, inFrame: frame) })
+            }
+            return
         }
         let reader = try log.timing(\.decode) {
             try readers.take(source.url)

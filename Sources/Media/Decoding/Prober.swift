@@ -23,7 +23,7 @@ extension SourceInfo {
                 "numbered files must be still pictures, and \(images[0].lastPathComponent) is not")
         }
         container = "images"
-        sequence = images
+        (sequence, stamp) = (images, images.stamp)
         warnings += [images.warning].compactMap(\.self)
         pace(at: ImageSequence.usualRate)
     }
@@ -31,6 +31,7 @@ extension SourceInfo {
 
 private struct Prober {
     let file: InputFile
+    let stamp: FileStamp?
     let demuxer: Demuxer
 
     /// Sound that starts up to this much before the picture is an encoder's lead-in.
@@ -38,11 +39,13 @@ private struct Prober {
 
     init(_ file: InputFile) throws {
         self.file = file
+        stamp = FileStamp(file.url)
         demuxer = try Demuxer(file)
     }
 
     func info() throws -> SourceInfo {
         var info = SourceInfo(container: demuxer.container)
+        info.stamp = stamp
         let sounds = demuxer.streams.filter {
             $0.isSound && avcodec_find_decoder($0.parameters.codec_id) != nil
         }
@@ -145,6 +148,7 @@ extension VideoInfo {
             codec: stream.codecName, pixelFormat: first.pixels.name,
             format: try first.format(in: stream))
         streamIndex = stream.index
+        ticksPerSecond = Int(stream.timeBase.den)
         codedAspect = first.pixelAspect
         pixelAspect = stream.handle.pointee.sample_aspect_ratio.asPixelAspect ?? codedAspect ?? 1
         // A video's turn is in its container, and a photograph's in its EXIF data.

@@ -17,6 +17,11 @@ final class SequenceReader {
         still.rate = nil
     }
 
+    /// When the image starts that follows the one last given, if any does.
+    var nextTime: Time? {
+        shown.flatMap { $0.index + 1 < images.count ? Rational($0.index + 1) / rate : nil }
+    }
+
     func takeWarning() -> HalationError? {
         defer { warning = nil }
         return warning

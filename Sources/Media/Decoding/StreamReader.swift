@@ -35,6 +35,8 @@ final class StreamReader {
     private var hasEnded = false
     private var lastTime: Time?
     private var damageTime: Time?
+    /// Called between frames on the way to the one that is wanted. It throws to give that one up.
+    var interruption: (() throws -> Void)?
 
     init(
         _ url: URL, origin: Time, video: VideoInfo, threads: Int, device: VAAPIDevice? = nil
@@ -60,6 +62,9 @@ final class StreamReader {
         defer { damageTime = nil }
         return damageTime.map { .damage(to: "picture", at: $0 - origin, in: url) }
     }
+
+    /// When the frame starts that follows the one last given, if any does.
+    var nextTime: Time? { following.map { $0.time - origin } }
 
     /// The last frame that starts before `cutoff`, or else the first of all.
     func frame(before cutoff: Time, step: Time) throws -> Frame {
@@ -106,6 +111,7 @@ final class StreamReader {
             guard next.time < cutoff else { return }
             preceding = deinterlacer == nil ? nil : current?.picture
             (current, following, isAtStart) = (next, nil, false)
+            try interruption?()
         }
     }
 

@@ -58,14 +58,19 @@ package final class VideoReader {
     /// The last frame that starts before `cutoff`, or else the first of all.
     ///
     /// `step` is how much later each of the next cutoffs is expected to be. It only saves time.
-    package func frame(before cutoff: Time, step: Time = 0) throws -> Frame {
+    /// `interruption` is called for each frame on the way, and throws to give up.
+    package func frame(
+        before cutoff: Time, step: Time = 0, interruption: (() throws -> Void)? = nil
+    ) throws -> Frame {
         switch source {
         case .images(let reader):
             return try reader.frame(before: cutoff)
         case .software(let reader):
+            reader.interruption = interruption
             return try reader.frame(before: cutoff, step: step)
         case .hardware(let reader, let device):
             do {
+                reader.interruption = interruption
                 return try reader.frame(before: cutoff, step: step)
             } catch HardwareFault.failed(let cause) {
                 fallBack(since: "\(device.path) failed at \(max(cutoff, 0).inWords): \(cause)")
@@ -76,7 +81,19 @@ package final class VideoReader {
             }
             // What the failed decoder still holds cannot be trusted, so it is dropped undrained.
             source = .software(try openSoftware())
-            return try frame(before: cutoff, step: step)
+            return try frame(before: cutoff, step: step, interruption: interruption)
+        }
+    }
+
+    /// Hands over each of the source's frames with the time from which it shows, the first at 0.
+    package func forEachFrame(_ body: (Frame, Time) throws -> Void) throws {
+        var start: Time? = 0
+        while let time = start {
+            try body(frame(before: time + Rational(1, 1_000_000_000)), time)
+            switch source {
+            case .software(let reader), .hardware(let reader, _): start = reader.nextTime
+            case .images(let reader): start = reader.nextTime
+            }
         }
     }
 

@@ -26,18 +26,21 @@ struct ColorTags {
     /// The tags that an output in `format` carries.
     init(_ format: FrameFormat) {
         let color = format.color
-        let isWide = color.primaries == .bt2020
         matrix =
             format.pixels.model == .rgb
             ? AVCOL_SPC_RGB : Self.matrices[color.matrix] ?? AVCOL_SPC_BT709
         range = color.range == .full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG
-        primaries = isWide ? AVCOL_PRI_BT2020 : AVCOL_PRI_BT709
+        primaries = Self.gamuts[color.primaries] ?? AVCOL_PRI_BT709
         transfer = Self.transfers[color.transfer] ?? AVCOL_TRC_BT709
         siting = format.pixels.chromaShift == .zero ? AVCHROMA_LOC_UNSPECIFIED : AVCHROMA_LOC_LEFT
     }
 
     private static let matrices: [YUVMatrix: AVColorSpace] = [
         .bt601: AVCOL_SPC_BT470BG, .bt2020: AVCOL_SPC_BT2020_NCL,
+    ]
+
+    private static let gamuts: [Primaries: AVColorPrimaries] = [
+        .bt2020: AVCOL_PRI_BT2020, .p3: AVCOL_PRI_SMPTE432,
     ]
 
     private static let transfers: [Transfer: AVColorTransferCharacteristic] = [

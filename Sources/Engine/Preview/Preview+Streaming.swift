@@ -1,0 +1,88 @@
+import FoundationEssentials
+import HalationCache
+
+extension Preview {
+    /// Plays into a pipe, a device or standard output, as uncompressed picture and sound in NUT,
+    /// until the film ends, or the preview or the pipe is closed. It is the reader of `events`.
+    ///
+    /// `observer` is told each warning and each change of status, from one of the engine's threads.
+    @discardableResult
+    public func stream(
+        to output: URL, observer: @escaping @Sendable (PreviewEvent) -> Void = { _ in }
+    ) async throws -> ExportReport {
+        try await withTaskCancellationHandler {
+            try await onDedicatedThread("stream") { [self] group in
+                let name =
+                    output == CompositionEngine.standardOutput
+                    ? "standard output" : output.displayPath
+                do {
+                    try locating(file: name) { try write(to: output, observer: observer) }
+                } catch is LiveStream.ReaderGone {
+                    // Closing the player is how a preview usually ends.
+                }
+                try group.checkCancellation()
+                return report
+            }
+        } onCancel: {
+            close()
+        }
+    }
+
+    /// What it has done so far.
+    public var report: ExportReport {
+        let state = crew.state.current
+        var report = ExportReport()
+        report.status = "done"
+        report.framesRendered = state.framesShown
+        report.framesDropped = state.framesDropped
+        report.frames = state.framesShown + state.framesDropped
+        report.duration = state.composition.time(ofFrame: report.frames)
+        report.seconds = crew.now
+        report.device = try? crew.workshop.renderer().device
+        report.maxPassesPerFrame = crew.log.maxPasses
+        report.stageSeconds = crew.log.seconds
+        report.warnings = crew.log.warnings
+        return report
+    }
+
+    /// A write that takes longer than this has waited for a player that is starting or paused.
+    private static let longestWrite = 0.1
+
+    private func write(to output: URL, observer: (PreviewEvent) -> Void) throws {
+        let isStandard = output == CompositionEngine.standardOutput
+        guard try isStandard || OutputFile.check(output, replaces: true, inputs: []) == .stream
+        else {
+            throw HalationError(
+                .invalidSettings, "a preview goes to a pipe. To write a file, export.")
+        }
+        // A stream has one size. So an edit is laid out in it, and a lowered frame is enlarged.
+        let film = try crew.state.withLock { state in
+            let film = try state.composition.reduced(to: state.settings.size)
+            state.settings.size = Resolution(film.size)
+            return film
+        }
+        let stream = try LiveStream(
+            at: isStandard ? "pipe:1" : "file:\(output.path)", format: film.format(.video),
+            rate: film.fps)
+        let renderer = try crew.workshop.renderer()
+        play()
+        while let event = crew.nextEvent(), event.status?.rate != 0 {
+            if let error = event.error { throw error }
+            let picture = try event.frame.map {
+                try renderer.convert($0.still.frame, to: stream.format)
+            }
+            let start = crew.now
+            if let picture, let time = event.frame?.streamTime {
+                try stream.write(picture, at: time)
+            } else if let sound = event.sound {
+                try stream.write(sound.samples, at: sound.streamTime)
+            } else {
+                observer(event)
+            }
+            if case let seconds = crew.now - start, seconds > Self.longestWrite {
+                crew.state.withLock { $0.hold(for: seconds) }
+            }
+        }
+        try stream.finish()
+    }
+}

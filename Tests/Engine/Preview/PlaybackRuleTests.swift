@@ -1,0 +1,64 @@
+import HalationTestbed
+
+@testable import Halation
+
+/// The preview's rules for time, with a clock that is made up.
+struct PlaybackRuleTests {
+    private func playhead(loops: Bool = false) -> Playhead {
+        var playhead = Playhead(frameCount: 300, fps: 30, loops: loops)
+        playhead.beginRun(at: 60, rate: 1)
+        playhead.start = 100
+        return playhead
+    }
+
+    @Test("The picture waits for a loudspeaker that is late, and hurries after one that is early")
+    func soundIsTheClock() {
+        var playhead = playhead()
+        #expect(playhead.frame(atTick: playhead.tick(at: 101.01)) == 90)
+        playhead.follow(soundAt: 2.5, now: 101)
+        #expect(playhead.frame(atTick: playhead.tick(at: 101.01)) == 75)
+        playhead.follow(soundAt: 4, now: 102)
+        #expect(playhead.frame(atTick: playhead.tick(at: 102.01)) == 120)
+    }
+
+    @Test("Sound from before the end of a loop is late, and not a whole film early")
+    func soundAcrossALoop() {
+        var playhead = playhead(loops: true)
+        playhead.follow(soundAt: 9.9, now: 108.1)
+        #expect(playhead.tick(at: 108.11) == 237)
+    }
+
+    /// Plays `seconds` at 30 fps on a machine where a full frame takes `cost` of a frame's time.
+    private func simulate(
+        _ governor: inout Governor, cost: Double, decoding: Double = 0.1, during seconds: Range<Int>
+    ) {
+        var debt = 0.0
+        for tick in seconds.lowerBound * 30..<seconds.upperBound * 30 {
+            let (now, rendering) = (Double(tick) / 30, cost * governor.scale * governor.scale)
+            debt = max(debt + decoding + rendering - 1, 0)
+            governor.noteLate(Int(debt), at: now)
+            debt -= debt.rounded(.down)
+            governor.note(decoding: decoding, rendering: rendering, at: now)
+        }
+    }
+
+    @Test(
+        "The size settles at the largest that keeps up, and returns once the work is light",
+        arguments: [(0.8, 1), (1.4, 0.75), (3, 0.5), (6, 0.375), (12, 0.25)])
+    func governing(cost: Double, scale: Double) {
+        var governor = Governor()
+        simulate(&governor, cost: cost, during: 0..<20)
+        #expect(governor.scale == scale)
+        #expect(!governor.isBehind(at: 20))
+        simulate(&governor, cost: 0.3, during: 20..<40)
+        #expect(governor.scale == 1)
+    }
+
+    @Test("A slow decoder makes it behind, but not smaller")
+    func slowDecoder() {
+        var governor = Governor()
+        simulate(&governor, cost: 0.1, decoding: 2, during: 0..<5)
+        #expect(governor.isBehind(at: 5))
+        #expect(governor.scale == 1)
+    }
+}
