@@ -9,7 +9,7 @@ struct ExportWorkloads {
     private static let alikeDecibels = 18.0
 
     func halation(_ arguments: String) -> String {
-        "halation render \(arguments) --encoder software --decoder software -q -y -o own.mp4"
+        "halation render \(arguments) --encoder software --decoder software --no-cache -q -y -o own.mp4"
     }
 
     private func uhd() throws -> String {
@@ -64,7 +64,7 @@ struct ExportWorkloads {
             work, frames: 60, in: footage,
             [
                 "Halation":
-                    "halation render \(input) \(Grade.halation) --encoder vaapi --crf 20 -q -y -o own.mp4",
+                    "halation render \(input) \(Grade.halation) --encoder vaapi --crf 20 --no-cache -q -y -o own.mp4",
                 "FFmpeg, no filter": Footage.ffmpeg("\(peer) peer.mp4"),
             ])
         try footage.requireFrames(60, in: "own.mp4", "peer.mp4")

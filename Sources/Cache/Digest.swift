@@ -2,7 +2,7 @@ import CHalationXXHash
 import HalationCore
 
 /// A 128-bit XXH3 hash, which names cache entries and finds damage in them.
-package struct Digest: Hashable, Sendable, CustomStringConvertible {
+package struct Digest: Hashable, Sendable, BitwiseCopyable, CustomStringConvertible {
     private let halves: SIMD2<UInt64>
 
     package init(bytes: UnsafeRawBufferPointer) {

@@ -13,12 +13,16 @@ struct CacheEntry {
     static func all(in folder: String) -> [CacheEntry] {
         Scratch.names(in: folder).compactMap { name in
             var status = stat()
-            guard name.utf8.count == 32, name.allSatisfy(\.isHexDigit),
+            guard name.isDigest,
                 lstat("\(folder)/\(name)", &status) == 0, status.st_mode & S_IFMT == S_IFREG
             else { return nil }
             return CacheEntry(path: "\(folder)/\(name)", status: status)
         }
     }
+}
+
+extension String {
+    var isDigest: Bool { utf8.count == 32 && allSatisfy(\.isHexDigit) }
 }
 
 extension FileStore {
@@ -41,6 +45,7 @@ extension FileStore {
     /// Removes every file. Those who have a lease on one can still read it.
     package func clear() throws {
         removeLeftovers()
+        releaseHolds(idleFor: .zero)
         for entry in entries.values.joined() where unlink(entry.path) != 0 && errno != ENOENT {
             throw failure()
         }
@@ -49,6 +54,7 @@ extension FileStore {
     /// Evicts what is over the limit and not in use. A commit does this by itself.
     package func trim() {
         removeLeftovers()
+        releaseHolds(idleFor: Self.longestHold)
         let found = Array(entries.values.joined())
         var bytes = Usage(found).bytes
         let limit = limit(holding: bytes)

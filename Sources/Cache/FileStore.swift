@@ -67,7 +67,7 @@ package struct FileStore: Sendable {
 
     /// Nil for a store that keeps nothing.
     let root: String?
-    var size: Int?
+    let size: Int?
     let state = Guarded(State())
 
     static let workFolder = ".work"

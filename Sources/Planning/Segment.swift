@@ -9,12 +9,12 @@ package struct Segment: Hashable, Sendable {
     package var layers: [Int] = []
 
     /// Shorter segments cost bit rate, since each starts with a key frame.
-    static let longest: Time = 8
+    package static func longestFrameCount(at fps: Rational) -> Int { max((8 * fps).roundedDown, 1) }
 
     /// Cuts a film into segments. They count from each clip's start, so that they stay the same
     /// when the clip moves.
     static func split(_ clips: [PlacedClip], mainCount: Int, fps: Rational) -> [Segment] {
-        let length = max((longest * fps).roundedDown, 1)
+        let length = longestFrameCount(at: fps)
         var segments: [Segment] = []
         for (index, clip) in clips.prefix(mainCount).enumerated() {
             var start = clip.frames.lowerBound + (clip.transition?.frameCount ?? 0)
@@ -40,5 +40,11 @@ package struct Segment: Hashable, Sendable {
             }
         }
         return segments
+    }
+}
+
+extension Composition {
+    func segment(atFrame frame: Int) -> Segment {
+        segments[segments.partitionPoint { $0.frames.upperBound > frame }]
     }
 }

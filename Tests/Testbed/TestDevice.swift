@@ -6,9 +6,15 @@ package struct TestDevice: Sendable, CustomTestStringConvertible {
     package let testDescription: String
     private let opened: Result<any Renderer, any Error>
 
-    /// Compiled shaders are kept beside the tests, so that a second run is quicker.
-    package static let cacheFolder = Workspace.halation.deletingLastPathComponent().appending(
-        path: "test-cache")
+    /// Compiled shaders are kept beside the tests, so that a second run is quicker. Segments are
+    /// not, or that run would render nothing.
+    package static let cacheFolder = {
+        let folder = Workspace.halation.deletingLastPathComponent().appending(path: "test-cache")
+        for cache in [folder, folder.appending(path: "halation")] {
+            try? FileStore(folder: cache).clear()
+        }
+        return folder
+    }()
 
     /// Vulkan under the validation layers, with synchronisation checked too.
     package static let vulkan = TestDevice("vulkan") {

@@ -2,7 +2,9 @@ import FoundationEssentials
 import Halation
 
 extension Arguments {
-    func engine() throws -> CompositionEngine {
+    func engine() throws -> CompositionEngine { CompositionEngine(try engineSettings()) }
+
+    func engineSettings() throws -> EngineSettings {
         var settings = EngineSettings()
         settings.device =
             try parsed(.device, "auto, vulkan, vulkan:N or cpu", DeviceChoice.init)
@@ -16,15 +18,14 @@ extension Arguments {
             return URL(typed: path)
         }
         settings.cacheFolder = has(.noCache) ? nil : url(.cacheDir) ?? settings.cacheFolder
-        settings.threads =
-            try parsed(.threads, "a whole number from 1 to 1024") {
-                Int($0).flatMap { (1...1_024).contains($0) ? $0 : nil }
-            }
-            ?? settings.threads
+        settings.cacheSize = try parsed(.cacheSize, "a size, such as 50G") {
+            Int(quantity: $0, base: 1_024)
+        }
+        settings.threads = try count(.threads, atMost: 1_024) ?? settings.threads
         settings.memory =
             try parsed(.memory, "a size, such as 4G") { Int(quantity: $0, base: 1_024) }
             ?? settings.memory
-        return CompositionEngine(settings)
+        return settings
     }
 
     func exportSettings() throws -> ExportSettings {
@@ -36,7 +37,25 @@ extension Arguments {
         settings.loudness = try parsed(.loudness, "a loudness in LUFS, such as -14", Double.init)
         settings.replaces = has(.force)
         settings.isStrict = has(.strict)
+        settings.isSmart = has(.smart)
+        settings.jobs = try count(.jobs, atMost: 256)
+        settings.shard = try parsed(.shard, "K/N with K from 1 to N, such as 1/8") { text in
+            let numbers = text.split(separator: "/", omittingEmptySubsequences: false)
+                .map { Int($0.trimmed) ?? 0 }
+            return numbers.count == 2 ? Shard(numbers[0], of: numbers[1]) : nil
+        }
         return settings
+    }
+
+    /// How many tasks `--slurm` asks for.
+    func taskCount() throws -> Int? {
+        guard !has(.slurm) || !has(.shard) else {
+            throw HalationError(.usage, "--slurm runs the shards itself. Leave out --shard.")
+        }
+        guard has(.slurm) || !has(.sbatchArgument) else {
+            throw HalationError(.usage, "--sbatch-option needs --slurm")
+        }
+        return try count(.slurm, atMost: Shard.countLimit)
     }
 
     private func encodingSettings() throws -> EncodingSettings {

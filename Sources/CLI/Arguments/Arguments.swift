@@ -97,6 +97,19 @@ struct Arguments: Sendable {
         try value(option) { try read($0).orThrow(expected: expected, found: $0) }
     }
 
+    /// A whole number from 1 to `limit`.
+    func count(_ option: Option, atMost limit: Int) throws -> Int? {
+        try parsed(option, "a whole number from 1 to \(limit)") {
+            Int($0.trimmed).flatMap { (1...limit).contains($0) ? $0 : nil }
+        }
+    }
+
+    /// The words that would give an option again as it was given.
+    func words(of option: Option) -> [String] {
+        guard let values = values[option] else { return [] }
+        return values.isEmpty ? [option.flag] : values.map { "\(option.flag)=\($0)" }
+    }
+
     func url(_ option: Option) -> URL? { self[option].map(URL.init(typed:)) }
 }
 

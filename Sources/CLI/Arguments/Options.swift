@@ -6,7 +6,9 @@ extension OptionGroup {
         .encoderSetting,
         .audioCodec, .loudness)
     static let machine = OptionGroup(
-        "The machine", .device, .decoder, .vaapiDevice, .threads, .memory, .cacheDir, .noCache)
+        "The machine", .device, .decoder, .vaapiDevice, .threads, .memory, .cacheDir, .cacheSize,
+        .noCache)
+    static let segments = OptionGroup("Segments", .smart, .jobs, .shard, .slurm, .sbatchArgument)
     static let general = OptionGroup("General", .quiet, .verbose, .help)
 }
 
@@ -71,8 +73,26 @@ extension Option {
     static let memory = Option(
         "memory", value: "SIZE",
         "Memory for decoded frames, such as 4G. Default: half of what is allowed.")
-    static let cacheDir = Option("cache-dir", value: "FOLDER", "Where to keep compiled shaders.")
+    static let cacheDir = Option(
+        "cache-dir", value: "FOLDER", "Where to keep finished segments and compiled shaders.")
+    static let cacheSize = Option(
+        "cache-size", value: "SIZE",
+        "How much the cache may hold. Default: 10G, or a tenth of the free space if that is less.")
     static let noCache = Option("no-cache", "Neither read nor write the cache.")
+
+    static let smart = Option(
+        "smart", "Copy untouched H.264 and HEVC as it is, and encode only around the cuts.")
+    static let jobs = Option(
+        "jobs", value: "N",
+        "How many segments to encode at once. Default: as many as keep the machine full.")
+    static let shard = Option(
+        "shard", value: "K/N",
+        "Render only share K of N into the cache. The same command without this joins the shares.")
+    static let slurm = Option(
+        "slurm", value: "N", "Render N shards as a Slurm job array, wait for them and join them.")
+    static let sbatchArgument = Option(
+        "sbatch-option", value: "OPTION", repeats: true,
+        "Hand an option to sbatch, such as partition=gpu or cpus-per-task=16.")
 
     static let quiet = Option("quiet", letter: "q", "Print nothing but errors.")
     static let verbose = Option(

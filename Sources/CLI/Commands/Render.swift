@@ -1,6 +1,5 @@
 import FoundationEssentials
 import Halation
-import HalationCache
 
 extension Command {
     static let render = Command(
@@ -11,12 +10,14 @@ extension Command {
             OptionGroup(
                 "Output", .output, .force, .range, .report, .progress, .strict, .dryRun,
                 .printTimeline),
-            .film, .encoding, .machine,
+            .film, .encoding, .segments, .machine,
         ],
         examples: [
             "trip.mov --trim 1-3.5 --effect sepia --effect blur:radius=4 -o out.mp4",
             "a.mp4 b.mov c.mkv --size 1080x1920 --fit cover -o short.mp4",
             "film.json --codec hevc --report report.json -o film.mp4",
+            "talk.mp4 --trim 0:10-4:30 --trim 6:00- --smart -o talk-cut.mp4",
+            "film.json --slurm 20 --cache-dir /shared/halation -o film.mp4",
             "film.json --format y4m -o - | mpv -",
         ],
         run: { try await Render(arguments: $0, console: $1).run() })
@@ -42,6 +43,7 @@ private struct Render {
     private func export() async throws {
         let (engine, settings) = (try arguments.engine(), try arguments.exportSettings())
         let display = try ProgressDisplay(arguments, console: console)
+        let taskCount = try arguments.taskCount()
         let output = arguments.has(.printTimeline) ? nil : try arguments.outputFile()
         let composition = try await arguments.composition(on: engine)
         guard let output else {
@@ -55,19 +57,35 @@ private struct Render {
         }
         Allocator.prepare(for: composition)
         defer { display.clear() }
-        let report = try await engine.export(composition, to: output, settings: settings) {
+        let start = ContinuousClock.now
+        if let taskCount,
+            case let work = try await engine.workForShards(
+                composition, to: output, settings: settings),
+            work.segments > 0
+        {
+            try await SlurmRun(
+                count: min(taskCount, work.segments), of: composition, arguments: arguments,
+                console: console
+            ).run { display.show(frame: $0, of: work.frames, after: (.now - start).seconds) }
+            display.restart()
+        }
+        let waited = taskCount == nil ? 0 : (.now - start).seconds
+        var report = try await engine.export(composition, to: output, settings: settings) {
             [latest] progress in
             latest.withLock { $0 = progress.report }
             display.show(progress)
         }
+        report.seconds += waited
         display.clear()
         if !["json", "none"].contains(arguments[.progress]?.lowercased()) {
             explainEncoder(in: report)
         }
+        let name =
+            output == CompositionEngine.standardOutput ? "standard output" : output.displayPath
         display.finish(
             report,
-            output: output == CompositionEngine.standardOutput
-                ? "standard output" : output.displayPath)
+            result: settings.shard.map { "Finished shard \($0.number)/\($0.count)" }
+                ?? "Wrote \(name)")
         try reportFile.write(report)
     }
 
@@ -97,9 +115,10 @@ private struct Render {
         let rows = outline.segments.map { part in
             [
                 "\(part.frames.lowerBound)-\(part.frames.upperBound - 1)", "\(part.passes)",
+                part.isCopied ? "source" : part.isCached ? "cache" : "encoder",
                 part.clips.joined(separator: ", "),
             ]
         }
-        console.print("\n" + Table([["frames", "passes", "clips"]] + rows).text)
+        console.print("\n" + Table([["frames", "passes", "from", "clips"]] + rows).text)
     }
 }

@@ -39,25 +39,32 @@ final class ProgressDisplay: Sendable {
             clear()
             style == .json ? emit(JSON(["warning": warning])) : console.warn(warning)
         }
+        show(
+            frame: progress.frame, of: report.frames, after: report.seconds,
+            reused: report.framesCached + report.framesCopied, isLast: report.status == "done")
+    }
+
+    /// Frames that are `reused` take next to no time, and so say nothing of the time that is left.
+    func show(
+        frame: Int, of total: Int, after seconds: Double, reused: Int = 0, isLast: Bool = false
+    ) {
         let interval = style == .lines ? 10 : 0.1
-        let isDue =
-            report.seconds - state.current.shownAt >= interval
-            || (style == .json && report.status == "done")
-        guard isDue, progress.frame > 0, style != .silent else { return }
-        state.withLock { ($0.shownAt, $0.isBarDrawn) = (report.seconds, style == .bar) }
-        let fps = Double(progress.frame) / report.seconds
-        let left = Double(report.frames - progress.frame) / fps
-        let percent = "\(Int(progress.fraction * 100))%"
-        let pace =
-            "\(progress.frame)/\(report.frames)  \(fps.formatted(places: 1)) fps  \(Self.clock(left)) left"
+        let isDue = frame > 0 && seconds - state.current.shownAt >= interval
+        guard isDue || (style == .json && isLast), style != .silent else { return }
+        state.withLock { ($0.shownAt, $0.isBarDrawn) = (seconds, style == .bar) }
+        let fps = Double(frame > reused ? frame - reused : frame) / seconds
+        let left = frame < total ? Double(total - frame) / fps : 0
+        let fraction = frame < total ? Double(frame) / Double(total) : 1
+        let percent = "\(Int(fraction * 100))%"
+        let pace = "\(frame)/\(total)  \(fps.formatted(places: 1)) fps  \(Self.clock(left)) left"
         if style == .json {
             emit(
                 JSON([
-                    "frame": progress.frame, "frames": report.frames, "fraction": progress.fraction,
+                    "frame": frame, "frames": total, "fraction": fraction,
                     "fps": fps, "secondsLeft": left,
                 ]))
         } else if style == .bar {
-            let filled = Int(progress.fraction * 30)
+            let filled = Int(fraction * 30)
             let bar =
                 String(repeating: "█", count: filled) + String(repeating: "░", count: 30 - filled)
             console.note("\r\(bar) \(percent)  \(pace)\u{1B}[K", terminator: "")
@@ -66,13 +73,21 @@ final class ProgressDisplay: Sendable {
         }
     }
 
-    func finish(_ report: ExportReport, output: String) {
+    /// Makes way for work whose seconds count from 0 again.
+    func restart() {
+        clear()
+        state.withLock { $0.shownAt = 0 }
+    }
+
+    func finish(_ report: ExportReport, result: String) {
         clear()
         guard style == .bar || style == .lines else { return }
         let fps = (Double(report.frames) / report.seconds).formatted(places: 1)
+        let reused = [(report.framesCached, "from the cache"), (report.framesCopied, "copied")]
+            .filter { $0.0 > 0 }.map { ", \($0) \($1)" }.joined()
         console.note(
-            "Wrote \(output.printable): \(report.frames.counting("frame")), \(report.duration.inWords), "
-                + "in \(report.seconds.formatted(places: 1)) s (\(fps) fps)")
+            "\(result.printable): \(report.frames.counting("frame")), \(report.duration.inWords), "
+                + "in \(report.seconds.formatted(places: 1)) s (\(fps) fps\(reused))")
     }
 
     /// Takes the bar off the screen, so that a message can have its line.

@@ -39,9 +39,30 @@ extension CompositionEngine {
     public func outline(
         _ composition: Composition, to output: URL, settings: ExportSettings = ExportSettings()
     ) async throws -> ExportOutline {
-        try await onDedicatedThread("outline") { [workshop] _ in
+        try await onDedicatedThread("outline") { [workshop] group in
             try ExportOutline(
-                Export(composition, to: output, settings: settings, workshop: workshop))
+                Export(composition, to: output, settings: settings, workshop: workshop), in: group)
+        }
+    }
+
+    /// How many segments and frames an export has for shards, and none if the cache has them all.
+    /// All is checked that can be without the devices of the shards' machines.
+    package func workForShards(
+        _ composition: Composition, to output: URL, settings: ExportSettings
+    ) async throws -> (segments: Int, frames: Int) {
+        try await onDedicatedThread("outline") { [workshop] group in
+            let export = try Export(composition, to: output, settings: settings, workshop: workshop)
+            try export.checkShards()
+            do {
+                let pieces = try PicturePlan.make(for: export, in: group)?.pieces ?? []
+                guard pieces.contains(where: \.needsRendering) else { return (0, 0) }
+                let counts = pieces.filter { $0.copy == nil }.map(\.frames.count)
+                return (counts.count, counts.reduce(0, +))
+            } catch let error as HalationError
+                where [.deviceUnavailable, .encoderUnavailable].contains(error.code)
+            {
+                return (export.segments.count, export.frames.count)
+            }
         }
     }
 }

@@ -1,101 +1,129 @@
 extension Export {
+    /// The export must be planned again: the hardware that `auto` chose has this fault, or with
+    /// none, a shard's segment cannot be used. Nothing of its work is beyond recall.
+    struct Restart: Error {
+        let fault: String?
+    }
+
     /// Does the export on this thread and on those of `group`, and returns once they have all ended.
     func run(in group: ThreadGroup, progress: (ExportProgress) -> Void) throws -> ExportReport {
-        var encoder = try makeVideoEncoder()
-        var writer: FilmWriter
-        do {
-            writer = try attempt(with: encoder, in: group, progress: progress)
-        } catch let restart as Restart {
-            // Two encoders' streams do not join, so the whole film is done again.
-            encoder = try makeVideoEncoder(after: restart.fault)
-            writer = try attempt(with: encoder, in: group, progress: progress)
+        // By then the export has let go of its segments.
+        defer { if usesCache { workshop.store.trim() } }
+        var (fault, borrows) = (String?.none, true)
+        while true {
+            let plan = try PicturePlan.make(for: self, after: fault, borrows: borrows, in: group)
+            do {
+                return try attempt(plan, in: group, progress: progress)
+            } catch let restart as Restart {
+                // Two encoders' streams do not join, so the whole film is done again.
+                (fault, borrows) = (restart.fault, false)
+            }
         }
-        try group.join()
-        try writer.finish()
-        var result = try report(encoder: encoder, done: frames.count)
-        result.status = "done"
-        progress(ExportProgress(frame: frames.count, report: result))
-        return result
     }
 
-    /// The hardware that `auto` chose has failed, and nothing of its work is beyond recall.
-    private struct Restart: Error {
-        let fault: String
-    }
-
-    /// Writes the whole film with one encoder, and returns the output, which has no name yet.
     private func attempt(
-        with encoder: VideoEncoder?, in parent: ThreadGroup, progress: (ExportProgress) -> Void
-    ) throws -> FilmWriter {
+        _ plan: PicturePlan?, in parent: ThreadGroup, progress: (ExportProgress) -> Void
+    ) throws -> ExportReport {
         let audio = try audioCodec.map { try AudioEncoder($0, container: container) }
-        progress(ExportProgress(frame: 0, report: try report(encoder: encoder)))
-        let writer = try FilmWriter(self, video: encoder, audio: audio)
+        var (base, tally) = (try report(of: plan), Tally())
+        progress(ExportProgress(frame: 0, report: base))
+        let writer = try settings.shard == nil ? FilmWriter(self, picture: plan, audio: audio) : nil
         do {
             try parent.nested { group in
-                if let encoder, encoder.needsPreview { try preview(to: encoder, in: group) }
+                if let encoder = plan?.encoder, encoder.needsPreview {
+                    try preview(to: encoder, in: group)
+                }
                 let sound = audio.map { SoundTrack.start(for: self, encoder: $0, in: group) }
-                try write(with: writer, encoder: encoder, sound: sound, in: group) {
-                    progress(
-                        ExportProgress(frame: $0, report: try report(encoder: encoder, done: $0)))
+                try write(plan, sound: sound, with: writer, in: group) {
+                    tally = $1
+                    try update(&base, of: plan, to: tally)
+                    progress(ExportProgress(frame: $0, report: base))
                 }
             }
         } catch var error as HalationError
-            where encoder?.hasHardwareFailed == true && settings.encoding.encoder == .auto
+            where plan?.encoder.hasHardwareFailed == true && settings.encoding.encoder == .auto
         {
+            guard let writer else { throw error }
             if writer.canStartOver { throw Restart(fault: error.message) }
             error.message += "\nA pipe cannot start over in software. Use --encoder software."
             throw error
         }
-        return writer
+        try parent.join()
+        try writer?.finish()
+        if writer != nil { plan?.hold?.release() }
+        try update(&base, of: plan, to: tally)
+        base.status = "done"
+        progress(ExportProgress(frame: base.frames, report: base))
+        return base
     }
 
     /// Renders the film once ahead of its encoding, which costs no memory as keeping it would.
     private func preview(to encoder: VideoEncoder, in group: ThreadGroup) throws {
-        let scheduler = try schedule(for: encoder, in: group)
+        let scheduler = try FrameScheduler(
+            composition, frames: frames, format: encoder.format, workshop: workshop, group: group,
+            log: log)
         try encoder.preview(frameCount: frames.count, next: scheduler.next)
     }
 
-    private func schedule(for encoder: VideoEncoder, in group: ThreadGroup) throws -> FrameScheduler
-    {
-        try FrameScheduler(
-            composition, frames: frames, format: encoder.format, workshop: workshop, group: group,
-            log: log)
-    }
-
-    /// Encodes each frame as it is rendered, and keeps the sound level with the picture.
+    /// Writes the picture as it comes, and keeps the sound level with it. A shard writes neither.
     private func write(
-        with writer: FilmWriter, encoder: VideoEncoder?, sound: BoundedQueue<Packet>?,
-        in group: ThreadGroup, progress: (Int) throws -> Void
+        _ plan: PicturePlan?, sound: BoundedQueue<Packet>?, with writer: FilmWriter?,
+        in group: ThreadGroup, progress: (Int, Tally) throws -> Void
     ) throws {
-        let scheduler = try encoder.map { try schedule(for: $0, in: group) }
         var soundTime: Time = -1
         func writeSound(until time: Time?) throws {
             while time.map({ soundTime < $0 }) ?? true, let packet = try sound?.pop() {
                 soundTime = packet.decodingTime ?? soundTime
-                try writer.write(packet, to: .audio)
+                try writer?.write(packet, to: .audio)
             }
         }
-        func writePicture(_ packets: [Packet]) throws {
-            for packet in packets {
-                try writeSound(until: packet.decodingTime ?? 0)
-                try writer.write(packet, to: .video)
+        func writePicture(_ packet: Packet) throws {
+            try writeSound(until: packet.decodingTime ?? 0)
+            try writer?.write(packet, to: .video)
+        }
+        if let plan, plan.isOnePiece {
+            var calls = 0
+            try encode(segments, with: plan.encoder, on: workshop, in: group) { packets in
+                try packets.forEach(writePicture)
+                calls += 1
+                if calls <= frames.count { try progress(calls, Tally(rendered: calls)) }
+            }
+        } else if let plan {
+            var joiner = try Joiner(plan, in: group)
+            try joiner.run { packet, tally in
+                try writePicture(packet)
+                try progress(tally.total, tally)
+            }
+        } else {
+            for done in 1...frames.count {
+                try writeSound(until: composition.time(ofFrame: done))
+                try progress(done, Tally())
             }
         }
-        for segment in segments {
-            for frame in segment {
-                let done = frame + 1 - frames.lowerBound
-                if let encoder, let picture = try scheduler?.next() {
-                    try log.timing(\.encode) {
-                        try writePicture(
-                            encoder.encode(picture, asKey: frame == segment.lowerBound))
-                    }
-                } else {
-                    try writeSound(until: composition.time(ofFrame: done))
-                }
-                try progress(done)
-            }
-        }
-        try log.timing(\.encode) { try writePicture(encoder?.finish() ?? []) }
         try writeSound(until: nil)
+    }
+
+    /// Encodes each frame of some segments as it is rendered, with a key frame at each one's start.
+    /// `deliver` gets the packets that are finished after each frame, and the rest at the end.
+    func encode(
+        _ segments: [Range<Int>], with encoder: VideoEncoder, on workshop: Workshop,
+        in group: ThreadGroup, deliver: ([Packet]) throws -> Void
+    ) throws {
+        // Segments that follow each other share a scheduler, which decodes ahead of their cuts.
+        let runs = segments.reduce(into: [Range<Int>]()) { runs, segment in
+            let isNext = runs.last?.upperBound == segment.lowerBound
+            runs.append(isNext ? runs.removeLast().lowerBound..<segment.upperBound : segment)
+        }
+        let starts = Set(segments.map(\.lowerBound))
+        for run in runs {
+            let scheduler = try FrameScheduler(
+                composition, frames: run, format: encoder.format, workshop: workshop, group: group,
+                log: log)
+            for frame in run {
+                let (picture, isKey) = (try scheduler.next(), starts.contains(frame))
+                try log.timing(\.encode) { try deliver(encoder.encode(picture, asKey: isKey)) }
+            }
+        }
+        try log.timing(\.encode) { try deliver(encoder.finish()) }
     }
 }

@@ -5,17 +5,20 @@ import HalationCache
 struct Export: Sendable {
     let composition: Composition
     let output: URL
-    let settings: ExportSettings
+    var settings: ExportSettings
     let container: Container
     /// How the files are named, if each frame is one.
     let sequence: SequenceName?
     /// The film's frames that are exported.
     let frames: Range<Int>
-    let workshop: Workshop
+    var workshop: Workshop
     let log: WorkLog
     let soundParts: [SoundPart]
     let audioCodec: AudioCodec?
-    private let videoCodec: VideoCodec?
+    let videoCodec: VideoCodec?
+    /// Why its picture must be encoded in one piece, if it must.
+    let obstacleToSegments: String?
+    private(set) var usesCache = false
     private let start = ContinuousClock.now
 
     init(
@@ -34,14 +37,41 @@ struct Export: Sendable {
         let codecs = try settings.encoding.codecs(in: container)
         videoCodec = codecs.video
         // A file of sound alone is written even if that is silence.
-        audioCodec = soundParts.isEmpty && videoCodec != nil ? nil : codecs.audio
+        let isSilent = videoCodec != nil && (soundParts.isEmpty || settings.shard != nil)
+        audioCodec = isSilent ? nil : codecs.audio
+        obstacleToSegments =
+            try codecs.video.map(settings.encoding.obstacleToSegments)
+            ?? "the output has no picture"
         guard videoCodec != nil || audioCodec != nil else {
             throw HalationError(
                 .invalidSettings,
                 "a .\(container) file holds sound alone, and so needs an audio codec")
         }
+        usesCache = obstacleToSegments == nil && workshop.settings.cacheFolder != nil
+        guard settings.shard == nil else {
+            try checkShards()
+            return
+        }
         try checkOutput()
         try checkLoudness()
+        usesCache = try usesCache && !isStream
+    }
+
+    /// Refuses an export that shards cannot help with.
+    func checkShards() throws {
+        guard !usesCache else { return }
+        let cause =
+            obstacleToSegments
+            ?? (workshop.settings.cacheFolder == nil ? "there is no cache" : "the output is a pipe")
+        throw HalationError(
+            .invalidSettings, "shards render segments into the cache, but \(cause)")
+    }
+
+    private var isStream: Bool {
+        get throws {
+            try output == CompositionEngine.standardOutput
+                || OutputFile.check(output, replaces: true, inputs: []) == .stream
+        }
     }
 
     private static func container(of output: URL) throws -> Container {
@@ -90,10 +120,10 @@ struct Export: Sendable {
         composition.segments.map { $0.frames.clamped(to: frames) }.filter { !$0.isEmpty }
     }
 
-    /// The encoder for the picture, if the output has one. After a `fault` of the hardware, it is
-    /// the software one.
-    func makeVideoEncoder(after fault: String? = nil) throws -> VideoEncoder? {
-        guard let videoCodec else { return nil }
+    /// The encoder for the picture. After a `fault` of the hardware, it is the software one.
+    func makeVideoEncoder(
+        _ videoCodec: VideoCodec, after fault: String? = nil
+    ) throws -> VideoEncoder {
         let target = VideoTarget(
             codec: videoCodec, container: container, size: composition.size, fps: composition.fps,
             transfer: composition.timeline.output.color, hasAlpha: composition.isTransparent)
@@ -120,19 +150,27 @@ struct Export: Sendable {
         return encoder
     }
 
-    /// The report as it stands after `done` frames.
-    func report(encoder: VideoEncoder?, done: Int = 0) throws -> ExportReport {
+    /// The report before any frame is done.
+    func report(of plan: PicturePlan?) throws -> ExportReport {
         var report = ExportReport()
-        report.frames = frames.count
-        report.duration = composition.time(ofFrame: frames.count)
+        report.frames = plan?.pieces.reduce(0) { $0 + $1.frames.count } ?? frames.count
+        report.duration = composition.time(ofFrame: report.frames)
+        let borrowed = plan?.isBorrowed == true ? plan?.cache?.tools : nil
+        report.device = borrowed?.device
+        report.encoder = borrowed?.encoderDescription ?? plan?.encoder.description
+        try update(&report, of: plan, to: Tally())
+        return report
+    }
+
+    func update(_ report: inout ExportReport, of plan: PicturePlan?, to tally: Tally) throws {
+        if let plan, !plan.isBorrowed { report.device = try plan.export.workshop.renderer().device }
         report.seconds = (.now - start).seconds
-        report.device = encoder == nil ? nil : try workshop.renderer().device
-        report.encoder = encoder?.description
         report.decoders = log.decoders
-        report.framesRendered = encoder == nil ? 0 : done
+        report.framesRendered = tally.rendered
+        report.framesCached = tally.cached
+        report.framesCopied = tally.copied
         report.maxPassesPerFrame = log.maxPasses
         report.stageSeconds = log.seconds
         report.warnings = log.warnings
-        return report
     }
 }

@@ -8,6 +8,10 @@ public struct ExportOutline: Hashable, Sendable {
         public let clips: [String]
         /// How many dispatches that frame takes. With none, it goes straight to the encoder.
         public let passes: Int
+        /// Whether the cache has it.
+        public let isCached: Bool
+        /// Whether it is a source's own packets.
+        public let isCopied: Bool
     }
 
     /// The report that the export would start with.
@@ -17,12 +21,13 @@ public struct ExportOutline: Hashable, Sendable {
     /// The film's segments.
     public let segments: [Part]
 
-    init(_ export: Export) throws {
+    init(_ export: Export, in group: ThreadGroup) throws {
         let composition = export.composition
-        let encoder = try export.makeVideoEncoder()
-        size = encoder?.format.size ?? composition.size
-        segments = try export.segments.compactMap { frames in
-            guard let encoder else { return nil }
+        let picture = try PicturePlan.make(for: export, commits: false, in: group)
+        size = picture?.encoder.format.size ?? composition.size
+        segments = try (picture?.pieces ?? []).compactMap { piece in
+            guard let encoder = picture?.encoder else { return nil }
+            let frames = piece.frames
             let visible = composition.visibleClips(atFrame: frames.lowerBound)
             let sources = visible.compactMap { index in
                 composition.clips[index].source?.info.video.map {
@@ -31,12 +36,14 @@ public struct ExportOutline: Hashable, Sendable {
             }
             let plan = try composition.plan(
                 frame: frames.lowerBound, sources: sources, format: encoder.format)
-            try export.log.warn(
-                (export.workshop.renderer() as? AutomaticRenderer)?.warning(about: plan))
+            if piece.needsRendering {
+                let renderer = try picture?.export.workshop.renderer() as? AutomaticRenderer
+                try export.log.warn(renderer?.warning(about: plan))
+            }
             return Part(
                 frames: frames, clips: visible.map { composition.clips[$0].name },
-                passes: plan.passes.count)
+                passes: plan.passes.count, isCached: piece.isCached, isCopied: piece.copy != nil)
         }
-        report = try export.report(encoder: encoder)
+        report = try export.report(of: picture)
     }
 }

@@ -9,7 +9,7 @@ public struct ExportReport: Hashable, Sendable {
     /// How long those last.
     public internal(set) var duration: Time = 0
     /// How long the export took.
-    public internal(set) var seconds = 0.0
+    public package(set) var seconds = 0.0
     /// What ran the effects. An export of sound alone has none.
     public internal(set) var device: DeviceDescription?
     /// What compressed the picture.

@@ -12,6 +12,12 @@ public struct ExportSettings: Hashable, Sendable {
     public var replaces = false
     /// Whether a warning about the input is an error.
     public var isStrict = false
+    /// Whether the packets of untouched H.264 and HEVC clips are copied rather than encoded.
+    public var isSmart = false
+    /// How many segments are encoded at once. Nil means as many as keep the machine full.
+    public var jobs: Int?
+    /// Makes the export render only this share of its segments into the cache, and write no output.
+    public var shard: Shard?
 
     /// The whole film, in the defaults for its file's extension.
     public init() {}

@@ -10,7 +10,7 @@ final class FilmWriter {
     private let sequence: SequenceName?
     private var imageCount = 0
 
-    init(_ export: Export, video: VideoEncoder?, audio: AudioEncoder?) throws {
+    init(_ export: Export, picture: PicturePlan?, audio: AudioEncoder?) throws {
         let isPiped = export.output == CompositionEngine.standardOutput
         name = isPiped ? "standard output" : export.output.displayPath
         sequence = export.sequence
@@ -35,8 +35,8 @@ final class FilmWriter {
         ]
         muxer = try locating(file: name) {
             try Muxer(
-                destination, container: export.container, video: video, audio: audio,
-                tags: tags.compactMapValues(\.self))
+                destination, container: export.container, video: picture?.encoder, audio: audio,
+                tags: tags.compactMapValues(\.self), header: picture?.header)
         }
     }
 

@@ -41,4 +41,8 @@ public struct EncoderDescription: Hashable, Sendable {
     public let driver: String?
     /// Why it is software, where `auto` looked for hardware.
     public internal(set) var reason: String?
+
+    package init(kind: String, name: String, node: String?, driver: String?) {
+        (self.kind, self.name, self.node, self.driver) = (kind, name, node, driver)
+    }
 }

@@ -32,7 +32,10 @@ struct EncoderDefaults {
         case "libx265":
             (options, quality) = (["preset": "veryfast", "forced-idr": "1"], (20, crf))
             presets = Self.x264Presets
-            if !LibavLog.isVerbose { options["x265-params"] = "log-level=none" }
+            // With open groups, even a forced key frame goes on from the frames before it. The
+            // header would name the processor, and so differ between machines.
+            options["x265-params"] =
+                "open-gop=0:info=0" + (LibavLog.isVerbose ? "" : ":log-level=none")
         case "libsvtav1":
             (options, quality) = (["preset": "10"], (26, crf))
         case "libaom-av1":

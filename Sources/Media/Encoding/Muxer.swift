@@ -16,12 +16,11 @@ package final class Muxer {
     private let handle: UnsafeMutablePointer<AVFormatContext>
     private var streams: [Track: UnsafeMutablePointer<AVStream>] = [:]
     private let container: Container
-    /// The sound that came while the header waits for the picture's first packet.
-    private var early: [Packet]?
 
+    /// `header` is that of a joined picture, in place of its encoder's.
     package init(
         _ destination: Destination, container: Container, video: VideoEncoder?,
-        audio: AudioEncoder?, tags: [String: String]
+        audio: AudioEncoder?, tags: [String: String], header: StreamHeader? = nil
     ) throws {
         // The protocol's name keeps libav from reading anything into the path.
         let (address, canRewrite) =
@@ -40,15 +39,17 @@ package final class Muxer {
         for (key, value) in tags {
             av_dict_set(&handle.pointee.metadata, key, value, 0)
         }
-        if let video { try add(.video, from: video.codec, to: container) }
-        if let audio { try add(.audio, from: audio.codec, to: container) }
+        if let video { try describe(add(.video, from: video.codec), with: header ?? video.header) }
+        if let audio { try add(.audio, from: audio.codec) }
         if container.isMPEG4 {
             let layout =
                 canRewrite ? "+faststart" : "+frag_keyframe+empty_moov+delay_moov+default_base_moof"
             av_opt_set(handle.pointee.priv_data, "movflags", layout + "+write_colr", 0)
         }
         try avio_open(&handle.pointee.pb, address, AVIO_FLAG_WRITE).check(.writeFailed, "open it")
-        if video?.hasHeaderInStream == true { early = [] } else { try writeHeader() }
+        let (status, complaint) = LibavLog.listen { [handle] in avformat_write_header(handle, nil) }
+        try status.check(
+            complaint == nil ? .writeFailed : .invalidSettings, "start it", detail: complaint)
     }
 
     deinit {
@@ -56,7 +57,10 @@ package final class Muxer {
         avformat_free_context(handle)
     }
 
-    private func add(_ track: Track, from codec: Codec, to container: Container) throws {
+    @discardableResult
+    private func add(
+        _ track: Track, from codec: Codec
+    ) throws -> UnsafeMutablePointer<AVCodecParameters> {
         let stream = try allocated(avformat_new_stream(handle, nil))
         try avcodec_parameters_from_context(stream.pointee.codecpar, codec.handle).check(
             .encoderFailed, "describe \(codec.name)")
@@ -65,44 +69,34 @@ package final class Muxer {
             stream.pointee.avg_frame_rate = codec.handle.pointee.framerate
             stream.pointee.sample_aspect_ratio = codec.handle.pointee.sample_aspect_ratio
         }
-        // Apple's players take HEVC only under this name.
-        if container.isMPEG4, codec.handle.pointee.codec_id == AV_CODEC_ID_HEVC {
-            stream.pointee.codecpar.pointee.codec_tag = "hvc1".utf8.reversed().reduce(0) {
-                $0 << 8 | UInt32($1)
-            }
-        }
         streams[track] = stream
+        return stream.pointee.codecpar
     }
 
-    private func writeHeader() throws {
-        let (status, complaint) = LibavLog.listen { avformat_write_header(handle, nil) }
-        try status.check(
-            complaint == nil ? .writeFailed : .invalidSettings, "start it", detail: complaint)
-    }
-
-    /// Writes the header with the parameter sets that the picture's first packet brings.
-    private func start(with packet: Packet) throws {
-        if let sets = packet.parameterSets, let parameters = streams[.video]?.pointee.codecpar {
-            let copy = try allocated(av_mallocz(sets.count + Int(AV_INPUT_BUFFER_PADDING_SIZE)))
-            copy.copyMemory(from: sets, byteCount: sets.count)
-            av_free(parameters.pointee.extradata)
-            parameters.pointee.extradata = copy.assumingMemoryBound(to: UInt8.self)
-            parameters.pointee.extradata_size = Int32(sets.count)
+    private func describe(
+        _ picture: UnsafeMutablePointer<AVCodecParameters>, with header: StreamHeader
+    ) throws {
+        av_freep(&picture.pointee.extradata)
+        picture.pointee.extradata_size = Int32(header.bytes.count)
+        if !header.bytes.isEmpty {
+            let size = header.bytes.count
+            let copy = try allocated(av_mallocz(size + Int(AV_INPUT_BUFFER_PADDING_SIZE)))
+            picture.pointee.extradata = copy.initializeMemory(
+                as: UInt8.self, from: header.bytes, count: size)
         }
-        try writeHeader()
-        let sound = early ?? []
-        early = nil
-        for packet in sound {
-            try write(packet, to: .audio)
+        // Apple's players take HEVC only as `hvc1`. The others allow parameter sets in the stream.
+        let tag =
+            switch picture.pointee.codec_id {
+            case AV_CODEC_ID_HEVC: header.isChanging ? "hev1" : "hvc1"
+            case AV_CODEC_ID_H264 where header.isChanging: "avc3"
+            default: ""
+            }
+        if container.isMPEG4, !tag.isEmpty {
+            picture.pointee.codec_tag = tag.utf8.reversed().reduce(0) { $0 << 8 | UInt32($1) }
         }
     }
 
     package func write(_ packet: Packet, to track: Track) throws {
-        if early != nil, track == .audio {
-            early?.append(packet)
-            return
-        }
-        if early != nil { try start(with: packet) }
         guard let stream = streams[track]?.pointee else { return }
         packet.handle.pointee.stream_index = stream.index
         av_packet_rescale_ts(packet.handle, packet.handle.pointee.time_base, stream.time_base)

@@ -1,16 +1,24 @@
 import CHalationLibav
 import HalationCore
 
-/// Compresses frames into packets.
-package final class VideoEncoder {
+/// Compresses frames into packets. One thread encodes with it at a time, and others read only what
+/// is settled once it is open, which makes it `Sendable`.
+package final class VideoEncoder: @unchecked Sendable {
+    typealias Recipe = (
+        kind: EncoderKind, device: VAAPIDevice?, target: VideoTarget, settings: EncodingSettings
+    )
+
     /// The frames that it takes. They may also come with their chroma packed the other way.
     package let format: FrameFormat
     package internal(set) var description: EncoderDescription
-    /// Whether its device has failed, so that software could still do the work.
-    package private(set) var hasHardwareFailed = false
+    package let isHardware: Bool
     let codec: Codec
-    private let isHardware: Bool
-    private let pixels: AVPixelFormat
+    let recipe: Recipe
+    let pixels: AVPixelFormat
+    /// The parameter sets that a driver wrote in its trial, if it writes its own.
+    private(set) var parameterSets: [UInt8]?
+    /// Shared with the encoders that are made like it.
+    private var hardwareFailure = Guarded(false)
     private let tags: ColorTags
     private let repacker = PixelConverter()
     private let converter = PixelConverter()
@@ -33,6 +41,7 @@ package final class VideoEncoder {
         settings: EncodingSettings, threads: Int
     ) throws {
         codec = try Codec(kind.handle)
+        recipe = (kind, device, target, settings)
         isHardware = kind.isHardware
         description = EncoderDescription(
             kind: device != nil ? "vaapi" : isHardware ? "other" : "software", name: codec.name,
@@ -55,8 +64,34 @@ package final class VideoEncoder {
         try codec.open(orFailWith: isHardware ? .encoderUnavailable : .invalidSettings)
     }
 
-    /// Whether a container's header must wait for its first packet, which has the parameter sets.
-    var hasHeaderInStream: Bool { headers?.findsParameterSets == true }
+    /// A fresh encoder whose stream joins this one's.
+    package func another(threads: Int) throws -> VideoEncoder {
+        let other = try blamingHardware {
+            try VideoEncoder(
+                recipe.kind, on: recipe.device, for: recipe.target, settings: recipe.settings,
+                threads: threads)
+        }
+        other.parameterSets = parameterSets ?? headers?.parameterSets
+        other.hardwareFailure = hardwareFailure
+        return other
+    }
+
+    /// Whether its device has failed, so that software could still do the work.
+    package var hasHardwareFailed: Bool { hardwareFailure.current }
+
+    /// The error for a fault in its work, for which any device is to blame.
+    package func failure(_ message: String) -> HalationError {
+        hardwareFailure.withLock { $0 = isHardware }
+        return HalationError(.encoderFailed, (description.node.map { "\($0): " } ?? "") + message)
+    }
+
+    private func blamingHardware<Value>(_ work: () throws -> Value) throws -> Value {
+        do {
+            return try work()
+        } catch let error as HalationError where isHardware {
+            throw failure(error.message)
+        }
+    }
 
     private func describe(_ target: VideoTarget, threads: Int) {
         let context = codec.handle
@@ -70,7 +105,7 @@ package final class VideoEncoder {
         // x264 keeps its cores full only with half as many threads again, which is its own default.
         context.pointee.thread_count = Int32(
             codec.name == "libx264" ? threads * 3 / 2 : min(threads, 16))
-        if target.container.hasGlobalHeader, !hasHeaderInStream {
+        if target.container.hasGlobalHeader, headers?.findsParameterSets != true {
             context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER
         }
         tags.apply(to: codec)
@@ -117,7 +152,7 @@ package final class VideoEncoder {
 
     /// Gives the codec a picture, or nil after the last.
     private func send(_ picture: CodecFrame?, asKey isKey: Bool = false) throws -> [Packet] {
-        do {
+        try blamingHardware {
             let picture = try picture.map { try surfaces?.upload($0) ?? $0 }
             if let picture {
                 tags.apply(to: picture)
@@ -125,10 +160,6 @@ package final class VideoEncoder {
                 picture.handle.pointee.quality = codec.handle.pointee.global_quality
             }
             return try codec.encode(picture).compactMap(finished)
-        } catch let error as HalationError where isHardware {
-            hasHardwareFailed = true
-            let place = description.node.map { "\($0): " } ?? ""
-            throw HalationError(.encoderFailed, place + error.message)
         }
     }
 

@@ -16,11 +16,10 @@ struct EncoderTrial {
     /// A fresh encoder, once one like it has passed. A drained one takes no more frames.
     func pass(_ kind: EncoderKind, on device: VAAPIDevice? = nil) throws -> VideoEncoder {
         func pass(with settings: EncodingSettings) throws -> VideoEncoder {
-            let open = {
-                try VideoEncoder(kind, on: device, for: target, settings: settings, threads: 1)
-            }
-            try Self.run(open())
-            return try open()
+            let tried = try VideoEncoder(
+                kind, on: device, for: target, settings: settings, threads: 1)
+            try Self.run(tried)
+            return try tried.another(threads: 1)
         }
         do {
             return try pass(with: settings)

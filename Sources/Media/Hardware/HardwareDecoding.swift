@@ -29,16 +29,23 @@ final class HardwareDecoding: Sendable {
         let pixels = video.format.pixels
         let isSuited = pixels.libav.semiPlanar != nil && codec != nil
         guard isSuited || isRequired else { return nil }
-        let (candidates, faults) = opened.withLock { opened in
-            let result = opened ?? open()
-            opened = result
-            return result
-        }
+        let (candidates, faults) = devices
         if isRequired, candidates.isEmpty {
             let cause = faults.isEmpty ? RenderNodes.absence : faults.joined(separator: "; ")
             throw HalationError(.deviceUnavailable, "VA-API cannot decode: \(cause)")
         }
         return candidates.first { isSuited && $0.codecs.contains { $0 == codec } }?.device
+    }
+
+    /// What the drivers of the devices call themselves.
+    var drivers: [String] { devices.candidates.map(\.device.driver) }
+
+    private var devices: (candidates: [Candidate], faults: [String]) {
+        opened.withLock { opened in
+            let result = opened ?? open()
+            opened = result
+            return result
+        }
     }
 
     private func open() -> (candidates: [Candidate], faults: [String]) {

@@ -3,10 +3,11 @@ import CHalationLibav
 /// Makes up for VA-API drivers that write a stream's headers themselves. Those leave out the
 /// colour tags, and tell libavcodec of no parameter sets, or of others than they use.
 final class HeaderRepair {
-    /// Whether the first packet gets its `parameterSets`.
+    /// Whether the parameter sets must be taken from the stream.
     let findsParameterSets: Bool
     private let filter: PacketFilter
-    private var isFirst = true
+    /// Those of the latest key frame.
+    private(set) var parameterSets: [UInt8]?
 
     /// Nil for a codec whose headers are always libavcodec's own.
     init?(for codec: Codec, tags: ColorTags) throws {
@@ -33,8 +34,8 @@ final class HeaderRepair {
         // Only key frames carry headers, and the filter copies all that it reads.
         guard packet.isKey else { return }
         try filter.apply(to: packet)
-        // A muxer would take later parameter sets for a change of format.
-        if !isFirst { av_packet_free_side_data(packet.handle) }
-        isFirst = false
+        parameterSets = packet.parameterSets ?? parameterSets
+        // A muxer would take them for a change of format.
+        av_packet_free_side_data(packet.handle)
     }
 }

@@ -25,7 +25,7 @@ package final class Packet: @unchecked Sendable {
         return start.map { Array(UnsafeBufferPointer(start: $0, count: count)) }
     }
 
-    var isKey: Bool { handle.pointee.flags & AV_PKT_FLAG_KEY != 0 }
+    package var isKey: Bool { handle.pointee.flags & AV_PKT_FLAG_KEY != 0 }
     /// Whether an edit list hides it, so that it is decoded only for the sake of others.
     var isHidden: Bool { handle.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }
     var isCorrupt: Bool { handle.pointee.flags & AV_PKT_FLAG_CORRUPT != 0 }

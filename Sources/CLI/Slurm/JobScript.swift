@@ -1,0 +1,54 @@
+import FoundationEssentials
+import Halation
+
+/// The shell script that each task of a job array runs: one shard of an export.
+struct JobScript {
+    let arguments: Arguments
+    let count: Int
+    /// Holds the timeline and the tasks' logs.
+    let folder: URL
+    let cacheFolder: URL
+    /// Where the timeline's paths count from.
+    let baseFolder: URL
+
+    /// The options that a shard needs. Those of the film are in its timeline already.
+    private static let handedOn =
+        OptionGroup.encoding.options + OptionGroup.machine.options.filter { $0 != .cacheDir } + [
+            .output, .range, .strict, .smart, .jobs, .effectsDir, .verbose,
+        ]
+
+    /// The tasks read the film as it was at the start, whatever is edited while they wait.
+    var timeline: URL { folder.appending(path: "timeline.json") }
+
+    func log(ofTask task: Int) -> URL { folder.appending(path: "task-\(task).log") }
+
+    /// What `sbatch --output` takes for the same logs, to which Slurm adds why it ended a task.
+    var logPattern: String {
+        // A backslash anywhere would turn off the task's number too.
+        folder.path.contains("\\")
+            ? "/dev/null" : folder.path.replacing("%", with: "%%") + "/task-%a.log"
+    }
+
+    var text: String {
+        let program = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().path
+        let words =
+            [program, "render", "-", "--base-dir=\(baseFolder.path)"]
+            + ["--cache-dir=\(cacheFolder.path)", "--progress=json"]
+            + Self.handedOn.flatMap(arguments.words)
+        let task = #""$SLURM_ARRAY_TASK_ID""#
+        return [
+            "#!/bin/sh",
+            "exec >>\(Self.quoted(folder.path))/task-\(task).log 2>&1",
+            "cd \(Self.quoted(URL.currentDirectory().path)) || exit",
+            "exec \(words.map(Self.quoted).joined(separator: " ")) --shard=\(task)/\(count)"
+                + " <\(Self.quoted(timeline.path))",
+            "",
+        ].joined(separator: "\n")
+    }
+
+    /// Between single quotes the shell reads nothing into a text. This goes by scalars, since a
+    /// quote with an accent on it is another character to Swift but not to the shell.
+    private static func quoted(_ text: String) -> String {
+        "'" + text.unicodeScalars.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
+    }
+}

@@ -1,0 +1,93 @@
+import FoundationEssentials
+import Halation
+import HalationCache
+
+/// Has a Slurm job array render an export's segments into the cache, and waits for it.
+struct SlurmRun {
+    private let script: JobScript
+    private let options: [String]
+    /// The job's folder, which stays for a while if a task fails.
+    private let hold: FileStore.Hold
+    private let console: Console
+
+    /// Slurm's controller serves a whole cluster, and is asked no more often than this for long.
+    private static let longestPause = Duration.seconds(15)
+
+    init(count: Int, of composition: Composition, arguments: Arguments, console: Console) throws {
+        let (cache, base) = (
+            try arguments.engineSettings().cacheFolder, composition.timeline.baseFolder
+        )
+        hold = FileStore(folder: cache).hold(Digest(UUID().uuidString))
+        options = try arguments.all(.sbatchArgument) { option in
+            guard !option.hasPrefix("-") else { return option }
+            return (option.count == 1 ? "-" : "--") + option
+        }
+        self.console = console
+        script = JobScript(
+            arguments: arguments, count: count, folder: hold.folder,
+            cacheFolder: cache ?? hold.folder, baseFolder: base)
+        try hold.open()
+        for (url, text) in [
+            (script.timeline, composition.timeline.json(relativeTo: base)),
+            (scriptFile, script.text),
+        ] {
+            let file = try OutputFile(url, replaces: false)
+            try file.write(Array(text.utf8))
+            try file.commit()
+        }
+    }
+
+    private var scriptFile: URL { hold.folder.appending(path: "job.sh") }
+
+    /// `progress` is told how many frames the tasks have done between them.
+    func run(progress: (Int) -> Void) async throws {
+        var failures: [Int: String] = [:]
+        defer { if failures.isEmpty { hold.release() } }
+        let job = try await JobArray(
+            submitting: scriptFile.path, count: script.count, logs: script.logPattern,
+            options: options)
+        console.note("Submitted Slurm job \(job.id), with \(script.count.counting("task"))")
+        do {
+            failures = try await wait(for: job, progress: progress).filter { $1 != "COMPLETED" }
+        } catch {
+            await job.cancel()
+            throw error
+        }
+        guard let (task, state) = failures.min(by: { $0.key < $1.key }) else { return }
+        let log = script.log(ofTask: task)
+        let others = failures.count > 1 ? ", as did \(failures.count - 1) more" : ""
+        let cause = TaskLog(log).error.map { ": \($0)" } ?? ""
+        let way =
+            log.exists
+            ? "Its log is \(log.path). Finished segments are kept, so the same command goes on."
+            : "It left no log at \(log.path). The nodes must share the cache: see --cache-dir."
+        throw HalationError(
+            .shardFailed,
+            "task \(task) of Slurm job \(job.id) ended as \(state)\(others)\(cause)\n\(way)")
+    }
+
+    /// How each task ended. One that Slurm has forgotten meanwhile is judged by its log.
+    private func wait(for job: JobArray, progress: (Int) -> Void) async throws -> [Int: String] {
+        let start = ContinuousClock.now
+        var (ended, asked) = ([Int: String](), start)
+        var logs = [TaskLog?](repeating: nil, count: script.count)
+        while ended.count < script.count {
+            try await Task.sleep(for: .milliseconds(500))
+            for index in logs.indices where logs[index]?.isDone != true {
+                logs[index] = TaskLog(script.log(ofTask: index + 1))
+            }
+            progress(logs.reduce(0) { $0 + ($1?.frameCount ?? 0) })
+            let isDue = .now - asked >= min((.now - start) / 10, Self.longestPause)
+            guard isDue || logs.allSatisfy({ $0?.isDone == true }) else { continue }
+            asked = .now
+            guard let states = try await job.states() else { continue }
+            for task in 1...script.count where ended[task] == nil {
+                let state =
+                    states[task]
+                    ?? (TaskLog(script.log(ofTask: task)).isDone ? "COMPLETED" : "FAILED")
+                if JobArray.isEnd(state) { ended[task] = state }
+            }
+        }
+        return ended
+    }
+}

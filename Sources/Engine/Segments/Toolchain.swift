@@ -1,0 +1,120 @@
+import FoundationEssentials
+import Glibc
+import HalationCache
+
+/// What really makes a film's segments on one machine. The first shard records its own, so that
+/// the others can follow it, and so that a machine without them can still join the segments.
+struct Toolchain: Hashable, Sendable, Codable {
+    private var version = 1
+    private let deviceKind: String
+    private let deviceName: String
+    private let encoderKind: String
+    private let encoderName: String
+    private let encoderDriver: String?
+    let header: StreamHeader
+    /// All that counts in a key, each as a message would name it.
+    private let renderer: String
+    private let encoder: String
+    private let decoder: String
+    private let build: String
+    private let fonts: String
+
+    /// The linker puts a hash of all the program near its start, where this digest reads.
+    private static let build = Result {
+        let program = try Digest(file: URL(filePath: "/proc/self/exe"), includesTime: false)
+        return "build \(program) with \(VideoEncoder.libraryVersion)"
+    }
+
+    private static let fonts: String = {
+        let states = SystemFonts.files.map { url in
+            var status = stat()
+            stat(url.path, &status)
+            let isFile = status.st_mode & S_IFMT == S_IFREG
+            return isFile ? "\(url.path) \(status.st_size) \(status.st_mtim.tv_sec)" : ""
+        }
+        return "the fonts \(Digest(list: states)) with \(SystemFonts.versions)"
+    }()
+
+    init(_ encoder: VideoEncoder, workshop: Workshop, hasText: Bool) throws {
+        let device = try workshop.renderer().device
+        (deviceKind, deviceName) = (device.kind, device.name)
+        let description = encoder.description
+        (encoderKind, encoderName) = (description.kind, description.name)
+        encoderDriver = description.driver
+        header = encoder.header
+        renderer = Self.identity(of: device)
+        self.encoder = encoder.identity
+        decoder = "decoding in \(workshop.settings.decoding.identity)"
+        build = try Self.build.get()
+        fonts = hasText ? Self.fonts : ""
+    }
+
+    /// The instruction sets of the CPU renderer count as one, since a cluster's nodes differ.
+    private static func identity(of device: DeviceDescription) -> String {
+        device.kind == "cpu" ? "the CPU renderer" : device.driver
+    }
+
+    var device: DeviceDescription { DeviceDescription(kind: deviceKind, name: deviceName) }
+
+    var encoderDescription: EncoderDescription {
+        EncoderDescription(kind: encoderKind, name: encoderName, node: nil, driver: encoderDriver)
+    }
+
+    func renders(on device: DeviceDescription) -> Bool { renderer == Self.identity(of: device) }
+
+    /// The hash of all but the fonts, which count only where there is text.
+    var digest: Digest {
+        Digest(renderer, encoder, decoder, build, "\(header.bytes) \(header.delay)")
+    }
+
+    func name(of key: SegmentKey, settings: Digest) -> Digest {
+        Digest(list: [key.picture, settings, key.hasText ? fonts : ""])
+    }
+
+    /// The first thing in which another differs from this one.
+    func difference(from other: Toolchain) -> (own: String, others: String)? {
+        let parts = [\Self.renderer, \.encoder, \.decoder, \.build, \.fonts]
+        let texts = parts.map { (self[keyPath: $0], other[keyPath: $0]) }
+        return texts.first { $0 != $1 }
+            ?? (header == other.header ? nil : (encoder, "another version of it"))
+    }
+
+    /// Settings in which `auto` has become what it chose here, as far as a setting can say that.
+    func narrowing(_ engine: inout EngineSettings, _ encoding: inout EncodingSettings) {
+        if engine.device == .auto, deviceKind == "cpu" { engine.device = .cpu }
+        if engine.decoder == .auto, decodesInSoftware { engine.decoder = .software }
+        if encoding.encoder == .auto { encoding.encoder = EncoderChoice(encoderName) }
+    }
+
+    /// Whether an export with these settings may take segments that were made this way.
+    func satisfies(_ engine: EngineSettings, _ encoding: EncodingSettings) -> Bool {
+        [.auto, EncoderChoice(encoderKind), EncoderChoice(encoderName)].contains(encoding.encoder)
+            && [DeviceChoice.Kind.auto.rawValue, deviceKind].contains(engine.device.kind.rawValue)
+            && [.auto, decodesInSoftware ? .software : .vaapi].contains(engine.decoder)
+            && build == (try? Self.build.get())
+    }
+
+    private var decodesInSoftware: Bool { decoder.hasSuffix(DecoderChoice.software.name) }
+}
+
+extension FileStore.Hold {
+    private var record: URL { folder.appending(path: "toolchain.json") }
+
+    /// What the film's first shard used, if there has been one.
+    var toolchain: Toolchain? {
+        try? JSONDecoder().decode(Toolchain.self, from: Data(contentsOf: record))
+    }
+
+    /// Records a toolchain unless another shard was first, and returns the one that stands.
+    func agree(on own: Toolchain) throws -> Toolchain {
+        try open()
+        do {
+            let file = try OutputFile(record, replaces: record.exists && toolchain == nil)
+            try file.write(Array(JSONEncoder().encode(own)))
+            try file.commit()
+        } catch let error as HalationError where error.code == .outputExists {
+            return toolchain ?? own
+        }
+        return own
+    }
+}

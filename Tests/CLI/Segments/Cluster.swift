@@ -1,0 +1,104 @@
+import HalationTestbed
+
+/// A Slurm cluster of one node, on loopback and in a folder of its own. It ends with this object.
+final class Cluster {
+    let environment: [String: String]
+    private let workspace: Workspace
+    private var daemons: [Subprocess] = []
+
+    init() throws {
+        workspace = try Workspace()
+        environment = [
+            "SLURM_CONF": workspace["slurm.conf"].path,
+            "PATH": "\(ProcessInfo.processInfo.environment["PATH"] ?? "/usr/bin"):/usr/sbin",
+        ]
+        try workspace.write("slurm.conf", configuration())
+        try run("mkdir state spool")
+        try run("mungekey -c -k key")
+        let folder = workspace.folder.path
+        try start(
+            "munged -F -f --key-file key -S \(folder)/munge --pid-file munge.pid --seed-file seed")
+        try wait { workspace["munge"].exists }
+        try start("slurmctld -D")
+        try start("slurmd -D -N localhost")
+        try wait { (try? run("sinfo -h -o %t"))?.trimmed == "idle" }
+    }
+
+    deinit {
+        // Tasks are no children of the daemons, and would outlive them.
+        _ = try? run("scancel --partition=main")
+        try? wait { (try? run("squeue -h"))?.isEmpty ?? true }
+        for daemon in daemons.reversed() {
+            daemon.send(SIGTERM)
+            _ = try? daemon.wait()
+        }
+    }
+
+    private func configuration() throws -> String {
+        let (folder, user) = (workspace.folder.path, try run("id -un").trimmed)
+        let ports = try Self.freePorts()
+        return """
+            ClusterName=test
+            SlurmUser=\(user)
+            SlurmdUser=\(user)
+            SlurmctldHost=localhost(127.0.0.1)
+            SlurmctldPort=\(ports[0])
+            SlurmdPort=\(ports[1])
+            CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
+            AuthType=auth/munge
+            AuthInfo=socket=\(folder)/munge
+            StateSaveLocation=\(folder)/state
+            SlurmdSpoolDir=\(folder)/spool
+            SlurmctldPidFile=\(folder)/slurmctld.pid
+            SlurmdPidFile=\(folder)/slurmd.pid
+            ProctrackType=proctrack/linuxproc
+            TaskPlugin=task/none
+            MpiDefault=none
+            SelectType=select/cons_tres
+            SelectTypeParameters=CR_CPU
+            SchedulerParameters=batch_sched_delay=0,sched_interval=1
+            SlurmdParameters=config_overrides
+            ReturnToService=2
+            NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
+            PartitionName=main Nodes=localhost Default=YES State=UP
+
+            """
+    }
+
+    private static func freePorts() throws -> [UInt16] {
+        let sockets = (0..<2).map { _ in
+            socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
+        }
+        defer { for socket in sockets { close(socket) } }
+        return try sockets.map { socket in
+            var (address, size) = (sockaddr_in(), socklen_t(MemoryLayout<sockaddr_in>.size))
+            (address.sin_family, address.sin_addr.s_addr) = (
+                sa_family_t(AF_INET), INADDR_LOOPBACK.bigEndian
+            )
+            let isBound = withUnsafeMutablePointer(to: &address) {
+                $0.withMemoryRebound(to: sockaddr.self, capacity: 1) {
+                    bind(socket, $0, size) == 0 && getsockname(socket, $0, &size) == 0
+                }
+            }
+            try #require(isBound)
+            return UInt16(bigEndian: address.sin_port)
+        }
+    }
+
+    private func start(_ line: String) throws {
+        daemons.append(try Subprocess(line.words, in: workspace.folder, environment: environment))
+    }
+
+    @discardableResult
+    func run(_ line: String) throws -> String {
+        try workspace.run(line.words, environment: environment).output
+    }
+
+    func wait(until isReady: () throws -> Bool) throws {
+        for _ in 0..<2_400 {
+            if try isReady() { return }
+            usleep(50_000)
+        }
+        throw Subprocess.Failure("the cluster is stuck: \(daemons.map { $0.errors.suffix(600) })")
+    }
+}
