@@ -26,9 +26,10 @@ func targetName(_ module: String) -> String {
 }
 
 /// The tests in one folder of `Tests/`.
-func tests(_ name: String) -> Target {
+func tests(_ name: String, excluding others: [String] = []) -> Target {
     .testTarget(
-        name: "Halation\(name)Tests", dependencies: targets(["Testbed"]), path: "Tests/\(name)")
+        name: "Halation\(name)Tests", dependencies: targets(["Testbed"]), path: "Tests/\(name)",
+        exclude: others)
 }
 
 /// The modules whose public types `import Halation` brings.
@@ -64,13 +65,13 @@ let package = Package(
 
         .executableTarget(name: "HalationEmbedTool", path: "Sources/Embedding/Tool"),
         .plugin(
-            name: "HalationEmbedShaders", capability: .buildTool(),
+            name: "HalationEmbedFiles", capability: .buildTool(),
             dependencies: ["HalationEmbedTool"], path: "Sources/Embedding/Plugin"),
 
         module("Core", uses: ["C/POSIX"]),
         module("Cache", uses: ["Core", "C/POSIX", "C/XXHash"]),
         module("Timeline", uses: ["Core", "C/JSON"]),
-        module("Effects", uses: ["Core", "Cache", "C/Glslang"], plugins: ["HalationEmbedShaders"]),
+        module("Effects", uses: ["Core", "Cache", "C/Glslang"], plugins: ["HalationEmbedFiles"]),
         module("Vulkan", uses: ["Core", "Cache", "Effects", "C/Vulkan"]),
         .target(name: "HalationKernels", path: "Sources/CPU/Kernels"),
         .target(
@@ -81,8 +82,12 @@ let package = Package(
         module("Media", uses: ["Core", "C/Libav", "C/ASS", "C/VA", "C/JPEG"]),
         module("Engine", uses: exported + ["Cache", "CPU"]),
         module("Projects", uses: ["Engine", "Cache", "C/POSIX", "C/SQLite"]),
+        .target(
+            name: "HalationStudio", dependencies: targets(["Engine", "Projects", "C/CivetWeb"]),
+            path: "Sources/Studio", exclude: ["Page", "Sample"], plugins: ["HalationEmbedFiles"]),
         .executableTarget(
-            name: "HalationCLI", dependencies: targets(["Engine", "Projects", "Cache", "C/POSIX"]),
+            name: "HalationCLI",
+            dependencies: targets(["Engine", "Projects", "Studio", "Cache", "C/POSIX"]),
             path: "Sources/CLI"),
 
         .target(
@@ -93,10 +98,11 @@ let package = Package(
             path: "Tests/Testbed"),
         .executableTarget(
             name: "HalationPeerBenchmark", dependencies: targets(["Engine", "Harness"]),
-            path: "Benchmarks/Peers"),
+            path: "Benchmarks/Peers", exclude: ["studio.py"]),
         .executableTarget(
             name: "HalationGPUBenchmark", dependencies: targets(["Vulkan", "CPU", "Harness"]),
             path: "Benchmarks/GPU"),
-    ] + tested.map(tests),
+        tests("Studio", excluding: ["Scripts"]),
+    ] + tested.map { tests($0) },
     cxxLanguageStandard: .cxx20
 )

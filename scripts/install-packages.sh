@@ -7,13 +7,15 @@ build='g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev libavutil-d
     libjson-c-dev libxxhash-dev libfontconfig-dev libturbojpeg0-dev libsqlite3-dev
     libcivetweb-dev libjs-codemirror'
 demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
+browser='chromium python3-venv'
+linters='clang-format shellcheck eslint node-typescript'
 
 case "${1:-}" in
 build) wanted=$build ;;
 demo) wanted=$demo ;;
-test) wanted="$demo vulkan-validationlayers clang-format shellcheck python3-venv fontconfig time" ;;
+test) wanted="$demo $browser $linters vulkan-validationlayers nodejs curl fontconfig time" ;;
 cluster) wanted="$demo slurmctld slurmd slurm-client munge" ;;
-bench) wanted="$demo melt forensics-samples-files" ;;
+bench) wanted="$demo $browser melt forensics-samples-files" ;;
 *)
     echo "usage: $0 build|demo|test|bench|cluster" >&2
     exit 2
@@ -48,12 +50,18 @@ if [ $# -gt 0 ]; then
     as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "$@"
 fi
 
-# OpenTimelineIO's own library judges the tests of that format, which skip without it.
-otio_version=0.18.1
-otio="$(dirname "$0")/../.build/otio"
-if [ "$job" = test ] && [ "$(cat "$otio/version" 2>/dev/null)" != "$otio_version" ]; then
-    echo "Installing opentimelineio $otio_version in .build/otio"
-    python3 -m venv --clear "$otio"
-    "$otio/bin/pip" install --quiet --disable-pip-version-check "opentimelineio==$otio_version"
-    echo "$otio_version" >"$otio/version"
-fi
+# Puts packages from PyPI in a Python of their own, in the named folder of .build.
+install_python() {
+    folder="$(dirname "$0")/../.build/$1"
+    shift
+    [ "$(cat "$folder/version" 2>/dev/null)" != "$*" ] || return 0
+    echo "Installing $*"
+    python3 -m venv --clear "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
+    echo "$*" >"$folder/version"
+}
+
+# OpenTimelineIO's own library judges the tests of that format, and Playwright drives Debian's
+# Chromium through the studio. Tests skip without them.
+case $job in test) install_python otio opentimelineio==0.18.1 ;; esac
+case $job in test | bench) install_python studio playwright==1.66.1 ruff==0.17.8 ;; esac

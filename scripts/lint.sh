@@ -4,6 +4,11 @@ set -eu
 cd "$(dirname "$0")/.."
 
 swift_sources='Package.swift Sources Tests Benchmarks'
+page=Sources/Studio/Page
+ruff=.build/studio/bin/ruff
+
+# Only Debian's own Node knows where Debian keeps modules.
+export NODE_PATH=/usr/share/nodejs
 
 c_sources() {
     find Sources Tests -name '*.[ch]' -o -name '*.[ch]pp'
@@ -13,8 +18,13 @@ c_sources() {
 if [ "${1:-}" = --fix ]; then
     swift format --in-place --parallel --recursive $swift_sources
     c_sources | xargs clang-format -i
+    [ ! -x $ruff ] || $ruff format --quiet Tests Benchmarks
 else
     swift format lint --strict --parallel --recursive $swift_sources
     c_sources | xargs clang-format --dry-run --Werror
     shellcheck scripts/*.sh .ci/run
+    eslint --format unix $page
+    tsc --checkJs --project $page/jsconfig.json
+    $ruff check --quiet Tests Benchmarks
+    $ruff format --check --quiet Tests Benchmarks
 fi

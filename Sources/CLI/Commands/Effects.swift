@@ -15,7 +15,7 @@ extension Command {
         if let name = arguments.operands.first {
             let effect = try await engine.effect(named: name)
             if arguments.has(.markdown) { return console.print(effect.markdown) }
-            return console.print(arguments.has(.json) ? effect.facts.text() : effect.details)
+            return console.print(arguments.has(.json) ? effect.json.text() : effect.details)
         }
         var effects: [EffectInfo] = []
         for name in await engine.effectNames() {
@@ -25,7 +25,7 @@ extension Command {
                 console.warn(error)
             }
         }
-        guard !arguments.has(.json) else { return console.print(effects.map(\.facts).json.text()) }
+        guard !arguments.has(.json) else { return console.print(effects.json.text()) }
         guard !arguments.has(.markdown) else {
             return console.print(effects.map(\.markdown).joined(separator: "\n\n"))
         }
@@ -64,21 +64,6 @@ extension EffectInfo {
             rows.isEmpty
             ? "It has no parameters." : Table([["parameter", "default", "values", ""]] + rows).text
         return "\(name): \(summary)\n\n\(table)"
-    }
-
-    fileprivate var facts: JSON {
-        JSON([
-            "name": name, "kind": kind, "summary": summary, "file": url?.path.json ?? .null,
-            "parameters": parameters.map { parameter in
-                JSON([
-                    "name": parameter.name, "type": parameter.type,
-                    "default": parameter.defaultValue,
-                    "range": parameter.range.map { [$0.lowerBound, $0.upperBound] },
-                    "pixels": parameter.isInPixels, "color": parameter.isColor,
-                    "choices": parameter.menu.unless([]), "summary": parameter.summary,
-                ])
-            },
-        ])
     }
 }
 

@@ -1,0 +1,86 @@
+import Halation
+
+/// The answer to a request.
+struct Response: Sendable {
+    enum Body: Sendable {
+        case bytes([UInt8])
+        case file(InputFile)
+        /// What to do with the WebSocket that the request asked for.
+        case conversation(@Sendable (WebSocket) async -> Void)
+
+        var byteCount: Int {
+            switch self {
+            case .bytes(let bytes): bytes.count
+            case .file(let file): file.byteCount
+            case .conversation: 0
+            }
+        }
+    }
+
+    var status = 200
+    let body: Body
+    /// Nothing that a user wrote goes into these as it is.
+    var headers = [
+        "Cache-Control": "no-store",
+        "Content-Security-Policy":
+            "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'none'; "
+            + "frame-ancestors 'none'",
+        "Cross-Origin-Opener-Policy": "same-origin",
+        "Cross-Origin-Resource-Policy": "same-origin",
+        // The address holds the token.
+        "Referrer-Policy": "same-origin",
+        "X-Content-Type-Options": "nosniff",
+    ]
+
+    /// The address of what never changes while the server runs can be cached with these.
+    static let lasting = ["Cache-Control": "private, max-age=86400, immutable"]
+
+    init(status: Int = 200, _ body: Body, type: String, headers: [String: String] = [:]) {
+        (self.status, self.body) = (status, body)
+        self.headers.merge(headers) { $1 }
+        self.headers["Content-Type"] = type
+    }
+
+    init(
+        status: Int = 200, text: String, type: String = "text/plain",
+        headers: [String: String] = [:]
+    ) {
+        self.init(
+            status: status, .bytes(Array(text.utf8)), type: "\(type); charset=utf-8",
+            headers: headers)
+    }
+
+    init(status: Int = 200, _ value: some JSONWritable) {
+        self.init(status: status, text: value.json.text(isPretty: false), type: "application/json")
+    }
+
+    init(refusing error: any Error) {
+        let error = HalationError(error)
+        let status =
+            switch error.code {
+            case .forbidden, .forbiddenFile: 403
+            case .notFound, .unknownProject: 404
+            case .staleEdit, .outputExists: 409
+            case .lengthRequired: 411
+            case .limitExceeded: 413
+            default: error.code.blamesInput ? 400 : 500
+            }
+        self.init(status: status, JSON(["error": error]))
+    }
+}
+
+extension HalationError.Code {
+    /// A request without the token, or from another site.
+    static let forbidden = Self(rawValue: "forbidden")
+    /// An address that leads to nothing.
+    static let notFound = Self(rawValue: "not-found")
+    /// A body of unknown length.
+    static let lengthRequired = Self(rawValue: "length-required")
+}
+
+extension HalationError {
+    /// Errors that are not Halation's own come from the file system.
+    init(_ error: any Error) {
+        self = error as? HalationError ?? HalationError(.writeFailed, "\(error)")
+    }
+}

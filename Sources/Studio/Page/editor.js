@@ -1,0 +1,36 @@
+import { loadEffects } from "./session/actions.js";
+import { Refusal } from "./session/api.js";
+import { openProject } from "./session/editing.js";
+import { startPlayback } from "./session/playback.js";
+import { ask } from "./ui/dialogs.js";
+import { addIcons } from "./ui/dom.js";
+import { startCommands } from "./views/commands.js";
+import { startEffects } from "./views/effects.js";
+import { startExport } from "./views/export.js";
+import { startFrame } from "./views/frame.js";
+import { startInspector } from "./views/inspector.js";
+import { startMedia } from "./views/media.js";
+import { startPlayer } from "./views/player.js";
+import { startScopes } from "./views/scopes.js";
+import { startShader } from "./views/shader.js";
+import { startTimeline } from "./views/timeline.js";
+
+addIcons();
+try {
+    await openProject();
+    startPlayback();
+    startFrame();
+    startCommands();
+    startPlayer();
+    startScopes();
+    startTimeline();
+    startMedia();
+    startEffects();
+    startShader();
+    startInspector();
+    await Promise.all([loadEffects(), startExport()]);
+} catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    await ask("This project cannot be opened", error.message, ["Back to the projects"]);
+    location.replace("./");
+}

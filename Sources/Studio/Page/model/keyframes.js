@@ -1,0 +1,125 @@
+import { rounded, seconds } from "./time.js";
+
+/**
+ * @param {unknown} value
+ * @returns {value is Key[]}
+ */
+export function isKeyed(value) {
+    return Array.isArray(value) && typeof value[0] === "object" && "at" in value[0];
+}
+
+/**
+ * The key on the frame at `time`, if there is one.
+ * @param {Animated} value
+ * @param {number} time
+ * @param {number} fps
+ */
+export function keyAt(value, time, fps) {
+    if (!isKeyed(value)) return undefined;
+    return value.find((key) => Math.abs(seconds(key.at) - time) < 0.5 / fps);
+}
+
+/**
+ * A colour's red, green, blue and perhaps alpha, from 0 to 1.
+ * @param {Value} color
+ * @returns {number[]}
+ */
+export function channelsOf(color) {
+    if (typeof color !== "string") return Array.isArray(color) ? color : Array(3).fill(color);
+    const digits = { black: "000", white: "fff", transparent: "0000" }[color] ?? color.slice(1);
+    const pairs = digits.length > 4 ? digits : digits.replace(/./g, "$&$&");
+    return (pairs.match(/../g) ?? []).map((pair) => parseInt(pair, 16) / 255);
+}
+
+/** @param {number[]} channels */
+export function hexOf(channels) {
+    const bytes = channels.map((channel) => Math.round(Math.min(Math.max(channel, 0), 1) * 255));
+    return "#" + bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * @param {Value} from
+ * @param {Value} to
+ * @param {number} share
+ * @returns {Value}
+ */
+function mix(from, to, share) {
+    if (typeof from === "number" && typeof to === "number") return from + (to - from) * share;
+    if (typeof from === "boolean" || /^[^#\d-]/.test(String(from))) return from;
+    const ends = channelsOf(to);
+    const mixed = channelsOf(from).map((low, index) => low + ((ends[index] ?? 1) - low) * share);
+    return typeof from === "string" ? hexOf(mixed) : mixed;
+}
+
+/**
+ * @param {Animated} value
+ * @param {number} time
+ * @returns {Value}
+ */
+export function valueAt(value, time) {
+    if (!isKeyed(value)) return value;
+    const later = value.findIndex((key) => seconds(key.at) > time + 1e-6);
+    if (later <= 0) return value[later < 0 ? value.length - 1 : 0].value;
+    const [from, to] = [value[later - 1], value[later]];
+    const share = Math.max(time - seconds(from.at), 0) / (seconds(to.at) - seconds(from.at));
+    const eased = { hold: 0, smooth: share * share * (3 - 2 * share) }[from.ease ?? ""] ?? share;
+    return mix(from.value, to.value, eased);
+}
+
+/**
+ * The value with a key at `time`, which replaces one on the same frame.
+ * @param {Animated} value
+ * @param {number} time
+ * @param {number} fps
+ * @param {Partial<Key>} changes
+ * @returns {Key[]}
+ */
+export function withKey(value, time, fps, changes = {}) {
+    const old = keyAt(value, time, fps);
+    const others = isKeyed(value) ? value.filter((key) => key !== old) : [];
+    const key = { at: rounded(time), value: valueAt(value, time), ...old, ...changes };
+    return [...others, key].sort((first, second) => seconds(first.at) - seconds(second.at));
+}
+
+/**
+ * Without its last key, a value stays as that key had it.
+ * @param {Key[]} keys
+ * @param {Key} gone
+ */
+export function withoutKey(keys, gone) {
+    return keys.length > 1 ? keys.filter((key) => key !== gone) : gone.value;
+}
+
+/**
+ * A copy of a clip with each of its lists of keys changed.
+ * @param {Clip} clip
+ * @param {(keys: Key[]) => Key[]} change
+ * @returns {Clip}
+ */
+export function mapKeys(clip, change) {
+    const mapped = (/** @type {object} */ values) =>
+        Object.fromEntries(
+            Object.entries(values).map(([name, value]) => [
+                name,
+                name !== "metadata" && isKeyed(value) ? change(value) : value,
+            ]),
+        );
+    const effects = clip.effects?.map((effect) =>
+        effect.params ? { ...effect, params: mapped(effect.params) } : effect,
+    );
+    return { ...mapped(clip), effects };
+}
+
+/**
+ * The times of all of a clip's keys.
+ * @param {Clip} clip
+ */
+export function keyTimes(clip) {
+    /** @type {Set<number>} */
+    const times = new Set();
+    mapKeys(clip, (keys) => {
+        for (const key of keys) times.add(seconds(key.at));
+        return keys;
+    });
+    return [...times];
+}

@@ -1,0 +1,80 @@
+import { notify } from "../ui/dialogs.js";
+import { capitalized } from "../ui/dom.js";
+
+/** The server's refusal, or its absence. */
+export class Refusal extends Error {
+    /** @param {{code: string, message: string}} fault */
+    constructor({ code, message }) {
+        super(capitalized(message));
+        this.code = code;
+    }
+}
+
+export const offline = new Refusal({
+    code: "offline",
+    message:
+        "The studio does not answer. Run halation studio, and open the address that it prints.",
+});
+
+/** @typedef {Record<string, string | number | boolean>} Query */
+
+/**
+ * Addresses count from the page's own, which holds the token.
+ * @param {string} path
+ * @param {Query} query
+ */
+export function address(path, query = {}) {
+    const url = new URL(`api/${path}`, location.href);
+    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
+    return url;
+}
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {Query} [query]
+ * @param {string | object} [content]
+ */
+export async function request(method, path, query, content) {
+    const body = typeof content === "object" ? JSON.stringify(content) : content;
+    const response = await fetch(address(path, query), { method, body }).catch(() => {
+        throw offline;
+    });
+    if (!response.ok) throw new Refusal((await response.json()).error);
+    return response;
+}
+
+/** @type {(...parts: Parameters<typeof request>) => Promise<any>} */
+export const call = async (...parts) => (await request(...parts)).json();
+
+/**
+ * Sends a file, which the browser reads from disk as it goes. `fetch` cannot tell how far it is.
+ * @param {URL} url
+ * @param {File} file
+ * @param {AbortSignal} signal
+ * @param {(share: number) => void} progress
+ * @returns {Promise<any>}
+ */
+export function upload(url, file, signal, progress) {
+    return new Promise((resolve, reject) => {
+        const sending = new XMLHttpRequest();
+        sending.open("POST", url);
+        sending.responseType = "json";
+        sending.upload.onprogress = (event) => progress(event.loaded / event.total);
+        sending.onload = () =>
+            sending.status === 200
+                ? resolve(sending.response)
+                : reject(new Refusal(sending.response.error));
+        sending.onerror = sending.onabort = () =>
+            reject(new Refusal({ code: "broken", message: "The file could not be sent." }));
+        signal.onabort = () => sending.abort();
+        sending.send(file);
+    });
+}
+
+// A refusal that no view has a better place for becomes a notice.
+addEventListener("unhandledrejection", (event) => {
+    if (!(event.reason instanceof Refusal)) return;
+    event.preventDefault();
+    notify(event.reason.message, { isError: true });
+});

@@ -1,0 +1,117 @@
+import { address } from "./api.js";
+import { projectPath } from "./store.js";
+
+const headerBytes = 16;
+
+/**
+ * @typedef {object} FeedReader
+ * @property {(bitmap: ImageBitmap, frame: number, seconds: number) => void} picture
+ * @property {(samples: Float32Array, run: number, time: number) => void} [sound]
+ * @property {(message: any, timeline?: Timeline) => void} [news]
+ * @property {() => void} [lost]
+ */
+
+/** One of the engine's previews, over a WebSocket. docs/studio.md has the messages. */
+export class Feed {
+    #socket;
+    #reader;
+    /** @type {Timeline | undefined} The timeline that the server is building. */
+    #building;
+    /** @type {Timeline | undefined} The latest timeline, while it waits for that. */
+    #waiting;
+    /** @type {Map<string, number>} The commands that have to follow it. */
+    #held = new Map();
+    /** @type {ArrayBuffer | undefined} The latest picture, while an earlier one is decoded. */
+    #undecoded;
+    #isDecoding = false;
+    /** That of the latest sound. */
+    #run = 0;
+
+    /** @param {FeedReader} reader */
+    constructor(reader) {
+        this.#reader = reader;
+        const url = address(`${projectPath}/preview`);
+        url.protocol = "ws:";
+        this.#socket = new WebSocket(url);
+        this.#socket.binaryType = "arraybuffer";
+        this.#socket.onopen = () => this.#flush();
+        this.#socket.onmessage = ({ data }) => this.#receive(data);
+        this.#socket.onclose = () => reader.lost?.();
+    }
+
+    /**
+     * However fast timelines come, only the latest is sent, and only when the last one is built.
+     * @param {Timeline} timeline
+     * @param {number} [frame] Where to go in it.
+     */
+    show(timeline, frame) {
+        this.#waiting = timeline;
+        if (frame !== undefined) this.#held.set("seek", frame);
+        this.#flush();
+    }
+
+    /**
+     * @param {"seek" | "play" | "heard"} command
+     * @param {number} value
+     */
+    send(command, value) {
+        this.#held.set(command, value);
+        if (command === "heard") this.#held.set("run", this.#run);
+        this.#flush();
+    }
+
+    close() {
+        this.#reader = { picture() {} };
+        this.#socket.onclose = null;
+        this.#socket.onopen = () => this.#socket.close();
+        if (this.#socket.readyState === WebSocket.OPEN) this.#socket.close();
+    }
+
+    #flush() {
+        if (this.#socket.readyState !== WebSocket.OPEN || (this.#waiting && this.#building)) return;
+        const commands = { timeline: this.#waiting, ...Object.fromEntries(this.#held) };
+        if (this.#waiting || this.#held.size) this.#socket.send(JSON.stringify(commands));
+        this.#building ??= this.#waiting;
+        this.#waiting = undefined;
+        this.#held.clear();
+    }
+
+    /** @param {string | ArrayBuffer} data */
+    #receive(data) {
+        if (typeof data === "string") return this.#hear(JSON.parse(data));
+        const [kind, run] = new Int32Array(data, 0, 2);
+        if (kind === 2) {
+            const [time] = new Float64Array(data, 8, 1);
+            this.#run = run;
+            return this.#reader.sound?.(new Float32Array(data, headerBytes), run, time);
+        }
+        this.#undecoded = data;
+        if (!this.#isDecoding) this.#decode();
+    }
+
+    /** @param {any} message */
+    #hear(message) {
+        const timeline = this.#building;
+        if (message.film || message.refusal) {
+            this.#building = undefined;
+            this.#flush();
+        }
+        this.#reader.news?.(message, timeline);
+    }
+
+    async #decode() {
+        this.#isDecoding = true;
+        while (this.#undecoded) {
+            const data = this.#undecoded;
+            this.#undecoded = undefined;
+            const jpeg = new Blob([new Uint8Array(data, headerBytes)], { type: "image/jpeg" });
+            const bitmap = await createImageBitmap(jpeg);
+            this.#reader.picture(
+                bitmap,
+                new Int32Array(data, 4, 1)[0],
+                new Float64Array(data, 8, 1)[0],
+            );
+        }
+        this.#isDecoding = false;
+    }
+}

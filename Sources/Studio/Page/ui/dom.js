@@ -1,0 +1,158 @@
+// Elements are built from nodes and never from markup, so that whatever users type stays text.
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * A new element. A function is a listener, and a false or missing attribute is left out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, unknown>} attributes
+ * @param {Child[]} children
+ */
+export function make(tag, attributes = {}, ...children) {
+    const element = document.createElement(tag);
+    for (const [name, value] of Object.entries(attributes)) {
+        if (typeof value === "function") element.addEventListener(name, (event) => value(event));
+        else if (value === true) element.setAttribute(name, "");
+        else if (value !== false && value !== undefined) element.setAttribute(name, String(value));
+    }
+    fill(element, ...children);
+    return element;
+}
+
+/**
+ * @param {Element} element
+ * @param {Child[]} children
+ */
+export function fill(element, ...children) {
+    element.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
+}
+
+/**
+ * @template {HTMLElement} [Kind=HTMLElement]
+ * @param {string} id
+ * @param {new () => Kind} [kind]
+ */
+export function find(id, kind) {
+    const element = document.getElementById(id);
+    if (!(element instanceof (kind ?? HTMLElement))) throw new Error(`The page has no #${id}`);
+    return /** @type {Kind} */ (element);
+}
+
+/** @param {string} name */
+export function icon(name) {
+    const namespace = "http://www.w3.org/2000/svg";
+    const picture = document.createElementNS(namespace, "svg");
+    picture.setAttribute("class", "icon");
+    picture.setAttribute("aria-hidden", "true");
+    const use = picture.appendChild(document.createElementNS(namespace, "use"));
+    use.setAttribute("href", `icons.svg#${name}`);
+    return picture;
+}
+
+/** Puts an icon in each element that asks for one with `data-icon`. */
+export function addIcons() {
+    for (const element of document.querySelectorAll("[data-icon]")) {
+        element.prepend(icon(element.getAttribute("data-icon") ?? ""));
+    }
+}
+
+/**
+ * @param {string} name
+ * @param {string} label
+ * @param {() => unknown} click
+ */
+export function iconButton(name, label, click) {
+    return make("button", { class: "tool", title: label, "aria-label": label, click }, icon(name));
+}
+
+/** @param {HTMLCanvasElement} canvas */
+export function pen(canvas) {
+    return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
+/**
+ * Follows a pressed pointer until it is let go. Escape calls the drag off.
+ * @param {(event: PointerEvent) => void} move
+ * @param {(isKept: boolean) => void} [end]
+ */
+export function drag(move, end) {
+    const listeners = new AbortController();
+    const options = { signal: listeners.signal, capture: true };
+    const finish = (/** @type {boolean} */ isKept) => {
+        listeners.abort();
+        end?.(isKept);
+    };
+    addEventListener("pointermove", move, options);
+    addEventListener("pointerup", () => finish(true), options);
+    addEventListener("pointercancel", () => finish(false), options);
+    addEventListener(
+        "keydown",
+        (event) => {
+            // A shortcut would edit the timeline under the drag.
+            event.stopPropagation();
+            if (event.key === "Escape") finish(false);
+        },
+        options,
+    );
+}
+
+/**
+ * A function that runs `work` once before the next paint, however often it is called.
+ * @param {() => void} work
+ */
+export function oncePerPaint(work) {
+    let isDue = false;
+    return () => {
+        if (isDue) return;
+        isDue = true;
+        requestAnimationFrame(() => {
+            isDue = false;
+            work();
+        });
+    };
+}
+
+/**
+ * A function that runs `work` when it has not been called for a while.
+ * @param {number} milliseconds
+ * @param {() => unknown} work
+ */
+export function whenQuiet(milliseconds, work) {
+    let timer = 0;
+    return () => {
+        clearTimeout(timer);
+        timer = setTimeout(work, milliseconds);
+    };
+}
+
+/**
+ * Has the browser ask before the tab closes, while `isBusy` holds.
+ * @param {() => boolean} isBusy
+ */
+export function guardLeaving(isBusy) {
+    addEventListener("beforeunload", (event) => {
+        if (isBusy()) event.preventDefault();
+    });
+}
+
+/**
+ * Words for a name such as `outputBlack` or `chroma-key`.
+ * @param {string} name
+ */
+export function inWords(name) {
+    return capitalized(name.replace(/(?<=[a-z])(?=[A-Z])|[-_]/g, " ").toLowerCase());
+}
+
+/** @param {string} text */
+export function capitalized(text) {
+    return text.replace(/^./, (first) => first.toUpperCase());
+}
+
+/** @param {number} time Seconds since 1970. */
+export function dateInWords(time) {
+    const date = new Date(time * 1000);
+    return date.toDateString() === new Date().toDateString()
+        ? `today, ${date.toLocaleTimeString(undefined, { timeStyle: "short" })}`
+        : date.toLocaleDateString(undefined, { dateStyle: "medium" });
+}

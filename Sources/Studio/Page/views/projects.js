@@ -1,0 +1,91 @@
+// The library: a card for each project.
+import { address, call } from "../session/api.js";
+import { ask, askTitle, notify } from "../ui/dialogs.js";
+import { addIcons, dateInWords, fill, find, icon, iconButton, make } from "../ui/dom.js";
+
+/** @param {Project} project */
+const pageOf = ({ id }) => `edit.html?project=${encodeURIComponent(id)}`;
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {import("../session/api.js").Query} [query]
+ */
+async function change(method, path, query) {
+    await call(method, `projects/${path}`, query);
+    await refresh();
+}
+
+/** @param {Project} project */
+async function rename({ id, title: old }) {
+    const title = await askTitle("Rename the project", old, "Rename");
+    if (title) await change("PATCH", id, { title });
+}
+
+/** @param {Project} project */
+async function remove({ id, title }) {
+    const note = "It can be restored for 30 days. The files that you imported stay where they are.";
+    if ((await ask(`Delete “${title}”?`, note, ["Cancel", "Delete"])) !== "Delete") return;
+    await change("DELETE", id);
+    notify(`“${title}” is deleted.`, {
+        label: "Undo",
+        action: () => change("POST", `${id}/restore`),
+    });
+}
+
+/** @param {Project} project */
+function card(project) {
+    const { id, title, clips, modified, revision } = project;
+    const src = address(`projects/${id}/thumbnail`, { revision });
+    const picture = make("img", { src, alt: "", loading: "lazy", error: () => picture.remove() });
+    const count = clips === 1 ? "1 clip" : `${clips || "No"} clips`;
+    const facts = `${count} · edited ${dateInWords(modified)}`;
+    return make(
+        "li",
+        { class: "card" },
+        make(
+            "a",
+            { href: pageOf(project) },
+            make("span", { class: "face" }, icon("film"), clips > 0 && picture),
+            make("strong", { title }, title),
+            make("span", { class: "facts" }, facts),
+        ),
+        make(
+            "div",
+            { class: "tools" },
+            iconButton("rename", `Rename ${title}`, () => rename(project)),
+            iconButton("copy", `Duplicate ${title}`, () => change("POST", `${id}/duplicate`)),
+            iconButton("trash", `Delete ${title}`, () => remove(project)),
+        ),
+    );
+}
+
+async function refresh() {
+    /** @type {Project[]} */
+    const projects = await call("GET", "projects");
+    find("welcome").hidden = projects.length > 0;
+    find("library").hidden = projects.length === 0;
+    fill(find("cards"), ...projects.map(card));
+}
+
+async function create() {
+    const title = await askTitle("New project", "Untitled", "Create");
+    if (title) location.assign(pageOf(await call("POST", "projects", { title })));
+}
+
+async function createSample() {
+    const button = find("sample", HTMLButtonElement);
+    const words = button.textContent;
+    [button.disabled, button.textContent] = [true, "Drawing its pictures…"];
+    try {
+        location.assign(pageOf(await call("POST", "sample")));
+    } finally {
+        [button.disabled, button.textContent] = [false, words];
+    }
+}
+
+addIcons();
+for (const button of document.querySelectorAll(".create")) button.addEventListener("click", create);
+find("sample").addEventListener("click", createSample);
+// This also comes when Back shows the page as it was left.
+addEventListener("pageshow", refresh);

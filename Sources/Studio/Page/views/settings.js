@@ -1,0 +1,105 @@
+// The keys of a clip and of the film that the inspector has controls for.
+
+/** @typedef {Parameter & {isAnimated?: boolean}} Field A dot in its name leads into an object. */
+
+/** @type {(name: string, usual: number, range: Field["range"], more?: Partial<Field>) => Field} */
+const number = (name, usual, range, more) => ({
+    name,
+    type: "float",
+    default: usual,
+    range,
+    ...more,
+});
+
+/** @type {(name: string, label: string, labels: Record<string, string>) => Field} */
+export const menu = (name, label, labels) => {
+    const choices = Object.keys(labels);
+    return { name, label, type: "int", default: choices[0], choices, labels };
+};
+
+/** @type {(name: string, label: string, words: string) => Field} */
+const words = (name, label, list) => {
+    const choices = list.split(" ");
+    return { name, label, type: "int", default: choices[0], choices };
+};
+
+/** @type {(name: string, label: string, usual?: boolean) => Field} */
+const flag = (name, label, usual = false) => ({ name, label, type: "bool", default: usual });
+
+/** @type {(name: string, label: string, usual: string) => Field} */
+const color = (name, label, usual) => ({ name, label, type: "vec3", color: true, default: usual });
+
+const isAnimated = true;
+
+/** @type {Field[]} */
+export const picture = [
+    words("fit", "Fit", "contain cover stretch"),
+    number("scale", 1, [0, 10], { isAnimated }),
+    { name: "position", type: "vec2", default: [0.5, 0.5], range: [-0.5, 1.5], isAnimated },
+    number("rotation", 0, [-360, 360], { isAnimated, summary: "Degrees clockwise." }),
+    number("opacity", 1, [0, 1], { isAnimated }),
+];
+export const blend = words("blend", "Blend", "normal multiply screen overlay add");
+export const solid = color("color", "Colour", "#000000");
+
+export const fades = ["fadeIn", "fadeOut"].map((name) =>
+    number(name, 0, [0, 30], { summary: "Seconds over which picture and sound fade." }),
+);
+export const speed = number("speed", 1, [0.1, 16]);
+export const reverse = flag("reverse", "Reverse");
+
+export const sound = [flag("audio", "Play", true), number("volume", 1, [0, 4], { isAnimated })];
+export const duck = number("duck", 0, [0, 40], {
+    summary: "Decibels by which it drops while the main clips sound.",
+});
+
+export const transitionLength = number("transition.duration", 1, [0.1, 10], { label: "Seconds" });
+
+/** @type {Field} */
+export const text = { name: "text", type: "text", default: "" };
+
+/**
+ * @param {number} size The usual height of a line.
+ * @param {Media[]} fonts
+ */
+export function style(size, fonts) {
+    const own = Object.fromEntries(fonts.map(({ source, name }) => [source, name]));
+    const corners = "top-left top top-right left right bottom-left bottom bottom-right";
+    return [
+        menu("style.font", "Font", {
+            "": "Sans serif",
+            serif: "Serif",
+            monospace: "Monospace",
+            ...own,
+        }),
+        number("style.size", size, [8, 1000], { label: "Size" }),
+        color("style.color", "Colour", "#ffffff"),
+        flag("style.bold", "Bold"),
+        flag("style.italic", "Italic"),
+        words("style.align", "Align", `center ${corners}`),
+        number("style.outline", 0, [0, 40], { label: "Outline" }),
+        number("style.shadow", 0, [0, 40], { label: "Shadow" }),
+        menu("style.box", "Box", { "": "None", "#00000099": "Shaded", "#000000": "Black" }),
+    ];
+}
+
+export const film = [
+    menu("size", "Size", {
+        "": "As the first clip",
+        "1280x720": "1280 × 720",
+        "1920x1080": "1920 × 1080",
+        "3840x2160": "3840 × 2160",
+        "1080x1920": "1080 × 1920",
+        "1080x1080": "1080 × 1080",
+    }),
+    {
+        ...menu("fps", "Frame rate", {
+            "": "As the first clip",
+            "24000/1001": "23.976",
+            "30000/1001": "29.97",
+            "60000/1001": "59.94",
+        }),
+        choices: ["", "24000/1001", "24", "25", "30000/1001", "30", "50", "60000/1001", "60"],
+    },
+    color("background", "Background", "#000000"),
+];

@@ -1,0 +1,128 @@
+// What is drawn under the timeline's elements: the ruler, the lanes, thumbnails and waveforms.
+import { channelsOf, hexOf } from "../model/keyframes.js";
+import { laneOf, sourceTime } from "../model/layout.js";
+import { clock, frames, seconds, timecode } from "../model/time.js";
+import { drawThumbnail, drawWave, stripOf, waveOf } from "../session/artwork.js";
+import { state } from "../session/store.js";
+import { find, pen } from "../ui/dom.js";
+
+/** @typedef {import("../session/artwork.js").Box} Box */
+
+const grounds = { clips: "#26384f", layers: "#2b3d56", titles: "#54427c", music: "#1f4636" };
+const inks = { clips: "#5d8bc6", music: "#4aa878" };
+const waveHeight = 22;
+
+/**
+ * Clears a canvas and moves it over a part of the sheet, in whose pixels it is then drawn on.
+ * @param {string} id
+ * @param {Box} view
+ */
+function prepare(id, { x, width, height }) {
+    const canvas = find(id, HTMLCanvasElement);
+    canvas.width = Math.floor(width) * devicePixelRatio;
+    canvas.height = height * devicePixelRatio;
+    const size = { width: `${Math.floor(width)}px`, height: `${height}px` };
+    Object.assign(canvas.style, { left: `${x}px`, ...size });
+    const context = pen(canvas);
+    context.scale(devicePixelRatio, devicePixelRatio);
+    context.translate(-x, 0);
+    return context;
+}
+
+/** @param {Box} view */
+export function paintRuler(view) {
+    const [context, { zoom }, { fps }] = [
+        prepare("ticks", { ...view, height: 24 }),
+        state,
+        state.layout,
+    ];
+    const steps = [1 / fps, 5 / fps, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200];
+    const step = steps.find((length) => length * zoom >= 70) ?? 14_400;
+    const parts = step < 1 ? Math.round(step * fps) : step === 2 || step >= 60 ? 4 : 5;
+    context.font = `10.5px ${getComputedStyle(document.body).fontFamily}`;
+    const [first, last] = [view.x, view.x + view.width].map((x) => (x * parts) / (step * zoom));
+    for (let tick = Math.floor(first); tick <= last; tick++) {
+        const [time, isMajor] = [(tick * step) / parts, tick % parts === 0];
+        const x = Math.round(time * zoom);
+        context.fillStyle = isMajor ? "#55565e" : "#3a3b41";
+        context.fillRect(x, isMajor ? 6 : 19, 1, 18);
+        context.fillStyle = "#9a9ba5";
+        const label = step < 1 ? timecode(frames(time, fps), fps).slice(3) : clock(time);
+        if (isMajor) context.fillText(label, x + 5, 14);
+    }
+}
+
+/**
+ * @param {CanvasRenderingContext2D} context
+ * @param {import("./timeline.js").Placed} box
+ * @param {Box} view
+ */
+function paintMedia(context, { span, origin, x, y, width, height }, view) {
+    const [{ media, clip }, lane, { fps }] = [span, laneOf(span), state.layout];
+    if (!media || lane === "titles") return;
+    const timeAt = (/** @type {number} */ column) =>
+        sourceTime(span, ((column - origin) / state.zoom) * fps, fps);
+    const [from, to] = [Math.max(x, view.x), Math.min(x + width, view.x + view.width)];
+    const sounds = media.sound && clip.audio !== false && lane !== "layers";
+    const tall = lane === "music" || !media.size ? 0 : height - (sounds ? waveHeight : 0);
+    const strip = tall > 0 && stripOf(media);
+    if (strip) {
+        const wide = Math.round((tall * strip.bitmap.width) / strip.count / strip.bitmap.height);
+        for (let left = from - ((from - x) % wide); left < to; left += wide) {
+            const time = timeAt(Math.min(left + wide / 2, x + width));
+            drawThumbnail(context, strip, time, { x: left, y, width: wide, height: tall });
+        }
+    }
+    const wave = sounds && waveOf(media);
+    if (!wave) return;
+    context.fillStyle = lane === "music" ? inks.music : inks.clips;
+    const room = { x: from, y: y + tall + 2, width: to - from, height: height - tall - 4 };
+    drawWave(context, wave, timeAt, room);
+}
+
+/**
+ * Shades the corners that a clip's fades take.
+ * @param {CanvasRenderingContext2D} context
+ * @param {import("./timeline.js").Placed} box
+ */
+function paintFades(context, { span, x, y, width, height }) {
+    const filmEnd = (state.layout.frames / state.layout.fps) * state.zoom;
+    const fades = [
+        [x, seconds(span.clip.fadeIn)],
+        [Math.min(x + width, filmEnd), -seconds(span.clip.fadeOut)],
+    ];
+    context.fillStyle = "#000000a0";
+    for (const [edge, length] of fades.filter(([, time]) => time)) {
+        context.beginPath();
+        context.moveTo(edge, y);
+        context.lineTo(edge + length * state.zoom, y);
+        context.lineTo(edge, y + height);
+        context.fill();
+    }
+}
+
+/**
+ * @param {Box} view
+ * @param {{top: number, bottom: number}[]} bands
+ * @param {import("./timeline.js").Placed[]} boxes
+ */
+export function paintLanes(view, bands, boxes) {
+    const context = prepare("strips", view);
+    context.fillStyle = "#ffffff06";
+    for (const { top, bottom } of bands)
+        context.fillRect(view.x, top, view.width, bottom - top - 4);
+    for (const box of boxes) {
+        const { span, x, y, width, height } = box;
+        context.save();
+        context.beginPath();
+        // @ts-ignore: older versions of TypeScript do not know it.
+        context.roundRect(x, y, width, height, 5);
+        context.clip();
+        const { color } = span.clip;
+        context.fillStyle = color ? hexOf(channelsOf(color)) : grounds[laneOf(span)];
+        context.fill();
+        paintMedia(context, box, view);
+        paintFades(context, box);
+        context.restore();
+    }
+}

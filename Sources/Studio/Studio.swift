@@ -1,0 +1,77 @@
+import FoundationEssentials
+import Halation
+import HalationProjects
+
+/// The editor's server: its page, and the API that docs/studio.md describes.
+package final class Studio: Sendable {
+    /// Where the studio writes, apart from the library.
+    package struct Folders: Sendable {
+        /// The user's own effects.
+        let effects: URL
+        /// Finished exports, until they are made again or their project is deleted.
+        let exports: URL
+        /// Where the user keeps films.
+        let videos: URL
+
+        package init(effects: URL, exports: URL, videos: URL) {
+            (self.effects, self.exports, self.videos) = (effects, exports, videos)
+        }
+    }
+
+    let engine: CompositionEngine
+    let library: ProjectLibrary
+    let folders: Folders
+    let exports: ExportJobs
+    let scratch: Scratch
+    private let gate = Gate()
+
+    package init(engine: CompositionEngine, library: ProjectLibrary, folders: Folders) throws {
+        (self.engine, self.library, self.folders) = (engine, library, folders)
+        exports = ExportJobs(engine: engine, folder: folders.exports)
+        scratch = try Scratch()
+    }
+
+    /// Serves until the task is cancelled, and then clears up for the end of the process.
+    ///
+    /// `ready` is given the studio's address, and one that leads there only once.
+    package func run(port: Int, ready: (_ address: String, _ ticket: String) -> Void) async throws {
+        defer { scratch.remove() }
+        let port = try WebServer.start(port: port) { [self] request in
+            gate.pass(request, to: answer)
+        }
+        ready("http://127.0.0.1:\(port)/\(gate.token)/", "http://127.0.0.1:\(port)/\(gate.ticket)")
+        for await _ in AsyncStream<Never>(Never.self, { _ in }) {}
+        await exports.cancelAll()
+        throw CancellationError()
+    }
+
+    /// Blocks one of the server's own threads until there is a response.
+    private func answer(_ request: Request) -> Response {
+        guard request.path.first == "api" else { return PageFiles.response(to: request) }
+        let response = Guarded<Response?>(nil)
+        Task {
+            let made: Response
+            do {
+                made = try await route(request)
+            } catch {
+                made = Response(refusing: error)
+            }
+            response.withLock { $0 = made }
+        }
+        return response.wait(until: { $0 != nil }, then: { $0 }) ?? PageFiles.missing
+    }
+
+    /// Builds a timeline that may read only the files of its project, and any in `others`.
+    func build(
+        _ timeline: Timeline, of project: Project.ID, size: Resolution? = nil,
+        reading others: [URL] = []
+    ) async throws -> Composition {
+        try await engine.build(
+            timeline, size: size, confinedTo: library.readableFiles(of: project) + others)
+    }
+
+    /// The timeline in a request's body.
+    func timeline(in request: Request) async throws -> Timeline {
+        try await Timeline(json: request.text(limit: Limits.timelineBytes), folder: library.folder)
+    }
+}

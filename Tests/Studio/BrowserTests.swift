@@ -1,0 +1,56 @@
+import HalationTestbed
+
+/// One browser at a time, since each takes a core.
+@Suite(
+    .serialized,
+    .enabled(
+        if: Workspace.browserPython.exists,
+        "Playwright is not in .build/studio. `make test` installs it."))
+struct BrowserTests {
+    private func drive(_ script: String, in workspace: Workspace) async throws {
+        let command = [
+            Workspace.browserPython.path, Workspace.script(script), Workspace.halation.path,
+        ]
+        _ = try await onDedicatedThread("browser") { _ in try workspace.run(command) }
+    }
+
+    @Test("A film that is cut in the browser outlasts a restart, and exports as it was cut")
+    func journey() async throws {
+        let workspace = try Workspace()
+        let tone = "0.5*sin(2*PI*440*t)"
+        try workspace.makeClip("first.mp4", seconds: 2, sound: tone)
+        try workspace.makeClip("second.mp4", seconds: 2, first: 1_000, sound: tone)
+        try await drive("journey.py", in: workspace)
+
+        let facts = try workspace.facts("film.mp4")
+        #expect(["codec_name", "height", "nb_frames"].map { facts[$0] } == ["h264", "720", "105"])
+        #expect(facts["TAG:title"] == #"<img src=x onerror="alert(1)"> & Co/2"#)
+        #expect(try workspace.facts("film.mp4", stream: "a:0")["codec_name"] == "aac")
+        #expect(try workspace.frameNumbers("film.mp4") == Array(1_000..<1_060) + Array(15..<60))
+
+        // The last square is always dark. The W3C matrix takes a grey to these multiples of it.
+        let corner = try workspace.pixels(
+            "film.mp4", as: "rgb24", filter: "crop=64:64:600:600,scale=2:2,format=rgb24,crop=1:1")
+        let grey = (32.0 - 16) * 255 / 219
+        for (frame, gains) in [
+            (0, [1.351, 1.203, 0.937]), (59, [1.351, 1.203, 0.937]), (60, [1, 1, 1]),
+        ] {
+            for (channel, gain) in gains.enumerated() {
+                #expect(abs(Double(corner[3 * frame + channel]) - grey * gain) < 3)
+            }
+        }
+        let saved = try workspace.bytes("Videos/-img src=x onerror=-alert(1)-- & Co-2 720p (2).mp4")
+        #expect(try saved == workspace.bytes("film.mp4"))
+    }
+
+    @Test("Cuts, titles, effects, keyframes, scopes, shaders and a stale tab work in the browser")
+    func features() async throws {
+        let workspace = try Workspace()
+        try workspace.ffmpeg(
+            "-f lavfi -i color=0xc86432:s=160x90:r=30:d=4,format=rgb24",
+            "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 plain.mp4")
+        try workspace.ffmpeg(Workspace.sound("sin(2000*t)", seconds: 3), "song.wav")
+        try workspace.write("broken.mp4", "This is no film.")
+        try await drive("features.py", in: workspace)
+    }
+}
