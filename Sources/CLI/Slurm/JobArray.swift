@@ -3,6 +3,8 @@ import Halation
 /// A job array in Slurm's queue, which its own commands drive.
 struct JobArray: Sendable {
     let id: String
+    /// The option that names its cluster, if that is not the local one.
+    private let cluster: [String]
 
     /// The states from which a task does not go on.
     private static let ends: Set = [
@@ -24,14 +26,16 @@ struct JobArray: Sendable {
                 "Slurm did not take the job: \(lines.suffix(2).joined(separator: "\n"))")
         }
         self.id = String(id)
+        cluster = lines.last?.split(separator: ";").dropFirst().map { "--clusters=\($0)" } ?? []
     }
 
     /// The state of each task that has yet to end, and of those that have ended lately. It is nil
     /// while Slurm does not answer.
     func states() async throws -> [Int: String]? {
-        let (status, output) = try await Self.run([
-            "squeue", "--noheader", "--array", "--states=all", "--format=%K %T", "--jobs=\(id)",
-        ])
+        let (status, output) = try await Self.run(
+            [
+                "squeue", "--noheader", "--array", "--states=all", "--format=%K %T", "--jobs=\(id)",
+            ] + cluster)
         guard status == 0 else { return output.contains("Invalid job id") ? [:] : nil }
         let rows = output.split(separator: "\n").map { $0.split(separator: " ").map(String.init) }
         let pairs = rows.compactMap { row in row.count == 2 ? Int(row[0]).map { ($0, row[1]) } : nil
@@ -42,7 +46,7 @@ struct JobArray: Sendable {
     static func isEnd(_ state: String) -> Bool { ends.contains(state) }
 
     func cancel() async {
-        _ = try? await Self.run(["scancel", id])
+        _ = try? await Self.run(["scancel"] + cluster + [id])
     }
 
     /// This is not cut short by Ctrl-C, which could leave a job in the queue with its number unknown.

@@ -36,12 +36,14 @@ struct JobScript {
             + ["--cache-dir=\(cacheFolder.path)", "--progress=json"]
             + Self.handedOn.flatMap(arguments.words)
         let task = #""$SLURM_ARRAY_TASK_ID""#
+        // Not every cluster confines a task to the cores that it was given.
+        let threads = arguments.has(.threads) ? "" : #" --threads="$SLURM_CPUS_ON_NODE""#
         return [
             "#!/bin/sh",
             "exec >>\(Self.quoted(folder.path))/task-\(task).log 2>&1",
             "cd \(Self.quoted(URL.currentDirectory().path)) || exit",
             "exec \(words.map(Self.quoted).joined(separator: " ")) --shard=\(task)/\(count)"
-                + " <\(Self.quoted(timeline.path))",
+                + "\(threads) <\(Self.quoted(timeline.path))",
             "",
         ].joined(separator: "\n")
     }

@@ -64,7 +64,7 @@ struct StalePictureTests {
     }
 }
 
-/// Edits a film of 2 frames a second, which has every kind of clip and of file, at random.
+/// Edits a film of four frames to a segment, which has every kind of clip and of file, at random.
 private struct Editor {
     var film: Timeline
     var random: SeededGenerator
@@ -86,10 +86,10 @@ private struct Editor {
         (self.workspace, random) = (workspace, SeededGenerator(seed: seed))
         film = try Timeline(
             json: """
-                {"output": {"size": "64x36", "fps": 2},
+                {"output": {"size": "64x36", "fps": 0.5},
                  "clips": [
                   {"source": "a.y4m", "duration": 12, "effects": ["look", "look.cube"]},
-                  {"source": "frames/%02d.pgm", "transition": {"name": "wipe", "duration": 1}},
+                  {"source": "frames/%02d.pgm", "transition": {"name": "wipe", "duration": 4}},
                   {"color": "#336699", "duration": 10, "effects": ["sepia"]},
                   {"source": "a.y4m", "in": 3, "duration": 9, "inputLut": "log.cube"},
                   {"source": "logo.pgm", "duration": 9}],
@@ -139,7 +139,7 @@ private struct Editor {
         guard !Self.files.contains(edit) else { return try rewrite(edit) }
         let (main, layer) = (random.int(0...4), random.int(0...2))
         let video = film.clips.indices.filter { film.clips[$0].source?.pathExtension == "y4m" }
-        let (moving, time) = (random.pick(video), Time(random.int(8...24), 2))
+        let (moving, time) = (random.pick(video), Time(random.int(8...18)))
         let share = random.double(0.2...0.9)
         let timed = Effect("grain", ["amount": 0.3])
         switch edit {
@@ -162,8 +162,9 @@ private struct Editor {
         case "timed": film.layers[0].effects.append(timed)
         case "disable": film.clips[0].effects[1].enabled = false
         case "transition":
-            film.clips[random.int(1...4)].transition = Transition("wipe", duration: time / 8)
-        case "layer-start": film.layers[layer].at += 1.5
+            film.clips[random.int(1...4)].transition = Transition(
+                "wipe", duration: time > 12 ? 4 : 2)
+        case "layer-start": film.layers[layer].at += 2
         case "layer-order": film.layers.swapAt(1, 2)
         case "text", "style":
             let title = try #require(film.layers.firstIndex { $0.text != nil })
