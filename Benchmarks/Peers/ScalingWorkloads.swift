@@ -79,41 +79,47 @@ struct ScalingWorkloads {
         // Each cut takes out some frames from the middle of one group of pictures to another's.
         let kept = [0..<2_113, 2_290..<4_507, 4_666..<6_999, 7_211..<9_000]
         let trims = kept.map { "--trim \($0.lowerBound)/30-\($0.upperBound)/30" }
-        let inputs = kept.map {
-            "-ss \((Double($0.lowerBound) / 30 - 0.001).clamped(to: 0...300).formatted(upTo: 4)) "
-                + "-t \((Double($0.count) / 30).formatted(upTo: 4)) -i \(source)"
-        }
         let frames = kept.joined().count
-        let laps = try board.race(
-            work, frames: frames, rounds: 1, in: footage,
+        let own = try board.race(
+            work, frames: frames, in: footage,
+            ["Halation": halation("\(source) \(trims.joined(separator: " ")) --smart --no-cache")])
+        // FFmpeg would take minutes. The source repeats, so its first part tells the time for all.
+        let sound = "-c:a aac -b:a 192k -aac_coder fast"
+        let part = try board.race(
+            "The first of its four parts", frames: kept[0].count, rounds: 1, in: footage,
             [
-                "Halation": halation(
-                    "\(source) \(trims.joined(separator: " ")) --smart --no-cache"),
                 "FFmpeg": Footage.ffmpeg(
-                    "\(inputs.joined(separator: " ")) -lavfi concat=n=4:a=1 -frames:v \(frames) "
-                        + "\(Footage.x264) -c:a aac -b:a 192k -aac_coder fast peer.mp4"),
-            ])
-        try footage.requireFrames(frames, in: "own.mp4", "peer.mp4")
-        board.expect(work, laps[0], atLeast: 15, times: laps[1])
-        for name in ["own", "peer"] {
-            try footage.run(Footage.ffmpeg("-ss 68 -i \(name).mp4 -frames:v 120 \(name).y4m"))
-        }
+                    "-i \(source) -frames:v \(kept[0].count) \(Footage.x264) \(sound) peer.mp4")
+            ])[0]
+        let scale = Double(frames) / Double(kept[0].count)
+        let peer = Lap(
+            name: "FFmpeg (timed on a quarter)", seconds: part.seconds * scale,
+            processorSeconds: part.processorSeconds * scale, megabytes: part.megabytes)
+        try footage.requireFrames(frames, in: "own.mp4")
+        try footage.requireFrames(kept[0].count, in: "peer.mp4")
+        board.expect(work, own[0], atLeast: 15, times: peer)
+        // Four seconds around the first cut.
+        let select = "select=lt(n\\,73)+gte(n\\,250),setpts=N/30/TB"
+        try footage.run(
+            Footage.ffmpeg("-ss 68 -t 13 -i \(source) -an -vf \(select) -frames:v 120 peer.y4m"))
+        try footage.run(Footage.ffmpeg("-ss 68 -t 6 -i own.mp4 -an -frames:v 120 own.y4m"))
         board.check(
-            work, decibels: try footage.psnr("own.y4m", "peer.y4m"), against: "FFmpeg", atLeast: 38)
+            work, decibels: try footage.psnr("own.y4m", "peer.y4m"), against: "the source",
+            atLeast: 45)
     }
 
     func shards(_ board: inout Scoreboard) throws {
         let (work, film) = (
-            "8 shards of 64 s at 1080p", try film("eight.json", clips: 8, seconds: 8)
+            "8 shards of 48 s at 1080p", try film("eight.json", clips: 8, seconds: 6)
         )
         try footage.run(Self.clear)
         let whole = try board.race(
-            work, frames: 1_920, rounds: 1, in: footage,
+            work, frames: 1_440, rounds: 1, in: footage,
             ["Halation, one export": halation("\(film) --no-cache", to: "peer.mp4")])[0].seconds
         let sum = try (1...8).map { try footage.run(halation("\(film) --shard \($0)/8")).seconds }
             .reduce(0, +)
         let join = try footage.run(halation(film)).seconds
-        try footage.requireFrames(1_920, in: "own.mp4")
+        try footage.requireFrames(1_440, in: "own.mp4")
         board.expect(
             "Sum of 8 shards' time", "within 1.15x of one export",
             found: "\((sum / whole).formatted(places: 2))x", isMet: sum <= 1.15 * whole)

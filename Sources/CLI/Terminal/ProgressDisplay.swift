@@ -41,20 +41,20 @@ final class ProgressDisplay: Sendable {
         }
         show(
             frame: progress.frame, of: report.frames, after: report.seconds,
-            reused: report.framesCached + report.framesCopied, isLast: report.status == "done")
+            work: progress.shareOfWork, isLast: report.status == "done")
     }
 
-    /// Frames that are `reused` take next to no time, and so say nothing of the time that is left.
+    /// `work` is the share of the work that is done, where that is not the share of the frames.
     func show(
-        frame: Int, of total: Int, after seconds: Double, reused: Int = 0, isLast: Bool = false
+        frame: Int, of total: Int, after seconds: Double, work: Double? = nil, isLast: Bool = false
     ) {
         let interval = style == .lines ? 10 : 0.1
         let isDue = frame > 0 && seconds - state.current.shownAt >= interval
         guard isDue || (style == .json && isLast), style != .silent else { return }
         state.withLock { ($0.shownAt, $0.isBarDrawn) = (seconds, style == .bar) }
-        let fps = Double(frame > reused ? frame - reused : frame) / seconds
-        let left = frame < total ? Double(total - frame) / fps : 0
+        let fps = Double(frame) / seconds
         let fraction = frame < total ? Double(frame) / Double(total) : 1
+        let left = seconds * max(1 / (frame < total ? work ?? fraction : 1) - 1, 0)
         let percent = "\(Int(fraction * 100))%"
         let pace = "\(frame)/\(total)  \(fps.formatted(places: 1)) fps  \(Self.clock(left)) left"
         if style == .json {

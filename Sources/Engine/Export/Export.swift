@@ -154,6 +154,8 @@ struct Export: Sendable {
     func report(of plan: PicturePlan?) throws -> ExportReport {
         var report = ExportReport()
         report.frames = plan?.pieces.reduce(0) { $0 + $1.frames.count } ?? frames.count
+        report.framesToReuse =
+            plan?.pieces.reduce(0) { $0 + ($1.needsRendering ? 0 : $1.frames.count) } ?? 0
         report.duration = composition.time(ofFrame: report.frames)
         let borrowed = plan?.isBorrowed == true ? plan?.cache?.tools : nil
         report.device = borrowed?.device

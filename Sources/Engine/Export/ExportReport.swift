@@ -31,6 +31,9 @@ public struct ExportReport: Hashable, Sendable {
     /// What was wrong, though not so wrong as to stop.
     public internal(set) var warnings: [HalationError] = []
 
+    /// How many frames are expected to come from the cache or the sources.
+    var framesToReuse = 0
+
     /// The report of an export that has not begun.
     public init() {}
 
@@ -79,4 +82,13 @@ public struct ExportProgress: Hashable, Sendable {
 
     /// The share that is done, from 0 to 1.
     public var fraction: Double { Double(frame) / Double(max(report.frames, 1)) }
+
+    /// The share of the time that has passed. Reusing a frame takes about a fiftieth as long as
+    /// rendering it.
+    package var shareOfWork: Double {
+        let saved =
+            0.98
+            * SIMD2(Double(report.framesCached + report.framesCopied), Double(report.framesToReuse))
+        return (Double(frame) - saved.x) / (Double(max(report.frames, 1)) - saved.y)
+    }
 }

@@ -51,7 +51,7 @@ struct CopyPlanner {
 
     /// What rules out all of a clip, and shows without reading it.
     private func obstacle(to clip: PlacedClip, video: VideoInfo) -> String? {
-        let (own, wanted) = (video.format.pixels, format.pixels)
+        let (own, wanted, tags) = (video.format.pixels, format.pixels, video.format.color)
         let isChanged =
             (clip.clip.effects + composition.timeline.output.effects).contains(where: \.enabled)
             || clip.clip.inputLut != nil
@@ -74,10 +74,16 @@ struct CopyPlanner {
             (video.orientation != .upright, "it is stored turned or mirrored"),
             (video.size != format.size, "it is \(video.size) and the output is \(format.size)"),
             (
-                clip.clip.sourceColor != SourceColor()
-                    || video.transfer != composition.timeline.output.color,
-                "its colours are converted"
+                video.transfer != composition.timeline.output.color,
+                "it is \(video.transfer) and the output is not. Use --color \(video.transfer)."
             ),
+            (clip.clip.sourceColor != SourceColor(), "its colour tags are overridden"),
+            (
+                (tags.matrix, tags.range) != (format.color.matrix, format.color.range),
+                "its colours are \(tags.matrix) in \(tags.range) range, and the output's "
+                    + "\(format.color.matrix) in \(format.color.range) range"
+            ),
+            (video.pixelAspect != 1, "its pixels are not square"),
             (
                 own.depth != wanted.depth || own.chromaShift != wanted.chromaShift,
                 "its pixels are not the output's. Use --pixel-format \(video.pixelFormat)."

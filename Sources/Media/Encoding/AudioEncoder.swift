@@ -73,8 +73,9 @@ package final class AudioEncoder: @unchecked Sendable {
         }
         switch format {
         case AV_SAMPLE_FMT_FLTP:
-            try fill(0, with: sound.map(\.x))
-            try fill(1, with: sound.map(\.y))
+            // A key path into a vector is followed anew for each sample, which doubles the time.
+            try fill(0, with: sound.map { $0.x })
+            try fill(1, with: sound.map { $0.y })
         case AV_SAMPLE_FMT_FLT:
             try fill(0, with: sound)
         default:
