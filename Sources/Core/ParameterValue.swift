@@ -1,5 +1,5 @@
-/// What an effect's parameter is set to: numbers, a truth value, or a word such as a colour or
-/// a menu's item. The effect's file decides what it may be.
+/// What an effect's parameter is set to: numbers, a truth value, or a word such as a colour, a
+/// menu's item or an image's path. The effect's file decides what it may be.
 public struct ParameterValue: Hashable, Sendable {
     package enum Form: Hashable {
         case numbers([Double])

@@ -10,6 +10,7 @@ public actor CompositionEngine {
     public static let standardOutput = URL(filePath: "/dev/stdout")
 
     let workshop: Workshop
+    let effects = EffectStore(decode: EffectImage.init(decoding:))
 
     /// An engine that opens its device when it is first needed.
     public init(_ settings: EngineSettings = EngineSettings()) {
@@ -34,16 +35,16 @@ public actor CompositionEngine {
     public func build(
         _ timeline: Timeline, size: Resolution? = nil, confinedTo allowed: [URL]? = nil
     ) async throws -> Composition {
-        try await onDedicatedThread("build") { [workshop] group in
+        try await onDedicatedThread("build") { [self] group in
             if let allowed { try timeline.checkSourcesAndFonts(within: allowed) }
             let sources = try timeline.probeSources(with: workshop, in: group)
-            let library = workshop.library(beside: timeline.baseFolder, confinedTo: allowed)
+            let library = library(beside: timeline.baseFolder, confinedTo: allowed)
             var composition = try Composition(
                 timeline, sources: sources, library: library, resolution: size)
             try composition.checkText(in: group)
             for definition in library.definitions
             where definition.url != nil && definition.table == nil {
-                try ShaderCompiler(cache: workshop.cache).check(definition.file)
+                try effects.check(definition.file, with: ShaderCompiler(cache: workshop.cache))
             }
             return composition
         }
@@ -62,27 +63,25 @@ public actor CompositionEngine {
     public func effect(
         named name: String, in folder: URL = .currentDirectory(), confinedTo allowed: [URL]? = nil
     ) async throws -> EffectInfo {
-        try await onDedicatedThread("effects") { [workshop] _ in
-            let library = workshop.library(beside: folder, confinedTo: allowed)
+        try await onDedicatedThread("effects") { [self] _ in
+            let library = library(beside: folder, confinedTo: allowed)
             return EffectInfo(name: name, try library.definition(named: name))
         }
     }
 
     /// The names of the effects and transitions that a timeline in `folder` can use.
     public func effectNames(in folder: URL = .currentDirectory()) -> [String] {
-        workshop.library(beside: folder).names
+        library(beside: folder).names
     }
 
     /// The machine's Vulkan devices.
     public func vulkanDevices() async throws -> [VulkanDeviceInfo] {
         try await onDedicatedThread("devices") { _ in try VulkanDevices.list() }
     }
-}
 
-extension Workshop {
-    func library(beside folder: URL, confinedTo allowed: [URL]? = nil) -> EffectLibrary {
-        let shared = settings.effectFolders + [UserFolders.effects].compactMap(\.self)
+    nonisolated func library(beside folder: URL, confinedTo allowed: [URL]? = nil) -> EffectLibrary {
+        let shared = workshop.settings.effectFolders + [UserFolders.effects].compactMap(\.self)
         return EffectLibrary(
-            folders: [folder] + shared, confinement: Confinement(to: allowed.map { $0 + shared }))
+            folders: [folder] + shared, confinement: Confinement(to: allowed.map { $0 + shared }), store: effects)
     }
 }

@@ -33,7 +33,7 @@ private struct TextCheck {
             try checkSize(of: placed)
             guard files[url, default: []].insert(placed.clip.style.font).inserted else { return }
             let (font, place) = (try font(of: placed), "\(placed.place).source")
-            let found = try naming(place) {
+            let found = try reading(place) {
                 try locating(file: url.displayPath) {
                     try SubtitleFile(url).check(with: font, canvas: composition.textCanvas)
                 }
@@ -63,7 +63,7 @@ private struct TextCheck {
     private mutating func font(of placed: PlacedClip) throws -> Font {
         let (name, place) = (placed.clip.style.font, "\(placed.place).style.font")
         if let known = fonts[name] { return known }
-        let font = try naming(place) { try Font(name, in: composition.timeline.baseFolder) }
+        let font = try reading(place) { try Font(name, in: composition.timeline.baseFolder) }
         fonts[name] = font
         warn(font.warning, at: place)
         return font
@@ -76,12 +76,7 @@ private struct TextCheck {
     }
 
     /// Puts the place in the timeline before an error about the file that is named there.
-    private func naming<Value>(_ place: String, _ read: () throws -> Value) throws -> Value {
-        do {
-            return try read()
-        } catch let error as HalationError {
-            throw HalationError(
-                error.code, error.description, file: composition.timeline.fileName, place: place)
-        }
+    private func reading<Value>(_ place: String, _ read: () throws -> Value) throws -> Value {
+        try locating(file: composition.timeline.fileName, place: place) { try naming(read) }
     }
 }

@@ -38,7 +38,7 @@ struct EffectFileTests {
                 "from 0 to 2"
             ),
             (
-                "\nuniform sampler2D image;\nvec4 color(vec4 p) { return p; }", "2",
+                "\nuniform mat3 turn;\nvec4 color(vec4 p) { return p; }", "2",
                 "a parameter must be"
             ),
             (

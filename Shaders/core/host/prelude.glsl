@@ -21,6 +21,12 @@ vec4 halationStraight(vec4 color) {
     return vec4(color.rgb * (1.0 / max(color.a, 1e-4)), clamp(color.a, 0.0, 1.0));
 }
 
+// The same for what a transition returns. Adding two pictures takes alpha to 2, which covers no
+// more than 1 does.
+vec4 halationUnweighted(vec4 color) {
+    return halationStraight(vec4(color.rgb, clamp(color.a, 0.0, 1.0)));
+}
+
 // Transfer functions, between non-linear values and light with SDR white at 1.
 
 // Gamma 2.4 (ITU-R BT.1886), mirrored so that colours outside the gamut survive a round trip.

@@ -71,6 +71,7 @@ extension EffectParameter {
     /// What it may be, in a few words.
     fileprivate var values: String {
         if isColor { return "a colour" }
+        if isImage { return "an image file" }
         if !menu.isEmpty { return menu.joined(separator: "|") }
         guard let range else { return type }
         return

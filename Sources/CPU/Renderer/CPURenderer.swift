@@ -52,7 +52,7 @@ package final class CPURenderer: Renderer {
     }
 
     package func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
-        let start = halation_seconds()
+        let (start, sources) = (halation_seconds(), plan.frames(from: sources))
         var rendering = Rendering(frame: try pool.makeFrame(plan.format))
         var buffers: [Int: Image] = [:]
         let work = steady.withLock { $0.work(for: plan, from: sources) }

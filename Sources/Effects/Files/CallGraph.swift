@@ -13,10 +13,15 @@ struct CallGraph {
     private let outline: Outline
     /// The names that each function or macro mentions.
     private var mentions: [String: [String]] = [:]
-    private let macros: Set<String>
+    private let inPlaceReads: [[String]]?
+    private let allowsInPlace: Bool
 
-    init(_ outline: Outline, tokens: [Token]) {
+    /// `inPlaceReads` are an adaptation's. Derivatives read beside the pixel, so never in place.
+    init(_ outline: Outline, inPlaceReads: [String]?) {
+        let tokens = outline.tokens
         self.outline = outline
+        self.inPlaceReads = inPlaceReads?.map { Token.split($0).filter(\.isCode).map(\.text) }
+        allowsInPlace = !tokens.contains { CodeWriter.derivativeWords.contains($0.text) }
         for function in outline.functions {
             mentions[function.name, default: []] += function.body.map(\.text)
         }
@@ -25,14 +30,14 @@ struct CallGraph {
         for words in definitions {
             mentions[words[2], default: []] += words.dropFirst(3)
         }
-        macros = Set(definitions.map { $0[2] })
     }
 
     /// How `entry` reads those of `pictures` that it can reach.
     func reads(from entry: String, of pictures: [String]) -> [Read] {
-        var reached: Set = [entry]
-        var words: [String] = []
-        var pending = [entry]
+        // The global variables are set before any entry runs.
+        var words = outline.initializers.joined().map { outline.tokens[$0].text }
+        var reached = Set(words + [entry])
+        var pending = Array(reached)
         while let name = pending.popLast() {
             words += mentions[name] ?? []
             pending += (mentions[name] ?? []).filter { reached.insert($0).inserted }
@@ -42,8 +47,12 @@ struct CallGraph {
         let body = function?.body.map(\.text) ?? []
         return pictures.filter(reached.contains).map { name in
             let uses = words.count { $0 == name }
-            let inPlace = position.map { body.ranges(of: [name, "(", $0, ")"]).count }
-            return Read(name: name, isInPlace: inPlace == uses, isSingle: uses == 1)
+            let inPlace =
+                inPlaceReads?.reduce(0) { count, read in
+                    count + words.ranges(of: read.map { $0 == "_" ? name : $0 }).count
+                } ?? position.map { body.ranges(of: [name, "(", $0, ")"]).count }
+            return Read(
+                name: name, isInPlace: allowsInPlace && inPlace == uses, isSingle: uses == 1)
         }
     }
 
@@ -54,7 +63,7 @@ struct CallGraph {
             function.parameters.contains { ["out", "inout"].contains($0.text) }
         }
         guard reaching.isDisjoint(with: writers.map(\.name) + ["modf", "frexp"]),
-            !macros.intersection(reaching).contains(where: { mentions[$0]?.contains("=") == true })
+            !outline.macros.intersection(reaching).contains(where: { mentions[$0]?.contains("=") == true })
         else { return nil }
         let body = function.body
         for index in body.indices where body[index].text == name {

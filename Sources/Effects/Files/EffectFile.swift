@@ -3,7 +3,7 @@ import HalationCore
 
 /// A parsed effect file: what it declares, and its code in a form that fuses with others'.
 package final class EffectFile: Sendable {
-    /// The entry point, which is also its function's name.
+    /// The entry point.
     package enum Kind: String, CaseIterable, Sendable {
         case transition, effect, color
     }
@@ -14,46 +14,87 @@ package final class EffectFile: Sendable {
     package let summary: String
     package let parameters: [EffectParameter]
     let digest: Digest
+    /// Where each line of `code` came from.
+    let origins: [SourceText.Origin]
+    /// Whether it was written for another host, and is run through an `Adaptation`.
+    let isAdapted: Bool
+    /// The function that gives its result.
+    let entry: String
     let passes: [EffectPass]
     /// Whether its pictures are in linear light.
     let wantsLinear: Bool
     /// The pictures that the engine hands it. Its passes add to them.
     let inputs: [String]
+    /// The pictures that it reads as a `sampler2D`, and not as a function.
+    let samplers: [String]
     /// For the entry point and each pass's function, the pictures that it reads.
     let reads: [String: [CallGraph.Read]]
     /// The built-in names that the file mentions and does not declare itself.
     let builtIns: Set<String>
+    let usesSamplers: Bool
+    let usesDerivatives: Bool
     let code: Template
     /// Statements that set its global variables afresh, since one invocation draws many pixels.
     let reset: Template
 
     /// `isCore` is for the engine's own shaders, which may also read `below` and `lookUp`.
-    package init(text: String, name: String, isCore: Bool = false) throws {
-        self.name = name
-        digest = Digest(text)
-        // Code that is copied from a web page may have spaces that do not break.
-        var reader = EffectFileReader(text.replacing("\u{A0}", with: " "))
+    package convenience init(text: String, name: String, isCore: Bool = false) throws {
+        let source = try locating(file: name) { try Includer(text, name: name).source }
+        try self.init(source, vertex: nil, name: name, isCore: isCore)
+    }
+
+    init(_ own: SourceText, vertex: SourceText?, name: String, isCore: Bool = false) throws {
+        let outline = Outline(Token.split(own.text))
+        let adaptation = try Adaptation.of(own, outline: outline, vertex: vertex, name: name)
+        let source = adaptation?.source ?? own
+        var reader = EffectFileReader(
+            adaptation == nil ? outline : Outline(Token.split(source.text)), adaptation: adaptation)
+        let writer: CodeWriter
         do {
-            try reader.read(isCore: isCore)
+            writer = try reader.read(isCore: isCore)
         } catch let error as HalationError {
-            throw error.located(file: name, place: reader.line.map(String.init))
+            throw error.located(atLine: reader.line, among: source.origins, of: name)
         }
+        self.name = name
+        digest = Digest(source.text)
+        origins = source.origins
+        isAdapted = adaptation != nil
+        summary = adaptation?.summary ?? Self.summary(in: outline.tokens, from: own.origins)
         kind = reader.kind
-        summary = reader.summary
+        entry = reader.entry
         parameters = reader.parameters
         passes = reader.passes
         wantsLinear = reader.wantsLinear
         inputs = reader.inputs
+        samplers = reader.samplers
         reads = reader.reads
         builtIns = reader.builtIns
-        code = reader.code
-        reset = reader.reset
+        usesSamplers =
+            isAdapted || !samplers.isEmpty
+            || !writer.supplied.isDisjoint(with: CodeWriter.samplerWords)
+        usesDerivatives = !writer.supplied.isDisjoint(with: CodeWriter.derivativeWords)
+        code = writer.code
+        reset = writer.reset
+    }
+
+    /// The first paragraph of the comment that opens the file.
+    private static func summary(in tokens: [Token], from origins: [SourceText.Origin]) -> String {
+        let lines = tokens.prefix { !$0.isCode }.filter {
+            $0.kind == .comment && origins[$0.line - 1].file == origins[0].file
+        }
+        let paragraph = lines.enumerated().prefix { index, comment in
+            comment.line == lines[0].line + index && !comment.commentText.isEmpty
+        }
+        return paragraph.map(\.element.commentText).joined(separator: " ").onOneLine
     }
 
     /// Whether every pixel depends on the same pixel of its input alone.
     package var isPointwise: Bool {
-        passes.isEmpty && reads.values.joined().allSatisfy(\.isInPlace)
+        passes.isEmpty && reads.values.joined().allSatisfy { $0.isInPlace || !inputs.contains($0.name) }
     }
+
+    /// Whether `uv` starts at the bottom left.
+    var startsAtBottom: Bool { kind == .transition || isAdapted }
 }
 
 extension EffectFile: Hashable {
@@ -64,17 +105,4 @@ extension EffectFile: Hashable {
     package func hash(into hasher: inout Hasher) {
         hasher.combine(digest)
     }
-}
-
-/// Code whose global names take a prefix, so that no two uses of any files ever clash.
-struct Template: Sendable {
-    /// The code, cut just before each such name.
-    var pieces = [""]
-
-    mutating func append(_ text: String, takesPrefix: Bool = false) {
-        if takesPrefix { pieces.append("") }
-        pieces[pieces.count - 1] += text
-    }
-
-    func text(prefix: String) -> String { pieces.joined(separator: prefix) }
 }

@@ -10,42 +10,41 @@ struct EffectFileReader {
     private(set) var inputs: [String] = []
     private(set) var reads: [String: [CallGraph.Read]] = [:]
     private(set) var builtIns: Set<String> = []
-    private(set) var code = Template()
-    private(set) var reset = Template()
 
-    private let tokens: [Token]
     private let outline: Outline
+    private let adaptation: Adaptation?
     /// The tokens that the engine deals with, and that glslang never sees.
     private var consumed: Set<Int> = []
 
     private static let passLimit = 32
+    /// With as many for its clips, that is all the samplers that Vulkan promises.
+    private static let imageLimit = PlanBuilder.imageLimit / 2
 
-    init(_ text: String) {
-        tokens = Token.split(text)
-        outline = Outline(tokens)
+    init(_ outline: Outline, adaptation: Adaptation?) {
+        self.outline = outline
+        self.adaptation = adaptation
     }
 
-    /// The comment that opens the file.
-    var summary: String {
-        let lines = tokens.prefix { !$0.isCode }.filter { $0.kind == .comment }
-        let paragraph = lines.enumerated().prefix { index, comment in
-            comment.line == lines[0].line + index && !comment.commentText.isEmpty
-        }
-        return paragraph.flatMap { $1.commentText.split(whereSeparator: \.isWhitespace) }
-            .joined(separator: " ")
+    private var tokens: [Token] { outline.tokens }
+
+    var entry: String { adaptation == nil ? kind.rawValue : Adaptation.entry }
+
+    var samplers: [String] {
+        let all = (adaptation == nil ? [] : pictures) + parameters.filter(\.isImage).map(\.name)
+        return Set(all).sorted()
     }
 
-    mutating func read(isCore: Bool) throws {
-        let functions = outline.functions.map(\.name)
-        guard let kind = EffectFile.Kind.allCases.first(where: { functions.contains($0.rawValue) })
-        else {
-            throw invalid(
-                "it has no entry point. Define `vec4 color(vec4 pixel)`, `vec4 effect(vec2 uv)` "
-                    + "or `vec4 transition(vec2 uv)`.")
-        }
-        self.kind = kind
-        inputs = kind == .transition ? ["getFromColor", "getToColor"] : ["source"]
+    mutating func read(isCore: Bool) throws -> CodeWriter {
+        kind = try adaptation?.kind ?? findKind()
+        inputs =
+            adaptation?.inputs ?? (kind == .transition ? ["getFromColor", "getToColor"] : ["source"])
         if isCore { inputs.append("below") }
+        for parameter in adaptation?.parameters ?? [] {
+            try add(parameter)
+        }
+        for pass in adaptation?.passes ?? [] {
+            try add(pass)
+        }
         for statement in outline.declarations {
             try readDeclaration(statement)
         }
@@ -53,7 +52,34 @@ struct EffectFileReader {
             try readDirective(directive)
         }
         try findReads()
-        writeCode(offering: BuiltIn.names(for: kind) + (isCore ? ["lookUp"] : []))
+        return try writeCode(offering: BuiltIn.names(for: kind) + (isCore ? ["lookUp"] : []))
+    }
+
+    private func findKind() throws -> EffectFile.Kind {
+        let functions = outline.functions.map(\.name)
+        guard let kind = EffectFile.Kind.allCases.first(where: { functions.contains($0.rawValue) })
+        else {
+            throw invalid(
+                "it has no entry point. Define `vec4 color(vec4 pixel)`, `vec4 effect(vec2 uv)` "
+                    + "or `vec4 transition(vec2 uv)`.")
+        }
+        return kind
+    }
+
+    private mutating func add(_ parameter: EffectParameter) throws {
+        guard !parameters.contains(where: { $0.name == parameter.name }) else {
+            throw invalid("\(parameter.name.quoted) is declared twice")
+        }
+        parameters.append(parameter)
+        guard parameter.isImage, parameters.count(where: \.isImage) > Self.imageLimit else { return }
+        throw HalationError(.limitExceeded, "an effect has at most \(Self.imageLimit) images")
+    }
+
+    private mutating func add(_ pass: EffectPass) throws {
+        guard passes.count < Self.passLimit else {
+            throw HalationError(.limitExceeded, "an effect has at most \(Self.passLimit) passes")
+        }
+        passes.append(pass)
     }
 
     private mutating func readDeclaration(_ statement: [Int]) throws {
@@ -62,14 +88,13 @@ struct EffectFileReader {
         switch first.text {
         case "uniform":
             for parameter in try UniformReader.parameters(statement, in: tokens) {
-                guard !parameters.contains(where: { $0.name == parameter.name }) else {
-                    throw invalid("\(parameter.name.quoted) is declared twice")
-                }
-                parameters.append(parameter)
+                try add(parameter)
             }
             consumed.formUnion(statement)
         case "precision":
             consumed.formUnion(statement)
+        case "varying" where adaptation != nil, "in" where adaptation != nil:
+            throw invalid("no vertex shader sets this. Put the file's .vs beside it.")
         case "layout", "shared", "buffer", "in", "out", "varying", "attribute":
             throw invalid(
                 "an effect cannot declare `\(first.text)` variables. Its inputs are its "
@@ -86,19 +111,13 @@ struct EffectFileReader {
         case ("pragma", "linear"):
             wantsLinear = true
         case ("pragma", "pass"):
-            guard passes.count < Self.passLimit else {
-                throw HalationError(
-                    .limitExceeded, "an effect has at most \(Self.passLimit) passes")
-            }
-            passes.append(
-                try EffectPass(
+            try add(
+                EffectPass(
                     Array(words.dropFirst(2)), pictures: pictures,
                     functions: outline.functions.map(\.name), parameters: parameters))
         case ("pragma", let word?) where word.suggestion(among: ["linear", "pass"]).hasSuffix("?"):
             throw invalid(
                 "no pragma is named \(word.quoted).\(word.suggestion(among: ["linear", "pass"]))")
-        case ("include", _):
-            throw invalid("an effect is one file, and cannot use #include")
         case ("version", _), ("extension", _), ("pragma", _), ("line", _):
             break
         default:
@@ -112,13 +131,15 @@ struct EffectFileReader {
     }
 
     private mutating func findReads() throws {
-        let graph = CallGraph(outline, tokens: tokens)
+        let graph = CallGraph(outline, inPlaceReads: adaptation?.inPlaceReads)
+        let readable = Set(pictures + samplers).sorted()
         line = nil
-        reads[kind.rawValue] = graph.reads(from: kind.rawValue, of: pictures)
+        reads[entry] = graph.reads(from: entry, of: readable)
         for (index, pass) in passes.enumerated() {
-            guard case .function(let function, _) = pass.work else { continue }
-            let found = graph.reads(from: function, of: pictures)
-            let unfilled = passes[index...].map(\.name)
+            guard let function = pass.function else { continue }
+            let found = graph.reads(from: function, of: readable)
+            // All the passes of an adapted file share one `main`, which so names every buffer.
+            let unfilled = adaptation == nil ? passes[index...].map(\.name) : []
             if let early = found.first(where: { unfilled.contains($0.name) }) {
                 throw invalid("the pass \(pass.name) reads \(early.name) before it is filled")
             }
@@ -126,33 +147,20 @@ struct EffectFileReader {
         }
     }
 
-    private mutating func writeCode(offering offered: [String]) {
+    private mutating func writeCode(offering offered: [String]) throws -> CodeWriter {
         let names = Set(tokens.filter { $0.kind == .name }.map(\.text))
-        builtIns = names.intersection(offered + pictures).subtracting(outline.globalNames)
-        let global = outline.globalNames.union(builtIns)
-        var renamed: Set<Int> = []
-        var previous = ""
-        for (index, token) in tokens.enumerated() {
-            let isMember = previous == "." || outline.memberTokens.contains(index)
-            if token.kind == .name, global.contains(token.text), !isMember, previous != "#" {
-                renamed.insert(index)
-            }
-            if token.isCode { previous = token.text }
-            if token.kind == .comment || consumed.contains(index) {
-                // Lines keep their numbers, so that errors point at the user's own.
-                code.append(" " + token.text.filter { $0 == "\n" })
-            } else {
-                code.append(token.text, takesPrefix: renamed.contains(index))
-            }
+            .subtracting(outline.globalNames)
+        let prefix = adaptation == nil ? "" : Adaptation.prefix
+        builtIns = Set((offered + pictures).filter { names.contains(prefix + $0) })
+        let declared = builtIns.map { prefix + $0 } + samplers + parameters.map(\.name)
+        let writer = CodeWriter(outline, offered: Set(declared), consumed: consumed)
+        let derivatives = writer.supplied.intersection(CodeWriter.derivativeWords)
+        if kind == .color, let use = outline.uses(of: derivatives).first {
+            line = tokens[use].line
+            throw invalid(
+                "`color` sees one pixel, and so has no \(tokens[use].text). Use `effect`.")
         }
-        for assignment in outline.initializers {
-            for index in assignment {
-                let isAdjacent = assignment.contains(index - 1)
-                reset.append(isAdjacent ? "" : " ")
-                reset.append(tokens[index].text, takesPrefix: renamed.contains(index))
-            }
-            reset.append(";")
-        }
+        return writer
     }
 
     private func invalid(_ message: String) -> HalationError {

@@ -4,7 +4,7 @@ import HalationCore
 public struct EffectParameter: Hashable, Sendable {
     /// The key that sets it.
     public let name: String
-    /// Its GLSL type, such as `float` or `vec3`.
+    /// Its GLSL type, such as `float`, `vec3` or `sampler2D`.
     public let type: String
     /// What it does.
     public internal(set) var summary = ""
@@ -16,7 +16,26 @@ public struct EffectParameter: Hashable, Sendable {
     public internal(set) var isColor = false
     /// The words that it may be, if it is a menu.
     public internal(set) var menu: [String] = []
+    /// The number that the shader gets for each of those words.
+    var menuValues: [Double] = []
     package var initial = SIMD4<Double>.zero
+    var image: Image?
+
+    /// What only an image parameter has.
+    struct Image: Hashable {
+        enum Wrap: String, CaseIterable {
+            case clamp, `repeat`, mirror
+        }
+
+        /// Its default, from the effect's own folder.
+        var path = ""
+        /// What lies beyond its edges.
+        var wrap = Wrap.clamp
+        /// Whether it is a picture that is brought into the working colour space, and not data.
+        var isColor = false
+    }
+
+    static let imageType = "sampler2D"
 
     static let componentCounts = [
         "float": 1, "int": 1, "bool": 1, "vec2": 2, "vec3": 3, "vec4": 4,
@@ -25,15 +44,17 @@ public struct EffectParameter: Hashable, Sendable {
 
     var componentCount: Int { Self.componentCounts[type] ?? 1 }
 
+    /// Whether it is set to the path of a still picture.
+    public var isImage: Bool { type == Self.imageType }
+
     /// Whether it takes whole steps, and so cannot lie between two keyframes' values.
     package var isDiscrete: Bool { type == "bool" || !menu.isEmpty }
 
     /// The value that it has unless it is set.
     public var defaultValue: ParameterValue {
         if type == "bool" { return ParameterValue(initial.x != 0) }
-        if let index = Int(exactly: initial.x), menu.indices.contains(index) {
-            return ParameterValue(menu[index])
-        }
+        if let image { return ParameterValue(image.path) }
+        if let index = menuValues.firstIndex(of: initial.x) { return ParameterValue(menu[index]) }
         guard isColor else { return ParameterValue((0..<componentCount).map { initial[$0] }) }
         let alpha = componentCount == 4 ? initial.w : 1
         return ParameterValue(
@@ -60,15 +81,19 @@ public struct EffectParameter: Hashable, Sendable {
     }
 
     private func numbers(in value: ParameterValue) -> [Double]? {
+        // A menu's word may look like a number.
+        if let index = menu.firstIndex(where: { ParameterValue($0) == value }) {
+            return [menuValues[index]]
+        }
         switch value.form {
         case .truth(let truth):
             return type == "bool" ? [truth ? 1 : 0] : nil
         case .word(let word) where componentCount >= 3 && !type.hasPrefix("i"):
             return Color(word).map { color in (0..<componentCount).map { color.components[$0] } }
         case .word(let word):
-            return menu.firstIndex { $0.lowercased() == word.lowercased() }.map { [Double($0)] }
+            return menu.firstIndex { $0.lowercased() == word.lowercased() }.map { [menuValues[$0]] }
         case .numbers(let numbers) where isDiscrete:
-            let choices = (0..<max(menu.count, type == "bool" ? 2 : 0)).map { [Double($0)] }
+            let choices = (type == "bool" ? [0, 1] : menuValues).map { [$0] }
             return choices.contains(numbers) ? numbers : nil
         case .numbers(let numbers) where numbers.count == 3 && componentCount == 4 && isColor:
             return numbers + [1]

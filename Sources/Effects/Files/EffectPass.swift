@@ -10,11 +10,23 @@ struct EffectPass {
         case function(String, scale: Double)
         /// The engine's Gaussian of an earlier picture. Sigma is a parameter's name or a number.
         case blur(String, sigma: String)
+        /// A function whose four numbers are kept as they are, at the picture's size or its own.
+        case data(String, sides: [SizeFormula]?)
     }
 
     let name: String
     let work: Work
 
+    /// The file's function that fills the buffer, unless the engine does.
+    var function: String? {
+        switch work {
+        case .function(let function, _), .data(let function, _): function
+        case .blur: nil
+        }
+    }
+}
+
+extension EffectPass {
     /// Reads the words after `pass`, given what the file has declared so far.
     init(
         _ words: [String], pictures: [String], functions: [String], parameters: [EffectParameter]

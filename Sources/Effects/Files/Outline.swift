@@ -16,8 +16,17 @@ struct Outline {
     private(set) var memberTokens: Set<Int> = []
     /// The variables that are not constant, with the tokens that assign their first value.
     private(set) var initializers: [[Int]] = []
+    /// The numbers, vectors and matrices that have no first value.
+    private(set) var unsetVariables: [(type: String, name: Int)] = []
+    private(set) var macros: Set<String> = []
+    /// Where each macro that takes no arguments is first defined.
+    private var plainMacros: [String: Int] = [:]
 
-    private let tokens: [Token]
+    let tokens: [Token]
+
+    private static let numberTypes = Set(
+        ["float", "int", "uint", "bool"]
+            + ["vec", "ivec", "uvec", "bvec", "mat"].flatMap { type in (2...4).map { "\(type)\($0)" } })
 
     init(_ tokens: [Token]) {
         self.tokens = tokens
@@ -42,7 +51,26 @@ struct Outline {
         // what is wrong with it.
         _ = addFunction(statement)
         for directive in directives where directive.count > 2 && text(directive[1]) == "define" {
-            globalNames.insert(text(directive[2]))
+            let name = text(directive[2])
+            macros.insert(name)
+            if tokens[directive[2]...].dropFirst().first?.text != "(", plainMacros[name] == nil {
+                plainMacros[name] = directive[2]
+            }
+        }
+        globalNames.formUnion(macros)
+    }
+
+    /// The tokens that stand for one of some global names, and not for a member of that name.
+    func uses(of names: Set<String>) -> [Int] {
+        var previous = ""
+        return tokens.indices.filter { index in
+            let token = tokens[index]
+            defer { if token.isCode { previous = token.text } }
+            guard token.kind == .name, names.contains(token.text), previous != "#" else {
+                return false
+            }
+            let isMember = previous == "." || memberTokens.contains(index)
+            return !isMember || plainMacros[token.text].map { $0 < index } == true
         }
     }
 
@@ -83,6 +111,9 @@ struct Outline {
         let words = statement.map(text)
         guard words.first != "precision" else { return }
         let isVariable = !isConditional && !words.contains("const") && words.first != "uniform"
+        // In `float[2] pair;`, it is the type that makes an array.
+        let unqualified = words.drop(while: UniformReader.precisions.contains)
+        let type = unqualified.dropFirst().first == "[" ? nil : unqualified.first
         var depth = 0
         var assignment: [Int]?
         var name: Int?
@@ -104,6 +135,9 @@ struct Outline {
                 if depth == 0 {
                     name = index
                     globalNames.insert(words[position])
+                    if isVariable, ",;".contains(next), let type, Self.numberTypes.contains(type) {
+                        unsetVariables.append((type, index))
+                    }
                 } else if words.contains("struct") {
                     memberTokens.insert(index)
                 }

@@ -1,7 +1,7 @@
 /// A word, number, sign or comment of GLSL. Halation reads only as much of the language as it
 /// takes to find a file's parameters and rename its globals; glslang checks the rest.
 struct Token {
-    enum Kind { case name, number, sign, comment, space }
+    enum Kind { case name, number, sign, string, comment, space }
 
     var kind: Kind
     var text: String
@@ -10,6 +10,9 @@ struct Token {
     var isInDirective: Bool
 
     var isCode: Bool { kind != .comment && kind != .space }
+
+    /// A space in its place, and the line ends that it holds.
+    var blanked: String { " " + text.filter { $0 == "\n" } }
 
     /// A comment's words, without its marks.
     var commentText: String {
@@ -53,6 +56,9 @@ struct Token {
         case ("/", "*"):
             let close = rest.dropFirst(2).firstRange(of: "*/".utf8)
             return (.comment, close?.upperBound ?? rest.endIndex)
+        case ("\"", _):
+            let close = end { $0 != "\"" && $0 != "\n" }
+            return (.string, rest[close...].first == UInt8(ascii: "\"") ? close + 1 : close)
         case ("\\", "\n"):
             return (.space, rest.startIndex + 2)
         case ("\n", _):

@@ -4,6 +4,7 @@ import HalationCore
 ///
 ///     uniform float radius = 24.0; // [0, 200] px How far the glow reaches.
 ///     uniform vec2 direction; // = vec2(1.0, 0.0)
+///     uniform sampler2D paper = "paper.png"; // [repeat] What to print on.
 enum UniformReader {
     static let precisions = ["highp", "mediump", "lowp"]
 
@@ -11,9 +12,9 @@ enum UniformReader {
     static func parameters(_ statement: [Int], in tokens: [Token]) throws -> [EffectParameter] {
         let words = statement.dropFirst().drop { precisions.contains(tokens[$0].text) }
         guard let start = words.first, let end = words.last, case let type = tokens[start].text,
-            EffectParameter.componentCounts[type] != nil
+            EffectParameter.componentCounts[type] != nil || type == EffectParameter.imageType
         else {
-            throw invalid("a parameter must be a float, an int, a bool, or a vector of numbers")
+            throw invalid("a parameter must be a float, an int, a bool, a vector of numbers, or a sampler2D")
         }
         let comment = tokens[end...].dropFirst().first { $0.kind != .space || $0.text == "\n" }
         let remark = comment?.kind == .comment ? comment?.commentText ?? "" : ""
@@ -38,6 +39,9 @@ enum UniformReader {
         guard let name = code.first, name.kind == .name, code.count == 1 || code[1].text == "="
         else { throw invalid("a parameter is declared as in `uniform float amount = 0.5;`") }
         var parameter = EffectParameter(name: name.text, type: type)
+        if parameter.isImage {
+            return try image(parameter, initial: code.dropFirst(2), remark: remark)
+        }
         var remark = remark[...]
         let inner = declarator.first { $0.kind == .comment && $0.commentText.hasPrefix("=") }
         var initial = code.count > 1 ? code.dropFirst().map(\.text).joined() : inner?.commentText
@@ -61,6 +65,40 @@ enum UniformReader {
         return parameter
     }
 
+    private static func image(
+        _ declared: EffectParameter, initial: ArraySlice<Token>, remark: String
+    ) throws -> EffectParameter {
+        var (parameter, image) = (declared, EffectParameter.Image())
+        if let path = initial.first {
+            guard path.kind == .string, initial.count == 1 else {
+                throw invalid("an image's default is a path in quotes")
+            }
+            image.path = String(path.text.dropFirst().dropLast())
+        }
+        let (annotation, summary) = split(remark[...])
+        for word in (annotation ?? "").lowercased().split(whereSeparator: { !$0.isLetter }) {
+            if let wrap = EffectParameter.Image.Wrap(rawValue: String(word)) {
+                image.wrap = wrap
+            } else if word == "color" || word == "colour" {
+                image.isColor = true
+            } else {
+                throw invalid(
+                    "\(String(word).quoted) does not annotate an image. Use [clamp], [repeat] or "
+                        + "[mirror], and [color] for a picture that is shown.")
+            }
+        }
+        (parameter.image, parameter.summary) = (image, summary)
+        return parameter
+    }
+
+    /// What stands in the brackets that open a remark, and the words after them.
+    private static func split(_ remark: Substring) -> (annotation: String?, summary: String) {
+        guard remark.hasPrefix("["), let close = remark.firstIndex(of: "]") else {
+            return (nil, remark.trimmed)
+        }
+        return (remark[..<close].dropFirst().trimmed, remark[close...].dropFirst().trimmed)
+    }
+
     /// A literal, or a constructor of literals such as `vec3(1, .4, .2)`.
     private static func constant(_ text: String) -> ParameterValue {
         let inner = text.hasSuffix(")") ? text.drop { $0 != "(" }.dropFirst().dropLast() : text[...]
@@ -75,10 +113,9 @@ enum UniformReader {
 
     private static func annotate(_ parameter: inout EffectParameter, with remark: Substring) throws
     {
-        parameter.summary = remark.trimmed
-        guard remark.hasPrefix("["), let close = remark.firstIndex(of: "]") else { return }
-        let annotation = remark[..<close].dropFirst().trimmed
-        parameter.summary = remark[close...].dropFirst().trimmed
+        let (annotation, summary) = split(remark)
+        parameter.summary = summary
+        guard let annotation else { return }
         let bounds = annotation.split(separator: ",").map { Double($0.trimmed) }
         if ["color", "colour"].contains(annotation.lowercased()),
             ["vec3", "vec4"].contains(parameter.type)
@@ -86,6 +123,7 @@ enum UniformReader {
             parameter.isColor = true
         } else if annotation.contains("|"), parameter.type == "int" {
             parameter.menu = annotation.split(separator: "|").map(\.trimmed)
+            parameter.menuValues = parameter.menu.indices.map(Double.init)
         } else if bounds.count == 2, let low = bounds[0], let high = bounds[1], low <= high {
             parameter.range = low...high
             let unit = parameter.summary.prefix { !$0.isWhitespace }

@@ -9,6 +9,11 @@ package struct FramePlan: Hashable, Sendable {
     package var format: FrameFormat
     /// Whether 8-bit samples are dithered. Only effects make gradients that would band.
     package var dithers = false
+    /// The images that its effects read. Streams count them on from the last source frame.
+    var images: [EffectImage] = []
+
+    /// All the frames that its streams read.
+    package func frames(from sources: [Frame]) -> [Frame] { sources + images.map(\.frame) }
 
     /// Whether later passes read a pass's buffer as a stream, and whether as a texture.
     package func reading(ofBuffer index: Int) -> (isStreamed: Bool, isSampled: Bool) {
@@ -48,7 +53,7 @@ package struct Pass: Hashable, Sendable {
 /// A frame's stream gives code values, with alpha from 0 to 1.
 package struct Stream: Hashable, Sendable {
     package enum Image: Hashable, Sendable {
-        /// One of the source frames.
+        /// One of the source frames, or of the images after them.
         case frame(Int)
         /// The result of the pass with this index.
         case buffer(Int)

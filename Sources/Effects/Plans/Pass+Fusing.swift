@@ -2,10 +2,10 @@ import HalationCore
 
 extension Pass {
     /// The one dispatch that draws the first `size` pixels of a picture.
-    init(drawing picture: Picture, size: Size, fillsBuffer: Bool) {
+    init(drawing picture: Picture, size: Size, premultiplies: Bool) {
         self.init(size: size)
         program.result = add(picture, origin: .zero)
-        program.fillsBuffer = fillsBuffer
+        program.premultiplies = premultiplies
         // GLSL has no empty arrays.
         if values.isEmpty { values = [.zero] }
         program.valueCount = values.count
@@ -35,11 +35,12 @@ extension Pass {
             switch input {
             case .fused(let picture, let offset):
                 pictures[name] = add(picture, origin: origin &+ offset)
-            case .texture(let buffer, let size, let bounds):
+            case .texture(let buffer, let size, let bounds, let alpha):
                 let area = call.file.area(of: bounds)
                 pictures[name] = .texture(
-                    textures.indexAppendingIfAbsent(buffer), slot: values.count)
+                    textures.indexAppendingIfAbsent(buffer), slot: values.count, alpha: alpha)
                 addMap(scale: area.extent / size.vector, offset: area.origin / size.vector)
+                if call.file.samplers.contains(name) { addMap(scale: bounds.extent, offset: .zero) }
             }
         }
         program.stages.append(
@@ -60,9 +61,9 @@ extension Pass {
 }
 
 extension EffectFile {
-    /// The rectangle over which `uv` runs from 0 to 1. A transition's starts at the bottom.
+    /// The rectangle over which `uv` runs from 0 to 1.
     fileprivate func area(of bounds: Rectangle) -> Rectangle {
-        guard kind == .transition else { return bounds }
+        guard startsAtBottom else { return bounds }
         return Rectangle(origin: [bounds.origin.x, bounds.end.y], extent: bounds.extent * [1, -1])
     }
 }

@@ -27,7 +27,7 @@ package struct Picture {
         /// A picture that is read in place. Its first pixel lies at `origin`.
         case fused(Picture, origin: SIMD2<Int> = .zero)
         /// A buffer that is read anywhere. `bounds` is where `uv` runs from 0 to 1 in it.
-        case texture(buffer: Int, size: Size, bounds: Rectangle)
+        case texture(buffer: Int, size: Size, bounds: Rectangle, alpha: Program.Alpha = .weight)
     }
 
     /// The pixels that it has.
@@ -116,10 +116,13 @@ package struct Moment: Sendable {
     package var pixelScale: Double
     /// How far a transition has come.
     package var progress = 0.0
+    /// The film's frames a second.
+    package var frameRate: Double
 
-    package init(time: Double = 0, frame: Int = 0, pixelScale: Double = 1) {
+    package init(time: Double = 0, frame: Int = 0, pixelScale: Double = 1, frameRate: Double = 30) {
         self.time = time
         self.frame = frame
         self.pixelScale = pixelScale
+        self.frameRate = frameRate
     }
 }

@@ -33,29 +33,41 @@ extension PlanBuilder {
     ) throws -> Picture {
         let file = use.definition.file
         dithers = true
-        var pictures: [String: Picture] = [:]
+        var run = Run(use: use, model: inputs[0], moment: moment)
         for (name, input) in zip(file.inputs, inputs) {
             let picture = file.wantsLinear ? try step("to-linear", on: input) : input
-            pictures[name] = shared(picture, readers: file.readerCount(of: name))
+            run.pictures[name] = shared(picture, readers: file.readerCount(of: name))
+        }
+        for parameter in file.parameters {
+            guard let image = use.definition.images[parameter.name] else { continue }
+            run.textures[parameter.name] = try texture(of: image, for: parameter, in: file)
         }
         for pass in file.passes {
-            let picture: Picture
-            switch pass.work {
-            case .function(let function, let scale):
-                picture = calling(
-                    function, of: use, on: pictures, like: inputs[0], scale: scale, at: moment)
-            case .blur(let name, let sigma):
-                guard let input = pictures[name] else { continue }
-                let index = file.parameters.firstIndex { $0.name == sigma }
-                let length = index.map { use.arguments[$0].x } ?? Double(sigma) ?? 0
-                let scale = input.bounds.extent / inputs[0].bounds.extent
-                picture = blurred(input, sigma: length * moment.pixelScale * scale.max())
-            }
-            pictures[pass.name] = shared(picture, readers: file.readerCount(of: pass.name))
+            try locating(file: file.name) { try fill(pass, in: &run) }
         }
-        let result = calling(
-            file.kind.rawValue, of: use, on: pictures, like: inputs[0], scale: 1, at: moment)
+        let result = calling(file.entry, in: run)
         return file.wantsLinear ? try step("from-linear", on: result) : result
+    }
+
+    private mutating func fill(_ pass: EffectPass, in run: inout Run) throws {
+        let picture: Picture
+        switch pass.work {
+        case .function(let function, let scale):
+            picture = calling(function, in: run, scale: scale)
+        case .blur(let name, let sigma):
+            guard let input = run.pictures[name] else { return }
+            let length = run.numbers[sigma] ?? Double(sigma) ?? 0
+            let scale = input.bounds.extent / run.model.bounds.extent
+            picture = blurred(input, sigma: length * run.moment.pixelScale * scale.max())
+        case .data(let function, let sides):
+            let data = calling(function, in: run, size: try sides.map(run.size))
+            run.textures[pass.name] = .texture(
+                buffer: buffer(of: data, alpha: .data), size: data.size, bounds: data.bounds,
+                alpha: .data)
+            return
+        }
+        let readers = run.use.definition.file.readerCount(of: pass.name)
+        run.pictures[pass.name] = shared(picture, readers: readers)
     }
 
     /// The picture in a form that several passes can read without each working it out again.
@@ -67,15 +79,14 @@ extension PlanBuilder {
         return isCrowded || (readers > 1 && isCheap != true) ? stored(picture) : picture
     }
 
-    /// A picture of one of an effect's functions, at a share of `model`'s size.
+    /// A picture of one of an effect's functions, at a share of the clip's size or at its own.
     private mutating func calling(
-        _ function: String, of use: EffectUse, on pictures: [String: Picture], like model: Picture,
-        scale: Double, at moment: Moment
+        _ function: String, in run: Run, scale: Double = 1, size own: Size? = nil
     ) -> Picture {
-        let file = use.definition.file
-        let size = Size(SIMD2((model.size.vector * scale).rounded(.up)))
+        let (use, model, file) = (run.use, run.model, run.use.definition.file)
+        let size = own ?? Size(SIMD2((model.size.vector * scale).rounded(.up)))
         let share = size.vector / model.size.vector
-        var moment = moment
+        var moment = run.moment
         moment.pixelScale *= scale
         var call = Picture.Call(
             file: file, function: function,
@@ -83,9 +94,10 @@ extension PlanBuilder {
                 $0.isInPixels ? $1 * moment.pixelScale : $1
             },
             transfer: format.color.transfer, moment: moment, table: use.definition.table)
-        if file.kind == .color, function == file.kind.rawValue { call.pixel = pictures["source"] }
+        if file.kind == .color, function == file.entry { call.pixel = run.pictures["source"] }
         for read in file.reads[function] ?? [] {
-            guard let picture = pictures[read.name] else { continue }
+            if let texture = run.textures[read.name] { call.inputs.append((read.name, texture)) }
+            guard let picture = run.pictures[read.name] else { continue }
             let input: Picture.Input =
                 read.isInPlace
                 ? .fused(resized(picture, to: size))
@@ -94,7 +106,7 @@ extension PlanBuilder {
         }
         let bounds = Rectangle(
             origin: model.bounds.origin * share, extent: model.bounds.extent * share)
-        return Picture(size: size, bounds: bounds, recipe: .call(call))
+        return Picture(size: size, bounds: own.map(Rectangle.init) ?? bounds, recipe: .call(call))
     }
 
     /// What reading a picture bilinearly at each pixel of another size gives.
@@ -105,6 +117,34 @@ extension PlanBuilder {
             Axis(count: size.width, step: step.x), Axis(count: size.height, step: step.y)
         )
         return resampled(picture, across: across, down: down)
+    }
+}
+
+/// One use of an effect while its passes are planned.
+private struct Run {
+    let use: EffectUse
+    /// The picture whose pixels the result has.
+    let model: Picture
+    let moment: Moment
+    /// What its code can read so far. The textures are in buffers already.
+    var pictures: [String: Picture] = [:]
+    var textures: [String: Picture.Input] = [:]
+
+    /// The first number of each parameter.
+    var numbers: [String: Double] {
+        Dictionary(
+            uniqueKeysWithValues: zip(use.definition.file.parameters, use.arguments).map {
+                ($0.name, $1.x)
+            })
+    }
+
+    func size(from sides: [SizeFormula]) throws -> Size {
+        var variables = numbers
+        (variables["WIDTH"], variables["HEIGHT"]) = (model.bounds.extent.x, model.bounds.extent.y)
+        let lengths = sides.map { $0.value(with: variables) }.map { $0 >= 1 ? Int(min($0, 1e9)) : 1 }
+        let size = Size(SIMD2(lengths))
+        try Limits.check(size)
+        return size
     }
 }
 

@@ -67,7 +67,7 @@ extension PlanBuilder {
     }
 
     /// The frame's own RGB, turned for display.
-    private func upright(_ source: SourceView) throws -> Picture {
+    func upright(_ source: SourceView) throws -> Picture {
         let turn = source.orientation
         let size = turn.isTransposed ? source.format.size.transposed : source.format.size
         var stream = Stream(.frame(source.index), size: size)
@@ -85,7 +85,7 @@ extension PlanBuilder {
     }
 
     /// The picture in the working colour space, tone-mapped if it is too bright for that.
-    private func converted(_ picture: Picture, from source: ColorSpace) throws -> Picture {
+    func converted(_ picture: Picture, from source: ColorSpace) throws -> Picture {
         let target = format.color
         guard (source.transfer, source.primaries) != (target.transfer, target.primaries) else {
             return picture

@@ -4,15 +4,19 @@ import HalationCore
 /// only where something reads a picture's neighbouring pixels, or reads it from two places.
 package struct PlanBuilder {
     let format: FrameFormat
+    let sourceCount: Int
+    var images: [EffectImage] = []
     var passes: [Pass] = []
     var dithers = false
 
     /// The fewest samplers that Vulkan promises a shader.
     static let imageLimit = 16
 
-    /// A builder for a frame in `format`, whose colour space the effects work in.
-    package init(format: FrameFormat) {
+    /// A builder for a frame in `format`, whose colour space the effects work in, that is made
+    /// from `sourceCount` source frames.
+    package init(format: FrameFormat, sourceCount: Int) {
         self.format = format
+        self.sourceCount = sourceCount
     }
 
     /// Ends the plan with a pass that writes `picture` as the frame.
@@ -20,9 +24,9 @@ package struct PlanBuilder {
         let encoding = ColorMatrix.encoding(format)
         let encoded = try step(
             "encode", encoding.rows + [[format.pixels.maximum, 0, 0, 0]], on: picture)
-        passes.append(Pass(drawing: encoded, size: format.size, fillsBuffer: false))
+        passes.append(Pass(drawing: encoded, size: format.size, premultiplies: false))
         return FramePlan(
-            passes: passes, format: format, dithers: dithers && format.pixels.depth == 8)
+            passes: passes, format: format, dithers: dithers && format.pixels.depth == 8, images: images)
     }
 
     /// A plan that hands on the first source frame as it is.
@@ -31,14 +35,14 @@ package struct PlanBuilder {
     }
 
     /// The index of a buffer that holds the picture, which is drawn now unless it is one already.
-    mutating func buffer(of picture: Picture) -> Int {
-        if case .stream(let stream) = picture.recipe, case .buffer(let index) = stream.image,
+    mutating func buffer(of picture: Picture, alpha: Program.Alpha = .weight) -> Int {
+        if alpha == .weight, case .stream(let stream) = picture.recipe, case .buffer(let index) = stream.image,
             stream == Stream(.buffer(index), size: passes[index].size)
         {
             return index
         }
         return passes.indexAppendingIfAbsent(
-            Pass(drawing: picture, size: picture.size, fillsBuffer: true))
+            Pass(drawing: picture, size: picture.size, premultiplies: alpha == .weight))
     }
 
     /// The picture, drawn into a buffer.
@@ -80,7 +84,7 @@ package struct PlanBuilder {
     func core(_ name: String, _ arguments: [SIMD4<Double>]) throws -> Picture.Call {
         let file = try BuiltInShaders.core(name)
         return Picture.Call(
-            file: file, function: file.kind.rawValue, arguments: arguments,
+            file: file, function: file.entry, arguments: arguments,
             transfer: format.color.transfer)
     }
 }

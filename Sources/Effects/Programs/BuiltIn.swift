@@ -17,10 +17,11 @@ struct BuiltIn {
         BuiltIn(name: "time", type: "float", slot: 2, components: "x"),
         BuiltIn(name: "frame", type: "int", slot: 2, components: "y"),
         BuiltIn(name: "progress", type: "float", slot: 2, components: "z"),
+        BuiltIn(name: "frameRate", type: "float", slot: 2, components: "w"),
     ]
 
     static func names(for kind: EffectFile.Kind) -> [String] {
-        ["uv", "resolution", "pixelScale", "time", "frame", "hdr", "toLinear", "fromLinear"]
+        ["uv", "resolution", "pixelScale", "time", "frame", "frameRate", "hdr", "toLinear", "fromLinear"]
             + (kind == .transition ? ["progress", "ratio"] : [])
     }
 
@@ -34,7 +35,7 @@ struct BuiltIn {
         return [
             SIMD4(resolution.x, resolution.y, moment.pixelScale, resolution.x / resolution.y),
             SIMD4(
-                used("time", moment.time), used("frame", Double(moment.frame)), moment.progress, 0),
+                used("time", moment.time), used("frame", Double(moment.frame)), moment.progress, moment.frameRate),
         ]
     }
 }

@@ -9,8 +9,17 @@ package struct Program: Hashable, Sendable {
         case stage(Int)
         /// One of the pass's streams at this pixel. Those from buffers are premultiplied.
         case stream(Int, isPremultiplied: Bool)
-        /// One of the pass's textures, anywhere. The slot takes `uv` to its coordinates.
-        case texture(Int, slot: Int)
+        /// One of the pass's textures, anywhere. The slot takes `uv` to its coordinates, and the
+        /// next one holds a sampler's size.
+        case texture(Int, slot: Int, alpha: Alpha)
+    }
+
+    /// What the fourth number of a buffer's pixels is.
+    enum Alpha {
+        /// An alpha, by which the colours are premultiplied.
+        case weight
+        /// Data like the other three.
+        case data
     }
 
     /// One run of one function of an effect file.
@@ -28,8 +37,8 @@ package struct Program: Hashable, Sendable {
 
     var stages: [Stage] = []
     var result = Operand.stage(0)
-    /// Whether the result goes to a buffer, and so is premultiplied.
-    var fillsBuffer = false
+    /// Whether the result is premultiplied, as it is for a picture's buffer.
+    var premultiplies = false
     package internal(set) var valueCount = 1
     package internal(set) var streamCount = 0
     package internal(set) var textureCount = 0

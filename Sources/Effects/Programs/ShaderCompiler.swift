@@ -31,7 +31,7 @@ package struct ShaderCompiler: Sendable {
     /// Compiles each function of a file that the engine runs, to find its errors before a render.
     package func check(_ file: EffectFile) throws {
         for function in file.reads.keys.sorted() {
-            let takesPixel = file.kind == .color && function == file.kind.rawValue
+            let takesPixel = file.kind == .color && function == file.entry
             let stage = Program.Stage(
                 file: file, function: function, transfer: .sdr, slot: 0,
                 pixel: takesPixel ? .stream(0, isPremultiplied: false) : nil)
@@ -84,6 +84,7 @@ package struct ShaderCompiler: Sendable {
         for index in program.stages.indices {
             text = text.replacing(Program.prefix(ofStage: index), with: "")
         }
+        text = text.replacing("halation_", with: "")
         let fields = text.split(separator: ":", maxSplits: 2)
         let onlyFile = program.stages.count == 1 ? program.stages[0].file.name : nil
         guard fields.count == 3, let number = Int(fields[0]), let line = Int(fields[1]) else {
@@ -96,7 +97,8 @@ package struct ShaderCompiler: Sendable {
         }
         let stage = program.stages[number - 1]
         guard line >= Program.entryLine else {
-            return HalationError(.invalidShader, message, file: stage.file.name, place: "\(line)")
+            return HalationError(.invalidShader, message)
+                .located(atLine: line, among: stage.file.origins, of: stage.file.name)
         }
         let signature = "vec4 \(stage.function)(\(stage.pixel == nil ? "vec2 uv" : "vec4 pixel"))"
         let hint =

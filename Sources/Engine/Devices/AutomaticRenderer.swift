@@ -8,6 +8,8 @@ final class AutomaticRenderer: Renderer {
     private let gpu: Guarded<(any Renderer)?>
     /// Opened for the first shader that the CPU renderer cannot run.
     private let standIn = Guarded<(any Renderer)?>(nil)
+    /// What the CPU renderer has turned down, since finding that out again can take seconds.
+    private let refusals = Memo<[Program], Guarded<Unsupported?>>(capacity: 256)
     /// Whether the CPU was asked for by name, so that nothing may stand in for it.
     private let isCPUOnly: Bool
 
@@ -38,10 +40,14 @@ final class AutomaticRenderer: Renderer {
     }
 
     private func renderWithoutGPU(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
+        let refusal = refusals.value(for: plan.passes.map(\.program)) { Guarded(nil) }
         do {
+            if let known = refusal.current { throw known }
             return try cpu.render(plan, from: sources)
         } catch let unsupported as Unsupported {
             let (renderer, warning) = try standIn(for: unsupported)
+            // Other parameters may suit the CPU, so with no stand-in it is asked again.
+            refusal.withLock { $0 = unsupported }
             var rendering = try renderer.render(plan, from: sources)
             rendering.warning = warning
             return rendering

@@ -4,6 +4,7 @@ import HalationTimeline
 
 /// An effect or a transition that has been found, with a curve for each of its parameters.
 struct BoundEffect: Sendable {
+    /// With the images that the timeline gives it.
     let definition: EffectDefinition
     private let curves: [Curve]
 
@@ -11,7 +12,7 @@ struct BoundEffect: Sendable {
         _ name: String, params: [String: Animated<ParameterValue>], isTransition: Bool,
         library: EffectLibrary, place: String
     ) throws {
-        definition = try locating(place: place) { try library.definition(named: name) }
+        var definition = try locating(place: place) { try library.definition(named: name) }
         guard (definition.file.kind == .transition) == isTransition else {
             let (actual, wanted) =
                 isTransition ? ("an effect", "a transition") : ("a transition", "an effect")
@@ -20,20 +21,27 @@ struct BoundEffect: Sendable {
         }
         let parameters = definition.file.parameters
         var curves = parameters.map { Curve($0.initial) }
+        var paths: [Int: (path: String, place: String)] = [:]
         for (key, value) in params.sorted(by: { $0.key < $1.key }) {
-            let names = parameters.map(\.name)
-            guard
-                let index = names.firstIndex(of: key)
-                    ?? names.firstIndex(where: { $0.lowercased() == key.lowercased() })
-            else {
-                let hint = names.isEmpty ? " It has none." : key.suggestion(among: names)
-                throw HalationError(
-                    .unknownKey, "\(name) has no parameter \(key.quoted).\(hint)", place: place)
+            let index = try locating(place: place) { try parameters.index(ofKey: key, in: name) }
+            let (parameter, place) = (parameters[index], "\(place).params.\(key)")
+            if !parameter.isImage {
+                curves[index] = try Curve(
+                    value, place: place, isDiscrete: parameter.isDiscrete,
+                    convert: parameter.components)
+            } else if value.keyframes.count == 1 {
+                paths[index] = (value.keyframes[0].value.description, place)
+            } else {
+                throw HalationError(.invalidValue, "an image cannot have keyframes", place: place)
             }
-            curves[index] = try Curve(
-                value, place: "\(place).params.\(key)", isDiscrete: parameters[index].isDiscrete,
-                convert: parameters[index].components)
         }
+        for (index, parameter) in parameters.enumerated() where parameter.isImage {
+            let image = try locating(place: paths[index]?.place ?? place) {
+                try library.image(for: parameter, of: definition, at: paths[index]?.path)
+            }
+            definition.images[parameter.name] = image
+        }
+        self.definition = definition
         self.curves = curves
     }
 
@@ -56,5 +64,22 @@ struct BoundEffect: Sendable {
 
     func use(at time: Double) -> EffectUse {
         EffectUse(definition, arguments: curves.map { $0.value(at: time) })
+    }
+}
+
+extension [EffectParameter] {
+    /// The parameter that a key means, in any letter case, and with or without the `input` that
+    /// Core Image's keys start with.
+    fileprivate func index(ofKey key: String, in effect: String) throws -> Int {
+        let names = map(\.name)
+        let lowered = names.map { $0.lowercased() }
+        guard
+            let index = names.firstIndex(of: key) ?? lowered.firstIndex(of: key.lowercased())
+                ?? lowered.firstIndex(of: "input" + key.lowercased())
+        else {
+            let hint = names.isEmpty ? " It has none." : key.suggestion(among: names)
+            throw HalationError(.unknownKey, "\(effect) has no parameter \(key.quoted).\(hint)")
+        }
+        return index
     }
 }

@@ -73,10 +73,9 @@ private struct Composer {
         resolved.output.size = Resolution(shape.size)
         resolved.output.referenceSize = shape.referenceSize.unless(shape.size)
         resolved.output.fps = shape.fps
-        let definitions = library.definitions
         return Composition(
             timeline: resolved, size: shape.size, fps: shape.fps, frameCount: frameCount,
-            warnings: (warnings + definitions.flatMap(\.warnings)).map {
+            warnings: (warnings + library.warnings).map {
                 $0.located(file: timeline.fileName)
             },
             clips: placed,
@@ -86,7 +85,7 @@ private struct Composer {
             inputs: Array(
                 Set(
                     (timeline.clips + timeline.layers).compactMap(\.source)
-                        + definitions.compactMap(\.url) + [timeline.file].compactMap(\.self))))
+                        + library.inputs + [timeline.file].compactMap(\.self))))
     }
 
     private mutating func addMain(_ clip: Clip, place: String) throws {

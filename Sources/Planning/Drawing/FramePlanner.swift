@@ -32,7 +32,7 @@ private struct FramePlanner {
         self.frame = frame
         self.sources = sources
         self.format = format
-        builder = PlanBuilder(format: format)
+        builder = PlanBuilder(format: format, sourceCount: sources.count)
     }
 
     private var canvas: Rectangle { Rectangle(composition.size) }
@@ -73,7 +73,7 @@ private struct FramePlanner {
     private func moment(since start: Int) -> Moment {
         Moment(
             time: composition.time(ofFrame: frame - start).seconds, frame: frame - start,
-            pixelScale: composition.pixelScale)
+            pixelScale: composition.pixelScale, frameRate: composition.fps.doubleValue)
     }
 
     /// A fade starts from nothing in a clip's first frame, and reaches nothing in its last.

@@ -111,7 +111,7 @@ struct TimelineWriter {
         let name = nameOrPath(effect.name)
         guard effect != Effect(effect.name) || name.contains(":") else { return .string(name) }
         return JSON([
-            "name": name, "params": effect.params.unless([:]),
+            "name": name, "params": rebased(effect.params).unless([:]),
             "enabled": effect.enabled.unless(true), "metadata": effect.metadata,
         ])
     }
@@ -119,14 +119,26 @@ struct TimelineWriter {
     func json(_ transition: Transition) -> JSON {
         JSON([
             "name": nameOrPath(transition.name), "duration": transition.duration,
-            "params": transition.params.unless([:]), "metadata": transition.metadata,
+            "params": rebased(transition.params).unless([:]), "metadata": transition.metadata,
         ])
+    }
+
+    /// The parameters, with each image's path made to lead to the same file.
+    private func rebased(
+        _ params: [String: Animated<ParameterValue>]
+    ) -> [String: Animated<ParameterValue>] {
+        params.mapValues { value in
+            guard let only = value.keyframes.first?.value, value == Animated(only),
+                case .word(let word) = only.form, word.contains(".")
+            else { return value }
+            return Animated(ParameterValue(nameOrPath(word)))
+        }
     }
 
     /// An effect's or a font's name, made to lead to the same file from the target folder.
     private func nameOrPath(_ name: String) -> String {
         guard source.standardized.path != target?.standardized.path else { return name }
-        let files = [name, name + ".glsl"].map { URL(path: $0, in: source) }
+        let files = [name, name + ".glsl", name + ".fs"].map { URL(path: $0, in: source) }
         return files.first { $0.exists && !$0.pathExtension.isEmpty }.map(path) ?? name
     }
 

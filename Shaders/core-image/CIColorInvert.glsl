@@ -1,0 +1,2 @@
+// Makes a negative, as `invert` does.
+#include "effects/invert.glsl"

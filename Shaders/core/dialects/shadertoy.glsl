@@ -1,0 +1,27 @@
+// What comes before a Shadertoy shader.
+
+vec3 iResolution = vec3(host_resolution, 1.0);
+float iTime = host_time;
+float iGlobalTime = host_time;
+float iTimeDelta = 1.0 / host_frameRate;
+float iFrameRate = host_frameRate;
+int iFrame = host_frame;
+float iChannelTime[4] = float[4](host_time, 0.0, 0.0, 0.0);
+// A film is the same whenever it is rendered.
+vec4 iDate = vec4(2000.0, 0.0, 1.0, host_time);
+const float iSampleRate = 48000.0;
+// As a macro, it does not count as reading the channels unless it is used.
+#define iChannelResolution vec3[4](vec3(iChannel0.size, 1.0), vec3(iChannel1.size, 1.0), \
+                                   vec3(iChannel2.size, 1.0), vec3(iChannel3.size, 1.0))
+
+// Rounding puts it on the pixel's very centre, on every renderer.
+vec4 gl_FragCoord = vec4(round(host_uv * host_resolution * 16.0) / 16.0, 0.0, 1.0);
+
+void mainImage(out vec4 host_color, in vec2 host_point);
+
+// The site shows the result in 8 bits, and takes no notice of its alpha.
+vec4 host_entry(vec2 host_at) {
+    vec4 host_color;
+    mainImage(host_color, gl_FragCoord.xy);
+    return vec4(clamp(host_color.rgb, 0.0, 1.0), 1.0);
+}

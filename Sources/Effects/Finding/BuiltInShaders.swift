@@ -1,0 +1,50 @@
+import HalationCore
+
+/// The files under `Shaders/`, which are part of the binary.
+package enum BuiltInShaders {
+    private static let parsed = Memo<String, EffectFile>(capacity: embeddedFiles.count)
+
+    static let names = names(in: "effects/") + names(in: "transitions/")
+    /// Core Image's names.
+    package static let aliases = names(in: "core-image/")
+
+    static func effect(named name: String) throws -> EffectFile? {
+        let own = (names + aliases).first { $0.lowercased() == name.lowercased() }
+        return try ["effects/", "transitions/", "core-image/"].map { $0 + (own ?? "") }
+            .first { embeddedFiles[$0 + ".glsl"] != nil }.map(file)
+    }
+
+    /// One of the steps that the engine puts around users' effects.
+    static func core(_ name: String) throws -> EffectFile {
+        try file("core/" + name)
+    }
+
+    /// The text of a file that an `#include` names as `typed`.
+    static func included(_ path: String, typed: String) throws -> String {
+        guard let text = embeddedFiles[path] else {
+            let hint = typed.suggestion(among: names(in: "include/").map { $0 + ".glsl" })
+            throw HalationError(
+                .invalidShader, "the standard library has no \(typed.quoted).\(hint)")
+        }
+        return text
+    }
+
+    /// The text of a shader, such as `core/prelude`.
+    package static func text(_ path: String) -> String {
+        guard let text = embeddedFiles[path + ".glsl"] else {
+            preconditionFailure("Shaders/\(path).glsl is not embedded")
+        }
+        return text
+    }
+
+    private static func names(in folder: String) -> [String] {
+        embeddedFiles.keys.filter { $0.hasPrefix(folder) }
+            .map { String($0.dropFirst(folder.count).dropLast(".glsl".count)) }.sorted()
+    }
+
+    private static func file(_ path: String) throws -> EffectFile {
+        try parsed.value(for: path) {
+            try EffectFile(text: text(path), name: path + ".glsl", isCore: path.hasPrefix("core/"))
+        }
+    }
+}

@@ -1,0 +1,43 @@
+import FoundationEssentials
+import HalationCache
+import HalationCore
+
+/// An effect or a transition that has been found and read.
+package struct EffectDefinition: Sendable {
+    package let file: EffectFile
+    /// A `.cube` file's table, for which `file` is the engine's own shader.
+    package var table: LookupTable?
+    /// The pictures of its image parameters, once it is bound to a timeline.
+    package var images: [String: EffectImage] = [:]
+    /// The file that it came from, or nil if it is built in.
+    package var url: URL?
+    /// The other files that its code came from.
+    package var includes: [URL] = []
+    package var warnings: [HalationError] = []
+
+    /// A hash of all that decides its pixels, apart from its parameters' numbers.
+    package var digest: Digest {
+        let pictures = images.map { "\($0)=\($1.digest)" }.sorted().joined()
+        return Digest("\(file.digest)", table.map { "\($0.digest)" } ?? "", pictures)
+    }
+}
+
+/// A decoded still that an effect reads. Two are equal only if they are one.
+package struct EffectImage: Hashable, Sendable {
+    let frame: Frame
+    let orientation: Orientation
+    let digest: Digest
+
+    /// `digest` is that of the file that the frame was decoded from.
+    package init(_ frame: Frame, orientation: Orientation, digest: Digest) {
+        self.frame = frame
+        self.orientation = orientation
+        self.digest = digest
+    }
+
+    package static func == (left: Self, right: Self) -> Bool { left.frame === right.frame }
+
+    package func hash(into hasher: inout Hasher) {
+        hasher.combine(frame.serial)
+    }
+}

@@ -1,0 +1,84 @@
+import FoundationEssentials
+import HalationCache
+import HalationCore
+
+/// What an engine keeps of effects from one build to the next, so that moving a slider parses,
+/// decodes and compiles nothing.
+package final class EffectStore: Sendable {
+    private let decode: @Sendable (URL) throws -> EffectImage
+    /// Code is small and comes from several files, so it is read again and known by its text.
+    private let files = Memo<[SourceText?], EffectFile>(capacity: 128)
+    private let checked = Memo<Digest, Bool>(capacity: 1_024)
+    private let tables = FileMemo<(table: LookupTable, warnings: [HalationError])>()
+    private let images = FileMemo<EffectImage>()
+
+    /// This module reads no media, so its owner says how to decode an image.
+    package init(
+        decode: @escaping @Sendable (URL) throws -> EffectImage = { _ in
+            throw HalationError(.unsupportedMedia, "only an engine can decode an image")
+        }
+    ) {
+        self.decode = decode
+    }
+
+    /// Throws the first error in a file's code.
+    package func check(_ file: EffectFile, with compiler: ShaderCompiler) throws {
+        _ = try checked.value(for: file.digest) {
+            try compiler.check(file)
+            return true
+        }
+    }
+
+    func file(_ source: SourceText, vertex: SourceText?, name: String) throws -> EffectFile {
+        try files.value(for: [source, vertex]) {
+            try EffectFile(source, vertex: vertex, name: name)
+        }
+    }
+
+    func table(at url: URL) throws -> (table: LookupTable, warnings: [HalationError]) {
+        try tables.value(for: url) {
+            let text = try InputFile.text(at: url, limit: CubeFile.byteLimit)
+            let cube = try locating(file: url.displayPath) { try CubeFile(text) }
+            let table = cube.table
+            let warnings = cube.warnings.map { $0.located(file: url.displayPath) }
+            return ((table, warnings), table.rows.count * MemoryLayout<SIMD4<Float>>.stride)
+        }
+    }
+
+    func image(at url: URL) throws -> EffectImage {
+        try images.value(for: url) {
+            let image = try decode(url)
+            return (image, image.frame.format.byteCount)
+        }
+    }
+}
+
+/// Keeps what was made of each file until that changes, or the least recently used must make room.
+private struct FileMemo<Value: Sendable>: Sendable {
+    private struct Entry {
+        let url: URL
+        let stamp: FileStamp?
+        let value: Value
+        let byteCount: Int
+    }
+
+    private static var byteLimit: Int { 256 << 20 }
+    private static var countLimit: Int { 512 }
+
+    /// The most recently used is the last.
+    private let entries = Guarded<[Entry]>([])
+
+    func value(for url: URL, orMake make: () throws -> (Value, byteCount: Int)) rethrows -> Value {
+        let stamp = FileStamp(url)
+        let known = entries.current.last { $0.stamp == stamp && $0.url == url }
+        let (value, byteCount) = try known.map { ($0.value, $0.byteCount) } ?? make()
+        entries.withLock { entries in
+            entries = entries.filter { $0.url != url }.suffix(Self.countLimit - 1)
+            entries.append(Entry(url: url, stamp: stamp, value: value, byteCount: byteCount))
+            while entries.count > 1, entries.map(\.byteCount).reduce(0, +) > Self.byteLimit {
+                entries.removeFirst()
+            }
+        }
+        return value
+    }
+}

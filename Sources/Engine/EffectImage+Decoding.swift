@@ -1,0 +1,22 @@
+import FoundationEssentials
+import HalationCache
+
+extension EffectImage {
+    /// Decodes the still picture in a file.
+    init(decoding url: URL) throws {
+        // A name with a pattern is not taken for a sequence.
+        _ = try InputFile(url)
+        let info = try SourceInfo(probing: url)
+        self = try locating(file: url.displayPath) {
+            guard let video = info.video, video.rate == nil else {
+                throw HalationError(
+                    .unsupportedMedia, "an effect's image must be a still, such as a PNG or a JPEG")
+            }
+            let reader = try VideoReader(
+                url, info: info, video: video, settings: DecodingSettings(threads: 1))
+            let digest = try Data(contentsOf: url).withUnsafeBytes(Digest.init)
+            return EffectImage(
+                try reader.frame(before: 0), orientation: video.orientation, digest: digest)
+        }
+    }
+}
