@@ -56,6 +56,7 @@ package final class VulkanRenderer: Renderer {
             _ = Unmanaged.passRetained(output)
             throw error
         }
+        try slot.checkLoops()
         slots.put(slot, for: true)
         try output.item.invalidate()
         return rendering

@@ -251,4 +251,23 @@ struct ShaderLanguageTests {
             cache: .init(folder: nil), threads: 2, timeLimit: .milliseconds(50))
         #expect(try failure { try renderer.render(plan, from: sources) }.code == .shaderTimeout)
     }
+
+    @Test(
+        "On Vulkan too it is an error and not a torn frame, and the next frame is whole",
+        arguments: ["p.r >= 0.0", "true"])
+    func endlessLoopOnVulkan(condition: String) throws {
+        let renderer = try VulkanRenderer(cache: .init(folder: TestDevice.cacheFolder))
+        // On hardware, only a reset of the whole device would end it.
+        guard renderer.isSoftware else { try Test.cancel("It needs a software device.") }
+        let source = try Frame.noise()
+        func render(while condition: String) throws -> Frame {
+            let loop = "for (int i = 0; \(condition); ++i) p.g = fract(p.g + 0.25);"
+            let effect = try Effect(glsl: "vec4 color(vec4 p) { \(loop) return p; }", in: workspace)
+            let (plan, sources) = try Scene(source, effects: [effect]).plan()
+            return try renderer.render(plan, from: sources).frame
+        }
+        #expect(try failure { try render(while: condition) }.code == .shaderTimeout)
+        let whole = try render(while: "i < 3000")
+        #expect(source.format.size.places.allSatisfy { whole[$0, $1].x == source[$0, $1].x })
+    }
 }

@@ -23,12 +23,14 @@ struct Adaptation {
     static func of(
         _ source: SourceText, outline: Outline, vertex: SourceText?, name: String
     ) throws -> Adaptation? {
-        let functions = outline.functions.map(\.name)
         if let header = try ISFHeader(opening: outline.tokens, name: name) {
             return try Adaptation(isf: header, source, outline: outline, vertex: vertex, name: name)
         }
-        return functions.contains("mainImage")
-            ? Adaptation(shadertoy: source, outline: outline, name: name) : nil
+        // A helper may have the same name, but does not hand its result out as this does.
+        let isShadertoy = outline.functions.contains { function in
+            function.name == "mainImage" && function.parameters.contains { $0.text.hasSuffix("out") }
+        }
+        return isShadertoy ? Adaptation(shadertoy: source, outline: outline, name: name) : nil
     }
 
     /// Adds code of the engine's own.

@@ -10,12 +10,15 @@ struct CodeWriter {
     private let prefixed: Set<Int>
     private let replaced: Set<Int>
 
-    /// What `samplers.glsl` and `derivatives.glsl` define, with `halation_` before each name.
-    static let samplerWords: Set = [
-        "sampler2D", "texture", "texture2D", "textureLod", "texture2DLod", "textureGrad",
-        "texelFetch", "textureSize",
-    ]
     static let derivativeWords: Set = ["dFdx", "dFdy", "fwidth"]
+    /// The files in `Shaders/core/host` that define these words, with `halation_` before each.
+    static let suppliers: [String: Set<String>] = [
+        "samplers": [
+            "sampler2D", "texture", "texture2D", "textureLod", "texture2DLod", "textureGrad",
+            "texelFetch", "textureSize",
+        ],
+        "derivatives": derivativeWords, "powers": ["pow"],
+    ]
 
     /// What older GLSL leaves free for names, and 4.50 does not.
     private static let newKeywords: Set = [
@@ -25,15 +28,17 @@ struct CodeWriter {
     ]
 
     /// `offered` are the global names that the engine declares for the file, and `consumed` the
-    /// tokens that glslang is not to see.
-    init(_ outline: Outline, offered: Set<String>, consumed: Set<Int>) {
+    /// tokens that glslang is not to see. `mayBeForeign` is for another host's conventions.
+    init(_ outline: Outline, offered: Set<String>, consumed: Set<Int>, mayBeForeign: Bool) {
         tokens = outline.tokens
         let global = outline.globalNames.union(offered)
         prefixed = Set(
             outline.uses(of: global)
                 + tokens.indices.filter { Self.newKeywords.contains(outline.tokens[$0].text) })
+        let words = Set(Self.suppliers.values.joined()).subtracting(global)
+        let powers = mayBeForeign ? Self.runningCode(in: tokens) : []
         replaced = Set(
-            outline.uses(of: Self.samplerWords.union(Self.derivativeWords).subtracting(global)))
+            outline.uses(of: words).filter { outline.tokens[$0].text != "pow" || powers.contains($0) })
         supplied = Set(replaced.map { outline.tokens[$0].text })
         for (index, token) in tokens.enumerated() {
             if token.kind == .comment || consumed.contains(index) {
@@ -54,6 +59,18 @@ struct CodeWriter {
             }
             reset.append(";")
         }
+    }
+
+    /// The tokens that cannot be part of a constant, which may call only GLSL's own functions.
+    private static func runningCode(in tokens: [Token]) -> Set<Int> {
+        var isConstant = false
+        return Set(
+            tokens.indices.filter { index in
+                let token = tokens[index]
+                guard !token.isInDirective else { return false }
+                isConstant = token.text == "const" || isConstant && ![";", "{"].contains(token.text)
+                return !isConstant
+            })
     }
 
     private func text(_ index: Int) -> String {

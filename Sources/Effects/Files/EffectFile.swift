@@ -31,8 +31,11 @@ package final class EffectFile: Sendable {
     let reads: [String: [CallGraph.Read]]
     /// The built-in names that the file mentions and does not declare itself.
     let builtIns: Set<String>
-    let usesSamplers: Bool
-    let usesDerivatives: Bool
+    /// The files in `Shaders/core/host` that its code needs.
+    let suppliers: Set<String>
+    /// Whether it indexes anything. Lavapipe can take minutes to compile many copies of that.
+    let hasArrays: Bool
+    let hasLoops: Bool
     let code: Template
     /// Statements that set its global variables afresh, since one invocation draws many pixels.
     let reset: Template
@@ -69,10 +72,10 @@ package final class EffectFile: Sendable {
         samplers = reader.samplers
         reads = reader.reads
         builtIns = reader.builtIns
-        usesSamplers =
-            isAdapted || !samplers.isEmpty
-            || !writer.supplied.isDisjoint(with: CodeWriter.samplerWords)
-        usesDerivatives = !writer.supplied.isDisjoint(with: CodeWriter.derivativeWords)
+        let needed = writer.supplied.union(isAdapted || !samplers.isEmpty ? ["sampler2D"] : [])
+        suppliers = Set(CodeWriter.suppliers.filter { !$1.isDisjoint(with: needed) }.keys)
+        hasArrays = outline.tokens.contains { $0.text == "[" }
+        hasLoops = outline.tokens.contains { $0.text == "for" || $0.text == "while" }
         code = writer.code
         reset = writer.reset
     }

@@ -153,7 +153,7 @@ struct EffectFileReader {
         let prefix = adaptation == nil ? "" : Adaptation.prefix
         builtIns = Set((offered + pictures).filter { names.contains(prefix + $0) })
         let declared = builtIns.map { prefix + $0 } + samplers + parameters.map(\.name)
-        let writer = CodeWriter(outline, offered: Set(declared), consumed: consumed)
+        let writer = CodeWriter(outline, offered: Set(declared), consumed: consumed, mayBeForeign: adaptation != nil || kind == .transition)
         let derivatives = writer.supplied.intersection(CodeWriter.derivativeWords)
         if kind == .color, let use = outline.uses(of: derivatives).first {
             line = tokens[use].line

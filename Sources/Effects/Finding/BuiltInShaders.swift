@@ -4,9 +4,9 @@ import HalationCore
 package enum BuiltInShaders {
     private static let parsed = Memo<String, EffectFile>(capacity: embeddedFiles.count)
 
-    static let names = names(in: "effects/") + names(in: "transitions/")
+    static let names: [String] = names(in: "effects/") + names(in: "transitions/")
     /// Core Image's names.
-    package static let aliases = names(in: "core-image/")
+    package static let aliases: [String] = names(in: "core-image/")
 
     static func effect(named name: String) throws -> EffectFile? {
         let own = (names + aliases).first { $0.lowercased() == name.lowercased() }

@@ -23,7 +23,7 @@ package struct Picture {
         var commutesWithFilters = false
     }
 
-    enum Input {
+    indirect enum Input {
         /// A picture that is read in place. Its first pixel lies at `origin`.
         case fused(Picture, origin: SIMD2<Int> = .zero)
         /// A buffer that is read anywhere. `bounds` is where `uv` runs from 0 to 1 in it.

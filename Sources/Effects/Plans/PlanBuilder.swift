@@ -14,7 +14,7 @@ package struct PlanBuilder {
 
     /// A builder for a frame in `format`, whose colour space the effects work in, that is made
     /// from `sourceCount` source frames.
-    package init(format: FrameFormat, sourceCount: Int) {
+    package init(format: FrameFormat, sourceCount: Int = 1) {
         self.format = format
         self.sourceCount = sourceCount
     }

@@ -44,8 +44,11 @@ package struct Program: Hashable, Sendable {
     package internal(set) var textureCount = 0
     package internal(set) var tableCount = 0
 
+    package var hasLoops: Bool { stages.contains(where: \.file.hasLoops) }
+
     /// Whether the code is short enough for a renderer to repeat it for each pixel of a block.
     package var isLight: Bool {
-        textureCount == 0 && stages.reduce(0) { $0 + $1.file.code.pieces.count } < 400
+        textureCount == 0 && !hasLoops && !stages.contains { $0.file.hasArrays || $0.file.isAdapted }
+            && stages.reduce(0) { $0 + $1.file.code.pieces.count } < 400
     }
 }

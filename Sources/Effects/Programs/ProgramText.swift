@@ -11,15 +11,12 @@ extension Program {
         lines.append(BuiltInShaders.text("core/host/prelude"))
         lines += signatures.map { $0 + ";" }
         let texts = stages.enumerated().map { StageText(stage: $1, index: $0) }
-        if stages.contains(where: \.file.usesDerivatives) {
-            lines.append(BuiltInShaders.text("core/host/derivatives"))
-        }
-        if stages.contains(where: \.file.usesSamplers) {
-            lines += [BuiltInShaders.text("core/host/samplers")] + texts.flatMap(\.lines)
+        let suppliers = Set(stages.flatMap(\.file.suppliers))
+        lines += suppliers.sorted().map { BuiltInShaders.text("core/host/" + $0) }
+        lines += texts.flatMap(\.lines)
+        if suppliers.contains("samplers") {
             lines += ["vec4 halationSample(int index, vec2 at) {"] + texts.flatMap(\.samplerCases)
             lines.append("return vec4(0.0); }")
-        } else {
-            lines += texts.flatMap(\.lines)
         }
         let color = premultiplies ? "halationPremultiplied(\(result.glsl()))" : result.glsl()
         lines.append("vec4 shade(vec2 center) { halationPixel = center; return \(color); }\n")

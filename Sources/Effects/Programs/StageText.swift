@@ -105,7 +105,7 @@ struct StageText {
         lines += shared.map { "\(held($0.name)) = \($0.operand.glsl(premultiplied: isPremultiplied));" }
         let map = "halationValues[\(stage.slot)]"
         let position = "halationMap(halationPixel, \(map))"
-        if file.usesDerivatives {
+        if file.suppliers.contains("derivatives") {
             for (round, step) in ["1, 0", "0, 1", "0, 0"].enumerated() {
                 lines.append("halationRound = \(round); halationDerivative = 0;")
                 lines += run(at: "\(position) + abs(\(map).xy) * vec2(\(step))")

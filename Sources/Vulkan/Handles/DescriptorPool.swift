@@ -10,7 +10,7 @@ final class DescriptorPool {
         self.device = device
         self.passCount = passCount
         let sizes = [
-            (VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 2), (VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 2),
+            (VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 2), (VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 3),
             (VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1),
             (VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, imagesEach),
         ].map { VkDescriptorPoolSize(type: $0, descriptorCount: UInt32($1 * passCount)) }

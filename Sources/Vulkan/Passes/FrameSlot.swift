@@ -16,6 +16,8 @@ final class FrameSlot {
     private let bilinear: Owned
     private let uniforms: StagedBuffer
     private let numbers: StagedBuffer
+    /// The count of `vulkan-tally.glsl`, which is zero after every frame that was drawn in full.
+    private let tally: HostBuffer
     private var uploadedTables: [NumberTable] = []
     private var sets: DescriptorPool
     /// These lists start with what the last frame used, and go on with a few spares.
@@ -39,6 +41,8 @@ final class FrameSlot {
         bilinear = try device.makeSampler(VK_FILTER_LINEAR)
         uniforms = try StagedBuffer(on: device)
         numbers = try StagedBuffer(on: device)
+        tally = try HostBuffer(on: device, byteCount: 4, for: .readBack)
+        tally.write([Int32.zero], at: 0)
         sets = try DescriptorPool(on: device, passCount: 8, imagesEach: Self.imagesEach)
     }
 
@@ -86,6 +90,15 @@ final class FrameSlot {
         rendering.upload += upload.seconds
         rendering.effects += compute.seconds
         rendering.download += download.seconds
+    }
+
+    /// Throws if the device gave up on the loops of the frame that has just run.
+    func checkLoops() throws {
+        guard device.physical.isSoftware, tally.base.load(as: Int32.self) != 0 else { return }
+        throw HalationError(
+            .shaderTimeout,
+            "a shader's loops went round more often than \(device.physical.name) allows. "
+                + "Look for a loop that never ends, or use --device cpu.")
     }
 
     private func checkLimits(_ dispatches: [Dispatch], storageBytes: Int) throws {
@@ -188,10 +201,12 @@ final class FrameSlot {
                 }
                 let bindings =
                     ranges[index].map { Pipeline.Binding.uniforms(uniforms.buffer, $0) } + [
-                        .storage(numbers.buffer), output,
+                        .storage(numbers.buffer), output, .storage(tally.buffer),
                     ]
                     + dispatch.inputs.compactMap { binding(for: $0, buffers: filled) }
-                let compiled = try pipeline(dispatch.shader, bindings)
+                var shader = dispatch.shader
+                shader.tallies = device.physical.isSoftware && shader.program.hasLoops
+                let compiled = try pipeline(shader, bindings)
                 inUse.append(compiled)
                 compute.barrier(from: .shading, to: .shading)
                 try compiled.dispatch(dispatch.groups, bindings: bindings, sets: sets, in: compute)

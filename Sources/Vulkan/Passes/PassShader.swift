@@ -22,6 +22,8 @@ struct PassShader: Hashable {
     /// The frame's pixel format, or nil for a pass that fills a buffer.
     let output: PixelFormat?
     let dithers: Bool
+    /// Whether it counts the invocations whose loops the driver cut short.
+    var tallies = false
     var streams: [Read] = []
     /// Each texture's input, and each table's entry in `geometry`.
     var textures: [Int] = []
@@ -29,8 +31,8 @@ struct PassShader: Hashable {
     var inputsArePlanes: [Bool] = []
     var geometryCount = 0
 
-    /// The values, the geometry, the numbers and the target come before the inputs.
-    static let firstInputBinding = 4
+    /// The values, the geometry, the numbers, the target and the tally come before the inputs.
+    static let firstInputBinding = 5
 
     /// The GLSL that follows the program's own.
     var host: String {
@@ -55,9 +57,11 @@ struct PassShader: Hashable {
                 "vec4 table\(index)(int row) { return tableRow(geometry[\(entry)], row); }")
         }
         lines += output.map(constants) ?? []
+        if tallies { lines.append("#define main drawPixels") }
         lines.append(
             BuiltInShaders.text(
                 output == nil ? "core/host/vulkan-buffer" : "core/host/vulkan-frame"))
+        if tallies { lines.append(BuiltInShaders.text("core/host/vulkan-tally")) }
         return lines.joined(separator: "\n")
     }
 
