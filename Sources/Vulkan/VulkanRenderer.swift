@@ -40,6 +40,12 @@ package final class VulkanRenderer: Renderer {
     package var complaints: [String] { vulkan.instance.complaints.current }
 
     package func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
+        guard isSoftware else { return try draw(plan, from: sources) }
+        // Lavapipe keeps to no fence's time limit, and can compile one shader for many minutes.
+        return try watching(limit: timeLimit) { try self.draw(plan, from: sources) }
+    }
+
+    private func draw(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
         let byteCount = plan.format.byteCount
         let output = try outputs.lease(byteCount) {
             try HostBuffer(on: vulkan, byteCount: byteCount, for: .readBack)

@@ -242,10 +242,10 @@ struct ShaderLanguageTests {
         #expect(result.error { _, _ in RGBA(0.5, 0.2, 0.6, 1) } <= 2)
     }
 
-    @Test("A loop that never ends is stopped at the time limit")
-    func endlessLoop() throws {
+    @Test("A loop that never ends is stopped at the time limit", arguments: ["p.r >= 0.0", "true"])
+    func endlessLoop(condition: String) throws {
         let effect = try Effect(
-            glsl: "vec4 color(vec4 p) { while (p.r >= 0.0) p.g += 1.0; return p; }", in: workspace)
+            glsl: "vec4 color(vec4 p) { while (\(condition)) p.g += 1.0; return p; }", in: workspace)
         let (plan, sources) = try Scene(Frame.noise(), effects: [effect]).plan()
         let renderer = CPURenderer(
             cache: .init(folder: nil), threads: 2, timeLimit: .milliseconds(50))
@@ -254,7 +254,7 @@ struct ShaderLanguageTests {
 
     @Test(
         "On Vulkan too it is an error and not a torn frame, and the next frame is whole",
-        arguments: ["p.r >= 0.0", "true"])
+        arguments: ["p.r >= 0.0", "true", ""])
     func endlessLoopOnVulkan(condition: String) throws {
         let renderer = try VulkanRenderer(cache: .init(folder: TestDevice.cacheFolder))
         // On hardware, only a reset of the whole device would end it.
@@ -269,5 +269,14 @@ struct ShaderLanguageTests {
         #expect(try failure { try render(while: condition) }.code == .shaderTimeout)
         let whole = try render(while: "i < 3000")
         #expect(source.format.size.places.allSatisfy { whole[$0, $1].x == source[$0, $1].x })
+    }
+
+    @Test("Vulkan gives up on a slow frame at the time limit")
+    func slowFrameOnVulkan() throws {
+        let renderer = try VulkanRenderer(cache: .init(folder: nil), timeLimit: .microseconds(1))
+        let loop = "for (int i = 0; i < 3000; ++i) p = sin(p);"
+        let effect = try Effect(glsl: "vec4 color(vec4 p) { \(loop) return p; }", in: workspace)
+        let (plan, sources) = try Scene(Frame.noise(), effects: [effect]).plan()
+        #expect(try failure { try renderer.render(plan, from: sources) }.code == .shaderTimeout)
     }
 }

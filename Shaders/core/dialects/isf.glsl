@@ -10,8 +10,7 @@ vec4 DATE = vec4(2000.0, 1.0, 1.0, host_time);
 
 vec2 isf_FragNormCoord = host_uv;
 vec2 vv_FragNormCoord = host_uv;
-// Rounding puts it on the pixel's very centre, on every renderer.
-vec4 gl_FragCoord = vec4(round(host_uv * host_resolution * 16.0) / 16.0, 0.0, 1.0);
+vec4 gl_FragCoord = halationFragCoord(host_uv * host_resolution);
 vec4 gl_FragColor = vec4(0.0);
 
 #define IMG_SIZE(host_image) (host_image).size
@@ -31,5 +30,5 @@ vec4 host_run(int host_index, bool host_isFloat) {
     PASSINDEX = host_index;
     vertex_main();
     main();
-    return host_isFloat ? gl_FragColor : clamp(gl_FragColor, 0.0, 1.0);
+    return host_isFloat ? gl_FragColor : halationClamped(gl_FragColor);
 }

@@ -14,8 +14,7 @@ const float iSampleRate = 48000.0;
 #define iChannelResolution vec3[4](vec3(iChannel0.size, 1.0), vec3(iChannel1.size, 1.0), \
                                    vec3(iChannel2.size, 1.0), vec3(iChannel3.size, 1.0))
 
-// Rounding puts it on the pixel's very centre, on every renderer.
-vec4 gl_FragCoord = vec4(round(host_uv * host_resolution * 16.0) / 16.0, 0.0, 1.0);
+vec4 gl_FragCoord = halationFragCoord(host_uv * host_resolution);
 
 void mainImage(out vec4 host_color, in vec2 host_point);
 
@@ -23,5 +22,5 @@ void mainImage(out vec4 host_color, in vec2 host_point);
 vec4 host_entry(vec2 host_at) {
     vec4 host_color;
     mainImage(host_color, gl_FragCoord.xy);
-    return vec4(clamp(host_color.rgb, 0.0, 1.0), 1.0);
+    return vec4(halationClamped(host_color).rgb, 1.0);
 }

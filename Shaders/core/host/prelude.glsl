@@ -7,6 +7,9 @@ layout(std140, binding = 0) uniform HalationValues {
 // The centre of the pixel that is being drawn.
 vec2 halationPixel;
 
+// True, though no compiler can tell.
+#define halationAlways (halationValues[0].x < 3e38)
+
 vec2 halationMap(vec2 position, vec4 scaleAndOffset) {
     return position * scaleAndOffset.xy + scaleAndOffset.zw;
 }

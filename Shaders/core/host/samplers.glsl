@@ -32,3 +32,14 @@ ivec2 halation_textureSize(halation_sampler2D image, int level) {
 #define halation_texture2D halation_texture
 #define halation_textureLod halation_texture
 #define halation_texture2DLod halation_texture
+
+// The dialects call these, since a shader may have taken GLSL's own names for itself.
+
+// Rounding puts a point on its pixel's very centre, on every renderer.
+vec4 halationFragCoord(vec2 point) {
+    return vec4(round(point * 16.0) / 16.0, 0.0, 1.0);
+}
+
+vec4 halationClamped(vec4 color) {
+    return clamp(color, 0.0, 1.0);
+}

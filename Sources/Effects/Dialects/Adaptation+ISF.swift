@@ -13,6 +13,10 @@ extension Adaptation {
         }
         add(BuiltInShaders.text("core/dialects/isf"), to: name)
         if kind == .transition { add("float progress = host_progress;", to: name) }
+        // Some files use the name under which the first hosts kept an image's rectangle.
+        for image in inputs + parameters.filter(\.isImage).map(\.name) {
+            add("#define _\(image)_imgRect vec4(0.0, 0.0, IMG_SIZE(\(image)))", to: name)
+        }
         if let vertex {
             source += try Self.vertexCode(vertex)
             source += code.rewritten(as: Self.withoutVaryings(outline))

@@ -40,7 +40,9 @@ struct CodeWriter {
         replaced = Set(
             outline.uses(of: words).filter { outline.tokens[$0].text != "pow" || powers.contains($0) })
         supplied = Set(replaced.map { outline.tokens[$0].text })
+        let conditions = Self.steadyConditions(in: tokens)
         for (index, token) in tokens.enumerated() {
+            if conditions.contains(index) { code.append(token.text == ";" ? "halationAlways" : "halationAlways && ") }
             if token.kind == .comment || consumed.contains(index) {
                 // Lines keep their numbers, so that errors point at the user's own.
                 code.append(token.blanked)
@@ -59,6 +61,20 @@ struct CodeWriter {
             }
             reset.append(";")
         }
+    }
+
+    /// Where the condition is in each `while (true)` and `for (;;)`. A driver may drop such a loop
+    /// if it has no way out, and draw nonsense where it should run into the time limit.
+    private static func steadyConditions(in tokens: [Token]) -> Set<Int> {
+        let code = tokens.indices.filter { tokens[$0].isCode }
+        let words = code.map { tokens[$0].text }
+        let loops = words.indices.filter { words[$0] == "for" || words[$0] == "while" }
+        return Set(
+            loops.compactMap { loop in
+                let before = words[loop] == "for" ? words[loop...].firstIndex(of: ";") : loop + 1
+                guard let before, before + 1 < words.count else { return nil }
+                return ["true", ";"].contains(words[before + 1]) ? code[before + 1] : nil
+            })
     }
 
     /// The tokens that cannot be part of a constant, which may call only GLSL's own functions.

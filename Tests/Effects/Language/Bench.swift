@@ -24,7 +24,7 @@ struct Bench {
     func save(_ frame: Frame, as name: String) throws {
         let size = frame.format.size
         let header =
-            "P7\nWIDTH \(size.width)\nHEIGHT \(size.height)\nDEPTH 4\nMAXVAL 255\n"
+            "P7\n# libav knows the format by this comment.\nWIDTH \(size.width)\nHEIGHT \(size.height)\nDEPTH 4\nMAXVAL 255\n"
             + "TUPLTYPE RGB_ALPHA\nENDHDR\n"
         let bytes = size.places.flatMap { x, y in
             (0..<4).map { UInt8((frame[x, y][$0] * 255).rounded()) }

@@ -57,7 +57,9 @@ struct IncludeTests {
 
         // Without the engine's check, it is the fused program that fails.
         let chain = [Effect("sepia"), Effect(workspace["a.glsl"].path), Effect("invert")]
-        #expect(try failure { try Scene(bench.clip, effects: chain).render(on: .quickest) } == error)
+        let scene = Scene(bench.clip, effects: chain)
+        let fused = Result { try scene.render(on: .quickest) }
+        #expect(throws: error) { try fused.get() }
     }
 
     @Test("Files that are too large together are refused")

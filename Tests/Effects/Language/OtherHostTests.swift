@@ -81,7 +81,7 @@ struct OtherHostTests {
         timeline.clips[1].transition = try Transition(parsing: transition)
         timeline.clips[1].transition?.duration = 5
         // Progress is 0.7.
-        let share = ["dissolve": 0.7, "defocus": 1][transition] ?? 0.4
+        let share = ["dissolve": 0.7, "defocus": 1.0][transition] ?? 0.4
         let result = try await bench.render(timeline, at: 3, on: device)
         #expect(result.error { _, _ in [1, 0.6, 0.2, 0.8 * share] } <= 1.5)
     }
@@ -121,6 +121,7 @@ struct OtherHostTests {
     @Test("A name is looked up beside the timeline, in --effects-dir, and in the user's folder")
     func lookUpOrder() throws {
         let folders = ["config/halation/effects", "extra", "."]
+        try workspace.write("extra/other.txt", "")
         for (index, folder) in folders.enumerated() {
             try workspace.write(
                 "\(folder)/sepia.\(index == 1 ? "frag" : "glsl")",

@@ -12,7 +12,7 @@ struct Routine: Sendable {
 
     /// A routine that carries out the given writes.
     init(_ graph: Graph, writes: [Value]) {
-        let scopes = Scopes(graph, results: writes)
+        let scopes = Scopes(graph, results: writes + graph.endlessLoops)
         var assembler = Assembler(
             graph: graph, scopes: scopes, actions: Action.list(of: graph, scopes: scopes))
         assembler.assemble(into: &self)

@@ -46,6 +46,7 @@ struct MaskedLoop {
         for ((register, _), assignment) in zip(updates, assignments) {
             graph.dependencies[register] = [assignment, end]
         }
+        if departed.allSatisfy({ ends[$0.block] == nil }) { graph.endlessLoops.append(active) }
         // What follows reads copies, or its maths would be taken for the same maths in the loop.
         func settled(_ register: Value) -> Value {
             graph.add(.carried(register, serial: graph.nodes.count))

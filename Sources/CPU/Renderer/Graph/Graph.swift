@@ -64,6 +64,8 @@ final class Graph {
     private var known: [Node: Value] = [:]
     /// For each carried register, the later nodes that it cannot do without.
     var dependencies: [Value: [Value]] = [:]
+    /// The masks of loops that have no way out. Nothing reads them, and they must run all the same.
+    var endlessLoops: [Value] = []
     private let kernels: HalationKernels
 
     init(kernels: HalationKernels) {
