@@ -79,9 +79,13 @@ public actor CompositionEngine {
         try await onDedicatedThread("devices") { _ in try VulkanDevices.list() }
     }
 
-    nonisolated func library(beside folder: URL, confinedTo allowed: [URL]? = nil) -> EffectLibrary {
+    /// A fresh search for effects, as a timeline in `folder` makes it.
+    package nonisolated func library(
+        beside folder: URL, confinedTo allowed: [URL]? = nil
+    ) -> EffectLibrary {
         let shared = workshop.settings.effectFolders + [UserFolders.effects].compactMap(\.self)
         return EffectLibrary(
-            folders: [folder] + shared, confinement: Confinement(to: allowed.map { $0 + shared }), store: effects)
+            folders: [folder] + shared, confinement: Confinement(to: allowed.map { $0 + shared }),
+            store: effects)
     }
 }

@@ -53,7 +53,8 @@ package final class VulkanRenderer: Renderer {
         var rendering = Rendering(
             frame: Frame(format: plan.format, base: output.item.base, owner: output))
         let slot = try slots.take(true) ?? FrameSlot(on: vulkan)
-        try slot.record(plan, from: plan.frames(from: sources), into: output.item, pipeline: pipeline)
+        try slot.record(
+            plan, from: plan.frames(from: sources), into: output.item, pipeline: pipeline)
         do {
             try slot.run(timing: &rendering, timeLimit: timeLimit)
         } catch {
@@ -71,7 +72,9 @@ package final class VulkanRenderer: Renderer {
     private func pipeline(for shader: PassShader, bindings: [Pipeline.Binding]) throws -> Pipeline {
         try pipelines.value(for: shader) {
             let spirv = try compiler.compile(shader.program, host: shader.host)
-            return try Pipeline(spirv: spirv.zeroingVariables(), bindings: bindings, on: vulkan, cache: pipelineCache)
+            return try Pipeline(
+                spirv: spirv.zeroingVariables(), bindings: bindings, on: vulkan,
+                cache: pipelineCache)
         }
     }
 

@@ -245,7 +245,8 @@ struct ShaderLanguageTests {
     @Test("A loop that never ends is stopped at the time limit", arguments: ["p.r >= 0.0", "true"])
     func endlessLoop(condition: String) throws {
         let effect = try Effect(
-            glsl: "vec4 color(vec4 p) { while (\(condition)) p.g += 1.0; return p; }", in: workspace)
+            glsl: "vec4 color(vec4 p) { while (\(condition)) p.g += 1.0; return p; }", in: workspace
+        )
         let (plan, sources) = try Scene(Frame.noise(), effects: [effect]).plan()
         let renderer = CPURenderer(
             cache: .init(folder: nil), threads: 2, timeLimit: .milliseconds(50))

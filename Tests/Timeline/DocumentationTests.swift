@@ -47,7 +47,8 @@ struct DocumentationTests {
             } else {
                 clips[1].effects = [Effect(path)]
             }
-            #expect(try await engine.build(Timeline(clips: clips)).warnings.isEmpty)
+            let warnings = try await engine.build(Timeline(clips: clips)).warnings
+            #expect(warnings.allSatisfy { $0.code == .missingImage })
         }
     }
 

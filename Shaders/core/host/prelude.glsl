@@ -7,8 +7,8 @@ layout(std140, binding = 0) uniform HalationValues {
 // The centre of the pixel that is being drawn.
 vec2 halationPixel;
 
-// True, though no compiler can tell.
-#define halationAlways (halationValues[0].x < 3e38)
+// True, though no driver can tell.
+bool halationAlways();
 
 vec2 halationMap(vec2 position, vec4 scaleAndOffset) {
     return position * scaleAndOffset.xy + scaleAndOffset.zw;

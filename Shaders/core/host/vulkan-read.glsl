@@ -18,6 +18,10 @@ layout(std430, binding = 2) readonly buffer Numbers {
 ivec2 block;
 ivec2 within;
 
+bool halationAlways() {
+    return block.x >= 0;
+}
+
 // How one component lies in its plane's words. All of it is constant.
 struct Packing {
     int bits;

@@ -36,6 +36,7 @@ extension Command {
             console.print("\(title):\n\(Table(rows, indent: 2).text)\n")
         }
         console.print("`halation effects NAME` shows one's parameters.")
+        console.print("Core Image's names work too, such as CISepiaTone.")
     }
 }
 

@@ -67,7 +67,8 @@ extension Adaptation {
             guard isLast ? isSized : pass.target != nil else { continue }
             let (target, function) = (pass.target ?? "host_last", "host_pass\(index)")
             add("vec4 \(function)(vec2 host_at) { return \(result); }", to: name)
-            passes.append(EffectPass(name: target, work: .data(function, sides: isSized ? sides : nil)))
+            passes.append(
+                EffectPass(name: target, work: .data(function, sides: isSized ? sides : nil)))
             result = "IMG_THIS_NORM_PIXEL(\(target))"
         }
         // A target that is never filled may still be named.

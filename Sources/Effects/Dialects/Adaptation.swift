@@ -28,7 +28,8 @@ struct Adaptation {
         }
         // A helper may have the same name, but does not hand its result out as this does.
         let isShadertoy = outline.functions.contains { function in
-            function.name == "mainImage" && function.parameters.contains { $0.text.hasSuffix("out") }
+            function.name == "mainImage"
+                && function.parameters.contains { $0.text.hasSuffix("out") }
         }
         return isShadertoy ? Adaptation(shadertoy: source, outline: outline, name: name) : nil
     }

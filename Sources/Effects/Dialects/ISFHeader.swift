@@ -101,7 +101,9 @@ private struct Key: CodingKey {
 extension DecodingError {
     fileprivate var fault: String {
         func place(_ path: [any CodingKey]) -> String {
-            let steps = path.map { $0.intValue.map { "[\($0)]" } ?? ".\($0.stringValue.uppercased())" }
+            let steps = path.map {
+                $0.intValue.map { "[\($0)]" } ?? ".\($0.stringValue.uppercased())"
+            }
             return String(steps.joined().dropFirst())
         }
         return switch self {

@@ -63,7 +63,9 @@ struct CallGraph {
             function.parameters.contains { ["out", "inout"].contains($0.text) }
         }
         guard reaching.isDisjoint(with: writers.map(\.name) + ["modf", "frexp"]),
-            !outline.macros.intersection(reaching).contains(where: { mentions[$0]?.contains("=") == true })
+            !outline.macros.intersection(reaching).contains(where: {
+                mentions[$0]?.contains("=") == true
+            })
         else { return nil }
         let body = function.body
         for index in body.indices where body[index].text == name {

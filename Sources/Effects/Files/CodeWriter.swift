@@ -38,11 +38,15 @@ struct CodeWriter {
         let words = Set(Self.suppliers.values.joined()).subtracting(global)
         let powers = mayBeForeign ? Self.runningCode(in: tokens) : []
         replaced = Set(
-            outline.uses(of: words).filter { outline.tokens[$0].text != "pow" || powers.contains($0) })
+            outline.uses(of: words).filter {
+                outline.tokens[$0].text != "pow" || powers.contains($0)
+            })
         supplied = Set(replaced.map { outline.tokens[$0].text })
         let conditions = Self.steadyConditions(in: tokens)
         for (index, token) in tokens.enumerated() {
-            if conditions.contains(index) { code.append(token.text == ";" ? "halationAlways" : "halationAlways && ") }
+            if conditions.contains(index) {
+                code.append(token.text == ";" ? "halationAlways()" : "halationAlways() && ")
+            }
             if token.kind == .comment || consumed.contains(index) {
                 // Lines keep their numbers, so that errors point at the user's own.
                 code.append(token.blanked)
@@ -84,7 +88,8 @@ struct CodeWriter {
             tokens.indices.filter { index in
                 let token = tokens[index]
                 guard !token.isInDirective else { return false }
-                isConstant = token.text == "const" || isConstant && ![";", "{"].contains(token.text)
+                isConstant =
+                    token.text == "const" || isConstant && ![";", "{"].contains(token.text)
                 return !isConstant
             })
     }

@@ -93,7 +93,8 @@ package final class EffectFile: Sendable {
 
     /// Whether every pixel depends on the same pixel of its input alone.
     package var isPointwise: Bool {
-        passes.isEmpty && reads.values.joined().allSatisfy { $0.isInPlace || !inputs.contains($0.name) }
+        passes.isEmpty
+            && reads.values.joined().allSatisfy { $0.isInPlace || !inputs.contains($0.name) }
     }
 
     /// Whether `uv` starts at the bottom left.

@@ -37,7 +37,8 @@ struct EffectFileReader {
     mutating func read(isCore: Bool) throws -> CodeWriter {
         kind = try adaptation?.kind ?? findKind()
         inputs =
-            adaptation?.inputs ?? (kind == .transition ? ["getFromColor", "getToColor"] : ["source"])
+            adaptation?.inputs
+            ?? (kind == .transition ? ["getFromColor", "getToColor"] : ["source"])
         if isCore { inputs.append("below") }
         for parameter in adaptation?.parameters ?? [] {
             try add(parameter)
@@ -71,7 +72,9 @@ struct EffectFileReader {
             throw invalid("\(parameter.name.quoted) is declared twice")
         }
         parameters.append(parameter)
-        guard parameter.isImage, parameters.count(where: \.isImage) > Self.imageLimit else { return }
+        guard parameter.isImage, parameters.count(where: \.isImage) > Self.imageLimit else {
+            return
+        }
         throw HalationError(.limitExceeded, "an effect has at most \(Self.imageLimit) images")
     }
 
@@ -153,7 +156,9 @@ struct EffectFileReader {
         let prefix = adaptation == nil ? "" : Adaptation.prefix
         builtIns = Set((offered + pictures).filter { names.contains(prefix + $0) })
         let declared = builtIns.map { prefix + $0 } + samplers + parameters.map(\.name)
-        let writer = CodeWriter(outline, offered: Set(declared), consumed: consumed, mayBeForeign: adaptation != nil || kind == .transition)
+        let writer = CodeWriter(
+            outline, offered: Set(declared), consumed: consumed,
+            mayBeForeign: adaptation != nil || kind == .transition)
         let derivatives = writer.supplied.intersection(CodeWriter.derivativeWords)
         if kind == .color, let use = outline.uses(of: derivatives).first {
             line = tokens[use].line

@@ -26,7 +26,9 @@ struct Outline {
 
     private static let numberTypes = Set(
         ["float", "int", "uint", "bool"]
-            + ["vec", "ivec", "uvec", "bvec", "mat"].flatMap { type in (2...4).map { "\(type)\($0)" } })
+            + ["vec", "ivec", "uvec", "bvec", "mat"].flatMap { type in
+                (2...4).map { "\(type)\($0)" }
+            })
 
     init(_ tokens: [Token]) {
         self.tokens = tokens

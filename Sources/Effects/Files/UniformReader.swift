@@ -14,7 +14,8 @@ enum UniformReader {
         guard let start = words.first, let end = words.last, case let type = tokens[start].text,
             EffectParameter.componentCounts[type] != nil || type == EffectParameter.imageType
         else {
-            throw invalid("a parameter must be a float, an int, a bool, a vector of numbers, or a sampler2D")
+            throw invalid(
+                "a parameter must be a float, an int, a bool, a vector of numbers, or a sampler2D")
         }
         let comment = tokens[end...].dropFirst().first { $0.kind != .space || $0.text == "\n" }
         let remark = comment?.kind == .comment ? comment?.commentText ?? "" : ""

@@ -41,7 +41,9 @@ package final class EffectLibrary {
             (try? FileManager.default.contentsOfDirectory(atPath: $0.path)) ?? []
         }
         let own = Self.shaderExtensions.flatMap { ending in
-            files.filter { $0.hasSuffix("." + ending) }.map { String($0.dropLast(ending.count + 1)) }
+            files.filter { $0.hasSuffix("." + ending) }.map {
+                String($0.dropLast(ending.count + 1))
+            }
         }
         return Set(own + BuiltInShaders.names).sorted()
     }

@@ -53,7 +53,8 @@ struct Includer {
                 continue
             }
             pending.append(line.map(\.blanked).joined())
-            let before = SourceText(pending.joined(separator: "\n"), file: name, firstLine: firstLine)
+            let before = SourceText(
+                pending.joined(separator: "\n"), file: name, firstLine: firstLine)
             (pending, firstLine) = ([], firstLine + before.origins.count)
             try append(before)
             try locating(file: name, place: "\(code[0].line)") {

@@ -141,7 +141,9 @@ private struct Run {
     func size(from sides: [SizeFormula]) throws -> Size {
         var variables = numbers
         (variables["WIDTH"], variables["HEIGHT"]) = (model.bounds.extent.x, model.bounds.extent.y)
-        let lengths = sides.map { $0.value(with: variables) }.map { $0 >= 1 ? Int(min($0, 1e9)) : 1 }
+        let lengths = sides.map { $0.value(with: variables) }.map {
+            $0 >= 1 ? Int(min($0, 1e9)) : 1
+        }
         let size = Size(SIMD2(lengths))
         try Limits.check(size)
         return size

@@ -21,7 +21,9 @@ extension PlanBuilder {
         }
         // A border from the opposite edges lets one bilinear read blend across the seam.
         var call = try core("tile", [])
-        call.inputs = [("source", .texture(buffer: buffer, size: size, bounds: bounds, alpha: .data))]
+        call.inputs = [
+            ("source", .texture(buffer: buffer, size: size, bounds: bounds, alpha: .data))
+        ]
         let padded = Size(size.sides &+ 2)
         bounds.origin = .one
         buffer = self.buffer(

@@ -26,7 +26,8 @@ package struct PlanBuilder {
             "encode", encoding.rows + [[format.pixels.maximum, 0, 0, 0]], on: picture)
         passes.append(Pass(drawing: encoded, size: format.size, premultiplies: false))
         return FramePlan(
-            passes: passes, format: format, dithers: dithers && format.pixels.depth == 8, images: images)
+            passes: passes, format: format, dithers: dithers && format.pixels.depth == 8,
+            images: images)
     }
 
     /// A plan that hands on the first source frame as it is.
@@ -36,7 +37,8 @@ package struct PlanBuilder {
 
     /// The index of a buffer that holds the picture, which is drawn now unless it is one already.
     mutating func buffer(of picture: Picture, alpha: Program.Alpha = .weight) -> Int {
-        if alpha == .weight, case .stream(let stream) = picture.recipe, case .buffer(let index) = stream.image,
+        if alpha == .weight, case .stream(let stream) = picture.recipe,
+            case .buffer(let index) = stream.image,
             stream == Stream(.buffer(index), size: passes[index].size)
         {
             return index

@@ -21,7 +21,10 @@ struct BuiltIn {
     ]
 
     static func names(for kind: EffectFile.Kind) -> [String] {
-        ["uv", "resolution", "pixelScale", "time", "frame", "frameRate", "hdr", "toLinear", "fromLinear"]
+        [
+            "uv", "resolution", "pixelScale", "time", "frame", "frameRate", "hdr", "toLinear",
+            "fromLinear",
+        ]
             + (kind == .transition ? ["progress", "ratio"] : [])
     }
 
@@ -35,7 +38,8 @@ struct BuiltIn {
         return [
             SIMD4(resolution.x, resolution.y, moment.pixelScale, resolution.x / resolution.y),
             SIMD4(
-                used("time", moment.time), used("frame", Double(moment.frame)), moment.progress, moment.frameRate),
+                used("time", moment.time), used("frame", Double(moment.frame)), moment.progress,
+                moment.frameRate),
         ]
     }
 }

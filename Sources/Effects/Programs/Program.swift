@@ -48,7 +48,8 @@ package struct Program: Hashable, Sendable {
 
     /// Whether the code is short enough for a renderer to repeat it for each pixel of a block.
     package var isLight: Bool {
-        textureCount == 0 && !hasLoops && !stages.contains { $0.file.hasArrays || $0.file.isAdapted }
+        textureCount == 0 && !hasLoops
+            && !stages.contains { $0.file.hasArrays || $0.file.isAdapted }
             && stages.reduce(0) { $0 + $1.file.code.pieces.count } < 400
     }
 }

@@ -102,7 +102,9 @@ struct StageText {
 
     private var runner: [String] {
         var lines = ["vec4 halationStage\(index)() { vec4 halationColor;"]
-        lines += shared.map { "\(held($0.name)) = \($0.operand.glsl(premultiplied: isPremultiplied));" }
+        lines += shared.map {
+            "\(held($0.name)) = \($0.operand.glsl(premultiplied: isPremultiplied));"
+        }
         let map = "halationValues[\(stage.slot)]"
         let position = "halationMap(halationPixel, \(map))"
         if file.suppliers.contains("derivatives") {

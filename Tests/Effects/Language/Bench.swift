@@ -36,7 +36,11 @@ struct Bench {
     func timeline(_ effects: [String]) throws -> Timeline {
         var timeline = Timeline(
             output: Output(fps: 10),
-            clips: [Clip(source: workspace["clip.pam"], effects: try effects.map { try Effect(parsing: $0) })])
+            clips: [
+                Clip(
+                    source: workspace["clip.pam"],
+                    effects: try effects.map { try Effect(parsing: $0) })
+            ])
         timeline.folder = workspace.folder
         return timeline
     }
@@ -45,7 +49,9 @@ struct Bench {
         try await TestDevice.quickest.engine().build(timeline(effects))
     }
 
-    func render(_ effects: String..., at time: Time = 0, on device: TestDevice) async throws -> Frame {
+    func render(
+        _ effects: String..., at time: Time = 0, on device: TestDevice
+    ) async throws -> Frame {
         try await render(timeline(effects), at: time, on: device)
     }
 

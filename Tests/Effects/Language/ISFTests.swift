@@ -94,7 +94,8 @@ struct ISFTests {
         try bench.workspace.write(
             "a.vs",
             shared("out", step: 2)
-                + "void main() { isf_vertShaderInit(); beside = isf_FragNormCoord + reach / RENDERSIZE; }")
+                + "void main() { isf_vertShaderInit(); beside = isf_FragNormCoord + reach / RENDERSIZE; }"
+        )
         let result = try await bench.render("a", on: device)
         #expect(result.error { bench.clip[min($0 + 2, 15), max($1 - 2, 0)] } <= 1.5)
         #expect(try await bench.build("a").inputs.contains(bench.workspace["a.vs"]))
@@ -110,11 +111,14 @@ struct ISFTests {
                 {"NAME": "spot", "TYPE": "point2D", "MIN": [0, 0], "MAX": [1, 1], "DEFAULT": [0.5, 1]},
                 """, keys: #""DESCRIPTION": "Flat.","#,
             "void main() { gl_FragColor = vec4(float(mode) / 50.0, on, tap, 1.0); }")
-        let info = try await TestDevice.quickest.engine().effect(named: "a", in: bench.workspace.folder)
+        let info = try await TestDevice.quickest.engine().effect(
+            named: "a", in: bench.workspace.folder)
         #expect(info.summary == "Flat.")
-        #expect(info.parameters.map { "\($0.defaultValue)" } == ["High", "true", "false", "2", "0.5/1"])
+        #expect(
+            info.parameters.map { "\($0.defaultValue)" } == ["High", "true", "false", "2", "0.5/1"])
         for (use, red) in [("a", 0.8), ("a:mode=low", 0.2), ("a:mode=10", 0.2)] {
-            #expect(try await bench.render(use, on: .quickest).error { _, _ in [red, 1, 0, 1] } <= 1)
+            #expect(
+                try await bench.render(use, on: .quickest).error { _, _ in [red, 1, 0, 1] } <= 1)
         }
     }
 

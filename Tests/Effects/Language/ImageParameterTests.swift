@@ -40,7 +40,8 @@ struct ImageParameterTests {
 
     @Test("Data keeps its colours where its alpha is zero", arguments: Bench.devices)
     func data(device: TestDevice) async throws {
-        try bench.save(.picture(Size(2, 2), hasAlpha: true) { _, _ in [0.2, 0.4, 0.6, 0] }, as: "d.pam")
+        try bench.save(
+            .picture(Size(2, 2), hasAlpha: true) { _, _ in [0.2, 0.4, 0.6, 0] }, as: "d.pam")
         try workspace.write(
             "a.glsl",
             "uniform sampler2D map;\nvec4 color(vec4 p) { return vec4(texture(map, uv).gba, 1); }")
@@ -50,7 +51,8 @@ struct ImageParameterTests {
 
     @Test("A colour image comes in the effect's own light", arguments: Bench.devices)
     func color(device: TestDevice) async throws {
-        try workspace.write("a.glsl", "#pragma linear\nuniform sampler2D map; // [color]\n" + Self.shows)
+        try workspace.write(
+            "a.glsl", "#pragma linear\nuniform sampler2D map; // [color]\n" + Self.shows)
         let result = try await bench.render("a:map=next.pam", on: device)
         #expect(result.error { bench.next[$0, $1] } <= 1.5)
     }
@@ -72,7 +74,8 @@ struct ImageParameterTests {
         try workspace.write("a.glsl", "uniform sampler2D map;\n" + Self.shows)
         let error = try await failure { try await bench.build("a:map=none.png") }
         #expect((error.code, error.place) == (.unreadableFile, "clips[0].effects[0].params.map"))
-        #expect(try await failure { try await bench.build("a:map=a.glsl") }.code == .unsupportedMedia)
+        #expect(
+            try await failure { try await bench.build("a:map=a.glsl") }.code == .unsupportedMedia)
         #expect(try await bench.build("a").warnings.map(\.code) == [.missingImage])
     }
 

@@ -46,7 +46,9 @@ struct IncludeTests {
             ("#include <../core/lut.glsl>", "", "b.glsl", "1", "the standard library has no"),
             ("#include c.glsl", "", "b.glsl", "1", "write it as"),
         ])
-    func errors(included: String, rest: String, file: String, line: String, cause: String)
+    func errors(
+        included: String, rest: String, file: String, line: String, cause: String
+    )
         async throws
     {
         try workspace.write("b.glsl", included)
@@ -80,20 +82,30 @@ struct IncludeTests {
             ("rgbToYCbCr(vec3(1, 0, 0)) + vec3(0, 0.5, 0.5)", [0.2126, 0.3854, 1]),
             ("srgbToLinear(vec3(0.5, 0.04, 1)) * vec3(1, 100, 1)", [0.214, 0.3096, 1]),
             ("linearToOklab(vec3(1, 0, 0))", [0.628, 0.225, 0.126]),
-            ("0.5 + 9.0 * (hsvToRgb(rgbToHsv(p.rgb)) - yCbCrToRgb(rgbToYCbCr(p.rgb)))", [0.5, 0.5, 0.5]),
-            ("0.5 + linearToSrgb(oklabToLinear(linearToOklab(srgbToLinear(p.rgb)))) - p.rgb", [0.5, 0.5, 0.5]),
+            (
+                "0.5 + 9.0 * (hsvToRgb(rgbToHsv(p.rgb)) - yCbCrToRgb(rgbToYCbCr(p.rgb)))",
+                [0.5, 0.5, 0.5]
+            ),
+            (
+                "0.5 + linearToSrgb(oklabToLinear(linearToOklab(srgbToLinear(p.rgb)))) - p.rgb",
+                [0.5, 0.5, 0.5]
+            ),
             (
                 "vec3(circleDistance(vec2(3, 4), 4.5), boxDistance(vec2(2.3, 1.4), vec2(4, 2), 0.0), "
                     + "lineDistance(vec2(1, 0.2), vec2(0), vec2(2, 0)))", [0.5, 0.5, 0.2]
             ),
-            ("vec3(fill(0.25), stroke(-1.0, 2.0), rotated(vec2(1, 0), 0.5).y)", [0.25, 0.5, 0.479]),
-        ] as [(String, SIMD3<Double>)])
-    func standardLibrary(device: TestDevice, sample: (code: String, rgb: SIMD3<Double>)) async throws {
+            (
+                "vec3(fill(0.25), stroke(-1.0, 2.0), rotated(vec2(1, 0), 0.5).y)",
+                [0.25, 0.5, 0.479]
+            ),
+        ] as [(String, [Double])])
+    func standardLibrary(device: TestDevice, sample: (code: String, rgb: [Double])) async throws {
         try workspace.write(
             "a.glsl",
             "#include <color.glsl>\n#include <shapes.glsl>\n"
                 + "vec4 color(vec4 p) { return vec4(\(sample.code), 1.0); }")
-        #expect(try await bench.render("a", on: device).error { _, _ in RGBA(sample.rgb, 1) } <= 1.5)
+        #expect(
+            try await bench.render("a", on: device).error { _, _ in RGBA(sample.rgb + [1]) } <= 1.5)
     }
 
     @Test("Noise is even, and the same on every renderer")

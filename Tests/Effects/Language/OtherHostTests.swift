@@ -64,7 +64,8 @@ struct OtherHostTests {
                 return p.y < edge ? getToColor(p) + vec4(cube, 0, 0, 1) : mainImage(p);
             }
             """)
-        let error = try await bench.render(transition: "a:matte=next.pam", on: device).error { x, y in
+        let error = try await bench.render(transition: "a:matte=next.pam", on: device).error {
+            x, y in
             y >= 6 ? bench.next[x, y] - [0.125, 0, 0, 0] : bench.clip[x, y] * bench.next[x, y]
         }
         #expect(error <= 1.5)
@@ -76,7 +77,10 @@ struct OtherHostTests {
     func alpha(device: TestDevice, transition: String) async throws {
         var timeline = Timeline(
             output: Output(size: Resolution(Bench.size), fps: 1),
-            clips: [Clip(color: .transparent), Clip(color: Color(red: 1, green: 0.6, blue: 0.2, alpha: 0.8))])
+            clips: [
+                Clip(color: .transparent),
+                Clip(color: Color(red: 1, green: 0.6, blue: 0.2, alpha: 0.8)),
+            ])
         timeline.output.background = .transparent
         timeline.clips[1].transition = try Transition(parsing: transition)
         timeline.clips[1].transition?.duration = 5
@@ -108,7 +112,8 @@ struct OtherHostTests {
     func coreImageUnits() async throws {
         let brighter = try await bench.render("CIColorControls:inputBrightness=0.2", on: .quickest)
         #expect(brighter.error { bench.clip[$0, $1] + 0.2 } <= 1.5)
-        let squares = try await bench.render("CIPixellate:inputScale=3,inputCenter=0/0", on: .quickest)
+        let squares = try await bench.render(
+            "CIPixellate:inputScale=3,inputCenter=0/0", on: .quickest)
         #expect(squares.error { bench.clip[min($0 / 3 * 3 + 1, 15), ($1 + 1) / 3 * 3] } <= 1.5)
     }
 
