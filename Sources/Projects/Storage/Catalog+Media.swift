@@ -109,13 +109,14 @@ extension Catalog {
             with: HalationError(.writeFailed, "its import was interrupted. Import it again."))
     }
 
-    /// The files that no project's media and no undo step name.
+    /// The files that no project's media and no undo step name. The `CASE` keeps SQLite from
+    /// reading every step when each file has its medium, as is usual.
     func unusedFiles() throws -> [Row] {
         try run(
             """
             SELECT path, digest FROM files
-            WHERE NOT EXISTS (SELECT 1 FROM media WHERE file = files.path)
-                AND path NOT IN (SELECT value FROM steps, json_each(steps.files))
+            WHERE CASE WHEN NOT EXISTS (SELECT 1 FROM media WHERE file = files.path)
+                THEN path NOT IN (SELECT value FROM steps, json_each(steps.files)) END
             """)
     }
 }
