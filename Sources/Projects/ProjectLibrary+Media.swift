@@ -35,11 +35,16 @@ extension ProjectLibrary {
     /// The files and folders that a project's timeline may read: the library's copies, and what
     /// the user linked to the project. What the timeline itself names does not count.
     public func readableFiles(of id: Project.ID) async throws -> [URL] {
-        try await read { catalog in
-            let links = try catalog.media(
-                where: "project = \(catalog.summary(id).id) AND digest IS NULL")
-            return [catalog.folder.copies]
-                + links.compactMap(\.url).flatMap { (try? Original($0).files) ?? [$0] }
+        try await onDedicatedThread("library") { [self] _ in
+            let links = try transaction(writes: false) {
+                try $0.media(where: "project = \($0.summary(id).id) AND digest IS NULL")
+            }
+            return [layout.copies]
+                + links.flatMap { link -> [URL] in
+                    guard let url = link.url else { return [] }
+                    guard link.kind == .effect else { return [url] }
+                    return (try? Original(url, as: .effect, engine: engine).files) ?? [url]
+                }
         }
     }
 
@@ -60,6 +65,7 @@ extension ProjectLibrary {
             }
         }
         guard !unused.isEmpty else { return }
+        for path in unused { await engine.removePreviews(of: layout[path]) }
         try await onDedicatedThread("library") { _ in try self.removeFiles(ifStillUnused: unused) }
     }
 

@@ -70,6 +70,28 @@ struct DeletionTests {
         #expect(shelf.storedNames.isEmpty)
     }
 
+    @Test(
+        "Cached pictures go with the last project that uses their source", arguments: [false, true])
+    func previews(linking: Bool) async throws {
+        var settings = EngineSettings()
+        (settings.cacheFolder, settings.device) = (shelf.workspace["cache"], .cpu)
+        let engine = CompositionEngine(settings)
+        let library = try await ProjectLibrary(folder: shelf.folder, engine: engine)
+        func cachedFiles() throws -> Set<String> {
+            Set(try shelf.workspace.run("find cache -type f -size +0".words).output.words)
+        }
+        let clip = try shelf.workspace.makeClip("a.mp4", seconds: 1, sound: "sin(900*t)")
+        let url = try #require(
+            try await library.importMedia([clip], into: id, linking: linking)[0].url)
+        _ = try await engine.thumbnails(of: url)
+        _ = try await engine.waveform(of: url)
+        let (twin, before) = (try await library.duplicate(id), try cachedFiles())
+        try await library.delete(id, now: true)
+        #expect(try cachedFiles() == before)
+        try await library.delete(twin.id, now: true)
+        #expect(try before.subtracting(cachedFiles()).count >= 2 && clip.exists)
+    }
+
     @Test("The copies outlast the loss of the records")
     func lostRecords() async throws {
         try await library.importMedia([shelf.still("a.ppm", seed: 1)], into: id)

@@ -76,7 +76,7 @@ struct ProjectCommandTests {
             "film/film.json",
             """
             { "title": "Coast", "metadata": { "by": "me" },
-              "output": { "size": "64x64", "fps": 10, "effects": ["dim"] },
+              "output": { "size": "64x64", "fps": 10, "effects": ["dim:mask=mask.ppm"] },
               "clips": [
                 { "source": "a.ppm", "duration": 0.3, "inputLut": "luts/log.cube",
                   "effects": ["luts/look.cube", { "name": "gone.cube", "enabled": false }] },
@@ -85,13 +85,22 @@ struct ProjectCommandTests {
                 { "text": "Hi", "style": { "font": "face.ttf", "size": 30 } },
                 { "source": "words.srt", "style": { "size": 20 } } ] }
             """)
-        for (index, name) in ["a", "shot-1", "shot-2", "shot-3"].enumerated() {
+        for (index, name) in ["a", "mask", "parts/paper", "shot-1", "shot-2", "shot-3"].enumerated()
+        {
             try shelf.still("film/\(name).ppm", seed: index)
         }
         try workspace.write("film/luts/log.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
         try workspace.write("film/luts/look.cube", "LUT_1D_SIZE 2\n0 0 0\n1 0.5 1\n")
         try workspace.write(
-            "film/dim.glsl", "vec4 color(vec4 p) { return vec4(p.rgb * 0.9, p.a); }")
+            "film/dim.glsl",
+            """
+            #include "parts/gain.glsl"
+            uniform sampler2D mask;
+            uniform sampler2D paper = "parts/paper.ppm";
+            vec4 color(vec4 p) { return p * gain() + 0.2 * (texture(mask, uv) - texture(paper, uv)); }
+            """)
+        try workspace.write("film/parts/gain.glsl", #"#include "../../common.glsl""#)
+        try workspace.write("common.glsl", "vec4 gain() { return vec4(0.9, 0.8, 0.7, 1); }")
         try workspace.write("mix.glsl", "vec4 transition(vec2 uv) { return getToColor(uv.yx); }")
         try workspace.write("film/words.srt", "1\n00:00:00,000 --> 00:00:01,000\nHello\n")
         let font = try workspace.run("fc-match -f %{file} serif".words).output
@@ -110,7 +119,7 @@ struct ProjectCommandTests {
         let expected = try pixels(of: "film/film.json")
         try shelf.succeed("project new --from film/film.json")
         let stored = shelf.storedNames
-        try workspace.run("rm -r film mix.glsl".words)
+        try workspace.run("rm -r film mix.glsl common.glsl".words)
         let (first, second) = (workspace["data"], workspace["moved"])
         try first.move(to: second)
         symlink(second.path, workspace["link"].path)
@@ -127,15 +136,29 @@ struct ProjectCommandTests {
         #expect(try pixels(of: "--project Again") == expected && shelf.storedNames == stored)
     }
 
+    @Test("Paths that are typed count from here, and not from the library")
+    func typedPaths() throws {
+        try writeFilm()
+        try shelf.succeed("project new Trip")
+        try shelf.succeed("project import Trip film/a.ppm")
+        let options = "--range 0-0.1 --effect film/dim:mask=film/mask.ppm --effect film/luts/look"
+        #expect(try pixels(of: "--project Trip \(options)") == pixels(of: "film/a.ppm \(options)"))
+    }
+
     @Test("With --link nothing is copied, and relink finds each kind of file")
-    func linking() throws {
+    func linking() async throws {
         try writeFilm()
         let expected = try pixels(of: "film/film.json")
         try shelf.succeed("project new --link --from film/film.json")
         try workspace["archive"].makeFolder()
-        try workspace.run("mv film mix.glsl archive".words)
+        try workspace.run("mv film mix.glsl common.glsl archive".words)
         #expect(try shelf.halation("render --project Coast -o a.mp4").status == 2)
         try shelf.succeed("project relink archive")
         #expect(try pixels(of: "--project Coast") == expected && shelf.storedNames.isEmpty)
+        let library = try await shelf.open()
+        let project = try await library.project(named: "Coast")
+        let confined = try await library.engine.build(
+            project.timeline, confinedTo: library.readableFiles(of: project.id))
+        #expect(confined.frameCount == 5)
     }
 }

@@ -17,13 +17,12 @@ extension Arguments {
 
     private func changing(_ original: Timeline) throws -> Timeline {
         var timeline = original
-        let effects = try all(.effect) { text in
-            var effect = try Effect(parsing: text)
-            effect.name = Self.fromHere(effect.name)
-            return effect
+        // A path that is typed counts from here, and not from the timeline's folder.
+        let here = URL.currentDirectory()
+        let effects = try all(.effect) { try Effect(parsing: $0).withPaths(from: here) }
+        let transition = try value(.transition) {
+            try Transition(parsing: $0).withPaths(from: here)
         }
-        var transition = try value(.transition) { try Transition(parsing: $0) }
-        if let name = transition?.name { transition?.name = Self.fromHere(name) }
         let fit: Fit? = try choice(.fit)
         for index in timeline.clips.indices {
             timeline.clips[index].effects += effects
@@ -38,12 +37,6 @@ extension Arguments {
             ?? timeline.output.fps
         timeline.output.color = try choice(.color) ?? timeline.output.color
         return timeline
-    }
-
-    /// A path that is typed counts from here, and not from the timeline's folder.
-    private static func fromHere(_ name: String) -> String {
-        let files = [name, name + ".glsl"].map(URL.init(typed:))
-        return files.first { $0.exists && !$0.pathExtension.isEmpty }?.path ?? name
     }
 
     private func projectTimeline(on engine: CompositionEngine) async throws -> Timeline {

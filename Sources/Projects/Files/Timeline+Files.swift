@@ -10,17 +10,20 @@ struct FileName: Hashable {
 
     let text: String
     let role: Role
-    /// Whether the film fails without it. Another font can stand in, and an effect may be off.
-    var isNeeded = true
 
     /// The file that it leads to from `folder`. Nil means that it is only a name, such as that of
     /// a built-in effect, an installed font or a colour.
     func file(in folder: URL) -> URL? {
         if text.hasPrefix("/") { return URL(path: text, in: folder) }
-        let names = (role == .effect ? ["", ".glsl", ".cube"] : [""]).map { text + $0 }
-        let files = names.filter { $0.contains(".") }.map { URL(path: $0, in: folder) }
-        return files.first(where: \.exists) ?? (text.contains("/") ? files.first : nil)
+        let endings = role == .effect ? URL.effectExtensions : []
+        let names = [text].filter { $0.contains(".") } + endings.map { "\(text).\($0)" }
+        return names.map { URL(path: $0, in: folder) }.first(where: \.exists)
     }
+}
+
+extension URL {
+    /// In the order in which an effect's name is tried with them.
+    static let effectExtensions = ["glsl", "fs", "frag", "cube"]
 }
 
 extension Timeline {
@@ -59,27 +62,41 @@ extension Clip {
         var clip = self
         clip.source = source.map { rewritten($0, .source) }
         clip.inputLut = inputLut.map { rewritten($0, .inputLut) }
-        clip.style.font = style.font.map {
-            change(FileName(text: $0, role: .font, isNeeded: false))
-        }
+        clip.style.font = style.font.map { change(FileName(text: $0, role: .font)) }
         clip.effects = effects.map { $0.rewritingFiles(change) }
-        if let effect = transition.map({ Effect($0.name, $0.params).rewritingFiles(change) }) {
-            clip.transition?.name = effect.name
-            clip.transition?.params = effect.params
-        }
+        clip.transition = transition?.rewritingFiles(change)
         return clip
     }
 }
 
+extension Transition {
+    /// The transition with the whole path of each file that it names in `folder`.
+    package func withPaths(from folder: URL) -> Transition {
+        rewritingFiles { $0.file(in: folder)?.path ?? $0.text }
+    }
+
+    fileprivate func rewritingFiles(_ change: (FileName) -> String) -> Transition {
+        var transition = self
+        let effect = Effect(name, params).rewritingFiles(change)
+        (transition.name, transition.params) = (effect.name, effect.params)
+        return transition
+    }
+}
+
 extension Effect {
+    /// The effect with the whole path of each file that it names in `folder`.
+    package func withPaths(from folder: URL) -> Effect {
+        rewritingFiles { $0.file(in: folder)?.path ?? $0.text }
+    }
+
     fileprivate func rewritingFiles(_ change: (FileName) -> String) -> Effect {
         var effect = self
-        effect.name = change(FileName(text: name, role: .effect, isNeeded: enabled))
+        effect.name = change(FileName(text: name, role: .effect))
         for (key, parameter) in params {
             for (index, keyframe) in parameter.keyframes.enumerated() {
                 guard case .word(let word) = keyframe.value.form else { continue }
                 effect.params[key]?.keyframes[index].value = ParameterValue(
-                    change(FileName(text: word, role: .parameter, isNeeded: enabled)))
+                    change(FileName(text: word, role: .parameter)))
             }
         }
         return effect

@@ -54,8 +54,8 @@ struct Importer {
             try report(waiting[index], bytes: 0)
             var copied = 0
             let medium = try settle(waiting[index]) { id in
-                let original = try Original(file.url)
-                let facts = try FileFacts(original, as: file.kind)
+                let original = try Original(file.url, as: file.kind, engine: library.engine)
+                let facts = try FileFacts(original)
                 // A link to one of the library's own copies would break when that is removed.
                 guard !linking || library.layout.path(of: file.url) != file.url.path else {
                     _ = try library.transaction {
@@ -93,6 +93,7 @@ struct Importer {
         }
         try draft.finish()
         return try settle(medium) { id in
+            // What an uploaded shader includes is not its sender's to have copied.
             let original = try Original(URL(path: fileName, in: staging))
             try place(
                 staging, holding: fileName, digest: original.digest(of: [hasher.digest]),

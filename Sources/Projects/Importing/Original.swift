@@ -1,17 +1,42 @@
 import FoundationEssentials
 import HalationCache
 
-/// What is imported as one medium: a file, or the several files of an image sequence.
+/// What is imported as one medium: a file, the images of a sequence, or a shader with the files
+/// that it loads.
 struct Original {
     let url: URL
-    let files: [URL]
-    /// The innermost folder that holds them all. A copy keeps their paths from there.
-    private let root: String
+    /// What it is meant as. Nil leaves it to libav.
+    let kind: ProjectMedia.Kind?
+    private(set) var files: [URL]
+    /// How many parts of the files' paths a copy leaves out.
+    private var depth: Int
 
-    init(_ url: URL) throws {
+    /// Its name tells what it is meant as, unless `kind` does.
+    init(_ url: URL, as kind: ProjectMedia.Kind? = nil) throws {
         self.url = url
+        self.kind = kind ?? url.kindByName
         files = try url.members()
-        root = url.deletingLastPathComponent().path
+        depth = url.parts.count - 1
+    }
+
+    /// The same, with the files that a shader names by paths from its own folder.
+    init(_ url: URL, as kind: ProjectMedia.Kind? = nil, engine: CompositionEngine) throws {
+        try self.init(url, as: kind)
+        guard self.kind == .effect else { return }
+        let (folder, start) = (url.deletingLastPathComponent(), url.parts.dropLast())
+        let definition = try engine.library(beside: folder).definition(named: url.path)
+        let images = definition.file.parameters.compactMap(\.image?.path).filter { !$0.isEmpty }
+        var seen: Set = [url.standardized.path]
+        for file in definition.includes + images.map({ URL(path: $0, in: folder) })
+        where file.parts.starts(with: start) && file.exists {
+            // The copy must hold each folder that a `..` climbs out of.
+            var level = start.count
+            for part in file.parts.dropFirst(level) {
+                level += part == ".." ? -1 : 1
+                depth = max(min(depth, level), 0)
+            }
+            if seen.insert(file.standardized.path).inserted { files.append(file) }
+        }
     }
 
     private var isSingle: Bool { files == [url] }
@@ -22,7 +47,7 @@ struct Original {
     func name(of file: URL) -> String {
         isSingle
             ? file.lastPathComponent.asFileName
-            : String(file.path.dropFirst(root.count).trimmingPrefix("/"))
+            : file.standardized.parts.dropFirst(depth).joined(separator: "/")
     }
 
     /// The name of its copy's folder, given each file's digest. A single file's name is no part of
@@ -42,13 +67,12 @@ struct FileFacts {
     private(set) var size: Size?
     private(set) var hasSound = false
 
-    /// Throws if it is nothing that a timeline can use. What it is meant as is told by its name,
-    /// unless that is known.
-    init(_ original: Original, as meant: ProjectMedia.Kind? = nil) throws {
+    /// Throws if it is not what it is meant as.
+    init(_ original: Original) throws {
         let url = original.url
         fingerprint = try InputFile(original.files[0]).fingerprint()
         byteCount = try original.byteCount()
-        guard let kind = meant ?? url.kindByName else {
+        guard let kind = original.kind else {
             let info = try SourceInfo(probing: url)
             kind = info.video == nil ? .sound : info.video?.rate == nil ? .still : .video
             (duration, size, hasSound) = (
@@ -63,10 +87,12 @@ struct FileFacts {
 }
 
 extension URL {
+    fileprivate var parts: [Substring] { path.split(separator: "/").filter { $0 != "." } }
+
     /// The kind of a file that is not for libav to read.
     fileprivate var kindByName: ProjectMedia.Kind? {
         switch pathExtension.lowercased() {
-        case "glsl", "fs", "cube": .effect
+        case let ending where Self.effectExtensions.contains(ending): .effect
         case "ttf", "otf", "ttc": .font
         default: isSubtitles ? .subtitles : nil
         }

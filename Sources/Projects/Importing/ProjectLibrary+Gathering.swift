@@ -2,14 +2,16 @@ import FoundationEssentials
 
 extension ProjectLibrary {
     /// Makes a project of a timeline, and imports every file that it names: sources, LUTs, effects
-    /// and fonts. If one that the film needs fails, no project is made.
+    /// and fonts. If the film has a fault, or a file fails, no project is made.
     @discardableResult
     public func create(
         _ title: String, importing timeline: Timeline, linking: Bool = false,
         progress: @escaping @Sendable (ImportProgress) -> Void = { _ in }
     ) async throws -> Project {
-        let (files, places) = try await gather(timeline)
+        // Its faults are told with their places, and before anything is copied.
+        if !timeline.clips.isEmpty { _ = try await engine.build(timeline) }
         return try await Importer.run(in: self) { [self] importer in
+            let (files, places) = gather(timeline)
             let id = try transaction {
                 try $0.addProject(title, Step(Timeline(clips: []), in: layout), job: importer.job)
             }
@@ -32,15 +34,15 @@ extension ProjectLibrary {
     }
 
     /// The files that a timeline leads to, and for each of its names that leads to one, its index.
-    private func gather(_ timeline: Timeline) async throws -> ([Importer.File], [FileName: Int]) {
+    private func gather(_ timeline: Timeline) -> ([Importer.File], [FileName: Int]) {
         var (files, indices, places) = ([Importer.File](), [URL: Int](), [FileName: Int]())
+        let effects = engine.library(beside: timeline.baseFolder)
         for name in timeline.fileNames {
-            var found = name.file(in: timeline.baseFolder)
-            if name.role == .effect, name.isNeeded {
-                // It may lie in one of the engine's folders, and must be a sound one.
-                found = try await engine.effect(named: name.text, in: timeline.baseFolder).url
-            }
-            guard let url = found?.settled, name.isNeeded || url.exists else { continue }
+            // An effect may also lie in one of the engine's folders.
+            let found =
+                name.role == .effect
+                ? try? effects.definition(named: name.text).url : name.file(in: timeline.baseFolder)
+            guard let url = found?.settled, name.role == .source || url.exists else { continue }
             if indices[url] == nil {
                 indices[url] = files.count
                 files.append((url, name.role.kind))
