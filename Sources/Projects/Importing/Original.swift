@@ -24,11 +24,15 @@ struct Original {
         try self.init(url, as: kind)
         guard self.kind == .effect else { return }
         let (folder, start) = (url.deletingLastPathComponent(), url.parts.dropLast())
-        let definition = try engine.library(beside: folder).definition(named: url.path)
-        let images = definition.file.parameters.compactMap(\.image?.path).filter { !$0.isEmpty }
+        let library = engine.library(beside: folder)
+        let definition = try library.definition(named: url.path)
+        for parameter in definition.file.parameters where parameter.isImage {
+            // A default that is missing does no harm where the timeline gives another image.
+            _ = try? library.image(for: parameter, of: definition, at: nil)
+        }
         var seen: Set = [url.standardized.path]
-        for file in definition.includes + images.map({ URL(path: $0, in: folder) })
-        where file.parts.starts(with: start) && file.exists {
+        for file in library.inputs.sorted(by: { $0.path < $1.path })
+        where file.parts.starts(with: start) {
             // The copy must hold each folder that a `..` climbs out of.
             var level = start.count
             for part in file.parts.dropFirst(level) {
