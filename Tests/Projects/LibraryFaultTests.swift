@@ -94,7 +94,8 @@ struct LibraryFaultTests {
             "for n in 1 2 3 4 5; do halation project import Trip $n.ppm 0.ppm; done",
             "for n in 6 7 8 9 10; do halation project import Trip $n.ppm 0.ppm; done",
             """
-            for n in 1 2 3 4 5; do halation project new X; halation project import X 0.ppm $n.ppm 11.ppm
+            for n in 1 2 3 4 5; do halation project new X
+            halation project import X 0.ppm $n.ppm 11.ppm
             halation project delete X --now; done
             """,
         ].map { try shelf.shell("set -e; " + $0) }

@@ -97,7 +97,7 @@ struct ProjectCommandTests {
             #include "parts/gain.glsl"
             uniform sampler2D mask;
             uniform sampler2D paper = "parts/paper.ppm";
-            vec4 color(vec4 p) { return p * gain() + 0.2 * (texture(mask, uv) - texture(paper, uv)); }
+            vec4 color(vec4 p) { return p * gain() + texture(mask, uv) - texture(paper, uv); }
             """)
         try workspace.write("film/parts/gain.glsl", #"#include "../../common.glsl""#)
         try workspace.write("common.glsl", "vec4 gain() { return vec4(0.9, 0.8, 0.7, 1); }")

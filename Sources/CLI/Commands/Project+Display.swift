@@ -54,7 +54,8 @@ extension Project {
             ["modified", modified.localClock],
             [
                 "timeline",
-                "\(timeline.clips.count.counting("clip")), \(timeline.layers.count.counting("layer"))",
+                "\(timeline.clips.count.counting("clip")), "
+                    + timeline.layers.count.counting("layer"),
             ],
         ]
         return Table(rows).text + (media.isEmpty ? "" : "\n\n" + Table(media.map(\.row)).text)

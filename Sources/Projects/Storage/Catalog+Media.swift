@@ -74,7 +74,7 @@ extension Catalog {
         return path
     }
 
-    /// Makes a medium ready. If its project has that file already, the earlier medium stands for it.
+    /// Makes a medium ready. If its project has that file already, the earlier one stands for it.
     func finishMedium(_ id: ProjectMedia.ID) throws -> ProjectMedia {
         let earlier = try run(
             """
@@ -100,7 +100,8 @@ extension Catalog {
     func settleJobs(ended: [Job]) throws {
         let running = Set(folder.jobs.entries ?? []).subtracting(ended.map(\.name))
         let isOver: SQL = """
-            job IS NOT NULL AND job NOT IN (SELECT value FROM json_each(\(Array(running).json.text())))
+            job IS NOT NULL
+            AND job NOT IN (SELECT value FROM json_each(\(Array(running).json.text())))
             """
         try run("DELETE FROM projects WHERE \(isOver)")
         try run("DELETE FROM media WHERE origin IS NULL AND \(isOver)")

@@ -72,8 +72,8 @@ final class Database {
         }
     }
 
-    /// Sets the journal's room aside if it can, since the deletion that frees a full disk must write
-    /// there first. Call it in a transaction that writes, so that no other process uses that file.
+    /// Sets the journal's room aside if it can, since the deletion that frees a full disk needs
+    /// it. Call this in a transaction that writes, so that no other process is using that file.
     func reserveJournal() {
         let descriptor = open(file.path + "-journal", O_RDWR | O_CREAT | O_CLOEXEC, 0o644)
         posix_fallocate(descriptor, 0, Self.journalRoom)
