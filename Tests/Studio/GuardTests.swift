@@ -88,7 +88,7 @@ import HalationTestbed
         #expect(!studio.workspace["config/halation/out.glsl"].exists)
     }
 
-    @Test("A posted timeline reads only what the user linked")
+    @Test("A posted timeline or shader reads only what the user linked")
     func confinesTimelines() throws {
         let (workspace, project) = (studio.workspace, try studio.project())
         let clip = try workspace.makeClip("outside.mp4", seconds: 0.2).path
@@ -107,6 +107,13 @@ import HalationTestbed
                 #expect(
                     answer.status == 403 && answer.text.contains("forbidden-file"), "\(timeline)")
             }
+        }
+
+        let image =
+            "uniform sampler2D paper = \"\(clip)\";\nvec4 effect(vec2 uv) { return texture(paper, uv); }"
+        for text in ["#include \"\(shader)\"\n", image] {
+            #expect(try studio.call("POST drafts", body: text).text.contains("forbidden-file"))
+            #expect(try studio.call("PUT effects/mine", body: text).status == 403)
         }
 
         let data = ["XDG_DATA_HOME": workspace["data"].path]

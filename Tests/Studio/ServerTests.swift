@@ -37,12 +37,14 @@ import HalationTestbed
         ]
         for (preset, expected) in presets {
             try studio.call("PUT \(project)/exports/\(preset)")
-            try studio.poll("GET \(project)/exports") { !$0.contains("running") }
+            let list = try studio.poll("GET \(project)/exports") { !$0.contains("running") }
             try studio.workspace.run(
                 [
                     "curl", "--fail", "--noproxy", "*", "-o", preset,
                     "\(studio.address)api/\(project)/exports/\(preset)/file",
                 ])
+            #expect(
+                try list.contains(#""bytes":\#(studio.workspace.bytes(preset).count),"finished""#))
             let facts = try studio.workspace.facts(preset)
             let keys = ["codec_name", "width", "height", "color_transfer", "nb_frames"]
             #expect(keys.map { facts[$0] } == expected.words + ["2"])

@@ -18,8 +18,8 @@ struct PreviewSession {
         for await text in socket.messages {
             do {
                 let message = try JSON(parsing: text)
+                defer { steer(by: message) }
                 if let timeline = message["timeline"] { try await show(timeline) }
-                steer(by: message)
             } catch {
                 await socket.send(JSON(["refusal": HalationError(error)]))
             }

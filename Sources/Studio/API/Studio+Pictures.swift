@@ -6,7 +6,7 @@ extension Studio {
     /// The middle of a clip a third of the way in. A film that cannot be drawn has none.
     func thumbnail(of id: Project.ID) async -> Response {
         do {
-            let film = try await build(project(id).timeline, of: id)
+            let film = try await build(library.project(id).timeline, of: id)
             let clip = film.clipFrames[film.timeline.clips.count / 3]
             let jpeg = try await jpeg(of: film, frame: clip.lowerBound + clip.count / 2, side: 360)
             return Response(.bytes(jpeg), type: "image/jpeg", headers: Response.lasting)
@@ -53,7 +53,7 @@ extension Studio {
     }
 
     func preview(of id: Project.ID) async throws -> Response {
-        _ = try await project(id)
+        _ = try await summary(id)
         let talk = Response.Body.conversation { [self] socket in
             var session = PreviewSession(studio: self, project: id, socket: socket)
             await session.run()

@@ -3,17 +3,17 @@ import Halation
 import HalationProjects
 
 extension Studio {
-    /// A project that is not deleted.
-    func project(_ id: Project.ID) async throws -> Project {
-        let project = try await library.project(id)
-        guard project.deleted == nil else {
-            throw HalationError(.unknownProject, "\(project.title.quoted) is deleted")
+    /// A project that is not deleted. Its timeline, which may be long, is not read.
+    func summary(_ id: Project.ID) async throws -> ProjectSummary {
+        guard let summary = try await library.projects().first(where: { $0.id == id }) else {
+            throw HalationError(
+                .unknownProject, "there is no such project. It may have been deleted.")
         }
-        return project
+        return summary
     }
 
     func open(_ id: Project.ID) async throws -> Response {
-        try await whole(project(id), media: library.media(of: id))
+        try await whole(library.project(summary(id).id), media: library.media(of: id))
     }
 
     /// A project with its timeline, whose paths count from the library's folder.
@@ -23,7 +23,7 @@ extension Studio {
     }
 
     func delete(_ id: Project.ID) async throws -> Response {
-        let project = try await project(id)
+        let project = try await summary(id)
         try await library.delete(id)
         for preset in ExportPreset.allCases {
             await exports.remove(ExportJobs.Key(project: project.id, preset: preset))

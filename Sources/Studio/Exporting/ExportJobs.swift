@@ -15,7 +15,7 @@ final class ExportJobs: Sendable {
     private struct Job {
         let task: Task<Void, Never>
         let start = ContinuousClock.now
-        var fraction = 0.0
+        var progress: ExportProgress?
     }
 
     private let engine: CompositionEngine
@@ -48,7 +48,7 @@ final class ExportJobs: Sendable {
                 attributes: [.posixPermissions: 0o700])
             try await engine.export(build(), to: file(key), settings: settings) {
                 [state] progress in
-                state.withLock { $0.running[key]?.fraction = progress.fraction }
+                state.withLock { $0.running[key]?.progress = progress }
             }
         } catch is CancellationError {
         } catch {
@@ -81,9 +81,13 @@ final class ExportJobs: Sendable {
         let head = JSON(["preset": preset.name, "title": preset.title, "summary": preset.summary])
         if let job = state.running[key] {
             // The first moments go to opening files and encoders, and say little of the rest.
-            let spent = (.now - job.start).seconds
-            let left = spent > 1 && job.fraction > 0 ? spent * (1 / job.fraction - 1) : nil
-            return head + JSON(["state": "running", "fraction": job.fraction, "secondsLeft": left])
+            let (spent, work) = ((.now - job.start).seconds, job.progress?.shareOfWork ?? 0)
+            let left = spent > 1 && work > 0 ? spent * max(1 / work - 1, 0) : nil
+            return head
+                + JSON([
+                    "state": "running", "fraction": job.progress?.fraction ?? 0,
+                    "secondsLeft": left,
+                ])
         }
         if let error = state.failures[key] {
             return head + JSON(["state": "failed", "error": error])
@@ -93,7 +97,7 @@ final class ExportJobs: Sendable {
         }
         return head
             + JSON([
-                "state": "done", "bytes": (facts[.size] as? UInt).map { Int($0) },
+                "state": "done", "bytes": try? InputFile(file(key)).byteCount,
                 "finished": (facts[.modificationDate] as? Date)?.timeIntervalSince1970,
             ])
     }

@@ -4,12 +4,12 @@ import HalationProjects
 
 extension Studio {
     func listExports(of id: Project.ID) async throws -> Response {
-        let id = try await project(id).id
+        let id = try await summary(id).id
         return Response(ExportPreset.allCases.map { exports.json(.init(project: id, preset: $0)) })
     }
 
     func startExport(_ preset: ExportPreset, of id: Project.ID) async throws -> Response {
-        let project = try await project(id)
+        let project = try await library.project(summary(id).id)
         exports.start(.init(project: project.id, preset: preset)) { [self] in
             var timeline = project.timeline
             timeline.title = timeline.title ?? project.title
@@ -21,7 +21,7 @@ extension Studio {
 
     /// Cancels an export that runs, and otherwise removes its file.
     func dropExport(_ preset: ExportPreset, of id: Project.ID) async throws -> Response {
-        let key = try await ExportJobs.Key(project: project(id).id, preset: preset)
+        let key = try await ExportJobs.Key(project: summary(id).id, preset: preset)
         if await !exports.cancel(key) { await exports.remove(key) }
         return try await listExports(of: id)
     }
@@ -61,7 +61,7 @@ extension Studio {
     private func finished(
         _ preset: ExportPreset, of id: Project.ID
     ) async throws -> (file: URL, stem: String) {
-        let project = try await project(id)
+        let project = try await summary(id)
         let file = exports.file(.init(project: project.id, preset: preset))
         guard file.exists else {
             throw HalationError(.notFound, "there is no \(preset.title) export yet")

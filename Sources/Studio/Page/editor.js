@@ -15,10 +15,12 @@ import { startScopes } from "./views/scopes.js";
 import { startShader } from "./views/shader.js";
 import { startTimeline } from "./views/timeline.js";
 
+// Back can bring the page out of the browser's memory, without its connections.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 addIcons();
 try {
-    await openProject();
     startPlayback();
+    await openProject();
     startFrame();
     startCommands();
     startPlayer();

@@ -1,5 +1,6 @@
 """Tries the rest of the editor on plain.mp4, of one colour, with song.wav and broken.mp4."""
 
+from base64 import b64encode
 from pathlib import Path
 
 from browser import studio
@@ -11,14 +12,31 @@ INVERTED = [255 - value for value in PLAIN]
 
 def imports(user):
     user.create("Features")
-    user.import_files("plain.mp4", "broken.mp4", "song.wav")
+    user.import_files("plain.mp4", "broken.mp4")
+    user.page.evaluate(
+        """(bytes) => {
+            const dataTransfer = new DataTransfer();
+            dataTransfer.items.add(new File([Uint8Array.fromBase64(bytes)], "song.wav"));
+            dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        }""",
+        b64encode(Path("song.wav").read_bytes()).decode(),
+    )
     tiles = user.page.locator("#bin .tile")
+    expect(tiles).to_have_count(3)
     states = [tile.get_attribute("data-state") for tile in tiles.all()]
     assert states == ["ready", "failed", "ready"], states
     user.button("Remove broken.mp4").click()
     expect(tiles).to_have_count(2)
     expect(user.clip(0, "layers")).to_have_attribute("data-lane", "music")
     user.wait_for_color(PLAIN)
+
+
+def shuttle(user):
+    timecode = user.page.get_by_label("Timecode")
+    for key, end in (("l", "00:00:03:29"), ("j", "00:00:00:00")):
+        user.page.keyboard.type(key * 3)
+        expect(timecode).to_have_text(end)
+        expect(user.page.locator("#rate")).to_be_hidden()
 
 
 def cutting(user):
@@ -177,5 +195,6 @@ def library(user):
 
 
 with studio() as session:
-    for step in (imports, cutting, titles, effects, keyframes, scopes, shaders, stale_tab, library):
+    editing = (imports, shuttle, cutting, titles, effects, keyframes, scopes)
+    for step in (*editing, shaders, stale_tab, library):
         step(session)

@@ -19,7 +19,7 @@ export class Feed {
     #building;
     /** @type {Timeline | undefined} The latest timeline, while it waits for that. */
     #waiting;
-    /** @type {Map<string, number>} The commands that have to follow it. */
+    /** @type {Map<string, number>} The latest of each command, which waits too. */
     #held = new Map();
     /** @type {ArrayBuffer | undefined} The latest picture, while an earlier one is decoded. */
     #undecoded;
@@ -68,10 +68,10 @@ export class Feed {
     }
 
     #flush() {
-        if (this.#socket.readyState !== WebSocket.OPEN || (this.#waiting && this.#building)) return;
+        if (this.#socket.readyState !== WebSocket.OPEN || this.#building) return;
         const commands = { timeline: this.#waiting, ...Object.fromEntries(this.#held) };
         if (this.#waiting || this.#held.size) this.#socket.send(JSON.stringify(commands));
-        this.#building ??= this.#waiting;
+        this.#building = this.#waiting;
         this.#waiting = undefined;
         this.#held.clear();
     }

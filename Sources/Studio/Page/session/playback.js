@@ -4,6 +4,7 @@ import { clipAt, covers } from "../model/layout.js";
 import { write } from "../model/paths.js";
 import { clamp } from "../model/time.js";
 import { notify } from "../ui/dialogs.js";
+import { capitalized } from "../ui/dom.js";
 import { offline } from "./api.js";
 import { Feed } from "./feed.js";
 import { Speaker } from "./speaker.js";
@@ -98,6 +99,7 @@ export function play(rate) {
     if (!state.layout.frames || state.fault) return;
     speaker ??= new Speaker();
     speaker.mute(state.isMuted);
+    if (rate !== 1) speaker.stop();
     if (rate > 0 && state.frame >= state.layout.frames - 1) seek(0);
     update({ rate });
     send("play", rate);
@@ -111,6 +113,16 @@ export function pause() {
     seek(state.frame);
 }
 
+/**
+ * A fault in words, with its file as the user knows it. A draft's name would mean nothing.
+ * @param {Fault} fault
+ */
+export function describe({ file, place, message }) {
+    const name = file?.split("/").pop();
+    if (!name) return place ? `${place}: ${message}` : capitalized(message);
+    return state.trial?.name.endsWith(name) ? capitalized(message) : `${name}: ${message}`;
+}
+
 /** @type {NonNullable<import("./feed.js").FeedReader["news"]>} */
 function hear({ film, refusal, error, warning, status }, timeline) {
     if (film) {
@@ -121,8 +133,7 @@ function hear({ film, refusal, error, warning, status }, timeline) {
         pause();
         update({ fault: refusal ?? error });
     }
-    if (warning)
-        notify([warning.file?.split("/").pop(), warning.message].filter(Boolean).join(": "));
+    if (warning) notify(describe(warning));
     if (!status) return;
     update({ status });
     if (isRunning && !status.rate) {
@@ -153,7 +164,7 @@ export function startPlayback() {
             old?.bitmap.close();
         },
         sound(samples, run, time) {
-            if (state.rate) speaker?.queue(samples, run, time);
+            if (state.rate === 1) speaker?.queue(samples, run, time);
             const heard = speaker?.heard;
             if (heard !== undefined) send("heard", Number(heard.toFixed(4)));
         },

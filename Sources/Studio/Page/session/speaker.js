@@ -30,7 +30,7 @@ export class Speaker {
      */
     queue(samples, run, time) {
         const context = this.#context;
-        if (context.state !== "running" || samples.length === 0) return;
+        if (samples.length === 0) return;
         if (run !== this.#run) this.stop();
         if (this.#end < context.currentTime || this.#count === 0) {
             const clock = Math.round((context.currentTime + lead) * sampleRate) / sampleRate;

@@ -221,6 +221,7 @@ export function control(parameter, binding) {
     const value = () => binding.get() ?? parameter.default;
     const time = () => (state.frame - (binding.origin?.() ?? 0)) / state.layout.fps;
     const widget = widgetFor(parameter)(parameter, label, (changed, isFinal) => {
+        if (changed === "" && parameter.choices) return binding.set(undefined, isFinal);
         if (!keyframes.isKeyed(value())) return binding.set(changed, isFinal);
         // While it plays, each move of a slider would leave a key of its own.
         pause();

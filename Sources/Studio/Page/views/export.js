@@ -119,7 +119,12 @@ function show(jobs) {
 }
 
 async function refresh() {
-    show(await call("GET", path));
+    try {
+        show(await call("GET", path));
+    } catch (error) {
+        find("export-label").textContent = "Export";
+        throw error;
+    }
 }
 
 export function openExport() {

@@ -45,10 +45,7 @@ function change(timeline, isFinal) {
 function controlAt(path, parameter, isAnimated) {
     return bound(parameter, {
         get: () => read(state.layout.timeline, path),
-        set(value, isFinal) {
-            const isUnset = value === "" && parameter.choices;
-            change(write(state.layout.timeline, path, isUnset ? undefined : value), isFinal);
-        },
+        set: (value, isFinal) => change(write(state.layout.timeline, path, value), isFinal),
         origin: isAnimated ? () => selected()?.start ?? 0 : undefined,
     });
 }
@@ -70,7 +67,11 @@ function fields(owner, ...list) {
  */
 function parameters(path, name, isAnimated) {
     return (effectInfo(name)?.parameters ?? []).map((parameter) =>
-        controlAt([...path, "params", parameter.name], parameter, isAnimated),
+        controlAt(
+            [...path, "params", parameter.name],
+            settings.offered(parameter, state.media),
+            isAnimated && parameter.type !== "sampler2D",
+        ),
     );
 }
 
@@ -139,7 +140,7 @@ function transition({ index, clip }) {
     const labels = Object.fromEntries(names.map((name) => [name, effectTitle(name)]));
     const kind = bound(settings.menu("name", "Kind", { "": "Cut", ...labels }), {
         get: () => state.layout.clips[index].clip.transition?.name,
-        set: (name) => setTransition(state.layout.clips[index], String(name)),
+        set: (name) => setTransition(state.layout.clips[index], String(name ?? "")),
     });
     const details = clip.transition && [
         ...fields(["clips", index], settings.transitionLength),
@@ -171,10 +172,9 @@ function timing(span) {
 function clipSections(span) {
     const { list, index, clip, media } = span;
     const [path, isLayer, isTitle] = [[list, index], list === "layers", clip.text !== undefined];
-    const fonts = state.media.filter(({ kind }) => kind === "font");
     const style = settings.style(
         Math.round(Math.min(...state.film.size) / (isTitle ? 10 : 18)),
-        fonts,
+        state.media,
     );
     const only = (/** @type {unknown} */ isWanted, /** @type {Parameter} */ field) =>
         isWanted ? [field] : [];

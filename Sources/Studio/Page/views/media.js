@@ -35,7 +35,18 @@ const watcher = new IntersectionObserver((entries) => {
 function paintTile(canvas, media) {
     const [context, { width, height }, duration] = [pen(canvas), canvas, media.duration ?? 0];
     const strip = media.size && stripOf(media);
-    if (strip) drawThumbnail(context, strip, duration / 3, { x: 0, y: 0, width, height });
+    if (strip) {
+        const narrow = Math.min(
+            (height * strip.bitmap.width) / strip.count / strip.bitmap.height,
+            width,
+        );
+        drawThumbnail(context, strip, duration / 3, {
+            x: (width - narrow) / 2,
+            y: 0,
+            width: narrow,
+            height,
+        });
+    }
     const wave = media.kind === "sound" && waveOf(media);
     if (!wave) return;
     context.fillStyle = "#58b98a";

@@ -1,6 +1,7 @@
 import { seconds, timecode } from "../model/time.js";
+import { describe } from "../session/playback.js";
 import { state, watch } from "../session/store.js";
-import { capitalized, drag, fill, find, icon, make, pen } from "../ui/dom.js";
+import { drag, fill, find, icon, make, pen } from "../ui/dom.js";
 
 /**
  * @param {HTMLCanvasElement} canvas
@@ -21,13 +22,9 @@ function showPicture() {
 }
 
 function showFault() {
-    const { fault, layout, media } = state;
-    const file = media.find(({ source }) => source && fault?.file?.endsWith(source))?.name;
-    const message = [file ?? fault?.file ?? fault?.place, fault?.message]
-        .filter(Boolean)
-        .join(": ");
+    const { fault, layout } = state;
     find("fault").hidden = !fault;
-    fill(find("fault"), icon("warning"), make("p", {}, file ? message : capitalized(message)));
+    if (fault) fill(find("fault"), icon("warning"), make("p", {}, describe(fault)));
     find("no-film").hidden = layout.frames > 0;
     find("screen").hidden = layout.frames === 0;
 }

@@ -1,4 +1,5 @@
 // The keys of a clip and of the film that the inspector has controls for.
+import { inWords } from "../ui/dom.js";
 
 /** @typedef {Parameter & {isAnimated?: boolean}} Field A dot in its name leads into an object. */
 
@@ -55,22 +56,38 @@ export const duck = number("duck", 0, [0, 40], {
 
 export const transitionLength = number("transition.duration", 1, [0.1, 10], { label: "Seconds" });
 
+/**
+ * An effect's image is chosen among the project's stills.
+ * @param {Parameter} parameter
+ * @param {Media[]} media
+ */
+export function offered(parameter, media) {
+    if (parameter.type !== "sampler2D") return parameter;
+    const { name, summary } = parameter;
+    return { ...menu(name, inWords(name), { "": "Its own", ...filesOf("still", media) }), summary };
+}
+
+/** @type {(wanted: string, media: Media[]) => Record<string, string>} */
+const filesOf = (wanted, media) =>
+    Object.fromEntries(
+        media.filter(({ kind }) => kind === wanted).map(({ source, name }) => [source, name]),
+    );
+
 /** @type {Field} */
 export const text = { name: "text", type: "text", default: "" };
 
 /**
  * @param {number} size The usual height of a line.
- * @param {Media[]} fonts
+ * @param {Media[]} media
  */
-export function style(size, fonts) {
-    const own = Object.fromEntries(fonts.map(({ source, name }) => [source, name]));
+export function style(size, media) {
     const corners = "top-left top top-right left right bottom-left bottom bottom-right";
     return [
         menu("style.font", "Font", {
             "": "Sans serif",
             serif: "Serif",
             monospace: "Monospace",
-            ...own,
+            ...filesOf("font", media),
         }),
         number("style.size", size, [8, 1000], { label: "Size" }),
         color("style.color", "Colour", "#ffffff"),

@@ -1,4 +1,5 @@
 // The shader editor. What is typed is compiled by the engine, and tried on the current clip.
+import { write } from "../model/paths.js";
 import { addEffect, loadEffects, setTransition } from "../session/actions.js";
 import { call, request } from "../session/api.js";
 import { seek, showFilm, trialSpan } from "../session/playback.js";
@@ -6,6 +7,7 @@ import { state, update, watch } from "../session/store.js";
 import { ask, notify } from "../ui/dialogs.js";
 import { capitalized, fill, find, guardLeaving, icon, make, whenQuiet } from "../ui/dom.js";
 import { control } from "./control.js";
+import { offered } from "./settings.js";
 
 const starters = {
     color: "Colour effect",
@@ -45,6 +47,7 @@ async function createEditor() {
         mode: "x-shader/x-fragment",
         theme: "halation",
         lineNumbers: true,
+        lineWrapping: true,
         indentUnit: 4,
         matchBrackets: true,
         screenReaderLabel: "Shader source",
@@ -106,10 +109,10 @@ function tryOut() {
 /** @param {EffectInfo} effect */
 function showParameters({ parameters }) {
     const rows = parameters.map((parameter) => {
-        const row = control(parameter, {
+        const row = control(offered(parameter, state.media), {
             get: () => params[parameter.name],
             set(value) {
-                params = { ...params, [parameter.name]: value ?? parameter.default };
+                params = write(params, [parameter.name], value);
                 row.refresh();
                 tryOut();
             },

@@ -28,8 +28,8 @@ const scroller = find("lanes");
 /** @typedef {Map<string, {element: HTMLElement, looks: string}>} Elements */
 /** @type {Elements} */
 let elements = new Map();
-/** Until the user zooms, the whole film is kept in sight. */
-let isFitted = true;
+/** Until the user zooms, the scale follows the film and the window. */
+let isAutomatic = true;
 
 /** The lanes' rows, and a box for each clip. `origin` is where its first frame would be. */
 function arrange() {
@@ -46,7 +46,7 @@ function arrange() {
     const spare = scroller.clientHeight - used;
     const bands = filled.map((lane) => {
         const top = y;
-        const height = lane.height + (lane.id === "clips" ? clamp(spare, 0, 44) : 0);
+        const height = lane.height + (lane.id === "clips" ? clamp(spare, -20, 44) : 0);
         for (const row of lane.rows) {
             for (const span of row) {
                 // Two clips meet in the middle of their transition.
@@ -252,6 +252,12 @@ function fittingZoom() {
     return (windowWidth() - 48) / Math.max(state.layout.frames / state.layout.fps, 10);
 }
 
+/** The whole film, unless its clips would then be too narrow to tell apart. */
+function automaticZoom() {
+    const { clips, frames, fps } = state.layout;
+    return Math.max(fittingZoom(), Math.min((48 * clips.length * fps) / (frames || 1), 30 * fps));
+}
+
 /**
  * @param {number} factor
  * @param {number} frame The frame that stays where it is.
@@ -260,14 +266,14 @@ export function zoomBy(factor, frame = state.frame) {
     const x = frame * pixelsPerFrame() - scroller.scrollLeft;
     // A browser lays out nothing that is much wider than 16 million pixels.
     const closest = Math.min(30 * state.layout.fps, 8000 * fittingZoom());
-    isFitted = false;
+    isAutomatic = false;
     update({ zoom: clamp(state.zoom * factor, Math.min(fittingZoom() / 4, closest), closest) });
     render();
     scroller.scrollLeft = frame * pixelsPerFrame() - x;
 }
 
 export function zoomToFit() {
-    isFitted = true;
+    isAutomatic = automaticZoom() === fittingZoom();
     update({ zoom: fittingZoom() });
     scroller.scrollLeft = 0;
 }
@@ -287,12 +293,13 @@ export function startTimeline() {
     scroller.addEventListener("wheel", wheel, { passive: false });
     artwork.addEventListener("load", redraw);
     new ResizeObserver(() => {
-        if (isFitted) zoomToFit();
+        if (isAutomatic) update({ zoom: automaticZoom() });
         redraw();
     }).observe(scroller);
     watch(["layout"], () => {
         // A film that has become shorter keeps its scale, so that a trim does not move the rest.
-        if (isFitted && !gesture.isActive && fittingZoom() < state.zoom) zoomToFit();
+        if (isAutomatic && !gesture.isActive)
+            update({ zoom: Math.min(automaticZoom(), state.zoom) });
     });
     watch(["layout", "selection", "zoom"], redraw);
     watch(["frame"], followPlayhead);
