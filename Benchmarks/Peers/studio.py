@@ -57,11 +57,11 @@ def playback(user):
     page.keyboard.press("Space")
     page.wait_for_timeout(10_000)
     expect(page.get_by_label("Timecode")).to_have_text("00:00:09:29")
-    times = {}
-    for time, frame, height in page.evaluate("paints"):
-        if height == 720:
-            times.setdefault(frame, time)
-    return 1000 * (len(times) - 1) / max(max(times.values()) - min(times.values()), 9900)
+    paints = page.evaluate("paints")
+    # The clip lasts 10 s, and longer if playing stalls.
+    last = next(time for time, frame, _ in paints if frame == paints[-1][1])
+    seconds = max((last - paints[0][0]) / 1000, 10)
+    return len({frame for _, frame, height in paints if height == 720}) / seconds
 
 
 def slider(user):
