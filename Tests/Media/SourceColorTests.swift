@@ -45,6 +45,28 @@ struct SourceColorTests {
         #expect(distance(found, [red, green, blue, 1].map { Int(($0 * 255).rounded()) }) <= 1)
     }
 
+    /// A ramp of Cb across and of Cr down, each sampled where the tag says. So every luma sample
+    /// has the same chroma, whatever the siting: 64 plus 4 for each column or line.
+    @Test(
+        "Chroma is read from where the file's tag sites it",
+        arguments: [("left", 0, 2), ("center", 2, 2), ("topleft", 0, 0)])
+    func siting(tag: String, across: Int, down: Int) async throws {
+        try workspace.ffmpeg(
+            "-f lavfi -i color=s=32x32:d=0.04,format=yuv420p,geq=128:64+\(across)+8*X:64+\(down)+8*Y",
+            "-c:v libx264 -qp 0 -colorspace bt709 -chroma_sample_location \(tag) in.mp4")
+        try await workspace.export(
+            Timeline(clips: [Clip(source: workspace["in.mp4"])]), to: "out.y4m"
+        ) {
+            $0.encoding.pixelFormat = "yuv444p"
+        }
+        let planes = try workspace.pixels("out.y4m", as: "yuv444p")
+        let middle = 10..<22
+        #expect(
+            distance(middle.map { planes[1_024 + 16 * 32 + $0] }, middle.map { 64 + 4 * $0 }) == 0)
+        #expect(
+            distance(middle.map { planes[2_048 + $0 * 32 + 16] }, middle.map { 64 + 4 * $0 }) == 0)
+    }
+
     /// The matrices take linear light to BT.709, by ITU-R BT.2407 and SMPTE EG 432-1.
     @Test(
         "Wide primaries are converted",
