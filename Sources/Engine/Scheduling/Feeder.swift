@@ -5,6 +5,8 @@ struct Feeder {
     private let memory: Int
     /// How many feeds may run before their frames are due.
     private let lead: Int
+    /// How many frames early they start: time enough to seek, and no more, since each holds memory.
+    private let headStart: Int
     private var waiting: ArraySlice<Feed>
     private var running: [(feed: Feed, queue: BoundedQueue<SourceFrame?>)] = []
     private var queues: [Int: BoundedQueue<SourceFrame?>] = [:]
@@ -20,6 +22,7 @@ struct Feeder {
         self.group = group
         memory = settings.memory
         lead = (settings.threads / 2).clamped(to: 2...8)
+        headStart = max(composition.fps.rounded, 30)
         waiting = Feed.all(for: composition, frames: frames, threads: decoding.threads)[...]
     }
 
@@ -41,7 +44,9 @@ struct Feeder {
         while let feed = waiting.first {
             let fits = running.reduce(feed.byteCount) { $0 + $1.feed.byteCount } <= memory
             if feed.start > frame {
-                guard fits, running.count(where: { $0.feed.start > frame }) < lead else { return }
+                guard fits, feed.start - frame <= headStart,
+                    running.count(where: { $0.feed.start > frame }) < lead
+                else { return }
             } else if !fits, !running.isEmpty {
                 throw HalationError(
                     .limitExceeded,
