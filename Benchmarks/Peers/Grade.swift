@@ -5,7 +5,7 @@ enum Grade {
     ]
     static let halation = effects.map { "--effect \($0)" }.joined(separator: " ")
 
-    private static let mixer =
+    static let mixer =
         "rr=.393:rg=.769:rb=.189:gr=.349:gg=.686:gb=.168:br=.272:bg=.534:bb=.131"
 
     /// FFmpeg would otherwise convert by BT.601, and at no less cost.
@@ -15,12 +15,16 @@ enum Grade {
     /// The peers' tone curve and vignette are their nearest ones, and not the same formulas.
     static let ffmpeg = "eq=gamma=1.1:contrast=1.1:saturation=1.2,\(ffmpegSepia),vignette=dither=0"
 
-    static let melt = [
+    static let melt = melt([
         ("eq", "gamma=1.1:contrast=1.1:saturation=1.2"), ("colorchannelmixer", mixer),
         ("vignette", "dither=0"),
-    ]
-    .map { name, settings in "-filter avfilter.\(name) av.\(settings.replacing(":", with: " av."))"
-    }.joined(separator: " ")
+    ])
+
+    /// FFmpeg's filters with their settings, as `melt` takes them.
+    static func melt(_ filters: [(name: String, settings: String)]) -> String {
+        filters.map { "-filter avfilter.\($0) av.\($1.replacing(":", with: " av."))" }
+            .joined(separator: " ")
+    }
 
     /// A whole `melt` command that renders on two threads to `melt.mp4`.
     static func melt(_ services: String, profile: String = "atsc_1080p_30") -> String {

@@ -14,7 +14,7 @@ enum Program {
         do {
             try await task.value
         } catch let error as HalationError {
-            Console().fail(error.description)
+            Console().fail(error)
             status = error.code.blamesInput ? 2 : 1
         } catch {
             Console().fail(error is CancellationError ? "interrupted" : "\(error)")

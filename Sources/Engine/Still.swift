@@ -64,6 +64,9 @@ public struct Still: Sendable {
         try file.commit()
     }
 
+    /// Another picture, which is about the same film.
+    func showing(_ other: Frame) -> Still { Still(other, of: composition, renderer: renderer) }
+
     private func inRGB() throws -> Frame {
         let pixels = PixelFormat(.rgb, hasAlpha: frame.format.pixels.hasAlpha)
         return try renderer.convert(

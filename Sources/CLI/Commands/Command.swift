@@ -12,8 +12,10 @@ struct Command: Sendable {
     let run: @Sendable (Arguments, Console) async throws -> Void
 
     static let all: [Command] =
-        [.render, .frame, .probe, .effects, .devices, .convert] + shader + project + studio + cache
+        [.render, .frame, .preview, .probe, .effects, .devices, .convert] + shader + project
+        + studio + cache
 
+    var words: [String] { name.split(separator: " ").map(String.init) }
     var options: [Option] { (groups + [.general]).flatMap(\.options) }
 
     /// The commands of several words that start with this one.
@@ -34,7 +36,7 @@ struct Command: Sendable {
             throw HalationError(.usage, "name one of \(relatives.listed(with: "or"))")
         }
         let name = words.prefix(relatives.isEmpty ? 1 : 2).joined(separator: " ")
-        let known = relatives.isEmpty ? all.map { String($0.name.prefix { $0 != " " }) } : relatives
+        let known = relatives.isEmpty ? all.map { $0.words[0] } : relatives
         throw HalationError(
             .usage, "there is no command \(name.quoted).\(name.suggestion(among: known))")
     }

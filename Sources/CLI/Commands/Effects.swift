@@ -59,7 +59,7 @@ extension EffectInfo {
         return ([text] + head + rows).joined(separator: "\n")
     }
 
-    fileprivate var details: String {
+    var details: String {
         let rows = parameters.map { [$0.name, "\($0.defaultValue)", $0.values, $0.summary] }
         let table =
             rows.isEmpty

@@ -13,11 +13,7 @@ extension Command {
     ) { arguments, console in
         let (engine, output) = (try arguments.engine(), try arguments.outputFile())
         let time = try arguments.parsed(.at, "a time, such as 2.5 or 1:02.5", Time.init) ?? 0
-        guard ["png", ""].contains(output.pathExtension.lowercased()) else {
-            throw HalationError(
-                .invalidSettings, "a still is a PNG, so its name must end in .png",
-                file: output.displayPath)
-        }
+        try Still.checkName(output)
         let composition = try await arguments.composition(on: engine)
         let still = try await engine.frame(of: composition, at: time)
         for warning in composition.warnings + still.warnings {
@@ -28,6 +24,16 @@ extension Command {
             try console.write(still.png())
         } else {
             try still.write(to: output, replacing: arguments.has(.force))
+        }
+    }
+}
+
+extension Still {
+    static func checkName(_ url: URL) throws {
+        guard ["png", ""].contains(url.pathExtension.lowercased()) else {
+            throw HalationError(
+                .invalidSettings, "a still is a PNG, so its name must end in .png",
+                file: url.displayPath)
         }
     }
 }

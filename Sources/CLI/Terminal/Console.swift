@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Glibc
 import Halation
 
@@ -25,8 +26,21 @@ struct Console: Sendable {
         note("warning: \(warning.description.printable)")
     }
 
-    func fail(_ message: String) {
-        let lines = message.split(separator: "\n").map { "error: \(String($0).printable)" }
+    /// Tells of an error, with the line of the shader that it is on.
+    func fail(_ error: HalationError, prefix: String = "error: ") {
+        fail(error.description, prefix: prefix)
+        guard error.code == .invalidShader, let file = error.file,
+            let number = error.place.flatMap(Int.init),
+            let text = try? InputFile.text(at: URL(typed: file), limit: Limits.shaderBytes),
+            let line = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
+                .dropFirst(max(number - 1, 0)).first
+        else { return }
+        Console().note(
+            "  \(number) | \(String(line.replacing("\t", with: "    ").prefix(200)).printable)")
+    }
+
+    func fail(_ message: String, prefix: String = "error: ") {
+        let lines = message.split(separator: "\n").map { prefix + String($0).printable }
         Console().note(lines.joined(separator: "\n"))
     }
 

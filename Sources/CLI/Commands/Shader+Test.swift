@@ -1,0 +1,91 @@
+import FoundationEssentials
+import Glibc
+import Halation
+
+extension Command {
+    static let shaderTest = Command(
+        name: "shader test", usage: "FILE...",
+        summary: "Compare effects' pictures of fixed charts with the golden ones beside them.",
+        groups: [OptionGroup("Options", .update, .tolerance, .effectsDir), .machine],
+        examples: ["mine.glsl --update", "effects/*.glsl", "mine.glsl:amount=0.8 --tolerance 1"]
+    ) { arguments, console in
+        let engine = try arguments.engine()
+        let tolerance = try arguments.parsed(.tolerance, "a whole number from 0 to 255") {
+            UInt8($0).map(Int.init)
+        }
+        try await arguments.forEachShader(console: console) { effect in
+            guard let url = try await engine.effect(named: effect.name).url else {
+                throw HalationError(
+                    .usage,
+                    "\(effect.name.quoted) is built in. Name a file, which its pictures can lie beside."
+                )
+            }
+            let test = ShaderTest(url: url, updates: arguments.has(.update), console: console)
+            return try await test.run(engine.trial(of: effect), tolerance: tolerance ?? 3)
+        }
+    }
+}
+
+extension Option {
+    fileprivate static let update = Option("update", "Write the golden pictures.")
+    fileprivate static let tolerance = Option(
+        "tolerance", value: "N", "How many code values of 255 a pixel may be off by. Default: 3.")
+}
+
+private struct ShaderTest: Sendable {
+    let url: URL
+    let updates: Bool
+    let console: Console
+
+    func run(_ trial: ShaderTrial, tolerance: Int) async throws -> Bool {
+        let checks = try await trial.check(tolerance: tolerance) {
+            !updates && file($0).exists ? file($0) : nil
+        }
+        Set(checks.flatMap(\.1.picture.warnings)).forEach(console.warn)
+        let verdicts = try checks.map(judge)
+        let (seconds, device) = try await trial.costs(at: [
+            Size(width: 1_920, height: 1_080), Size(width: 3_840, height: 2_160),
+        ])
+        let costs = seconds.map { ($0 * 1_000).formatted(places: 1) }
+        console.print(url.displayPath.printable)
+        for ((item, _), verdict) in zip(checks, verdicts) {
+            let word = verdict.hasPassed ? "ok" : "FAILED"
+            console.print("  \(item.name.padded(toLength: 6))  \(word): \(verdict.text.printable)")
+        }
+        console.print("  cost    \(costs[0]) ms at 1080p, \(costs[1]) ms at 4K, on \(device.name)")
+        return verdicts.allSatisfy(\.hasPassed)
+    }
+
+    /// Such as `mine.colors.png`, or `mine.colors.diff.png`.
+    private func file(_ item: ShaderTrial.Case, _ suffix: String = "") -> URL {
+        URL(filePath: "\(url.deletingPathExtension().path).\(item.name)\(suffix).png")
+    }
+
+    private func judge(
+        _ item: ShaderTrial.Case, _ check: GoldenCheck
+    ) throws -> (hasPassed: Bool, text: String) {
+        let (golden, evidence) = (file(item), file(item, ".diff"))
+        func failure(_ text: String, shownBy picture: Still) throws -> (Bool, String) {
+            try picture.write(to: evidence, replacing: true)
+            return (false, "\(text). See \(evidence.displayPath).")
+        }
+        guard check.invalid == (0, 0) else {
+            let counts = [(check.invalid.notNumbers, "NaN"), (check.invalid.infinite, "infinite")]
+            let text = counts.filter { $0.0 > 0 }.map { $0.counting("\($1) pixel") }
+            return try failure(text.listed(with: "and"), shownBy: check.invalidPicture)
+        }
+        if let difference = check.difference, !difference.isWithinTolerance {
+            return try failure(
+                "\(difference.count) pixels are off, by up to \(difference.worst)",
+                shownBy: difference.picture)
+        }
+        // The picture of an earlier failure would now mislead.
+        unlink(evidence.path)
+        if let difference = check.difference { return (true, "within \(difference.worst)") }
+        guard updates else {
+            return (false, "there is no \(golden.displayPath). --update writes it.")
+        }
+        try check.picture.write(to: golden, replacing: true)
+        return (true, "wrote \(golden.displayPath)")
+    }
+}

@@ -1,0 +1,88 @@
+import FoundationEssentials
+import Halation
+import HalationCache
+
+extension Command {
+    static let shaderWatch = Command(
+        name: "shader watch", usage: "FILE",
+        summary: "Show an effect on your footage, and again each time that it is saved.",
+        groups: [
+            OptionGroup("Options", .input, .still, .force, .at, .size, .player, .effectsDir),
+            .machine,
+        ],
+        examples: ["mine.glsl --input trip.mov", "mine.glsl:amount=1 --at 2 -o still.png"],
+        run: { try await ShaderWatch(arguments: $0, console: $1).run() })
+}
+
+extension Option {
+    fileprivate static let input = Option(
+        "input", value: "MEDIA", "The video or picture to show it on. Default: a test chart.")
+    fileprivate static let still = Option(
+        "output", letter: "o", value: "STILL.png",
+        "Write a still after each save, instead of playing.")
+}
+
+private struct ShaderWatch: Sendable {
+    private let arguments: Arguments
+    private let console: Console
+    private let engine: CompositionEngine
+    private let effect: Effect
+    private let size: Resolution
+    private let time: Time?
+
+    init(arguments: Arguments, console: Console) throws {
+        guard arguments.operands.count == 1 else {
+            throw HalationError(.usage, "name one effect file")
+        }
+        self.arguments = arguments
+        self.console = console
+        engine = try arguments.engine()
+        effect = try Effect(parsing: arguments.operands[0])
+        size =
+            try arguments.parsed(.size, "a size, such as 1280x720 or 720p", Resolution.init)
+            ?? PreviewSettings().size
+        time = try arguments.parsed(.at, "a time, such as 2.5 or 1:02.5", Time.init)
+    }
+
+    func run() async throws {
+        guard let still = arguments.url(.still) else {
+            var playback = try Playback(arguments, console: console)
+            (playback.settings.loops, playback.start) = (true, time ?? 0)
+            return try await playback.play(firstGoodFilm(), on: engine, rebuild: film)
+        }
+        try Still.checkName(still)
+        try OutputFile.check(still, replaces: arguments.has(.force), inputs: [])
+        let first = try await firstGoodFilm()
+        try await Reloader(console: console, build: film).watch(first, startingWithIt: true) {
+            film in
+            // A transition is shown halfway.
+            let moment = time ?? (film.timeline.clips.count > 1 ? film.duration / 2 : 0)
+            let picture = try await engine.draft(of: film, at: moment, size: size)
+            picture.warnings.forEach(console.warn)
+            try picture.write(to: still, replacing: true)
+            console.note("Wrote \(still.displayPath.printable).")
+        }
+    }
+
+    /// A shader that is broken from the start is waited for, like one that breaks later.
+    private func firstGoodFilm() async throws -> Composition {
+        do {
+            return try await film()
+        } catch let error as HalationError where error.code == .invalidShader {
+            console.fail(error)
+            return try await Reloader(console: console, build: film).mended(after: error)
+        }
+    }
+
+    @Sendable private func film() async throws -> Composition {
+        var clip = try arguments.url(.input).map { Clip(source: $0) } ?? .chart("colors")
+        guard try await engine.effect(named: effect.name).kind == "transition" else {
+            clip.effects.append(effect)
+            return try await engine.build(Timeline(clips: [clip]))
+        }
+        var next = try Clip.chart("detail")
+        next.transition = Transition(effect.name, duration: 2, effect.params)
+        (clip.duration, clip.loop, next.duration) = (3, clip.source != nil, 3)
+        return try await engine.build(Timeline(clips: [clip, next]))
+    }
+}

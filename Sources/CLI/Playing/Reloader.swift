@@ -1,0 +1,72 @@
+import FoundationEssentials
+import Halation
+
+/// Builds a film again whenever one of its files is saved.
+///
+/// It looks at the files by their names, rather than be told of changes. That works with editors
+/// that save by renaming, through links, and on network disks.
+struct Reloader: Sendable {
+    let console: Console
+    let build: @Sendable () async throws -> Composition
+
+    private static let pause = Duration.milliseconds(15)
+
+    /// Hands on each new film until the task is cancelled. A broken one is told of, and left out.
+    func watch(
+        _ first: Composition, startingWithIt: Bool = false, use: (Composition) async throws -> Void
+    ) async throws {
+        var stamps = Self.stamps(of: first.inputs)
+        if startingWithIt { try await use(first) }
+        while true {
+            stamps = try await change(from: stamps)
+            var film: Composition
+            do {
+                film = try await build()
+            } catch let error as HalationError {
+                console.fail(error)
+                film = try await mended(after: error) { stamps = Self.stamps(of: stamps.keys) }
+            }
+            // A save during the build must still count as a change.
+            stamps = Self.stamps(of: film.inputs).merging(stamps) { $1 }
+            do {
+                try await use(film)
+            } catch let error as HalationError {
+                console.fail(error)
+            }
+        }
+    }
+
+    /// The first film that builds. Its fault may be mended in a file that no good one has named,
+    /// so it is simply tried again and again.
+    func mended(
+        after fault: HalationError, beforeEachTry: () -> Void = {}
+    ) async throws -> Composition {
+        var (fault, pause) = (fault, Self.pause)
+        while true {
+            try await Task.sleep(for: max(pause, Self.pause * 5))
+            let start = ContinuousClock.now
+            beforeEachTry()
+            do {
+                return try await build()
+            } catch let error as HalationError {
+                if exchange(&fault, with: error) != error { console.fail(error) }
+            }
+            pause = (.now - start) * 10
+        }
+    }
+
+    /// The files' stamps, once they have changed and then stopped changing.
+    private func change(from old: [URL: FileStamp?]) async throws -> [URL: FileStamp?] {
+        var latest = old
+        while true {
+            // Looking at a file takes a few microseconds, and a film may have thousands.
+            try await Task.sleep(for: max(Self.pause, .microseconds(200 * old.count)))
+            let stamps = Self.stamps(of: old.keys)
+            if exchange(&latest, with: stamps) == stamps, stamps != old { return stamps }
+        }
+    }
+
+    private static func stamps(of files: some Sequence<URL>) -> [URL: FileStamp?] {
+        Dictionary(files.map { ($0, FileStamp($0)) }) { first, _ in first }
+    }
+}
