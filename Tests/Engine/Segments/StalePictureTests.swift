@@ -39,9 +39,11 @@ struct StalePictureTests {
             #"}, "layers": [{"color": "white", "fadeIn": 4}]"#,
             #"}, "layers": [{"color": "white", "duration": 5, "fadeOut": 4}]"#,
             #"}, "layers": [{"color": "white", "scale": [{"at": 0, "value": 0}, {"at": "10/3", "value": 1}]}]"#,
-            #", "effects": ["grain"]}"#,
+            #", "effects": ["grain"]}"#, #", "effects": ["toy"]}"#,
         ])
     func movedClips(keys: String) async throws {
+        try workspace.write(
+            "toy.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime / 6.0); }")
         var film = try Timeline(
             json: """
                 {"clips": [{"color": "#303030", "duration": 2}, {"color": "#808080", "duration": 2},
@@ -72,8 +74,10 @@ private struct Editor {
     private var version = 0
 
     private static let files =
-        "a.y4m logo.pgm frames/03.pgm look.glsl look.cube log.cube wipe.glsl cues.srt font.ttf"
-        .words
+        """
+        a.y4m logo.pgm frames/03.pgm look.glsl shade.glsl paper.pgm look.cube log.cube wipe.glsl
+        cues.srt font.ttf
+        """.words
     static let edits =
         files
             + """
@@ -111,8 +115,14 @@ private struct Editor {
             case "a.y4m":
                 Array("YUV4MPEG2 W8 H8 F2:1 C420\n".utf8)
                     + (0..<80).flatMap { _ in Array("FRAME\n".utf8) + noise(96) }
+            case "shade.glsl": Array("const float shade = \(share);".utf8)
             case "look.glsl":
-                Array("vec4 color(vec4 p) { return p + vec4(\(share), 0, 0, 0); }".utf8)
+                Array(
+                    """
+                    #include "shade.glsl"
+                    uniform sampler2D paper = "paper.pgm";
+                    vec4 color(vec4 p) { return p + vec4(\(share), shade, texture(paper, uv).r, 0) / 4.0; }
+                    """.utf8)
             case "wipe.glsl":
                 Array(
                     "vec4 transition(vec2 uv) { return mix(getFromColor(uv), getToColor(uv), progress * \(share)); }"
