@@ -3,4 +3,9 @@ extension BuiltInShaders {
     package static func source(of name: String) -> String? {
         embeddedFiles["effects/\(name).glsl"] ?? embeddedFiles["transitions/\(name).glsl"]
     }
+
+    /// The text that a new shader of that kind starts with.
+    package static func starter(_ kind: String) -> String? {
+        embeddedFiles["starters/\(kind).glsl"]
+    }
 }

@@ -32,7 +32,7 @@ struct EmbedFiles: BuildToolPlugin {
         let sample =
             try files(in: root.appending(path: "Sources/Studio/Sample"), ending: ["json"])
             + [("landscape.glsl", root.appending(path: "examples/effects/landscape.glsl"))]
-        return try files(in: page, ending: ["html", "js", "css", "svg", "glsl"])
+        return try files(in: page, ending: ["html", "js", "css", "svg"])
             + sample.map { ("sample/\($0)", $1) }
             + codeMirrorParts.map { codeMirror.appending(path: $0) }
             .map { ("codemirror/\($0.lastPathComponent)", $0) }

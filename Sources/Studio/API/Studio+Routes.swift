@@ -35,6 +35,8 @@ extension Studio {
         case "GET effects": await effects()
         case "GET effects/*": try await source(ofEffect: name)
         case "PUT effects/*": try await saveEffect(request, as: name)
+        case "GET starters/*":
+            BuiltInShaders.starter(name).map { Response(text: $0) } ?? PageFiles.missing
         case "POST drafts": try await checkDraft(request)
         case "GET projects/*/effect": try await effect(named: request.value("name"), in: id)
 

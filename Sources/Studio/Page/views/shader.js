@@ -12,6 +12,7 @@ import { offered } from "./settings.js";
 const starters = {
     color: "Colour effect",
     effect: "Effect that reads anywhere",
+    multipass: "Effect with several passes",
     transition: "Transition",
 };
 const nameField = find("shader-name", HTMLInputElement);
@@ -67,9 +68,8 @@ async function createEditor() {
 /** @param {string} choice */
 async function open(choice) {
     const [origin, name] = choice.split(/:(.*)/);
-    const response = await (origin === "starter"
-        ? fetch(`starters/${name}.glsl`)
-        : request("GET", `effects/${encodeURIComponent(name)}`));
+    const folder = origin === "starter" ? "starters" : "effects";
+    const response = await request("GET", `${folder}/${encodeURIComponent(name)}`);
     savedText = await response.text();
     nameField.value = { starter: "", own: name }[origin] ?? `my-${name}`;
     [params, compiled] = [{}, undefined];
