@@ -274,10 +274,17 @@ struct ShaderLanguageTests {
 
     @Test("Vulkan gives up on a slow frame at the time limit")
     func slowFrameOnVulkan() throws {
-        let renderer = try VulkanRenderer(cache: .init(folder: nil), timeLimit: .microseconds(1))
         let loop = "for (int i = 0; i < 3000; ++i) p = sin(p);"
         let effect = try Effect(glsl: "vec4 color(vec4 p) { \(loop) return p; }", in: workspace)
         let (plan, sources) = try Scene(Frame.noise(), effects: [effect]).plan()
-        #expect(try failure { try renderer.render(plan, from: sources) }.code == .shaderTimeout)
+        weak var working: VulkanRenderer?
+        do {
+            let renderer = try VulkanRenderer(
+                cache: .init(folder: nil), timeLimit: .microseconds(1))
+            if renderer.isSoftware { working = renderer }
+            #expect(try failure { try renderer.render(plan, from: sources) }.code == .shaderTimeout)
+        }
+        // The process must not end under the driver's feet.
+        while working != nil { usleep(10_000) }
     }
 }

@@ -15,12 +15,3 @@ const float iSampleRate = 48000.0;
                                    vec3(iChannel2.size, 1.0), vec3(iChannel3.size, 1.0))
 
 vec4 gl_FragCoord = halationFragCoord(host_uv * host_resolution);
-
-void mainImage(out vec4 host_color, in vec2 host_point);
-
-// The site shows the result in 8 bits, and takes no notice of its alpha.
-vec4 host_entry(vec2 host_at) {
-    vec4 host_color;
-    mainImage(host_color, gl_FragCoord.xy);
-    return vec4(halationClamped(host_color).rgb, 1.0);
-}

@@ -21,5 +21,6 @@ extension Adaptation {
         }
         add(BuiltInShaders.text("core/dialects/shadertoy"), to: name)
         source += code
+        add(BuiltInShaders.text("core/dialects/shadertoy-entry"), to: name)
     }
 }

@@ -75,7 +75,8 @@ struct CodeWriter {
         let loops = words.indices.filter { words[$0] == "for" || words[$0] == "while" }
         return Set(
             loops.compactMap { loop in
-                let before = words[loop] == "for" ? words[loop...].firstIndex(of: ";") : loop + 1
+                let before =
+                    words[loop] == "for" ? words[loop...].prefix(256).firstIndex(of: ";") : loop + 1
                 guard let before, before + 1 < words.count else { return nil }
                 return ["true", ";"].contains(words[before + 1]) ? code[before + 1] : nil
             })

@@ -37,7 +37,7 @@ struct OtherHostTests {
         try workspace.write(
             "a.glsl",
             """
-            void mainImage(out vec4 O, in vec2 U) {
+            void mainImage(out mediump vec4 O, const in vec2 U) {
                 float red = texture(iChannel0, U / iResolution.xy).r;
                 O = vec4(0.5 + dFdx(red) / 2.0, dFdy(U * U).y / 20.0, fwidth(U.x - 3.0 * U.y) / 10.0, 1);
             }
