@@ -19,8 +19,9 @@ final class PlainMuxer {
             stream.pointee.avg_frame_rate = codec.handle.pointee.framerate
         }
         try avio_open(&handle.pointee.pb, address, AVIO_FLAG_WRITE).check(.writeFailed, "open it")
-        // Whole frames are written from where they lie, and not through the buffer.
-        handle.pointee.pb.pointee.direct = muxer == "nut" ? 1 : 0
+        // Whole frames are written from where they lie, and not through the buffer, unless the
+        // protocol takes only small writes, as it does for anything but a pipe.
+        handle.pointee.pb.pointee.direct = handle.pointee.pb.pointee.max_packet_size == 0 ? 1 : 0
         try check(avformat_write_header(handle, nil), "start it")
     }
 

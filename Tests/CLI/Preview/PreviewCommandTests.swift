@@ -26,6 +26,16 @@ struct PreviewCommandTests {
         #expect(report.contains(#""framesDropped": 0"#) && report.contains(#""frames": 45"#))
     }
 
+    @Test("Large frames reach a device and a named pipe too")
+    func otherOutputs() throws {
+        let command = "halation preview in.mp4 --from 1.8 --size 720x720 --unpaced -o"
+        let outcome = try workspace.shell(
+            "\(command) /dev/null && mkfifo pipe && { cat pipe >out.nut & \(command) pipe && wait; }"
+        )
+        #expect(outcome.status == 0, "\(outcome.errors)")
+        #expect(try workspace.frameNumbers("out.nut") == Array(54..<60))
+    }
+
     @Test("A loop runs until its reader has had enough, which is no error")
     func looping() throws {
         let outcome = try workspace.shell(
