@@ -63,8 +63,8 @@ extension CompositionEngine {
             while workshop.draftSources.take(0) != nil {}
             let info = try workshop.probe(source)
             let keys = [
-                Proxy(of: source, info: info)?.key, ThumbnailStrip.key(of: source, info),
-                Waveform.key(of: source, info),
+                Proxy(of: source, info: info)?.key, ThumbnailStrip.key(of: info),
+                Waveform.key(of: info),
             ]
             keys.compactMap(\.self).forEach(workshop.store.remove)
         }

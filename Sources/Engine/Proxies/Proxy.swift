@@ -32,7 +32,7 @@ struct Proxy: Hashable, Sendable {
     var key: FileStore.Key {
         let color = format.color
         return info.cacheKey(
-            "proxies", of: url, "\(rate) \(color.matrix) \(color.range) \(color.primaries)",
+            "proxies", "\(rate) \(color.matrix) \(color.range) \(color.primaries)",
             color.transfer.name)
     }
 
@@ -85,9 +85,10 @@ struct Proxy: Hashable, Sendable {
 }
 
 extension SourceInfo {
-    /// The key of something in the cache that is made from this state of the source.
-    func cacheKey(_ section: String, of url: URL, _ details: String...) -> FileStore.Key {
+    /// The key of something in the cache that is made from this state of the source, by
+    /// whatever path that is reached.
+    func cacheKey(_ section: String, _ details: String...) -> FileStore.Key {
         let state = stamp?.description ?? ""
-        return FileStore.Key(section, Digest("1", url.path, state, details.joined(separator: " ")))
+        return FileStore.Key(section, Digest("1", state, details.joined(separator: " ")))
     }
 }

@@ -31,7 +31,7 @@ public struct ThumbnailStrip: Hashable, Sendable {
         interval = composition.time(ofFrame: step)
         let small = try composition.reduced(to: Resolution(tileSize))
         let format = FrameFormat.jpeg(Size(width: tileSize.width * count, height: Self.height))
-        jpeg = try workshop.store.bytes(for: Self.key(of: source.url, source.info)) {
+        jpeg = try workshop.store.bytes(for: Self.key(of: source.info)) {
             let (sources, strip) = (OpenSources(workshop), try FramePool().makeFrame(format))
             for (index, frame) in stride(from: 0, to: small.frameCount, by: step).enumerated() {
                 let shown = try sources.pictures(inFrame: frame, of: small, step: step) {
@@ -45,8 +45,8 @@ public struct ThumbnailStrip: Hashable, Sendable {
         }
     }
 
-    static func key(of url: URL, _ info: SourceInfo) -> FileStore.Key {
-        info.cacheKey("thumbnails", of: url)
+    static func key(of info: SourceInfo) -> FileStore.Key {
+        info.cacheKey("thumbnails")
     }
 }
 

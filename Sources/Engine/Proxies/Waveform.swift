@@ -16,7 +16,7 @@ public struct Waveform: Hashable, Sendable {
             return
         }
         let length = Sound.rate / peaksPerSecond
-        let bytes = try workshop.store.bytes(for: Self.key(of: url, info)) {
+        let bytes = try workshop.store.bytes(for: Self.key(of: info)) {
             let reader = try AudioReader(
                 url, info: info, track: info.audioTracks[info.defaultAudioTrack])
             let end = Sound.index(at: min(duration, Limits.duration))
@@ -33,7 +33,7 @@ public struct Waveform: Hashable, Sendable {
         peaks = bytes.map { Float($0) * Float($0) / (255 * 255) }
     }
 
-    static func key(of url: URL, _ info: SourceInfo) -> FileStore.Key {
-        info.cacheKey("waveforms", of: url)
+    static func key(of info: SourceInfo) -> FileStore.Key {
+        info.cacheKey("waveforms")
     }
 }
