@@ -16,6 +16,12 @@ struct TimelineWriter {
     let source: URL
     /// The folder that the JSON's paths are to count from.
     let target: URL?
+    private let isMoving: Bool
+
+    init(source: URL, target: URL?) {
+        (self.source, self.target) = (source, target)
+        isMoving = source.standardized.path != target?.standardized.path
+    }
 
     func json(_ timeline: Timeline) -> JSON {
         JSON([
@@ -137,7 +143,7 @@ struct TimelineWriter {
 
     /// An effect's or a font's name, made to lead to the same file from the target folder.
     private func nameOrPath(_ name: String) -> String {
-        guard source.standardized.path != target?.standardized.path else { return name }
+        guard isMoving else { return name }
         let files = [name, name + ".glsl", name + ".fs"].map { URL(path: $0, in: source) }
         return files.first { $0.exists && !$0.pathExtension.isEmpty }.map(path) ?? name
     }
