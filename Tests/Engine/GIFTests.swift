@@ -74,9 +74,12 @@ struct GIFTests {
         let peaks = try [1, 20].map { seconds in
             let film =
                 ##"{"output": {"size": "320x240"}, "clips": [{"color": "#336699", "duration": \##(seconds)}]}"##
-            let outcome = try workspace.halation("render - -y -o out.gif", input: film)
-            try #require(outcome.status == 0)
-            return outcome.peakBytes
+            try workspace.write("film.json", film)
+            // A child's own peak would start at this process's, so a small program stands between.
+            let command =
+                [Workspace.halation.path] + "render film.json --no-cache -qy -o out.gif".words
+            let kibibytes = try workspace.run(["/usr/bin/time", "-f", "%M"] + command).errors
+            return try #require(Int(kibibytes.trimmed)) * 1_024
         }
         // Keeping the frames would take 175 MB more.
         #expect(peaks[1] - peaks[0] < 40 << 20)

@@ -38,9 +38,6 @@ final class FilterGraph {
         avfilter_graph_free(&handle)
     }
 
-    /// The length of a tick in the timestamps of the frames that come out.
-    var outputTimeBase: AVRational { av_buffersink_get_time_base(sink) }
-
     /// Takes a frame, or nil after the last, and returns the frames that this completes.
     func filter(_ frame: CodecFrame?) throws -> [CodecFrame] {
         try av_buffersrc_write_frame(source, frame?.handle).check(.unsupportedMedia, "filter it")
