@@ -21,9 +21,8 @@ extension PeerBenchmark {
             rename(try workspace.write("new.glsl", starter).path, workspace["mine.glsl"].path)
         }
         func newStill(after old: FileStamp?) throws {
-            for _ in 0..<60_000 where FileStamp(workspace["still.png"]) == old { usleep(1_000) }
-            guard FileStamp(workspace["still.png"]) != old else {
-                throw Subprocess.Failure("shader watch wrote no new still")
+            try waitUntil("shader watch has written a still") {
+                FileStamp(workspace["still.png"]) != old
             }
         }
         try save(0)
@@ -31,10 +30,7 @@ extension PeerBenchmark {
         let process = try Subprocess(
             [Workspace.halation.path] + line.words + [footage.folder.appending(path: input).path],
             in: workspace.folder, environment: ["XDG_CACHE_HOME": workspace.folder.path])
-        defer {
-            process.send(SIGTERM)
-            _ = try? process.wait()
-        }
+        defer { process.end() }
         try newStill(after: nil)
         let times = try (11...30).map { round in
             usleep(200_000)
@@ -75,9 +71,11 @@ private struct PreviewWorkloads {
                 atPath: footage.folder.appending(path: folder).path)) ?? []
         }
         let known = names()
-        try waitFor { [engine, footage] in
-            try await engine.prepareProxy(of: footage.folder.appending(path: source))
-        }
+        // Made in this process, it would raise the peak memory that each later child inherits.
+        let line = "preview \(source) --cache-dir preview-cache --loop --fps 1 -o /dev/null"
+        let process = try Subprocess([Workspace.halation.path] + line.words, in: footage.folder)
+        defer { process.end() }
+        try waitUntil("the proxy is made") { names().count > known.count }
         return "\(folder)/\(names().first { !known.contains($0) } ?? "")"
     }
 
@@ -190,4 +188,20 @@ private func waitFor<Value: Sendable>(
         }
     }
     return try outcome.poll { $0.map(Attempt.done) ?? .notYet }.get()
+}
+
+/// Looks each millisecond, for up to two minutes.
+private func waitUntil(_ event: String, _ test: () -> Bool) throws {
+    for _ in 0..<120_000 {
+        if test() { return }
+        usleep(1_000)
+    }
+    throw Subprocess.Failure("it gave up waiting until \(event)")
+}
+
+extension Subprocess {
+    fileprivate func end() {
+        send(SIGTERM)
+        _ = try? wait()
+    }
 }
