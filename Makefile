@@ -2,14 +2,29 @@
 
 # The vector kernels are a hundred times slower without optimisation, even in tests.
 STRICT := -Xswiftc -warnings-as-errors -Xcxx -O2 -Xcxx -Wall -Xcxx -Wextra -Xcxx -Werror
-SCHEDULING := FrameAccuracyTests|EngineTests\.EngineTests|ThreadGroupTests
+SCHEDULING := FrameAccuracyTests|EngineTests\.EngineTests|ThreadGroupTests|PreviewTests
+PREFIX ?= /usr/local
+PORTABLE := --static-swift-stdlib --scratch-path .build/static
 
-.PHONY: build demo docs test test-cluster suite sanitize lint format bench gpu-bench clean
+.PHONY: build portable install deb demo docs test test-cluster suite sanitize lint format bench gpu-bench clean
 
 # Leaves the command in .build/release/halation.
 build:
 	@scripts/install-packages.sh build
 	swift build -c release --product halation
+
+# Leaves a command that needs no Swift toolchain in .build/static/release/halation.
+portable:
+	@scripts/install-packages.sh build
+	swift build -c release $(PORTABLE) --product halation
+
+install: portable
+	scripts/install.sh .build/static/release/halation '$(DESTDIR)$(PREFIX)'
+
+# Leaves a Debian package in .build.
+deb: portable
+	@scripts/install-packages.sh deb
+	scripts/deb.sh .build/static/release/halation .build
 
 # Makes sample clips, and renders a short film from them.
 demo:
@@ -63,7 +78,7 @@ bench:
 # runs it. It needs only the Vulkan loader, so it can be copied to a GPU's host.
 gpu-bench:
 	@scripts/install-packages.sh demo
-	swift build -c release --static-swift-stdlib --scratch-path .build/static --product halation-gpu-bench
+	swift build -c release $(PORTABLE) --product halation-gpu-bench
 	.build/static/release/halation-gpu-bench
 
 clean:

@@ -35,6 +35,9 @@ func tests(_ name: String, excluding others: [String] = []) -> Target {
 /// The modules whose public types `import Halation` brings.
 let exported = ["Core", "Timeline", "Effects", "Planning", "Vulkan", "Media"]
 
+/// The libraries that `halation --version` asks for their versions.
+let versioned = ["C/Libav", "C/ASS", "C/Glslang", "C/VA", "C/SQLite", "C/CivetWeb", "C/JSON"]
+
 let tested = [
     "Core", "Cache", "Timeline", "Effects", "Planning", "Rendering", "Media", "Engine", "CLI",
     "Projects",
@@ -87,7 +90,8 @@ let package = Package(
             path: "Sources/Studio", exclude: ["Page", "Sample"], plugins: ["HalationEmbedFiles"]),
         .executableTarget(
             name: "HalationCLI",
-            dependencies: targets(["Engine", "Projects", "Studio", "Cache", "C/POSIX"]),
+            dependencies: targets(
+                ["Engine", "Projects", "Studio", "Cache", "C/POSIX"] + versioned),
             path: "Sources/CLI"),
 
         .target(

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian packages that a job needs and that are missing: build, demo, test, bench or cluster.
+# Installs the Debian packages that a job needs and that are missing.
 set -eu
 
 build='g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev
@@ -13,11 +13,13 @@ linters='clang-format shellcheck eslint node-typescript'
 case "${1:-}" in
 build) wanted=$build ;;
 demo) wanted=$demo ;;
-test) wanted="$demo $browser $linters vulkan-validationlayers nodejs curl fontconfig time" ;;
+test) wanted="$demo $browser $linters vulkan-validationlayers nodejs curl fontconfig time
+    groff-base fish zsh" ;;
+deb) wanted="$build dpkg-dev" ;;
 cluster) wanted="$demo slurmctld slurmd slurm-client munge" ;;
 bench) wanted="$demo $browser melt forensics-samples-files" ;;
 *)
-    echo "usage: $0 build|demo|test|bench|cluster" >&2
+    echo "usage: $0 build|demo|test|deb|bench|cluster" >&2
     exit 2
     ;;
 esac

@@ -26,6 +26,7 @@ enum Program {
 
     private static func run(_ words: [String]) async throws {
         var words = words
+        if words == ["--version"] { return Console().print(Version.text) }
         if words.first == "help" { words = words.dropFirst() + ["--help"] }
         guard let name = words.first, !["-h", "--help"].contains(name) else {
             guard words.isEmpty else { return Console().print(Command.overview) }

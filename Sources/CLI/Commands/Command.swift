@@ -13,7 +13,7 @@ struct Command: Sendable {
 
     static let all: [Command] =
         [.render, .frame, .preview, .probe, .effects, .devices, .convert] + shader + project
-        + studio + cache
+        + studio + cache + [.manual, .completions]
 
     var words: [String] { name.split(separator: " ").map(String.init) }
     var options: [Option] { (groups + [.general]).flatMap(\.options) }

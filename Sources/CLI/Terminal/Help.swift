@@ -13,7 +13,7 @@ extension Command {
         Examples:
         \(render.exampleLines)
 
-        `halation COMMAND --help` lists a command's options.
+        `halation COMMAND --help` lists a command's options, and `halation --version` its libraries.
         """
     }
 
@@ -42,7 +42,7 @@ extension Command {
 }
 
 extension Option {
-    fileprivate var synopsis: String {
+    var synopsis: String {
         (letter.map { "-\($0), " } ?? "") + flag + (value.map { " \($0)" } ?? "")
     }
 }
