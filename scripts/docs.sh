@@ -32,7 +32,7 @@ page() {
 Name an effect in a clip's `effects`, or with `--effect NAME:KEY=VALUE,...`. A transition goes in
 a clip's `transition`, or in `--transition`. Every parameter takes
 [keyframes](timeline.md#keyframes). A length in px is in pixels of the timeline's own size, and so
-looks the same at any `--size`. [Writing effects](writing-effects.md) tells how to add your own.
+looks the same at any `--size`. [Shaders](shaders.md) tells how to add your own.
 
 Each picture has its settings under it. All start from this one, 320 pixels wide:
 
@@ -87,6 +87,14 @@ save source -i "$work/first.png"
 for file in Shaders/effects/*.glsl; do
     "$halation" frame "$work/first.png" --effect "$(example "$file")" -yo "$work/still.png"
     save "$(basename "$file" .glsl)" -i "$work/still.png"
+done
+
+# The tutorial's steps are the first shaders on its page.
+for step in 1 2 3; do
+    awk -v step=$step '/^```/ { inside = /glsl/ && ++count == step; next } inside' docs/shaders.md \
+        >"$work/step.glsl"
+    "$halation" frame "$work/first.png" --effect "$work/step.glsl" -yo "$work/still.png"
+    save "tutorial-$step" -i "$work/still.png"
 done
 
 # Two stills overlap wholly in 5 frames, whose progress goes from 10% to 90%.
