@@ -17,6 +17,8 @@ package struct FileStamp: Hashable, Sendable, CustomStringConvertible {
         changed = .seconds(status.st_ctim.tv_sec) + .nanoseconds(status.st_ctim.tv_nsec)
     }
 
+    package func isLater(than date: Date) -> Bool { changed > .seconds(date.timeIntervalSince1970) }
+
     /// A stamp that changes when either of two does.
     package func joined(with other: FileStamp) -> FileStamp {
         var stamp = self

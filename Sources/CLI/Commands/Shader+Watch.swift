@@ -29,6 +29,7 @@ private struct ShaderWatch: Sendable {
     private let effect: Effect
     private let size: Resolution
     private let time: Time?
+    private let opened = Date.now
 
     init(arguments: Arguments, console: Console) throws {
         guard arguments.operands.count == 1 else {
@@ -53,7 +54,9 @@ private struct ShaderWatch: Sendable {
         try Still.checkName(still)
         try OutputFile.check(still, replaces: arguments.has(.force), inputs: [])
         let first = try await firstGoodFilm()
-        try await Reloader(console: console, build: film).watch(first, startingWithIt: true) {
+        try await Reloader(console: console, start: opened, build: film).watch(
+            first, startingWithIt: true
+        ) {
             film in
             // A transition is shown halfway.
             let moment = time ?? (film.timeline.clips.count > 1 ? film.duration / 2 : 0)
@@ -70,7 +73,8 @@ private struct ShaderWatch: Sendable {
             return try await film()
         } catch let error as HalationError where error.code == .invalidShader {
             console.fail(error)
-            return try await Reloader(console: console, build: film).mended(after: error)
+            return try await Reloader(console: console, start: opened, build: film).mended(
+                after: error)
         }
     }
 

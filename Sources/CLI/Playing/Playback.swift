@@ -13,6 +13,7 @@ struct Playback: Sendable {
     private let destination: Destination
     var start: Time
     private let console: Console
+    private let opened = Date.now
     /// What it has played, however that ended.
     let report = Guarded(ExportReport())
 
@@ -43,7 +44,7 @@ struct Playback: Sendable {
         let preview = engine.preview(film, settings: settings)
         preview.seek(to: start)
         let reloading = Task {
-            try await Reloader(console: console, build: rebuild).watch(film) {
+            try await Reloader(console: console, start: opened, build: rebuild).watch(film) {
                 preview.replace(with: $0)
                 console.note("Reloaded.")
             }

@@ -7,6 +7,8 @@ import Halation
 /// that save by renaming, through links, and on network disks.
 struct Reloader: Sendable {
     let console: Console
+    /// A moment before the first film's files were read.
+    let start: Date
     let build: @Sendable () async throws -> Composition
 
     private static let pause = Duration.milliseconds(15)
@@ -15,10 +17,11 @@ struct Reloader: Sendable {
     func watch(
         _ first: Composition, startingWithIt: Bool = false, use: (Composition) async throws -> Void
     ) async throws {
-        var stamps = Self.stamps(of: first.inputs)
+        var stamps = Self.stamps(of: first.inputs, asAt: start)
         if startingWithIt { try await use(first) }
         while true {
             stamps = try await change(from: stamps)
+            let begun = Date.now
             var film: Composition
             do {
                 film = try await build()
@@ -26,8 +29,7 @@ struct Reloader: Sendable {
                 console.fail(error)
                 film = try await mended(after: error) { stamps = Self.stamps(of: stamps.keys) }
             }
-            // A save during the build must still count as a change.
-            stamps = Self.stamps(of: film.inputs).merging(stamps) { $1 }
+            stamps = Self.stamps(of: film.inputs, asAt: begun).merging(stamps) { $1 }
             do {
                 try await use(film)
             } catch let error as HalationError {
@@ -66,7 +68,12 @@ struct Reloader: Sendable {
         }
     }
 
-    private static func stamps(of files: some Sequence<URL>) -> [URL: FileStamp?] {
-        Dictionary(files.map { ($0, FileStamp($0)) }) { first, _ in first }
+    /// A file that was saved after `date`, and so perhaps during a build, gets no stamp. It then
+    /// counts as changed.
+    private static func stamps(
+        of files: some Sequence<URL>, asAt date: Date = .distantFuture
+    ) -> [URL: FileStamp?] {
+        Dictionary(files.map { ($0, FileStamp($0).flatMap { $0.isLater(than: date) ? nil : $0 }) })
+        { first, _ in first }
     }
 }

@@ -101,10 +101,16 @@ final class OpenSources: Sendable {
                 entries.withLock { $0.removeAll { $0.key == .proxy(proxy) } }
             }
         }
-        let source = try read(
-            key(of: clip, in: composition), bytes: clip.decodingBytes(threads: decoding.threads)
-        ) { try open(clip, in: composition) }
-        return source.map { Picture(clip: index, source: $0, isFromProxy: false) }
+        do {
+            return try read(
+                key(of: clip, in: composition), bytes: clip.decodingBytes(threads: decoding.threads)
+            ) { try open(clip, in: composition) }
+            .map { Picture(clip: index, source: $0, isFromProxy: false) }
+        } catch let error as HalationError where clip.source == nil {
+            // Its subtitles or its font were sound when the film was built, and are being edited.
+            warnings.withLock { $0.append(error) }
+            return nil
+        }
     }
 
     private func isAtHand(_ proxy: Proxy, in store: FileStore) -> Bool {

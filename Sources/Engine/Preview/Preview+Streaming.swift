@@ -45,9 +45,6 @@ extension Preview {
         return report
     }
 
-    /// A write that takes longer than this has waited for a player that is starting or paused.
-    private static let longestWrite = 0.1
-
     private func write(to output: URL, observer: (PreviewEvent) -> Void) throws {
         let isStandard = output == CompositionEngine.standardOutput
         guard try isStandard || OutputFile.check(output, replaces: true, inputs: []) == .stream
@@ -65,13 +62,13 @@ extension Preview {
             at: isStandard ? "pipe:1" : "file:\(output.path)", format: film.format(.video),
             rate: film.fps)
         let renderer = try crew.workshop.renderer()
-        play()
+        crew.state.withLock { $0.beginRun(at: $0.position, rate: 1) }
         while let event = crew.nextEvent(), event.status?.rate != 0 {
             if let error = event.error { throw error }
             let picture = try event.frame.map {
                 try renderer.convert($0.still.frame, to: stream.format)
             }
-            let start = crew.now
+            crew.state.withLock { $0.beginWrite(at: crew.now) }
             if let picture, let time = event.frame?.streamTime {
                 try stream.write(picture, at: time)
             } else if let sound = event.sound {
@@ -79,9 +76,7 @@ extension Preview {
             } else {
                 observer(event)
             }
-            if case let seconds = crew.now - start, seconds > Self.longestWrite {
-                crew.state.withLock { $0.hold(for: seconds) }
-            }
+            crew.state.withLock { $0.endWrite(at: crew.now) }
         }
         try stream.finish()
     }

@@ -6,9 +6,9 @@ extension PreviewCrew {
     func keepUp() throws {
         var orders = ProxyOrders()
         var originals: OpenSources?
-        var (seen, sharpened) = (-1, -1)
+        var (seen, sharpened, fraction) = (-1, -1, 1.0)
         while true {
-            let deadline = orders.fraction < 1 ? now + 0.2 : .infinity
+            let deadline = fraction < 1 ? now + 0.2 : .infinity
             let (state, paused): (PreviewState, PreviewState.Job?) = try wait { state in
                 var wake = deadline
                 if let (job, isFromProxies, time) = state.drawn, isFromProxies, job.rate == 0,
@@ -26,8 +26,8 @@ extension PreviewCrew {
                     orders.update(for: state.composition, at: state.position, in: workshop.proxies)
                 }
             }
+            fraction = orders.fraction
             warn(orders.failures)
-            let fraction = orders.fraction
             self.state.withLock { $0.proxyFraction = fraction }
             // Decoders of 4K take much memory, and playing has no use for these.
             if state.playhead.rate != 0 { originals = nil }

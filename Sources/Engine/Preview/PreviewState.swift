@@ -42,6 +42,7 @@ struct PreviewState {
     private var told: PreviewStatus?
     private(set) var framesShown = 0
     private(set) var framesDropped = 0
+    private var standstill = Double.infinity
     /// The stream's time at the run's tick 0, and where all that the reader has had ends.
     private var stream: (start: Time, end: Time) = (0, 0)
 
@@ -88,9 +89,15 @@ struct PreviewState {
         }
     }
 
-    /// Takes back time in which the reader could not play.
-    mutating func hold(for seconds: Double) {
-        playhead.start = playhead.start.map { $0 + seconds }
+    /// Says that the reader starts to hand something on. If that takes long, it waits for a player
+    /// that is starting or paused, and the clock stands until `endWrite`.
+    mutating func beginWrite(at now: Double) {
+        standstill = now + 0.1
+    }
+
+    mutating func endWrite(at now: Double) {
+        playhead.start = playhead.start.map { $0 + max(now - standstill, 0) }
+        standstill = .infinity
     }
 
     /// Pauses without drawing anything, since that would only fail again.
@@ -114,6 +121,7 @@ struct PreviewState {
     /// The next frame that can still be in time, if there is room for it.
     func job(at now: Double) -> Job? {
         guard ready.count < Self.framesAhead, nextTick <= playhead.lastTick else { return nil }
+        let now = min(now, standstill)
         let due = settings.isPaced && playhead.start != nil ? playhead.tick(at: now) + 1 : 0
         let tick = max(nextTick, min(due, playhead.lastTick))
         guard let frame = playhead.frame(atTick: tick) else { return nil }
@@ -137,16 +145,19 @@ struct PreviewState {
             nextTick = job.tick + 1
             // A few frames in hand keep the start smooth.
             if playhead.start == nil, nextTick > min(3, playhead.lastTick) {
-                playhead.start = now
+                playhead.start = min(now, standstill)
             }
         }
     }
 
     // MARK: Sound
 
+    /// A block lasts at least a frame, and one of more than ten seconds would be too large.
+    private var hasSound: Bool { playhead.rate == 1 && playhead.fps >= 0.1 }
+
     /// The film's frames whose sound is to be mixed next, if any is wanted yet.
     var soundJob: Range<Int>? {
-        guard playhead.rate == 1, sounds.count < 2,
+        guard hasSound, sounds.count < 2,
             let frame = playhead.frame(atTick: nextSoundTick)
         else { return nil }
         let length = max((playhead.fps / 12).rounded, 1)
@@ -174,7 +185,7 @@ struct PreviewState {
             playhead.rate != 0 && shown.tick >= playhead.lastTick
             ? wait(for: shown.tick + 1, now) : nil
         if let end, end <= 0,
-            playhead.rate != 1 || (sounds.first?.tick ?? nextSoundTick) > shown.tick
+            !hasSound || (sounds.first?.tick ?? nextSoundTick) > playhead.lastTick
         {
             beginRun(at: position, rate: 0)
         }
@@ -208,7 +219,7 @@ struct PreviewState {
         guard let tick = ready.first?.tick else { return nil }
         // A run's first frame shows while the others are drawn.
         guard playhead.rate != 0, tick > 0 else { return 0 }
-        return settings.isPaced || playhead.rate != 1 || nextSoundTick > tick
+        return settings.isPaced || !hasSound || nextSoundTick > tick
             ? wait(for: tick, now) : nil
     }
 

@@ -15,7 +15,8 @@ final class ProxyShop: Sendable {
 
     struct Status {
         var fraction = 0.0
-        var result: Result<Void, HalationError>?
+        /// The file is not evicted while it is wanted.
+        var result: Result<FileStore.Lease, HalationError>?
     }
 
     private struct Waiting {
@@ -25,7 +26,7 @@ final class ProxyShop: Sendable {
     private let store: FileStore
     private let settings: EngineSettings
     private let cache: DiskCache
-    private let state = Guarded((queue: [Waiting](), isWorking: false))
+    private let state = Guarded((orders: [Waiting](), isWorking: false))
 
     init(settings: EngineSettings, cache: DiskCache, store: FileStore) {
         self.settings = settings
@@ -36,20 +37,22 @@ final class ProxyShop: Sendable {
     /// The order for a proxy, which is shared by all who want the same one.
     func order(_ proxy: Proxy) -> Order {
         state.withLock { state in
-            if let known = state.queue.lazy.compactMap(\.order).first(where: { $0.proxy == proxy })
-            {
-                return known
+            state.orders.removeAll { $0.order == nil }
+            let known = state.orders.lazy.compactMap(\.order).first {
+                $0.proxy == proxy && $0.status.current.result == nil
             }
+            if let known { return known }
             let order = Order(proxy)
-            guard store.lease(proxy.key) == nil else {
-                order.end(with: .success(()))
-                return order
-            }
-            do throws(HalationError) {
-                if !state.isWorking { try startThread("proxies", work) }
-                state = (state.queue + [Waiting(order: order)], true)
-            } catch {
-                order.end(with: .failure(error))
+            state.orders.append(Waiting(order: order))
+            if let file = store.lease(proxy.key) {
+                order.end(with: .success(file))
+            } else if !state.isWorking {
+                do throws(HalationError) {
+                    try startThread("proxies", work)
+                    state.isWorking = true
+                } catch {
+                    order.end(with: .failure(error))
+                }
             }
             return order
         }
@@ -64,13 +67,13 @@ final class ProxyShop: Sendable {
                 let draft = try store.draft(proxy.key)
                 try proxy.write(
                     to: draft.path, with: renderer, decoding: settings.decoding,
-                    byteLimit: store.limit
+                    byteLimit: store.limit - heldBytes
                 ) { fraction in
                     guard let order = waiting.order else { throw CancellationError() }
                     order.status.withLock { $0.fraction = fraction }
                 }
-                try draft.commit()
-                waiting.order?.end(with: .success(()))
+                let file = try draft.commit()
+                waiting.order?.end(with: .success(file))
             } catch {
                 let fault = error as? HalationError ?? HalationError(.writeFailed, "\(error)")
                 waiting.order?.end(with: .failure(fault))
@@ -78,10 +81,24 @@ final class ProxyShop: Sendable {
         }
     }
 
+    /// What the proxies take that are made and still wanted.
+    private var heldBytes: Int {
+        let orders = state.current.orders.compactMap(\.order)
+        let sizes = orders.map { order in
+            (
+                order.proxy,
+                (try? order.status.current.result.map { try InputFile($0.get().url) })?.byteCount
+                    ?? 0
+            )
+        }
+        return Dictionary(sizes, uniquingKeysWith: max).values.reduce(0, +)
+    }
+
     private func next() -> (Waiting, Proxy)? {
         state.withLock { state in
-            state.queue.removeAll { $0.order.map { $0.status.current.result != nil } ?? true }
-            let order = state.queue.lazy.compactMap(\.order).first
+            let order = state.orders.lazy.compactMap(\.order).first {
+                $0.status.current.result == nil
+            }
             state.isWorking = order != nil
             return order.map { (Waiting(order: $0), $0.proxy) }
         }
@@ -89,7 +106,7 @@ final class ProxyShop: Sendable {
 }
 
 extension ProxyShop.Order {
-    fileprivate func end(with result: Result<Void, HalationError>) {
+    fileprivate func end(with result: Result<FileStore.Lease, HalationError>) {
         status.withLock { $0 = ProxyShop.Status(fraction: 1, result: result) }
     }
 

@@ -26,6 +26,13 @@ struct PreviewCommandTests {
         #expect(report.contains(#""framesDropped": 0"#) && report.contains(#""frames": 45"#))
     }
 
+    @Test("From the last frame, it plays that one alone")
+    func lastFrame() throws {
+        try workspace.write(
+            "out.nut", bytes: workspace.halation("preview in.mp4 --from 1.97 -o -").bytes)
+        #expect(try workspace.frameNumbers("out.nut") == [59])
+    }
+
     @Test("Large frames reach a device and a named pipe too")
     func otherOutputs() throws {
         let command = "halation preview in.mp4 --from 1.8 --size 720x720 --unpaced -o"

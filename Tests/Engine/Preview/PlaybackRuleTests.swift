@@ -28,6 +28,33 @@ struct PlaybackRuleTests {
         #expect(playhead.tick(at: 108.11) == 237)
     }
 
+    @Test("An edit while a player is paused goes on from where that stands")
+    func pausedPlayer() async throws {
+        let engine = try TestDevice.quickest.engine()
+        let film = try await engine.build(Timeline(clips: [Clip(color: .black, duration: 100)]))
+        let still = try await engine.draft(of: film, at: 0, size: Resolution(width: 2, height: 2))
+        var state = PreviewState(film, settings: PreviewSettings())
+        func draw(at now: Double) -> [Int] {
+            var frames: [Int] = []
+            while let job = state.job(at: now) {
+                let frame = PreviewFrame(
+                    number: job.frame, time: 0, still: still, renderSeconds: 0, isFromProxies: false
+                )
+                state.finish(job, with: frame, at: now)
+                frames.append(job.frame)
+            }
+            return frames
+        }
+        state.beginRun(at: 0, rate: 1)
+        #expect(draw(at: 0) == Array(0..<10))
+        state.beginWrite(at: 0.01)
+        state.replace(with: film)
+        // The clock has stood since 0.11 s, which is within frame 3.
+        #expect(draw(at: 20).first == 4)
+        state.endWrite(at: 20)
+        #expect(state.playhead.tick(at: 20) == 3)
+    }
+
     /// Plays `seconds` at 30 fps on a machine where a full frame takes `cost` of a frame's time.
     private func simulate(
         _ governor: inout Governor, cost: Double, decoding: Double = 0.1, during seconds: Range<Int>

@@ -147,6 +147,17 @@ struct PreviewTests {
         #expect(try await viewer.frame().still.number() == 60)
     }
 
+    @Test("Subtitles that break while it plays are a warning")
+    func brokenSubtitles() async throws {
+        let cues = try workspace.write("cues.srt", "1\n00:00:00,000 --> 00:00:09,000\nHello\n")
+        let film = try await engine.build(
+            Timeline(clips: [Clip(source: source, out: 1)], layers: [Clip(source: cues)]))
+        try FileManager.default.removeItem(at: cues)
+        var viewer = Viewer(engine, film, isPaced: false)
+        #expect(try await viewer.play().count == 30)
+        #expect(viewer.warnings.map(\.code) == [.unreadableFile])
+    }
+
     @Test("Closing ends the events")
     func closing() async throws {
         let preview = engine.preview(try await cuts())

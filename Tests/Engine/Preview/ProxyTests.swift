@@ -133,6 +133,21 @@ struct ProxyTests {
         #expect(workspace.cached("proxies").isEmpty)
     }
 
+    @Test("Of two proxies that do not fit together, the first stays and the second is given up")
+    func fullCache() async throws {
+        for name in ["a.mp4", "b.mp4"] {
+            try workspace.ffmpeg(
+                "-f lavfi -i testsrc2=s=320x180:d=6 -preset ultrafast -pix_fmt yuv420p", name)
+        }
+        let first = try await proxy(of: "a.mp4")
+        let engine = try workspace.engine(cacheSize: workspace.bytes(first).count * 5 / 4)
+        let clips = ["a.mp4", "b.mp4"].map { Clip(source: workspace[$0]) }
+        var viewer = Viewer(engine, try await engine.build(Timeline(clips: clips)))
+        while try await viewer.next().warning == nil {}
+        #expect(viewer.warnings[0].file?.hasSuffix("b.mp4") == true)
+        #expect(workspace.cached("proxies") == [first])
+    }
+
     @Test("Each thumbnail shows its own time, and the strip is kept until it is removed")
     func thumbnails() async throws {
         let source = try workspace.makeClip("in.mp4", seconds: 3.2, sound: "sin(t*900)")
