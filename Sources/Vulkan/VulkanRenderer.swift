@@ -11,6 +11,9 @@ package final class VulkanRenderer: Renderer {
     private let vulkan: Device
     private let compiler: ShaderCompiler
     private let pipelineCache: DiskCache
+    /// What failed frames were using. A dispatch cannot be stopped, and freeing these would block
+    /// or corrupt it, so they stay until the process ends.
+    private static let abandoned = Guarded<[AnyObject]>([])
     private let timeLimit: Duration
     private let pipelines = Memo<PassShader, Pipeline>(capacity: 256)
     private let slots: Pool<Bool, FrameSlot>
@@ -58,9 +61,7 @@ package final class VulkanRenderer: Renderer {
         do {
             try slot.run(timing: &rendering, timeLimit: timeLimit)
         } catch {
-            // A dispatch cannot be stopped, and freeing what it uses would block or corrupt it.
-            _ = Unmanaged.passRetained(slot)
-            _ = Unmanaged.passRetained(output)
+            Self.abandoned.withLock { $0 += [slot, output] }
             throw error
         }
         try slot.checkLoops()
