@@ -58,7 +58,7 @@ sanitize:
 	@scripts/install-packages.sh test
 	swift test $(STRICT) --disable-xctest --sanitize=thread --scratch-path .build/thread \
 		--filter '$(SCHEDULING)'
-	LSAN_OPTIONS=suppressions=$(CURDIR)/Tests/foreign-leaks.txt \
+	HALATION_UNVALIDATED=1 LSAN_OPTIONS=suppressions=$(CURDIR)/Tests/foreign-leaks.txt \
 		swift test $(STRICT) --disable-xctest --sanitize=address --scratch-path .build/address \
 		--filter '$(SCHEDULING)|ShaderLanguageTests|GeometryTests'
 

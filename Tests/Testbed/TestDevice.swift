@@ -16,10 +16,13 @@ package struct TestDevice: Sendable, CustomTestStringConvertible {
         return folder
     }()
 
-    /// Vulkan under the validation layers, with synchronisation checked too.
+    /// Vulkan under the validation layers, with synchronisation checked too. The layers leak when
+    /// several frames are in flight, so the leak sanitizer runs without them.
     package static let vulkan = TestDevice("vulkan") {
         try ValidatedRenderer(
-            VulkanRenderer(cache: DiskCache(folder: cacheFolder), validates: true))
+            VulkanRenderer(
+                cache: DiskCache(folder: cacheFolder),
+                validates: getenv("HALATION_UNVALIDATED") == nil))
     }
 
     /// The CPU renderer on each instruction set that the machine has, fastest first.
