@@ -191,6 +191,32 @@ void doubleSited(const float *__restrict line, int length, float *__restrict res
     }
 }
 
+/// Weighs whole vectors of samples, and then adds up each run of `Step` lanes.
+template <int Step>
+void shrinkAcross(const HalationFilter &filter, const float *__restrict line, int length,
+                  float *__restrict result) {
+    const float *weights = filter.weights;
+    for (int x = 0, taps = filter.taps; x < length; x += 4 * LANES / Step) {
+        Floats sums[4] = {};
+        for (int tap = 0; tap < taps; tap += Step) {
+            const auto run = load<Vector<float, Step>>(weights + tap);
+            const Floats shares = shuffle<LANES, [](int lane) { return lane % Step; }>(run, run);
+            for (int vector = 0; vector < 4; ++vector) {
+                sums[vector] += load(line + x * Step + tap + vector * LANES) * shares;
+            }
+        }
+        if constexpr (Step == 4) {
+            store(result + x, inOrder<1>(addQuads(sums)));
+        } else {
+            for (int half = 0; half < 2; ++half) {
+                const Floats first = sums[2 * half], second = sums[2 * half + 1];
+                store(result + x + half * LANES,
+                      inOrder<2>(unzipQuads<0>(first, second) + unzipQuads<1>(first, second)));
+            }
+        }
+    }
+}
+
 /// Each pixel's taps lie side by side, so they are multiplied four at a time and then added up.
 /// `line` is such that a pixel's `first` is an index into it.
 void filterFreely(const HalationFilter &filter, const float *line, const Strip &strip,
@@ -259,6 +285,12 @@ void resample(const HalationChannel &channel, int firstRow, int taps, const floa
         }
         return (across.taps == 3 ? doubleAcross<3> : doubleAcross<0>)(across, line, strip.length,
                                                                       result);
+    case HalationPatternHalving:
+        fill(across.first[0] + strip.x * 2, strip.length * 2 + across.taps, line);
+        return shrinkAcross<2>(across, line, strip.length, result);
+    case HalationPatternQuartering:
+        fill(across.first[0] + strip.x * 4, strip.length * 4 + across.taps, line);
+        return shrinkAcross<4>(across, line, strip.length, result);
     case HalationPatternFree:
     case HalationPatternSpreading: {
         const int ends[] = {across.first[strip.x], across.first[strip.x + strip.length - 1]};

@@ -65,11 +65,6 @@ template <int Half, class Value> INLINE Value zip(Value first, Value second) {
     return shuffle<count, pick>(first, second);
 }
 
-/// Every other lane of two vectors, from lane `Start`.
-template <int Start, class Value> INLINE Value unzip(Value first, Value second) {
-    return shuffle<lengthOf<Value>, [](int lane) { return 2 * lane + Start; }>(first, second);
-}
-
 /// The quads of the pixels `start`, `start + 4` and so on, in one vector.
 template <int Count = LANES, class Source> INLINE auto everyFourth(int start, Source quadOf) {
     if constexpr (Count == 4) {
@@ -80,12 +75,22 @@ template <int Count = LANES, class Source> INLINE auto everyFourth(int start, So
     }
 }
 
-/// The same as `unzip`, but within each run of four lanes, which is cheaper.
+/// Every other lane of two vectors from lane `Start`, within each run of four, which is cheap.
 template <int Start> INLINE Floats unzipQuads(Floats first, Floats second) {
     constexpr auto pick = [](int lane) {
         return lane % 4 / 2 * LANES + lane / 4 * 4 + lane % 2 * 2 + Start;
     };
     return shuffle<LANES, pick>(first, second);
+}
+
+/// The lanes in their own order, where each run of four has `Run` lanes from each of several
+/// vectors, as `unzipQuads` and `addQuads` leave them.
+template <int Run> INLINE Floats inOrder(Floats runs) {
+    constexpr int each = LANES / 4 * Run;
+    constexpr auto pick = [](int lane) {
+        return lane % each / Run * 4 + lane / each * Run + lane % Run;
+    };
+    return shuffle<LANES, pick>(runs, runs);
 }
 
 /// Within each run of four lanes, the two vectors' halves added together and then put side by side,

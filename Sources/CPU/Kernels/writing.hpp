@@ -55,12 +55,7 @@ void writeSamples(const HalationTarget &target, const float *values, const Strip
 INLINE Floats halved(const float *values) {
     const Floats first = load(values), second = load(values + LANES);
     const Floats left = unzipQuads<0>(load(values - 1), load(values + LANES - 1));
-    const Floats sums = unzipQuads<0>(first, second) * 2.0f + (unzipQuads<1>(first, second) + left);
-    // Each run of four holds two samples from the first vector, and then two from the second.
-    constexpr auto pick = [](int lane) {
-        return lane % (LANES / 2) / 2 * 4 + lane / (LANES / 2) * 2 + lane % 2;
-    };
-    return shuffle<LANES, pick>(sums, sums);
+    return inOrder<2>(unzipQuads<0>(first, second) * 2.0f + (unzipQuads<1>(first, second) + left));
 }
 
 /// Where rows are halved too, the upper of each pair waits for the lower.

@@ -129,6 +129,9 @@ typedef HALATION_ENUM HalationPattern
           HalationPatternSliding,
           /// Each pair of pixels has the same two sets of weights, one pixel further on.
           HalationPatternDoubling,
+          /// Each pixel has the same weights, two or four pixels further on. `taps` is a multiple.
+          HalationPatternHalving,
+          HalationPatternQuartering,
           /// Each pixel has its own `first`. `taps` is a multiple of 4, and each vector of pixels
           /// has its
           /// weights at its entry in `offsets`, in the order in which the kernel meets them.

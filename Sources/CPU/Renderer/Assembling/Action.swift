@@ -38,12 +38,12 @@ struct Action {
                 let family = Family(values: sum.values, clamping: sum.clamping, scope: scope)
                 if let position = families[family], actions[position].results.count < 3 {
                     actions[position].results.append(value)
-                    actions[position].weights += sum.weights + [sum.offset]
+                    actions[position].weights += sum.numbers
                     continue
                 }
                 families[family] = actions.count
                 (action.step.operation, action.step.clamping) = (.affine, sum.clamping)
-                action.weights = sum.weights + [sum.offset]
+                action.weights = sum.numbers
             case .loopEnd(let start, let mask):
                 action.become(.repeat, argument: positions[start] ?? 0, results: [])
                 action.operands = [mask]
@@ -80,4 +80,10 @@ struct Action {
         (step.operation, step.argument) = (operation, Int32(argument))
         self.results = results
     }
+}
+
+extension Affine {
+    /// The weights and the offset. It is minus zero that changes nothing when it is added: plus
+    /// zero would take the sign from a product that is zero, and so from a quotient by that.
+    fileprivate var numbers: [Float] { weights + [offset == 0 ? -0.0 : offset] }
 }

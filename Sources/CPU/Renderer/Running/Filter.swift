@@ -12,6 +12,11 @@ struct Filter: Sendable {
     private var offsets = Pinned<Int32>([])
     private let weights: Pinned<Float>
 
+    /// The steps at which all pixels have the same weights, or all pairs of them.
+    private static let repeatingPatterns: [Double: HalationPattern] = [
+        0.5: .doubling, 1: .sliding, 2: .halving, 4: .quartering,
+    ]
+
     /// A filter for the rows of a pass.
     init(down axis: Axis) throws {
         let table = try FilterTable(axis).checked()
@@ -23,9 +28,10 @@ struct Filter: Sendable {
     /// A filter for the columns of a pass, on an image that is `length` pixels wide.
     init(across axis: Axis, length: Int, lanes: Int) throws {
         var axis = axis
-        guard axis.step != 1, axis.step != 0.5 else {
-            axis.count = axis.step == 1 ? 1 : 2
-            try self.init(repeating: FilterTable(axis).checked())
+        if let pattern = Self.repeatingPatterns[axis.step] {
+            axis.count = pattern == .doubling ? 2 : 1
+            try self.init(
+                repeating: FilterTable(axis).checked(), as: pattern, step: max(Int(axis.step), 1))
             return
         }
         axis.count = axis.count.roundedUp(toMultipleOf: HalationBlockLength)
@@ -33,18 +39,19 @@ struct Filter: Sendable {
     }
 
     /// The weights of one pixel or of two, which all others repeat. They get a common start.
-    private init(repeating table: FilterTable) {
+    private init(repeating table: FilterTable, as pattern: HalationPattern, step: Int) {
         let terms = table.first.enumerated().map { pixel, start in
             (0..<table.taps).map {
                 (place: start + $0, weight: table.weights[pixel * table.taps + $0])
             }.filter { $0.weight != 0 }
         }
         let places = terms.joined().map(\.place)
-        let run = (places.min() ?? 0)...(places.max() ?? 0)
-        taps = run.count
-        pattern = terms.count == 2 ? .doubling : taps == 1 ? .shift : .sliding
-        span = HalationStripLength + taps
-        first = Pinned([Self.place(run.lowerBound)])
+        let start = places.min() ?? 0
+        taps = ((places.max() ?? 0) + 1 - start).roundedUp(toMultipleOf: step)
+        let run = start..<start + taps
+        self.pattern = pattern == .sliding && taps == 1 ? .shift : pattern
+        span = HalationStripLength * step + taps
+        first = Pinned([Self.place(start)])
         weights = Pinned(
             terms.flatMap { pixel in
                 run.map { place in pixel.first { $0.place == place }?.weight ?? 0 }
