@@ -155,28 +155,28 @@ void filterDown(const HalationChannel &channel, int firstRow, int taps, const fl
     }
 }
 
-template <int Taps>
+INLINE void storeByTurns(float *result, Floats even, Floats odd) {
+    store(result, zip<0>(even, odd));
+    store(result + LANES, zip<1>(even, odd));
+}
+
 void doubleAcross(const HalationFilter &filter, const float *__restrict line, int length,
                   float *__restrict result) {
-    const int taps = Taps ? Taps : filter.taps;
+    const int taps = filter.taps;
     const float *__restrict weights = filter.weights;
-    // Long filters need several sums under way, since each waits for its last tap. Those past the
-    // strip's length still lie within the register.
-    constexpr int vectors = Taps ? 1 : 4;
-    for (int x = 0; x < length / 2; x += vectors * LANES) {
-        Floats even[vectors] = {}, odd[vectors] = {};
+    // Several sums are under way, since each waits for its last tap. Those past the strip's length
+    // still lie within the register.
+    for (int x = 0; x < length / 2; x += 4 * LANES) {
+        Floats even[4] = {}, odd[4] = {};
         for (int tap = 0; tap < taps; ++tap) {
-            for (int vector = 0; vector < vectors; ++vector) {
+            for (int vector = 0; vector < 4; ++vector) {
                 const Floats samples = load(line + x + vector * LANES + tap);
-                even[vector] =
-                    Taps && tap == 0 ? samples * weights[0] : samples * weights[tap] + even[vector];
-                odd[vector] = Taps && tap == 0 ? samples * weights[taps]
-                                               : samples * weights[taps + tap] + odd[vector];
+                even[vector] += samples * weights[tap];
+                odd[vector] += samples * weights[taps + tap];
             }
         }
-        for (int vector = 0; vector < vectors; ++vector) {
-            store(result + 2 * (x + vector * LANES), zip<0>(even[vector], odd[vector]));
-            store(result + 2 * (x + vector * LANES) + LANES, zip<1>(even[vector], odd[vector]));
+        for (int vector = 0; vector < 4; ++vector) {
+            storeByTurns(result + 2 * (x + vector * LANES), even[vector], odd[vector]);
         }
     }
 }
@@ -185,9 +185,19 @@ void doubleAcross(const HalationFilter &filter, const float *__restrict line, in
 void doubleSited(const float *__restrict line, int length, float *__restrict result) {
 #pragma unroll 2
     for (int x = 0; x < length / 2; x += LANES) {
-        const Floats even = load(line + x), odd = (even + load(line + x + 1)) * 0.5f;
-        store(result + 2 * x, zip<0>(even, odd));
-        store(result + 2 * x + LANES, zip<1>(even, odd));
+        const Floats samples = load(line + x);
+        storeByTurns(result + 2 * x, samples, (samples + load(line + x + 1)) * 0.5f);
+    }
+}
+
+/// Any other linear doubling: each sample mixed with the one before, and then with the one after.
+void doubleLinearly(float before, float after, const float *__restrict line, int length,
+                    float *__restrict result) {
+#pragma unroll 2
+    for (int x = 0; x < length / 2; x += LANES) {
+        const Floats samples = load(line + x + 1);
+        storeByTurns(result + 2 * x, (load(line + x) - samples) * before + samples,
+                     (load(line + x + 2) - samples) * after + samples);
     }
 }
 
@@ -283,8 +293,10 @@ void resample(const HalationChannel &channel, int firstRow, int taps, const floa
         if (across.taps == 2 && across.weights[0] == 1 && across.weights[2] == 0.5f) {
             return doubleSited(line, strip.length, result);
         }
-        return (across.taps == 3 ? doubleAcross<3> : doubleAcross<0>)(across, line, strip.length,
-                                                                      result);
+        if (across.taps == 3 && across.weights[2] == 0 && across.weights[3] == 0) {
+            return doubleLinearly(across.weights[0], across.weights[5], line, strip.length, result);
+        }
+        return doubleAcross(across, line, strip.length, result);
     case HalationPatternHalving:
         fill(across.first[0] + strip.x * 2, strip.length * 2 + across.taps, line);
         return shrinkAcross<2>(across, line, strip.length, result);
@@ -328,7 +340,7 @@ void readChannel(const HalationStep &step, const Strip &strip) {
     Rows rows;
     for (int tap = 0; tap < taps; ++tap) {
         const int row = clamp(firstRow + tap, 0, channel.plane.height - 1),
-                  place = places + row % taps;
+                  place = places + (row & (taps - 1));
         float *cached = strip.at(channel.cache + place * HalationStripLength);
         if (tags[place] != row) {
             const float whole = 1;

@@ -51,11 +51,11 @@ void writeSamples(const HalationTarget &target, const float *values, const Strip
 }
 
 /// Four times a vector of chroma samples, which are sited left and so filtered 1-2-1 across.
-/// `values` has a column before it.
+/// `values` has a column before it. The lanes are not yet `inOrder`.
 INLINE Floats halved(const float *values) {
     const Floats first = load(values), second = load(values + LANES);
     const Floats left = unzipQuads<0>(load(values - 1), load(values + LANES - 1));
-    return inOrder<2>(unzipQuads<0>(first, second) * 2.0f + (unzipQuads<1>(first, second) + left));
+    return unzipQuads<0>(first, second) * 2.0f + (unzipQuads<1>(first, second) + left);
 }
 
 /// Where rows are halved too, the upper of each pair waits for the lower.
@@ -71,27 +71,29 @@ void writeChroma(const HalationTarget &target, const HalationStep &step, const S
         values[component][-1] = strip.x == 0 ? values[component][0] : kept[component];
         kept[component] = values[component][length - 1];
     }
-    const int row = target.halvesRows ? strip.y / 2 : strip.y;
-    const float scale = target.halvesRows ? 0.125f : 0.25f;
-    const Floats offset = bias(target, row);
-    if (target.halvesRows && strip.y % 2 == 0) {
+    const bool hasUpper = target.halvesRows;
+    if (hasUpper && strip.y % 2 == 0) {
         for (int x = 0; x < length / 2; x += LANES) {
-            store(waiting[0] + x, halved(values[0] + 2 * x) * scale + offset);
-            store(waiting[1] + x, halved(values[1] + 2 * x) * scale + offset);
+            const Floats blue = halved(values[0] + 2 * x), red = halved(values[1] + 2 * x);
+            store(waiting[0] + x, blue);
+            store(waiting[1] + x, red);
         }
         return;
     }
+    const int row = hasUpper ? strip.y / 2 : strip.y;
+    const float scale = hasUpper ? 0.125f : 0.25f;
+    const Floats offset = bias(target, row);
     const int column = IsPaired ? strip.x : strip.x / 2;
     Sample *const rows[] = {rowOf<Sample>(target.planes[0], row) + column,
                             rowOf<Sample>(target.planes[1], row) + column};
     prefetch<true>(rows[0], target.planes[0].stride, length * sizeof(Sample) / (IsPaired ? 1 : 2));
     prefetch<true>(rows[1], target.planes[1].stride, IsPaired ? 0 : length * sizeof(Sample) / 2);
-    const bool hasUpper = target.halvesRows;
     for (int x = 0; x < length / 2; x += HalationBlockLength / 2) {
         const auto samplesOf = [&](int component) __attribute__((always_inline)) {
             const auto biased = [&](int x) __attribute__((always_inline)) {
-                return halved(values[component] + 2 * x) * scale +
-                       (hasUpper ? load(waiting[component] + x) : offset);
+                const Floats lower = halved(values[component] + 2 * x);
+                return inOrder<2>(hasUpper ? lower + load(waiting[component] + x) : lower) * scale +
+                       offset;
             };
             return toSamples<Sample>(truncated<HalationBlockLength / 2>(x, biased), depth, padding);
         };

@@ -70,8 +70,7 @@ typedef HALATION_ENUM HalationOperation
           /// Up to three weighted sums of up to four operands. `argument` is where the weights are.
           HalationOperationAffine,
           /// The centre of each pixel across, times a weight and plus an offset as in a sum, and
-          /// that
-          /// of the row down.
+          /// that of the row down.
           HalationOperationColumn,
           HalationOperationRow,
           /// The channel, texture or table with the index `argument`.
@@ -81,8 +80,7 @@ typedef HALATION_ENUM HalationOperation
           /// Writes to the target with the index `argument`.
           HalationOperationWrite,
           /// Sets the flag `argument` if the flag in `results[0]` is set and the mask has any lane
-          /// that
-          /// is set, or with `isInverted` any that is clear.
+          /// that is set, or with `isInverted` any that is clear.
           HalationOperationTest,
           /// Goes back to the step `argument` if the mask has any lane that is set.
           HalationOperationRepeat,
@@ -133,12 +131,10 @@ typedef HALATION_ENUM HalationPattern
           HalationPatternHalving,
           HalationPatternQuartering,
           /// Each pixel has its own `first`. `taps` is a multiple of 4, and each vector of pixels
-          /// has its
-          /// weights at its entry in `offsets`, in the order in which the kernel meets them.
+          /// has its weights at its entry in `offsets`, in the order in which the kernel meets them.
           HalationPatternFree,
           /// Each vector of pixels shares a `first`, and has a vector of weights for each tap at
-          /// its
-          /// entry in `offsets`. That is less work where a picture is much enlarged.
+          /// its entry in `offsets`. That is less work where a picture is much enlarged.
           HalationPatternSpreading,
       } HalationPattern;
 
@@ -164,7 +160,8 @@ typedef struct {
     /// `down` has a `first` and `taps` weights for each row, whatever its pattern says.
     HalationFilter across, down;
     /// Where rows are kept once they are filtered across, or -1 to filter down first. It holds
-    /// `down.taps` rows of whole strips, and then as many tags for each strip.
+    /// `down.taps` rows of whole strips, which is a power of two, and then as many tags for each
+    /// strip.
     int32_t cache;
 } HalationChannel;
 

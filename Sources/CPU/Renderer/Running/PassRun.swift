@@ -27,7 +27,7 @@ struct PassRun {
         if let pair {
             (channel.across, channel.down) = (pair.across.view, pair.down.view)
             filters += [pair.across, pair.down]
-            if pair.enlarges, pair.across.taps > 2 {
+            if pair.enlarges, pair.across.taps > 2, pair.down.taps.nonzeroBitCount == 1 {
                 let rows = pair.down.taps * size.width.dividedRoundingUp(by: HalationStripLength)
                 channel.cache = reserve(rows * (HalationStripLength + 1))
             }
