@@ -49,7 +49,7 @@ extension Adaptation {
         }
         let names = inputs + parameters.map(\.name) + header.passes.compactMap(\.target)
         for name in names where !name.isIdentifier {
-            throw HalationError(.invalidShader, "\(name.quoted) cannot be a name in GLSL")
+            throw invalidShader("\(name.quoted) cannot be a name in GLSL")
         }
     }
 
@@ -89,8 +89,7 @@ extension Adaptation {
     private static func vertexCode(_ code: SourceText) throws -> SourceText {
         var tokens = Token.split(code.text)
         if let moving = tokens.first(where: { $0.text == "gl_Position" }) {
-            throw HalationError(
-                .invalidShader, "a vertex shader cannot move the corners through gl_Position"
+            throw invalidShader("a vertex shader cannot move the corners through gl_Position"
             ).located(atLine: moving.line, among: code.origins, of: code.origins[0].file)
         }
         let outline = Outline(tokens)
@@ -121,16 +120,12 @@ extension Adaptation {
 extension ISFHeader {
     fileprivate func checkThatFramesStandAlone() throws {
         if let sound = inputs.first(where: { ["audio", "audioFFT"].contains($0.type) }) {
-            throw HalationError(
-                .invalidShader,
-                "its input \(sound.name.quoted) is of the type \(sound.type), and an effect "
+            throw invalidShader("its input \(sound.name.quoted) is of the type \(sound.type), and an effect "
                     + "cannot read audio")
         }
         let kept = passes.first { $0.persistent?.numbers.first ?? 0 > 0 }
         guard kept != nil || hasPersistentBuffers else { return }
-        throw HalationError(
-            .invalidShader,
-            "it has a PERSISTENT buffer\(kept?.target.map { ", \($0.quoted)," } ?? "") for "
+        throw invalidShader("it has a PERSISTENT buffer\(kept?.target.map { ", \($0.quoted)," } ?? "") for "
                 + "feedback between frames, and a frame cannot depend on an earlier one")
     }
 }

@@ -10,8 +10,7 @@ extension EffectParameter {
     init(_ input: ISFHeader.Input) throws {
         guard let type = Self.isfTypes[input.type] else {
             let hint = input.type.suggestion(among: Self.isfTypes.keys.sorted())
-            throw HalationError(
-                .invalidShader, "no type of input is named \(input.type.quoted).\(hint)")
+            throw invalidShader("no type of input is named \(input.type.quoted).\(hint)")
         }
         self.init(name: input.name, type: type)
         summary = input.label?.text.onOneLine ?? ""

@@ -28,7 +28,7 @@ indirect enum SizeFormula: Sendable {
             let formula = Self.read(&words, level: 0, variables: variables + ["WIDTH", "HEIGHT"]),
             words.isEmpty
         else {
-            throw HalationError(.invalidShader, "a pass's size cannot be \(text.quoted)")
+            throw invalidShader("a pass's size cannot be \(text.quoted)")
         }
         self = formula
     }

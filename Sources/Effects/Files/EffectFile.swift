@@ -50,8 +50,8 @@ package final class EffectFile: Sendable {
         let outline = Outline(Token.split(own.text))
         let adaptation = try Adaptation.of(own, outline: outline, vertex: vertex, name: name)
         let source = adaptation?.source ?? own
-        var reader = EffectFileReader(
-            adaptation == nil ? outline : Outline(Token.split(source.text)), adaptation: adaptation)
+        let whole = adaptation == nil ? outline : Outline(Token.split(source.text))
+        var reader = EffectFileReader(whole, adaptation: adaptation)
         let writer: CodeWriter
         do {
             writer = try reader.read(isCore: isCore)
@@ -74,15 +74,15 @@ package final class EffectFile: Sendable {
         builtIns = reader.builtIns
         let needed = writer.supplied.union(isAdapted || !samplers.isEmpty ? ["sampler2D"] : [])
         suppliers = Set(CodeWriter.suppliers.filter { !$1.isDisjoint(with: needed) }.keys)
-        hasArrays = outline.tokens.contains { $0.text == "[" }
-        hasLoops = outline.tokens.contains { $0.text == "for" || $0.text == "while" }
+        hasArrays = whole.tokens.contains { $0.text == "[" }
+        hasLoops = whole.tokens.contains { $0.text == "for" || $0.text == "while" }
         code = writer.code
         reset = writer.reset
     }
 
-    /// The first paragraph of the comment that opens the file.
+    /// The first paragraph of the comment that opens the file, after any `#version`.
     private static func summary(in tokens: [Token], from origins: [SourceText.Origin]) -> String {
-        let lines = tokens.prefix { !$0.isCode }.filter {
+        let lines = tokens.drop(while: \.isInDirective).prefix { !$0.isCode }.filter {
             $0.kind == .comment && origins[$0.line - 1].file == origins[0].file
         }
         let paragraph = lines.enumerated().prefix { index, comment in
@@ -95,6 +95,14 @@ package final class EffectFile: Sendable {
     package var isPointwise: Bool {
         passes.isEmpty
             && reads.values.joined().allSatisfy { $0.isInPlace || !inputs.contains($0.name) }
+    }
+
+    /// Whether the engine gives it other values in each frame, even while its parameters stay.
+    package var readsTime: Bool { builtIns.contains("time") || builtIns.contains("frame") }
+
+    /// Each buffer that it fills before its entry point runs, and what with.
+    package var passDescriptions: [(name: String, work: String)] {
+        passes.map { ($0.name, $0.summary) }
     }
 
     /// Whether `uv` starts at the bottom left.

@@ -60,7 +60,7 @@ struct EffectFileReader {
         let functions = outline.functions.map(\.name)
         guard let kind = EffectFile.Kind.allCases.first(where: { functions.contains($0.rawValue) })
         else {
-            throw invalid(
+            throw invalidShader(
                 "it has no entry point. Define `vec4 color(vec4 pixel)`, `vec4 effect(vec2 uv)` "
                     + "or `vec4 transition(vec2 uv)`.")
         }
@@ -69,7 +69,7 @@ struct EffectFileReader {
 
     private mutating func add(_ parameter: EffectParameter) throws {
         guard !parameters.contains(where: { $0.name == parameter.name }) else {
-            throw invalid("\(parameter.name.quoted) is declared twice")
+            throw invalidShader("\(parameter.name.quoted) is declared twice")
         }
         parameters.append(parameter)
         guard parameter.isImage, parameters.count(where: \.isImage) > Self.imageLimit else {
@@ -97,9 +97,9 @@ struct EffectFileReader {
         case "precision":
             consumed.formUnion(statement)
         case "varying" where adaptation != nil, "in" where adaptation != nil:
-            throw invalid("no vertex shader sets this. Put the file's .vs beside it.")
+            throw invalidShader("no vertex shader sets this. Put the file's .vs beside it.")
         case "layout", "shared", "buffer", "in", "out", "varying", "attribute":
-            throw invalid(
+            throw invalidShader(
                 "an effect cannot declare `\(first.text)` variables. Its inputs are its "
                     + "`uniform` parameters and `source(uv)`.")
         default:
@@ -119,7 +119,7 @@ struct EffectFileReader {
                     Array(words.dropFirst(2)), pictures: pictures,
                     functions: outline.functions.map(\.name), parameters: parameters))
         case ("pragma", let word?) where word.suggestion(among: ["linear", "pass"]).hasSuffix("?"):
-            throw invalid(
+            throw invalidShader(
                 "no pragma is named \(word.quoted).\(word.suggestion(among: ["linear", "pass"]))")
         case ("version", _), ("extension", _), ("pragma", _), ("line", _):
             break
@@ -144,7 +144,7 @@ struct EffectFileReader {
             // All the passes of an adapted file share one `main`, which so names every buffer.
             let unfilled = adaptation == nil ? passes[index...].map(\.name) : []
             if let early = found.first(where: { unfilled.contains($0.name) }) {
-                throw invalid("the pass \(pass.name) reads \(early.name) before it is filled")
+                throw invalidShader("the pass \(pass.name) reads \(early.name) before it is filled")
             }
             reads[function] = found
         }
@@ -162,13 +162,9 @@ struct EffectFileReader {
         let derivatives = writer.supplied.intersection(CodeWriter.derivativeWords)
         if kind == .color, let use = outline.uses(of: derivatives).first {
             line = tokens[use].line
-            throw invalid(
+            throw invalidShader(
                 "`color` sees one pixel, and so has no \(tokens[use].text). Use `effect`.")
         }
         return writer
-    }
-
-    private func invalid(_ message: String) -> HalationError {
-        HalationError(.invalidShader, message)
     }
 }

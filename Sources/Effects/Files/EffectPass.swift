@@ -24,6 +24,17 @@ struct EffectPass {
         case .blur: nil
         }
     }
+
+    /// What fills the buffer, in words.
+    var summary: String {
+        switch work {
+        case .function(let function, 1): function
+        case .function(let function, let scale): "\(function), at \(scale) of the size"
+        case .blur(let picture, let sigma): "\(picture), blurred by \(sigma)"
+        case .data(_, nil): "its own code"
+        case .data: "its own code, at a size of its own"
+        }
+    }
 }
 
 extension EffectPass {
@@ -33,13 +44,13 @@ extension EffectPass {
     ) throws {
         func check(_ name: String, among known: [String], _ what: String) throws {
             guard !known.contains(name) else { return }
-            throw Self.invalid("\(name.quoted) is not \(what).\(name.suggestion(among: known))")
+            throw invalidShader("\(name.quoted) is not \(what).\(name.suggestion(among: known))")
         }
         let rest = Array(words.dropFirst(2))
         guard words.count >= 3, words[1] == "=" else { throw Self.malformed }
         name = words[0]
         guard !(pictures + functions + parameters.map(\.name)).contains(name) else {
-            throw Self.invalid("\(name.quoted) is already in use. Give the pass another name.")
+            throw invalidShader("\(name.quoted) is already in use. Give the pass another name.")
         }
         if rest.count == 6, [rest[0], rest[1], rest[3], rest[5]] == ["blur", "(", ",", ")"] {
             try check(rest[2], among: pictures, "the source or an earlier pass")
@@ -51,7 +62,7 @@ extension EffectPass {
         } else if rest.count == 1 || (rest.count == 3 && rest[1] == "scale") {
             try check(rest[0], among: functions, "a function of this file")
             guard let scale = rest.count == 1 ? 1 : Double(rest[2]), scale > 0, scale <= 1 else {
-                throw Self.invalid("a pass's scale must be above 0 and at most 1")
+                throw invalidShader("a pass's scale must be above 0 and at most 1")
             }
             work = .function(rest[0], scale: scale)
         } else {
@@ -59,11 +70,7 @@ extension EffectPass {
         }
     }
 
-    private static let malformed = invalid(
+    private static let malformed = invalidShader(
         "a pass is `#pragma pass NAME = FUNCTION [scale SHARE]` or "
             + "`#pragma pass NAME = blur(PICTURE, RADIUS)`")
-
-    private static func invalid(_ message: String) -> HalationError {
-        HalationError(.invalidShader, message)
-    }
 }

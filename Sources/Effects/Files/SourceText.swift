@@ -36,6 +36,9 @@ struct SourceText: Hashable, Sendable {
     }
 }
 
+/// An error in an effect's code, which has yet to be given its place.
+func invalidShader(_ message: String) -> HalationError { HalationError(.invalidShader, message) }
+
 extension HalationError {
     /// The error, placed in the file that a line of some source came from.
     func located(atLine line: Int?, among origins: [SourceText.Origin], of file: String) -> Self {

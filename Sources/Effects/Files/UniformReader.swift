@@ -14,7 +14,7 @@ enum UniformReader {
         guard let start = words.first, let end = words.last, case let type = tokens[start].text,
             EffectParameter.componentCounts[type] != nil || type == EffectParameter.imageType
         else {
-            throw invalid(
+            throw invalidShader(
                 "a parameter must be a float, an int, a bool, a vector of numbers, or a sampler2D")
         }
         let comment = tokens[end...].dropFirst().first { $0.kind != .space || $0.text == "\n" }
@@ -38,7 +38,7 @@ enum UniformReader {
     ) throws -> EffectParameter {
         let code = declarator.filter(\.isCode)
         guard let name = code.first, name.kind == .name, code.count == 1 || code[1].text == "="
-        else { throw invalid("a parameter is declared as in `uniform float amount = 0.5;`") }
+        else { throw invalidShader("a parameter is declared as in `uniform float amount = 0.5;`") }
         var parameter = EffectParameter(name: name.text, type: type)
         if parameter.isImage {
             return try image(parameter, initial: code.dropFirst(2), remark: remark)
@@ -58,7 +58,7 @@ enum UniformReader {
             do {
                 parameter.initial = try parameter.components(of: value)
             } catch {
-                throw invalid("the default of \(error.message)")
+                throw invalidShader("the default of \(error.message)")
             }
         } else if let range = parameter.range {
             parameter.initial = SIMD4(repeating: 0.0.clamped(to: range))
@@ -72,7 +72,7 @@ enum UniformReader {
         var (parameter, image) = (declared, EffectParameter.Image())
         if let path = initial.first {
             guard path.kind == .string, initial.count == 1 else {
-                throw invalid("an image's default is a path in quotes")
+                throw invalidShader("an image's default is a path in quotes")
             }
             image.path = String(path.text.dropFirst().dropLast())
         }
@@ -83,7 +83,7 @@ enum UniformReader {
             } else if word == "color" || word == "colour" {
                 image.isColor = true
             } else {
-                throw invalid(
+                throw invalidShader(
                     "\(String(word).quoted) does not annotate an image. Use [clamp], [repeat] or "
                         + "[mirror], and [color] for a picture that is shown.")
             }
@@ -131,13 +131,9 @@ enum UniformReader {
             parameter.isInPixels = unit.lowercased() == "px"
             if parameter.isInPixels { parameter.summary = parameter.summary.dropFirst(2).trimmed }
         } else {
-            throw invalid(
+            throw invalidShader(
                 "[\(annotation.prefix(60))] does not annotate a \(parameter.type). Use a range "
                     + "such as [0, 1], [color] for a vec3 or vec4, or [left | right] for an int.")
         }
-    }
-
-    private static func invalid(_ message: String) -> HalationError {
-        HalationError(.invalidShader, message)
     }
 }

@@ -23,13 +23,22 @@ package enum BuiltInShaders {
     static func included(_ path: String, typed: String) throws -> String {
         guard let text = embeddedFiles[path] else {
             let hint = typed.suggestion(among: names(in: "include/").map { $0 + ".glsl" })
-            throw HalationError(
-                .invalidShader, "the standard library has no \(typed.quoted).\(hint)")
+            throw invalidShader("the standard library has no \(typed.quoted).\(hint)")
         }
         return text
     }
 
-    /// The text of a shader, such as `core/prelude`.
+    /// The text of the built-in effect or transition of that name, to start one's own from.
+    package static func source(of name: String) -> String? {
+        embeddedFiles["effects/\(name).glsl"] ?? embeddedFiles["transitions/\(name).glsl"]
+    }
+
+    /// The text that a new shader of that kind starts with.
+    package static func starter(_ kind: String) -> String? {
+        embeddedFiles["starters/\(kind).glsl"]
+    }
+
+    /// The text of a shader, such as `core/host/prelude`.
     package static func text(_ path: String) -> String {
         guard let text = embeddedFiles[path + ".glsl"] else {
             preconditionFailure("Shaders/\(path).glsl is not embedded")

@@ -27,7 +27,7 @@ struct Includer {
         let identity = url?.resolvingSymlinksInPath().path ?? name
         if let start = open.firstIndex(where: { $0.identity == identity }) {
             let circle = (open[start...].map(\.name) + [name]).joined(separator: " includes ")
-            throw HalationError(.invalidShader, "the includes form a cycle: \(circle)")
+            throw invalidShader("the includes form a cycle: \(circle)")
         }
         guard seen.insert(identity).inserted else { return }
         guard seen.count <= Self.fileLimit else {
@@ -78,8 +78,7 @@ struct Includer {
     private mutating func include(_ operand: String, from url: URL?) throws {
         let path = String(operand.dropFirst().dropLast())
         guard !path.isEmpty, ["\"\(path)\"", "<\(path)>"].contains(operand) else {
-            throw HalationError(
-                .invalidShader, "write it as #include \"file.glsl\" or #include <noise.glsl>")
+            throw invalidShader("write it as #include \"file.glsl\" or #include <noise.glsl>")
         }
         if operand.hasPrefix("\""), let url, let search {
             let found = try search(path, url.deletingLastPathComponent())

@@ -92,37 +92,3 @@ package struct Stream: Hashable, Sendable {
         !isTransposed && origin == .zero && across.isIdentity && down.isIdentity
     }
 }
-
-/// Something that carries out frame plans.
-package protocol Renderer: AnyObject, Sendable {
-    var device: DeviceDescription { get }
-
-    /// How many calls to `render` at once keep the device busy.
-    var concurrency: Int { get }
-
-    /// Makes a frame, and blocks until it is done. Several threads may call this at once.
-    func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering
-}
-
-/// A finished frame, and the seconds that each stage spent on it.
-package struct Rendering: Sendable {
-    package var frame: Frame
-    package var upload = 0.0
-    package var effects = 0.0
-    package var download = 0.0
-    /// Says so if another device than the expected one made it.
-    package var warning: HalationError?
-
-    package init(frame: Frame) {
-        self.frame = frame
-    }
-}
-
-extension HalationError {
-    package static func shaderTimeout(after limit: Duration) -> HalationError {
-        HalationError(
-            .shaderTimeout,
-            "one frame's shaders ran past the limit of \(limit.seconds.formatted(upTo: 1)) s. "
-                + "Look for a loop that never ends.")
-    }
-}

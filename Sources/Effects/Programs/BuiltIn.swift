@@ -21,11 +21,9 @@ struct BuiltIn {
     ]
 
     static func names(for kind: EffectFile.Kind) -> [String] {
-        [
-            "uv", "resolution", "pixelScale", "time", "frame", "frameRate", "hdr", "toLinear",
-            "fromLinear",
-        ]
-            + (kind == .transition ? ["progress", "ratio"] : [])
+        (["uv", "hdr", "toLinear", "fromLinear"] + values.map(\.name)).filter {
+            kind == .transition || !["progress", "ratio"].contains($0)
+        }
     }
 
     /// Slots 1 and 2. What a file never reads stays zero, so that its frames' plans are equal.

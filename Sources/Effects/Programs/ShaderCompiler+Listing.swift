@@ -14,23 +14,7 @@ extension ShaderCompiler {
         defer { spvTextDestroy(text) }
         guard spvBinaryToText(context, words, words.count, options, &text, nil) == SPV_SUCCESS,
             let text
-        else { throw HalationError(.invalidShader, "its SPIR-V cannot be shown as text") }
+        else { throw invalidShader("its SPIR-V cannot be shown as text") }
         return String(cString: text.pointee.str)
-    }
-}
-
-extension EffectFile {
-    /// Each buffer that it fills before its entry point runs, and what with.
-    package var passDescriptions: [(name: String, work: String)] {
-        passes.map { pass in
-            switch pass.work {
-            case .function(let function, let scale):
-                (pass.name, scale == 1 ? function : "\(function), at \(scale) of the size")
-            case .blur(let picture, let sigma):
-                (pass.name, "\(picture), blurred by \(sigma)")
-            case .data(_, let sides):
-                (pass.name, sides == nil ? "its own code" : "its own code, at a size of its own")
-            }
-        }
     }
 }
