@@ -19,13 +19,17 @@ struct TransitionTests {
     private func render(
         _ text: String, frame index: Int, of count: Int = 5, on device: TestDevice
     ) throws -> Frame {
+        try scene(text, of: count).render(on: device, frame: index)
+    }
+
+    private func scene(_ text: String, of count: Int = 5) throws -> Scene {
         var scene = Scene(size: Self.size)
         var clips = [scene.clip(first), scene.clip(second)]
         clips[0].duration = Rational(count, 30)
         clips[1].transition = try Transition(parsing: text)
         clips[1].transition?.duration = Rational(count, 30)
         scene.timeline.clips = clips
-        return try scene.render(on: device, frame: index)
+        return scene
     }
 
     private func mix(_ from: RGBA, _ to: RGBA, _ share: Double) -> RGBA {
@@ -60,6 +64,16 @@ struct TransitionTests {
         for (index, clip, share) in [(1, first, 0.4), (2, first, 0), (4, second, 0.8)] {
             let result = try render("dip:color=#ff3300", frame: index, on: device)
             #expect(result.error { mix([1, 0.2, 0, 1], clip[$0, $1], share) } <= 2)
+        }
+    }
+
+    @Test("A dip to white in HDR reaches 203 nits, by ITU-R BT.2408", arguments: TestDevice.all)
+    func dipInHDR(device: TestDevice) throws {
+        for (transfer, code) in [(Transfer.hlg, 721), (.pq, 573)] {
+            var scene = try scene("dip:color=#ffffff")
+            scene.timeline.output.color = transfer
+            let result = try scene.render(on: device, frame: 2, as: .p010)
+            #expect((0..<3).map { result[component: $0, 4, 4] } == [code, 512, 512])
         }
     }
 
