@@ -13,6 +13,25 @@ struct EffectFileTests {
         vec4 color(vec4 pixel) { return vec4(mix(pixel.rgb, ink, amount), pixel.a); }
         """
 
+    static let plain = "vec4 color(vec4 p) { return p; }"
+
+    @Test("A length needs no range, a default frees a built-in name, and GLSL's own lines may stay")
+    func allowances() throws {
+        let glsl = """
+            #version 450
+            // Does nothing.
+            #pragma optimize(off)
+            uniform float reach = 3.0; // px How far.
+            uniform float time = 2.0;
+            \(Self.plain)
+            """
+        let file = try EffectFile(text: glsl, name: "mine.glsl")
+        #expect(file.summary == "Does nothing.")
+        #expect(file.parameters.map(\.isInPixels) == [true, false])
+        #expect(file.parameters.map(\.summary) == ["How far.", ""])
+        #expect(!file.readsTime)
+    }
+
     @Test("A file's comments give its summary and its controls", arguments: ["\n", "\r\n"])
     func annotations(lineEnd: String) throws {
         let file = try EffectFile(
@@ -51,6 +70,13 @@ struct EffectFileTests {
             ),
             ("vec4 color(vec4 p) { return p;", nil, "a brace or a semicolon is missing"),
             ("vec4 colour(vec4 p) { return p; }", nil, "no entry point"),
+            ("\nuniform float time;\n\(plain)", "2", "time is built in"),
+            ("uniform sampler2D source;\n\(plain)", "1", "source is built in"),
+            ("#pragma history 2\n\(plain)", "1", #"no pragma is named "history""#),
+            ("#pragma linear off\n\(plain)", "1", "takes no value"),
+            ("vec4 color(vec4 p) { return p * luma(p.rgb); }", "1", "Add #include <color.glsl>."),
+            ("vec4 color(vec4 p) { return gl_FragCoord; }", "1", "uv * resolution"),
+            ("vec4 effect(vec2 uv) { return texture(source, uv); }", "1", "as source(uv)."),
         ])
     func errors(glsl: String, line: String?, cause: String) throws {
         let error = try failure {

@@ -83,6 +83,24 @@ struct AgreementTests {
     }
 
     @Test(
+        "Scaling by the ratios that have kernels of their own agrees, over several strips",
+        arguments: [0.5, 2, 4], [PixelFormat.yuv420, .p010])
+    func simpleRatios(ratio: Double, pixels: PixelFormat) throws {
+        var random = SeededGenerator(seed: 1)
+        var scene = Scene(size: Size(820, 4))
+        let size = Size(Int(820 * ratio), Int(4 * ratio))
+        scene.timeline.clips = [
+            scene.clip(try footage(size: size, pixels: pixels, random: &random))
+        ]
+        let reference = try scene.render(on: .vulkan, as: .yuv420)
+        for device in TestDevice.processors {
+            #expect(
+                try scene.render(on: device, as: .yuv420).difference(from: reference) <= 1,
+                "on \(device.testDescription)")
+        }
+    }
+
+    @Test(
         "Every built-in effect runs on the CPU, and agrees",
         arguments: EffectLibrary(folders: []).names)
     func builtIn(name: String) throws {

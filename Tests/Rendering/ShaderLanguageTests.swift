@@ -208,6 +208,21 @@ struct ShaderLanguageTests {
                 <= 2)
     }
 
+    @Test("A product that is zero keeps its sign", arguments: TestDevice.processors)
+    func signOfZero(device: TestDevice) throws {
+        // So an edge of no width is the limit of narrower and narrower ones, as on a GPU.
+        let glsl = """
+            vec4 color(vec4 p) {
+                float inked = smoothstep(p.r, 0.8 * p.r, 0.5);
+                return vec4(inked, 1.0 / -p.r < 0.0, 0.5 + atan(-2.0 * p.r, -1.0) / 8.0, 1.0);
+            }
+            """
+        let source = try Frame.picture(Size(9, 5)) { _, _ in RGBA(0, 0, 0, 1) }
+        let result = try Scene(source, effects: [Effect(glsl: glsl, in: workspace)]).render(
+            on: device)
+        #expect(result.error { _, _ in RGBA(0, 1, 0.5 - .pi / 8, 1) } <= 1)
+    }
+
     @Test("`source` is bilinear, with its edges extended", arguments: TestDevice.all)
     func sampling(device: TestDevice) throws {
         let source = try Frame.noise()

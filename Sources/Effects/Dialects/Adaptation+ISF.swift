@@ -89,7 +89,8 @@ extension Adaptation {
     private static func vertexCode(_ code: SourceText) throws -> SourceText {
         var tokens = Token.split(code.text)
         if let moving = tokens.first(where: { $0.text == "gl_Position" }) {
-            throw invalidShader("a vertex shader cannot move the corners through gl_Position"
+            throw invalidShader(
+                "a vertex shader cannot move the corners through gl_Position"
             ).located(atLine: moving.line, among: code.origins, of: code.origins[0].file)
         }
         let outline = Outline(tokens)
@@ -120,12 +121,14 @@ extension Adaptation {
 extension ISFHeader {
     fileprivate func checkThatFramesStandAlone() throws {
         if let sound = inputs.first(where: { ["audio", "audioFFT"].contains($0.type) }) {
-            throw invalidShader("its input \(sound.name.quoted) is of the type \(sound.type), and an effect "
+            throw invalidShader(
+                "its input \(sound.name.quoted) is of the type \(sound.type), and an effect "
                     + "cannot read audio")
         }
         let kept = passes.first { $0.persistent?.numbers.first ?? 0 > 0 }
         guard kept != nil || hasPersistentBuffers else { return }
-        throw invalidShader("it has a PERSISTENT buffer\(kept?.target.map { ", \($0.quoted)," } ?? "") for "
+        throw invalidShader(
+            "it has a PERSISTENT buffer\(kept?.target.map { ", \($0.quoted)," } ?? "") for "
                 + "feedback between frames, and a frame cannot depend on an earlier one")
     }
 }

@@ -16,7 +16,8 @@ struct ISFHeader: Decodable {
                 numbers = [truth ? 1 : 0]
             } else {
                 text = try (try? value.decode(String.self)) ?? "\(value.decode(Double.self))"
-                numbers = Double(text).flatMap { abs($0) < 1e30 ? [$0] : nil } ?? []
+                let number = ["false": 0, "true": 1][text.lowercased()] ?? Double(text)
+                numbers = number.flatMap { abs($0) < 1e30 ? [$0] : nil } ?? []
             }
         }
     }

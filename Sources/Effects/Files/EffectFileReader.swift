@@ -16,6 +16,8 @@ struct EffectFileReader {
     /// The tokens that the engine deals with, and that glslang never sees.
     private var consumed: Set<Int> = []
 
+    /// GLSL's own pragmas, and C's `once`. None changes what a file draws.
+    private static let idlePragmas = ["optimize", "debug", "stdgl", "once"]
     private static let passLimit = 32
     /// With as many for its clips, that is all the samplers that Vulkan promises.
     private static let imageLimit = PlanBuilder.imageLimit / 2
@@ -90,7 +92,9 @@ struct EffectFileReader {
         line = first.line
         switch first.text {
         case "uniform":
-            for parameter in try UniformReader.parameters(statement, in: tokens) {
+            let offered = inputs + (adaptation == nil ? BuiltIn.names(for: kind) : [])
+            for parameter in try UniformReader.parameters(statement, in: tokens, builtIns: offered)
+            {
                 try add(parameter)
             }
             consumed.formUnion(statement)
@@ -112,13 +116,15 @@ struct EffectFileReader {
         line = tokens[directive[0]].line
         switch (words.first, words.dropFirst().first?.lowercased()) {
         case ("pragma", "linear"):
+            guard words.count == 2 else { throw invalidShader("`#pragma linear` takes no value") }
             wantsLinear = true
         case ("pragma", "pass"):
             try add(
                 EffectPass(
                     Array(words.dropFirst(2)), pictures: pictures,
                     functions: outline.functions.map(\.name), parameters: parameters))
-        case ("pragma", let word?) where word.suggestion(among: ["linear", "pass"]).hasSuffix("?"):
+        case ("pragma", let word?) where adaptation == nil && !Self.idlePragmas.contains(word):
+            // GLSL would pass over it, and so draw a file for a later Halation wrongly.
             throw invalidShader(
                 "no pragma is named \(word.quoted).\(word.suggestion(among: ["linear", "pass"]))")
         case ("version", _), ("extension", _), ("pragma", _), ("line", _):

@@ -72,5 +72,6 @@ extension EffectPass {
 
     private static let malformed = invalidShader(
         "a pass is `#pragma pass NAME = FUNCTION [scale SHARE]` or "
-            + "`#pragma pass NAME = blur(PICTURE, RADIUS)`")
+            + "`#pragma pass NAME = blur(PICTURE, RADIUS)`, where RADIUS is one number or one "
+            + "parameter")
 }

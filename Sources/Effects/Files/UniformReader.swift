@@ -8,8 +8,11 @@ import HalationCore
 enum UniformReader {
     static let precisions = ["highp", "mediump", "lowp"]
 
-    /// The parameters that the statement at `statement` declares.
-    static func parameters(_ statement: [Int], in tokens: [Token]) throws -> [EffectParameter] {
+    /// The parameters that the statement at `statement` declares. Other hosts fill in a uniform
+    /// such as `time`, where here it would stay zero, so those of `builtIns` need a default.
+    static func parameters(
+        _ statement: [Int], in tokens: [Token], builtIns: [String]
+    ) throws -> [EffectParameter] {
         let words = statement.dropFirst().drop { precisions.contains(tokens[$0].text) }
         guard let start = words.first, let end = words.last, case let type = tokens[start].text,
             EffectParameter.componentCounts[type] != nil || type == EffectParameter.imageType
@@ -19,8 +22,14 @@ enum UniformReader {
         }
         let comment = tokens[end...].dropFirst().first { $0.kind != .space || $0.text == "\n" }
         let remark = comment?.kind == .comment ? comment?.commentText ?? "" : ""
-        return try declarators(in: tokens[start...end].dropFirst()).map {
-            try parameter(type: type, declarator: $0, remark: remark)
+        return try declarators(in: tokens[start...end].dropFirst()).map { declarator in
+            if declarator.count == 1, builtIns.contains(declarator[0].text), !remark.hasPrefix("=")
+            {
+                throw invalidShader(
+                    "\(declarator[0].text) is built in. Remove this declaration, or give it a "
+                        + "default to make it a parameter.")
+            }
+            return try parameter(type: type, declarator: declarator, remark: remark)
         }
     }
 
@@ -115,24 +124,22 @@ enum UniformReader {
     private static func annotate(_ parameter: inout EffectParameter, with remark: Substring) throws
     {
         let (annotation, summary) = split(remark)
-        parameter.summary = summary
+        parameter.isInPixels = summary.prefix { !$0.isWhitespace }.lowercased() == "px"
+        parameter.summary = parameter.isInPixels ? summary.dropFirst(2).trimmed : summary
         guard let annotation else { return }
         let bounds = annotation.split(separator: ",").map { Double($0.trimmed) }
-        if ["color", "colour"].contains(annotation.lowercased()),
+        if ["color", "colour"].contains(annotation.lowercased()), !parameter.isInPixels,
             ["vec3", "vec4"].contains(parameter.type)
         {
             parameter.isColor = true
-        } else if annotation.contains("|"), parameter.type == "int" {
+        } else if annotation.contains("|"), parameter.type == "int", !parameter.isInPixels {
             parameter.menu = annotation.split(separator: "|").map(\.trimmed)
             parameter.menuValues = parameter.menu.indices.map(Double.init)
         } else if bounds.count == 2, let low = bounds[0], let high = bounds[1], low <= high {
             parameter.range = low...high
-            let unit = parameter.summary.prefix { !$0.isWhitespace }
-            parameter.isInPixels = unit.lowercased() == "px"
-            if parameter.isInPixels { parameter.summary = parameter.summary.dropFirst(2).trimmed }
         } else {
             throw invalidShader(
-                "[\(annotation.prefix(60))] does not annotate a \(parameter.type). Use a range "
+                "[\(annotation.prefix(60))] does not annotate this \(parameter.type). Use a range "
                     + "such as [0, 1], [color] for a vec3 or vec4, or [left | right] for an int.")
         }
     }

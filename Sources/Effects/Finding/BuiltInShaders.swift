@@ -28,6 +28,13 @@ package enum BuiltInShaders {
         return text
     }
 
+    /// The file of the standard library that has a function, such as `<color.glsl>`.
+    static func library(defining function: String) -> String? {
+        names(in: "include/").first {
+            Outline(Token.split(text("include/" + $0))).functions.contains { $0.name == function }
+        }.map { "<\($0).glsl>" }
+    }
+
     /// The text of the built-in effect or transition of that name, to start one's own from.
     package static func source(of name: String) -> String? {
         embeddedFiles["effects/\(name).glsl"] ?? embeddedFiles["transitions/\(name).glsl"]

@@ -82,6 +82,9 @@ struct Includer {
         }
         if operand.hasPrefix("\""), let url, let search {
             let found = try search(path, url.deletingLastPathComponent())
+            guard found.exists || embeddedFiles["include/" + path] == nil else {
+                throw invalidShader("for the standard library's, write #include <\(path)>")
+            }
             let text = try naming { try InputFile.text(at: found, limit: Limits.shaderBytes) }
             return try add(text, name: found.displayPath, url: found)
         }

@@ -97,7 +97,7 @@ package struct ShaderCompiler: Sendable {
         }
         let stage = program.stages[number - 1]
         guard line >= Program.entryLine else {
-            return HalationError(.invalidShader, message)
+            return invalidShader(message + (stage.file.advice(on: message).map { ". \($0)" } ?? ""))
                 .located(atLine: line, among: stage.file.origins, of: stage.file.name)
         }
         let signature = "vec4 \(stage.function)(\(stage.pixel == nil ? "vec2 uv" : "vec4 pixel"))"
@@ -106,5 +106,22 @@ package struct ShaderCompiler: Sendable {
             ? "it ends too soon: a brace or a semicolon is missing"
             : "\(stage.function) must be declared as `\(signature)`"
         return HalationError(.invalidShader, hint, file: stage.file.name)
+    }
+}
+
+extension EffectFile {
+    /// The way out, where one of glslang's messages is about a name from elsewhere.
+    fileprivate func advice(on message: String) -> String? {
+        guard message.contains(": undeclared") || message.contains(": no matching") else {
+            return nil
+        }
+        let name = String(message.dropFirst().prefix { $0 != "'" })
+        if let library = BuiltInShaders.library(defining: name) {
+            return origins.contains { $0.file == library } ? nil : "Add #include \(library)."
+        }
+        if isAdapted { return nil }
+        if name == "gl_FragCoord" { return "A pixel's place is uv * resolution." }
+        let isPicture = inputs.contains(name) || passes.contains { $0.name == name }
+        return isPicture ? "Read it as \(name)(uv)." : nil
     }
 }

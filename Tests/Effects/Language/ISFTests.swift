@@ -127,6 +127,7 @@ struct ISFTests {
         arguments: [
             (#"{"NAME": "beat", "TYPE": "audioFFT"}"#, "", "audioFFT"),
             ("", #""PASSES": [{"TARGET": "trail", "PERSISTENT": true}],"#, "PERSISTENT"),
+            ("", #""PASSES": [{"TARGET": "trail", "PERSISTENT": "true"}],"#, "PERSISTENT"),
             ("", #""PERSISTENT_BUFFERS": ["trail"],"#, "PERSISTENT"),
             ("", #""PASSES": [{"TARGET": "t", "WIDTH": "$WIDTH +"}, {}],"#, "size cannot be"),
             (#"{"NAME": "a; float b", "TYPE": "float"}"#, "", "cannot be a name"),

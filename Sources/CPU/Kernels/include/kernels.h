@@ -131,7 +131,8 @@ typedef HALATION_ENUM HalationPattern
           HalationPatternHalving,
           HalationPatternQuartering,
           /// Each pixel has its own `first`. `taps` is a multiple of 4, and each vector of pixels
-          /// has its weights at its entry in `offsets`, in the order in which the kernel meets them.
+          /// has its weights at its entry in `offsets`, in the order in which the kernel meets
+          /// them.
           HalationPatternFree,
           /// Each vector of pixels shares a `first`, and has a vector of weights for each tap at
           /// its entry in `offsets`. That is less work where a picture is much enlarged.
