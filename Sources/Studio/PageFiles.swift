@@ -1,16 +1,12 @@
-import Halation
-
 /// The files under `Page/`, and CodeMirror's, which are part of the binary.
 enum PageFiles {
-    static let missing = Response(refusing: HalationError(.notFound, "nothing has this address"))
-
     private static let types: [Substring?: String] = [
         "html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml",
     ]
 
     static func response(to request: Request) -> Response {
         let name = request.path == [""] ? "index.html" : request.path.joined(separator: "/")
-        guard request.method == "GET", let text = embeddedFiles[name] else { return missing }
+        guard request.method == "GET", let text = embeddedFiles[name] else { return .notFound }
         let type = types[name.split(separator: ".").last] ?? "text/plain"
         return Response(text: text, type: type, headers: Response.lasting)
     }

@@ -58,7 +58,7 @@ package final class Studio: Sendable {
             }
             response.withLock { $0 = made }
         }
-        return response.wait(until: { $0 != nil }, then: { $0 }) ?? PageFiles.missing
+        return response.wait(until: { $0 != nil }, then: { $0 }) ?? .notFound
     }
 
     /// Builds a timeline that may read only the files of its project, and any in `others`.

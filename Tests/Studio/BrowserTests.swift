@@ -51,6 +51,28 @@ struct BrowserTests {
             "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 plain.mp4")
         try workspace.ffmpeg(Workspace.sound("sin(2000*t)", seconds: 3), "song.wav")
         try workspace.write("broken.mp4", "This is no film.")
+        try workspace.write(
+            "dim.glsl",
+            "uniform float by = 0.5;\nvec4 color(vec4 p) { return vec4(p.rgb * by, 1); }")
         try await drive("features.py", in: workspace)
+    }
+
+    @Test("A landscape clip is reframed by hand for a vertical film, which exports as it was shown")
+    func verticalShort() async throws {
+        let workspace = try Workspace()
+        try workspace.ffmpeg(
+            "-f lavfi -i color=blue:s=320x180:r=5:d=4,format=rgb24,drawbox=w=104:c=red:t=fill",
+            "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 wide.mp4")
+        try workspace.ffmpeg(Workspace.sound("sin(2000*t)", seconds: 5), "song.wav")
+        try await drive("short.py", in: workspace)
+
+        // The frame takes 101 columns of the source, and the first 104 are red.
+        let facts = try workspace.facts("short.mp4")
+        #expect(["width", "height"].map { facts[$0] } == ["720", "1280"])
+        let corners = try workspace.pixels(
+            "short.mp4", as: "rgb24", filter: "format=rgb24,scale=2:2"
+        ).prefix(12)
+        let red = zip(corners, [255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0])
+        #expect(corners.count == 12 && red.allSatisfy { abs(Int($0) - $1) < 8 }, "\(corners)")
     }
 }

@@ -75,7 +75,7 @@ import HalationTestbed
         let escaped = secret.path.replacing("/", with: "%2F")
         let paths = [
             "../secret.glsl", "..%2Fsecret.glsl", escaped, "api/effects/\(escaped)",
-            "api/effects/..%2F..%2F..%2Fsecret", "api/\(project)/effect?name=\(escaped)",
+            "api/effects/..%2F..%2F..%2Fsecret", "api/starters/\(escaped)",
             "api/\(project)/media/\(escaped)/waveform", "api/\(project)/exports/\(escaped)/file",
         ]
         for path in paths {
@@ -101,7 +101,7 @@ import HalationTestbed
         ].map { #"{"clips": [\#($0)]}"# }
         for timeline in clips {
             for answer in [
-                try studio.call("POST \(project)/frame", body: timeline),
+                try studio.call("POST \(project)/frames/0", body: timeline),
                 try studio.save(timeline, to: project),
             ] {
                 #expect(
@@ -116,11 +116,8 @@ import HalationTestbed
             #expect(try studio.call("PUT effects/mine", body: text).status == 403)
         }
 
-        let data = ["XDG_DATA_HOME": workspace["data"].path]
-        try #require(
-            try workspace.halation("project import Test --link outside.mp4", environment: data)
-                .status == 0)
-        #expect(try studio.call("POST \(project)/frame", body: clips[0]).status == 200)
+        try #require(try studio.halation("project import Test --link outside.mp4").status == 0)
+        #expect(try studio.call("POST \(project)/frames/0", body: clips[0]).status == 200)
     }
 
     @Test("A body past its limit is refused before it is sent")
@@ -173,12 +170,15 @@ import HalationTestbed
     func survivesOddValues() throws {
         let project = try studio.project()
         let film = #"{"output": {"size": "64x64"}, "clips": [{"color": "white"}]}"#
-        for value in ["", "-1", "0", "\(Int.max)", "\(Int.min)", "1e99", "%00", "%ff%", "nan"] {
+        for value in [
+            "", "-1", "0", "\(Int.max)", "\(Int.min)", "\(Int.max)p", "0x0", "1e99", "%00", "%ff%",
+            "nan",
+        ] {
             for route in [
-                "POST \(project)/frame?frame=", "POST \(project)/frame?size=",
+                "POST \(project)/frames/", "POST \(project)/frames/0?size=",
                 "PUT \(project)/timeline?revision=",
                 "PATCH \(project)?title=", "GET projects/", "PUT effects/",
-                "GET \(project)/effect?name=",
+                "GET \(project)/thumbnail?revision=", "GET \(project)/exports/",
             ] {
                 #expect(try studio.call(route + value, body: film).status < 500, "\(route)\(value)")
             }

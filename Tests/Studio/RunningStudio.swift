@@ -8,11 +8,23 @@ final class RunningStudio {
         let head: String
         let text: String
 
+        /// The members of its JSON object, or of the one that these keys or indices lead to.
+        func members(_ path: String...) throws -> [String: JSON] {
+            func members(of value: JSON?) -> [String: JSON] {
+                switch value {
+                case .object(let all): Dictionary(all.map { ($0.key, $0.value) }) { $1 }
+                case .array(let all): Dictionary(all.enumerated().map { ("\($0)", $1) }) { $1 }
+                default: [:]
+                }
+            }
+            return path.reduce(members(of: try JSON(parsing: text))) { members(of: $0[$1]) }
+        }
+
         /// A string among the members of its JSON.
         func string(_ key: String) throws -> String {
-            guard case .object(let members) = try JSON(parsing: text),
-                case .string(let value) = members.first(where: { $0.key == key })?.value
-            else { throw Subprocess.Failure("there is no \(key) in \(text)") }
+            guard case .string(let value) = try members()[key] else {
+                throw Subprocess.Failure("there is no \(key) in \(text)")
+            }
             return value
         }
     }
@@ -86,8 +98,12 @@ final class RunningStudio {
     }
 
     func revision(of path: String) throws -> Int {
-        try #require(
-            call("GET \(path)").text.firstMatch(of: /"revision":(\d+)/).flatMap { Int($0.1) })
+        try #require(call("GET \(path)").members()["revision"].flatMap { Int($0.text().trimmed) })
+    }
+
+    /// Runs another command on the same library.
+    func halation(_ line: String) throws -> Subprocess.Outcome {
+        try workspace.halation(line, environment: ["XDG_DATA_HOME": workspace["data"].path])
     }
 
     /// Asks again and again until the answer will do.

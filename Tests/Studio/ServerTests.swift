@@ -20,9 +20,7 @@ import HalationTestbed
     @Test("A port that is taken is an error that names the way out")
     func refusesTakenPort() throws {
         let studio = try RunningStudio()
-        let outcome = try studio.workspace.halation(
-            "studio --no-browser --port \(studio.port)",
-            environment: ["XDG_DATA_HOME": studio.workspace["data"].path])
+        let outcome = try studio.halation("studio --no-browser --port \(studio.port)")
         #expect(outcome.status == 2 && outcome.errors.contains("--port"))
     }
 
@@ -36,7 +34,7 @@ import HalationTestbed
             "hdr": "hevc 128 72 arib-std-b67", "prores": "prores 128 72 bt709",
         ]
         for (preset, expected) in presets {
-            try studio.call("PUT \(project)/exports/\(preset)")
+            try studio.call("POST \(project)/exports/\(preset)")
             let list = try studio.poll("GET \(project)/exports") { !$0.contains("running") }
             try studio.workspace.run(
                 [
@@ -44,7 +42,7 @@ import HalationTestbed
                     "\(studio.address)api/\(project)/exports/\(preset)/file",
                 ])
             #expect(
-                try list.contains(#""bytes":\#(studio.workspace.bytes(preset).count),"finished""#))
+                try list.contains(#""bytes":\#(studio.workspace.bytes(preset).count),"started""#))
             let facts = try studio.workspace.facts(preset)
             let keys = ["codec_name", "width", "height", "color_transfer", "nb_frames"]
             #expect(keys.map { facts[$0] } == expected.words + ["2"])
@@ -59,7 +57,7 @@ import HalationTestbed
         let studio = try RunningStudio(in: workspace)
         let project = try studio.project(timeline: film)
         try #require(try studio.call("PATCH \(project)?title=../a%22;b=%C3%A9").status == 200)
-        try studio.call("PUT \(project)/exports/prores")
+        try studio.call("POST \(project)/exports/prores")
         try studio.poll("GET \(project)/exports") { $0.contains("done") }
         let head = try studio.call("GET \(project)/exports/prores/file").head
         #expect(
@@ -76,13 +74,13 @@ import HalationTestbed
             try studio.workspace.run("ls -A cache/halation/exports".words).output
         }
         for isServerStopped in [false, true] {
-            try studio.call("PUT \(project)/exports/hdr")
+            try studio.call("POST \(project)/exports/hdr")
             try studio.poll("GET \(project)/exports") { $0.contains("secondsLeft") }
             if isServerStopped {
                 try studio.stop()
             } else {
                 #expect(
-                    try !studio.call("DELETE \(project)/exports/hdr").text.contains(
+                    try !studio.call("POST \(project)/exports/hdr/cancel").text.contains(
                         /running|done|failed/))
             }
             #expect(try files().isEmpty)
@@ -107,10 +105,10 @@ import HalationTestbed
     @Test("The sample project has three clips and a song, all in the library, and can be drawn")
     func makesSample() throws {
         let studio = try RunningStudio()
-        let project = "projects/\(try studio.call("POST sample").string("id"))"
+        let project = "projects/\(try studio.call("POST projects?sample=true").string("id"))"
         let text = try studio.call("GET \(project)").text
         #expect(
-            text.matches(of: /"source":"media\/[^"]+","missing":false,"kind":"(\w+)"/).map(\.1)
+            text.matches(of: /"linked":false,"missing":false,"kind":"(\w+)"/).map(\.1)
                 .sorted() == ["sound", "still", "still", "still"])
         #expect(try studio.call("GET \(project)/thumbnail").head.contains("image/jpeg"))
     }

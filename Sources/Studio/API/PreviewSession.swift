@@ -30,7 +30,7 @@ struct PreviewSession {
     private mutating func show(_ json: JSON) async throws {
         let timeline = try Timeline(json: json.text(isPretty: false), folder: studio.library.folder)
         let film = try await studio.build(timeline, of: project, reading: [studio.scratch.folder])
-        let facts = JSON(["size": [film.size.width, film.size.height], "fps": film.fps])
+        let facts = JSON(["width": film.size.width, "height": film.size.height, "fps": film.fps])
         await socket.send(JSON(["film": facts]))
         shown?.preview.replace(with: film)
         shown = (shown?.preview ?? start(film), film)
@@ -75,7 +75,10 @@ extension WebSocket {
             await send(Self.header(kind: 2, sound.run, sound.time.seconds) + samples)
         } else {
             let status = event.status.map {
-                JSON(["rate": $0.rate, "behind": $0.isBehind, "proxies": $0.proxyFraction])
+                JSON([
+                    "rate": $0.rate, "run": $0.run, "behind": $0.isBehind,
+                    "proxies": $0.proxyFraction,
+                ])
             }
             await send(JSON(["status": status, "warning": event.warning, "error": event.error]))
         }

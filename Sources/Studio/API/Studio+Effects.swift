@@ -3,24 +3,33 @@ import Halation
 import HalationProjects
 
 extension Studio {
-    /// One of the user's files that cannot be read is listed by name, so that it can be mended.
-    func effects() async -> Response {
+    /// The built-in effects and the user's own.
+    func sharedEffects() async -> [JSON] {
         var list: [JSON] = []
         for name in await engine.effectNames(in: library.folder) {
-            let info = try? await engine.effect(named: name, in: library.folder, confinedTo: [])
-            list.append(
-                info.map { $0.json + JSON(["example": example(of: $0)]) }
-                    ?? JSON([
-                        "name": name, "kind": "broken", "summary": "", "parameters": [JSON](),
-                        "file": try? ownFile(named: name).path,
-                    ]))
+            await list.append(entry(name, file: try? ownFile(named: name), reading: []))
         }
-        return Response(list)
+        return list
     }
 
-    func effect(named name: String, in id: Project.ID) async throws -> Response {
+    /// The shaders and LUTs among a project's media.
+    func importedEffects(of id: Project.ID) async throws -> [JSON] {
         let files = try await library.readableFiles(of: id)
-        return try await Response(engine.effect(named: name, in: library.folder, confinedTo: files))
+        var list: [JSON] = []
+        for medium in try await library.media(of: id) where medium.kind == .effect {
+            await list.append(entry(source(of: medium) ?? "", file: medium.url, reading: files))
+        }
+        return list
+    }
+
+    /// A file that cannot be read is listed by name, so that it can be mended.
+    private func entry(_ name: String, file: URL?, reading files: [URL]) async -> JSON {
+        let info = try? await engine.effect(named: name, in: library.folder, confinedTo: files)
+        return info.map { $0.json + JSON(["example": example(of: $0)]) }
+            ?? JSON([
+                "name": name, "kind": "broken", "summary": "", "file": file?.path.json ?? .null,
+                "parameters": [JSON](),
+            ])
     }
 
     func source(ofEffect name: String) async throws -> Response {
@@ -29,7 +38,7 @@ extension Studio {
             return try Response(text: InputFile.text(at: own, limit: Limits.shaderBytes))
         }
         let info = try await engine.effect(named: name, in: library.folder, confinedTo: [])
-        return try source(of: info).map { Response(text: $0) } ?? PageFiles.missing
+        return try source(of: info).map { Response(text: $0) } ?? .notFound
     }
 
     private func source(of effect: EffectInfo) throws -> String? {
@@ -78,8 +87,7 @@ extension Studio {
         do {
             let info = try await engine.effect(
                 named: url.path, in: library.folder, confinedTo: [url])
-            var clip = Clip()
-            clip.color = .black
+            let clip = Clip(color: .black)
             var timeline = Timeline(clips: [clip, clip])
             timeline.folder = library.folder
             if info.kind == "transition" {

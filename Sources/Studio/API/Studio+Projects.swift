@@ -12,83 +12,81 @@ extension Studio {
         return summary
     }
 
-    func open(_ id: Project.ID) async throws -> Response {
-        try await whole(library.project(summary(id).id), media: library.media(of: id))
+    func create(_ request: Request) async throws -> Project {
+        try await request.value("sample", or: false)
+            ? createSample(request.value("title", or: "A day at the lake"))
+            : library.create(request.value("title"))
     }
 
-    /// A project with its timeline, whose paths count from the library's folder.
-    func whole(_ project: Project, media: [ProjectMedia]? = nil) throws -> Response {
+    /// A project with its media and its timeline, whose paths count from the library's folder.
+    func whole(_ project: Project) async throws -> Response {
         let timeline = try JSON(parsing: project.timeline.json(relativeTo: library.folder))
-        return Response(project.json + JSON(["timeline": timeline, "media": media?.map(json)]))
+        let media = try await library.media(of: project.id).map(json)
+        return Response(project.json + JSON(["media": media, "timeline": timeline]))
     }
 
-    func delete(_ id: Project.ID) async throws -> Response {
-        let project = try await summary(id)
-        try await library.delete(id)
+    func delete(_ id: Project.ID) async throws -> Project {
+        try await library.delete(summary(id).id)
         for preset in ExportPreset.allCases {
-            await exports.remove(ExportJobs.Key(project: project.id, preset: preset))
+            await exports.remove(ExportJobs.Key(project: id, preset: preset))
         }
-        return Response(project)
+        return try await library.project(id)
     }
 
     /// A timeline that does not build is saved all the same, since the next edit may mend it.
-    func save(_ request: Request, to id: Project.ID) async throws -> Response {
-        let (revision, timeline): (Int, _) = try await (
-            request.value("revision"), timeline(in: request)
-        )
+    func save(_ request: Request, to id: Project.ID) async throws -> Project {
+        let revision: Int = try request.value("revision")
+        let timeline = try await timeline(in: request)
         do {
             _ = try await build(timeline, of: id)
         } catch let error as HalationError where error.code != .forbiddenFile {}
-        return try await Response(library.save(timeline, to: id, basedOn: revision))
+        return try await library.save(timeline, to: id, basedOn: revision)
     }
 
-    func upload(_ request: Request, into id: Project.ID) async throws -> Response {
-        let disk = try FileManager.default.attributesOfFileSystem(forPath: library.folder.path)
-        let room = (disk[.systemFreeSize] as? UInt64).map(Int.init(clamping:)) ?? .max
-        try request.checkLength(atMost: room, "the library's disk has only \(room >> 20) MiB free")
-        let medium = try await library.importMedia(
-            named: request.value("name"), into: id, appending: false, from: request.nextBytes)
-        return Response(json(medium))
+    /// The middle of a clip a third of the way in. A film that cannot be drawn has none.
+    func thumbnail(_ request: Request, of id: Project.ID) async throws -> Response {
+        let project = try await library.project(summary(id).id)
+        let isLasting = try request.value("revision", or: -1) == project.revision
+        do {
+            let film = try await build(project.timeline, of: id)
+            let clip = film.clipFrames[film.timeline.clips.count / 3]
+            let jpeg = try await jpeg(
+                of: film, frame: clip.lowerBound + clip.count / 2, size: .init(shorterSide: 360))
+            return Response(jpeg: jpeg, headers: isLasting ? Response.lasting : [:])
+        } catch {
+            return Response(status: 204, text: "")
+        }
     }
 
-    func removeMedia(_ medium: ProjectMedia.ID, from id: Project.ID) async throws -> Response {
-        try await library.removeMedia(medium, from: id)
-        return try await Response(library.media(of: id).map(json))
+    func frame(_ number: String, _ request: Request, of id: Project.ID) async throws -> Response {
+        let size = try request.value("size", or: Resolution(shorterSide: 720))
+        let film = try await build(timeline(in: request), of: id)
+        guard let frame = Int(number), (0..<film.frameCount).contains(frame) else {
+            throw HalationError(
+                .notFound, "the film has frames 0 to \(film.frameCount - 1), not \(number.quoted)")
+        }
+        return try await Response(jpeg: jpeg(of: film, frame: frame, size: size))
     }
 
-    private func json(_ medium: ProjectMedia) -> JSON {
-        JSON([
-            "id": medium.id, "name": medium.name, "state": medium.state.name,
-            "error": medium.failure,
-            "source": medium.url.map { String($0.path.trimmingPrefix(library.folder.path + "/")) },
-            "missing": medium.isMissing, "kind": medium.kind?.name,
-            "duration": medium.duration?.seconds,
-            "size": medium.size.map { [$0.width, $0.height] },
-            "sound": medium.hasSound,
-        ])
+    private func jpeg(of film: Composition, frame: Int, size: Resolution) async throws -> [UInt8] {
+        let still = try await engine.draft(of: film, at: film.time(ofFrame: frame), size: size)
+        return try await onDedicatedThread("jpeg") { _ in try still.jpeg() }
     }
-}
 
-extension ProjectSummary: JSONWritable {
-    package var json: JSON {
-        JSON([
-            "id": id, "title": title, "created": created.timeIntervalSince1970,
-            "modified": modified.timeIntervalSince1970, "revision": revision, "clips": clipCount,
-        ])
+    func preview(of id: Project.ID) async throws -> Response {
+        _ = try await summary(id)
+        let talk = Response.Body.conversation { [self] socket in
+            var session = PreviewSession(studio: self, project: id, socket: socket)
+            await session.run()
+        }
+        // This status is sent only to a request that did not ask for a WebSocket.
+        return Response(status: 426, talk, type: "text/plain")
     }
 }
 
 extension Project: JSONWritable {
-    package var json: JSON { summary.json + JSON(["canUndo": canUndo, "canRedo": canRedo]) }
-}
-
-extension JSON {
-    private var members: [Member] {
-        if case .object(let members) = self { members } else { [] }
+    package var json: JSON {
+        summary.json
+            + JSON(["layers": timeline.layers.count, "canUndo": canUndo, "canRedo": canRedo])
     }
-
-    /// The members of two objects.
-    static func + (left: JSON, right: JSON) -> JSON { .object(left.members + right.members) }
-
-    subscript(key: String) -> JSON? { members.first { $0.key == key }?.value }
 }

@@ -7,45 +7,46 @@ extension Studio {
         let names = parts.indices.filter { $0 % 2 == 1 }.map { parts[$0] }
         let pattern = parts.indices.map { $0 % 2 == 1 ? "*" : parts[$0].replacing("/", with: "") }
         let (id, name) = (names.first ?? "", names.last ?? "")
+        func export() async throws -> ExportJobs.Key {
+            try await .init(project: summary(id).id, preset: ExportPreset(named: name))
+        }
         return switch "\(request.method) \(pattern.joined(separator: "/"))" {
         case "GET projects": try await Response(library.projects())
-        case "POST projects": try await Response(library.create(request.value("title")))
-        case "POST sample": try await Response(createSample())
-        case "GET projects/*": try await open(id)
+        case "POST projects": try await Response(create(request))
+        case "GET projects/*": try await whole(library.project(summary(id).id))
         case "PATCH projects/*": try await Response(library.rename(id, to: request.value("title")))
-        case "DELETE projects/*": try await delete(id)
+        case "DELETE projects/*": try await Response(delete(id))
         case "POST projects/*/duplicate": try await Response(library.duplicate(id))
         case "POST projects/*/restore": try await Response(library.restore(id))
-
-        case "PUT projects/*/timeline": try await save(request, to: id)
+        case "PUT projects/*/timeline": try await Response(save(request, to: id))
         case "POST projects/*/undo":
             try await whole(library.undo(id, basedOn: request.value("revision") as Int))
         case "POST projects/*/redo":
             try await whole(library.redo(id, basedOn: request.value("revision") as Int))
+        case "GET projects/*/thumbnail": try await thumbnail(request, of: id)
+        case "POST projects/*/frames/*": try await frame(name, request, of: id)
+        case "GET projects/*/preview": try await preview(of: id)
 
         case "POST projects/*/media": try await upload(request, into: id)
         case "DELETE projects/*/media/*": try await removeMedia(name, from: id)
         case "GET projects/*/media/*/thumbnails": try await thumbnails(of: name, in: id)
         case "GET projects/*/media/*/waveform": try await waveform(of: name, in: id)
 
-        case "GET projects/*/thumbnail": await thumbnail(of: id)
-        case "POST projects/*/frame": try await frame(request, of: id)
-        case "GET projects/*/preview": try await preview(of: id)
-
-        case "GET effects": await effects()
+        case "GET effects": await Response(sharedEffects())
+        case "GET projects/*/effects": try await Response(importedEffects(of: id))
         case "GET effects/*": try await source(ofEffect: name)
         case "PUT effects/*": try await saveEffect(request, as: name)
-        case "GET starters/*":
-            BuiltInShaders.starter(name).map { Response(text: $0) } ?? PageFiles.missing
+        case "GET starters/*": BuiltInShaders.starter(name).map { Response(text: $0) } ?? .notFound
         case "POST drafts": try await checkDraft(request)
-        case "GET projects/*/effect": try await effect(named: request.value("name"), in: id)
 
-        case "GET projects/*/exports": try await listExports(of: id)
-        case "PUT projects/*/exports/*": try await startExport(.init(named: name), of: id)
-        case "DELETE projects/*/exports/*": try await dropExport(.init(named: name), of: id)
-        case "GET projects/*/exports/*/file": try await download(.init(named: name), of: id)
-        case "POST projects/*/exports/*/save": try await saveToVideos(.init(named: name), of: id)
-        default: PageFiles.missing
+        case "GET projects/*/exports": try await Response(exports.list(of: summary(id).id))
+        case "GET projects/*/exports/*": try await Response(exports.json(export()))
+        case "POST projects/*/exports/*": try await startExport(export())
+        case "POST projects/*/exports/*/cancel": try await Response(exports.cancel(export()))
+        case "DELETE projects/*/exports/*": try await Response(exports.remove(export()))
+        case "GET projects/*/exports/*/file": try await download(export())
+        case "POST projects/*/exports/*/save": try await saveToVideos(export())
+        default: .notFound
         }
     }
 }

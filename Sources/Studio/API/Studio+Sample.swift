@@ -5,7 +5,7 @@ import HalationProjects
 
 extension Studio {
     /// A project to try things on. Its pictures are drawn by a shader, and its music is computed.
-    func createSample() async throws -> Project {
+    func createSample(_ title: String) async throws -> Project {
         let folder = scratch.folder.appending(path: "\(UUID())")
         try FileManager.default.createDirectory(at: folder, withIntermediateDirectories: false)
         defer { try? FileManager.default.removeItem(at: folder) }
@@ -22,7 +22,7 @@ extension Studio {
             let file = folder.appending(path: "\(clip.id ?? "").png")
             try await onDedicatedThread("sample") { _ in try still.write(to: file) }
         }
-        return try await library.create("A day at the lake", importing: timeline("film"))
+        return try await library.create(title, importing: timeline("film"))
     }
 
     /// Plucked notes that ring into each other, as a WAV file of 16-bit mono.

@@ -14,7 +14,6 @@ final class ExportJobs: Sendable {
 
     private struct Job {
         let task: Task<Void, Never>
-        let start = ContinuousClock.now
         var progress: ExportProgress?
     }
 
@@ -42,6 +41,7 @@ final class ExportJobs: Sendable {
     private func run(_ key: Key, build: () async throws -> Composition) async {
         var settings = ExportSettings()
         (settings.encoding.codec, settings.replaces) = (key.preset.codec, true)
+        let started = Date()
         do {
             try FileManager.default.createDirectory(
                 at: folder, withIntermediateDirectories: true,
@@ -50,6 +50,9 @@ final class ExportJobs: Sendable {
                 [state] progress in
                 state.withLock { $0.running[key]?.progress = progress }
             }
+            // The file has the project as it was then, which tells whether it is out of date.
+            try FileManager.default.setAttributes(
+                [.modificationDate: started], ofItemAtPath: file(key).path)
         } catch is CancellationError {
         } catch {
             state.withLock { $0.failures[key] = HalationError(error) }
@@ -57,22 +60,29 @@ final class ExportJobs: Sendable {
         state.withLock { $0.running[key] = nil }
     }
 
-    /// Stops an export and waits for it to clear up. The result says whether it was running.
+    /// Stops an export, waits for it to clear up, and gives how it then stands.
     @discardableResult
-    func cancel(_ key: Key) async -> Bool {
+    func cancel(_ key: Key) async -> JSON {
         let task = state.current.running[key]?.task
         task?.cancel()
-        return await task?.value != nil
+        await task?.value
+        return json(key)
     }
 
     func cancelAll() async {
         for key in state.current.running.keys { await cancel(key) }
     }
 
-    func remove(_ key: Key) async {
+    @discardableResult
+    func remove(_ key: Key) async -> JSON {
         await cancel(key)
         state.withLock { $0.failures[key] = nil }
         try? FileManager.default.removeItem(at: file(key))
+        return json(key)
+    }
+
+    func list(of project: Project.ID) -> [JSON] {
+        ExportPreset.allCases.map { json(Key(project: project, preset: $0)) }
     }
 
     /// How an export stands.
@@ -81,7 +91,7 @@ final class ExportJobs: Sendable {
         let head = JSON(["preset": preset.name, "title": preset.title, "summary": preset.summary])
         if let job = state.running[key] {
             // The first moments go to opening files and encoders, and say little of the rest.
-            let (spent, work) = ((.now - job.start).seconds, job.progress?.shareOfWork ?? 0)
+            let (spent, work) = (job.progress?.report.seconds ?? 0, job.progress?.shareOfWork ?? 0)
             let left = spent > 1 && work > 0 ? spent * max(1 / work - 1, 0) : nil
             return head
                 + JSON([
@@ -98,7 +108,7 @@ final class ExportJobs: Sendable {
         return head
             + JSON([
                 "state": "done", "bytes": try? InputFile(file(key)).byteCount,
-                "finished": (facts[.modificationDate] as? Date)?.timeIntervalSince1970,
+                "started": facts[.modificationDate] as? Date,
             ])
     }
 }

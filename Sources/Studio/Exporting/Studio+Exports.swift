@@ -3,33 +3,21 @@ import Halation
 import HalationProjects
 
 extension Studio {
-    func listExports(of id: Project.ID) async throws -> Response {
-        let id = try await summary(id).id
-        return Response(ExportPreset.allCases.map { exports.json(.init(project: id, preset: $0)) })
-    }
-
-    func startExport(_ preset: ExportPreset, of id: Project.ID) async throws -> Response {
-        let project = try await library.project(summary(id).id)
-        exports.start(.init(project: project.id, preset: preset)) { [self] in
+    func startExport(_ key: ExportJobs.Key) async throws -> Response {
+        let project = try await library.project(key.project)
+        exports.start(key) { [self] in
             var timeline = project.timeline
             timeline.title = timeline.title ?? project.title
-            preset.adapt(&timeline)
-            return try await build(timeline, of: id, size: preset.size)
+            key.preset.adapt(&timeline)
+            return try await build(timeline, of: key.project, size: key.preset.size)
         }
-        return try await listExports(of: id)
+        return Response(exports.json(key))
     }
 
-    /// Cancels an export that runs, and otherwise removes its file.
-    func dropExport(_ preset: ExportPreset, of id: Project.ID) async throws -> Response {
-        let key = try await ExportJobs.Key(project: summary(id).id, preset: preset)
-        if await !exports.cancel(key) { await exports.remove(key) }
-        return try await listExports(of: id)
-    }
-
-    func download(_ preset: ExportPreset, of id: Project.ID) async throws -> Response {
-        let (file, stem) = try await finished(preset, of: id)
+    func download(_ key: ExportJobs.Key) async throws -> Response {
+        let (file, stem) = try await finished(key)
         // RFC 8187 lets every byte be escaped.
-        let name = "\(stem).\(preset.fileExtension)".utf8.map {
+        let name = "\(stem).\(file.pathExtension)".utf8.map {
             "%" + String($0, radix: 16).padded(toLength: 2, onLeftWith: "0")
         }
         return try Response(
@@ -38,8 +26,8 @@ extension Studio {
     }
 
     /// Copies an export among the user's videos, under a name that no file there has.
-    func saveToVideos(_ preset: ExportPreset, of id: Project.ID) async throws -> Response {
-        let (file, stem) = try await finished(preset, of: id)
+    func saveToVideos(_ key: ExportJobs.Key) async throws -> Response {
+        let (file, stem) = try await finished(key)
         let saved = try await onDedicatedThread("save") { [videos = folders.videos] _ in
             try FileManager.default.createDirectory(at: videos, withIntermediateDirectories: true)
             let draft = videos.appending(path: ".\(UUID()).part")
@@ -48,7 +36,7 @@ extension Studio {
             var (target, number) = (videos, 1)
             while target.exists {
                 let suffix = number > 1 ? " (\(number))" : ""
-                target = URL(path: "\(stem)\(suffix).\(preset.fileExtension)", in: videos)
+                target = URL(path: "\(stem)\(suffix).\(file.pathExtension)", in: videos)
                 number += 1
             }
             try FileManager.default.moveItem(at: draft, to: target)
@@ -58,18 +46,15 @@ extension Studio {
     }
 
     /// An export's file, and what to call a copy of it.
-    private func finished(
-        _ preset: ExportPreset, of id: Project.ID
-    ) async throws -> (file: URL, stem: String) {
-        let project = try await summary(id)
-        let file = exports.file(.init(project: project.id, preset: preset))
+    private func finished(_ key: ExportJobs.Key) async throws -> (file: URL, stem: String) {
+        let (project, file) = (try await summary(key.project), exports.file(key))
         guard file.exists else {
-            throw HalationError(.notFound, "there is no \(preset.title) export yet")
+            throw HalationError(.notFound, "there is no \(key.preset.title) export yet")
         }
         // Fifty scalars fit in a file's name, and these signs are those that FAT cannot hold.
         let plain = project.title.unicodeScalars.prefix(50).map {
             $0 < " " || #"/\:*?"<>|"#.unicodeScalars.contains($0) ? "-" : String($0)
         }
-        return (file, "\(plain.joined().trimmingPrefix { $0 == "." }) \(preset.title)".trimmed)
+        return (file, "\(plain.joined().trimmingPrefix { $0 == "." }) \(key.preset.title)".trimmed)
     }
 }

@@ -35,6 +35,8 @@ struct Response: Sendable {
     /// The address of what never changes while the server runs can be cached with these.
     static let lasting = ["Cache-Control": "private, max-age=86400, immutable"]
 
+    static let notFound = Response(refusing: HalationError(.notFound, "nothing has this address"))
+
     init(status: Int = 200, _ body: Body, type: String, headers: [String: String] = [:]) {
         (self.status, self.body) = (status, body)
         self.headers.merge(headers) { $1 }
@@ -48,6 +50,10 @@ struct Response: Sendable {
         self.init(
             status: status, .bytes(Array(text.utf8)), type: "\(type); charset=utf-8",
             headers: headers)
+    }
+
+    init(jpeg: [UInt8], headers: [String: String] = [:]) {
+        self.init(.bytes(jpeg), type: "image/jpeg", headers: headers)
     }
 
     init(status: Int = 200, _ value: some JSONWritable) {

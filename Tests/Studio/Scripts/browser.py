@@ -69,6 +69,7 @@ class Studio:
         expect(self.page.get_by_label("Project title")).to_have_value(title)
 
     def import_files(self, *paths):
+        self.page.get_by_role("tab", name="Media").click()
         with self.page.expect_file_chooser() as chooser:
             self.page.locator("#media [data-command=import]").click()
         chooser.value.set_files(paths)

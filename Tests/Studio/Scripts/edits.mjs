@@ -10,7 +10,7 @@ const library = files.map((file) => {
     const [source, duration] = file.split("=");
     return { source, duration: duration ? seconds(duration) : undefined };
 });
-const setting = { fps: seconds(fps), media: new Map(library.map((file) => [file.source, file])) };
+const basis = { fps: seconds(fps), media: new Map(library.map((file) => [file.source, file])) };
 
 let seed = 7;
 const below = (count) => (seed = (seed * 48_271) % 2_147_483_647) % count;
@@ -29,14 +29,14 @@ const moves = {
     transition: (layout, span) => set(layout, span, "transition", { name: "wipe", duration: 0.5 }),
 };
 
-let layout = lay({ output: { fps }, clips: [{ source: library[0].source }], layers: [] }, setting);
+let layout = lay({ output: { fps }, clips: [{ source: library[0].source }], layers: [] }, basis);
 const steps = [];
 while (steps.length < 150) {
     const [move, span] = [pick(Object.keys(moves)), pick(layout.clips)];
     const isTimed = span.media.duration || !["speed", "reverse"].includes(move);
     const timeline = isTimed && moves[move](layout, span);
     if (!timeline) continue;
-    layout = lay(edits.fitted(timeline, setting), setting);
+    layout = lay(edits.fitted(timeline, basis), basis);
     const frames = layout.clips.map(({ start, length }) => [start, start + length]);
     steps.push({ move, index: span.index, timeline: JSON.stringify(layout.timeline), frames });
 }

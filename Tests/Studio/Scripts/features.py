@@ -1,4 +1,4 @@
-"""Tries the rest of the editor on plain.mp4, of one colour, with song.wav and broken.mp4."""
+"""Tries the rest of the editor on plain.mp4, of one colour, with the other files in its folder."""
 
 from base64 import b64encode
 from pathlib import Path
@@ -122,6 +122,16 @@ def scopes(user):
     )
 
 
+def imported_effect(user):
+    user.import_files("dim.glsl")
+    user.page.get_by_role("tab", name="Effects").click()
+    user.button("dim.glsl").click()
+    user.wait_for_color([value / 2 for value in PLAIN])
+    user.page.get_by_label("By value").fill("1")
+    user.page.keyboard.press("Enter")
+    user.wait_for_color(PLAIN)
+
+
 def shaders(user):
     page = user.page
 
@@ -156,6 +166,7 @@ def shaders(user):
     assert file.read_text() == second
     page.get_by_role("tab", name="Effects").click()
     expect(user.button("Mine")).to_be_visible()
+    expect(page.get_by_label("By value")).to_have_value("1")
     user.wait_for_color(PLAIN)
 
 
@@ -174,6 +185,40 @@ def stale_tab(user):
     assert "409" in user.errors.pop()
     user.button("Undo").click()
     expect(user.clip(1)).to_be_hidden()
+
+
+def messages(user):
+    """The preview's keys and headers are those of docs/studio.md."""
+    song = {"source": user.timeline()["layers"][0]["source"], "loop": True}
+    clips = [{"color": "white", "duration": 600}]
+    heard = user.page.evaluate(
+        """(timeline) => new Promise((resolve) => {
+            const project = new URLSearchParams(location.search).get("project");
+            const socket = new WebSocket(`api/projects/${project}/preview`);
+            const send = (message) => socket.send(JSON.stringify(message));
+            const heard = {};
+            socket.binaryType = "arraybuffer";
+            socket.onopen = () => [{ timeline: 1 }, { timeline, seek: 7 }].forEach(send);
+            socket.onmessage = ({ data }) => {
+                if (typeof data === "string") return Object.assign(heard, JSON.parse(data));
+                const [kind, number] = new Int32Array(data, 0, 2);
+                if (kind === 2) heard.sound ??= [number, new Float64Array(data, 8, 1)[0]];
+                if (kind === 1 && number === 7 && !heard.picture) {
+                    heard.picture = [...new Uint8Array(data, 16, 2)];
+                    send({ play: 1 });
+                }
+                if (!heard.sound || !heard.status?.rate) return;
+                socket.close();
+                resolve(heard);
+            };
+        })""",
+        {"output": {"size": "64x36", "fps": 10}, "clips": clips, "layers": [song]},
+    )
+    assert heard["refusal"].keys() == {"code", "file", "place", "message"}, heard
+    assert heard["film"] == {"width": 64, "height": 36, "fps": 10}, heard
+    assert heard["status"].keys() == {"rate", "run", "behind", "proxies"}, heard
+    assert heard["picture"] == [0xFF, 0xD8], heard
+    assert heard["sound"] == [heard["status"]["run"], 0.7], heard
 
 
 def library(user):
@@ -196,5 +241,5 @@ def library(user):
 
 with studio() as session:
     editing = (imports, shuttle, cutting, titles, effects, keyframes, scopes)
-    for step in (*editing, shaders, stale_tab, library):
+    for step in (*editing, imported_effect, shaders, messages, stale_tab, library):
         step(session)

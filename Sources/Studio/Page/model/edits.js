@@ -29,7 +29,7 @@ export function normalized(timeline) {
  */
 export function sourceEnd(span) {
     if (span.clip.loop || seconds(span.clip.speed ?? 1) === 0) return undefined;
-    return isSubtitles(span) ? Infinity : span.media?.duration;
+    return isSubtitles(span) ? Infinity : (span.media?.duration ?? undefined);
 }
 
 /**
@@ -186,8 +186,8 @@ export function addLayer(layout, clip, start) {
  * @param {Media} media
  * @returns {Clip}
  */
-export function layerOf({ source, size, duration }) {
-    if (!size) return { source };
+export function layerOf({ source, width, duration }) {
+    if (!width) return { source };
     const length = duration ? undefined : stillSeconds;
     return { source, scale: 0.35, position: [0.78, 0.25], duration: length };
 }
@@ -195,16 +195,16 @@ export function layerOf({ source, size, duration }) {
 /**
  * Shortens or drops the transitions that an edit has left no room for.
  * @param {Timeline} timeline
- * @param {Setting} setting
+ * @param {Basis} basis
  */
-export function fitted(timeline, setting) {
+export function fitted(timeline, basis) {
     let room = 0;
-    const clips = lay(timeline, setting).clips.map(({ clip, length, overlap }) => {
+    const clips = lay(timeline, basis).clips.map(({ clip, length, overlap }) => {
         const fitting = Math.min(overlap, room, length);
         room = length - fitting;
         if (fitting === overlap) return clip;
         if (fitting === 0) return { ...clip, transition: undefined };
-        return write(clip, ["transition", "duration"], rounded(fitting / setting.fps));
+        return write(clip, ["transition", "duration"], rounded(fitting / basis.fps));
     });
     return { ...timeline, clips };
 }
@@ -216,8 +216,8 @@ export function fitted(timeline, setting) {
  * @param {Film} film
  * @returns {Timeline}
  */
-export function pinned(timeline, { size, fps }) {
-    return { ...timeline, output: { size: size.join("x"), fps, ...timeline.output } };
+export function pinned(timeline, { width, height, fps }) {
+    return { ...timeline, output: { size: `${width}x${height}`, fps, ...timeline.output } };
 }
 
 /**

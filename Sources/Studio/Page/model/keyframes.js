@@ -1,3 +1,4 @@
+import { channelsOf, hexOf } from "./color.js";
 import { rounded, seconds } from "./time.js";
 
 /**
@@ -17,24 +18,6 @@ export function isKeyed(value) {
 export function keyAt(value, time, fps) {
     if (!isKeyed(value)) return undefined;
     return value.find((key) => Math.abs(seconds(key.at) - time) < 0.5 / fps);
-}
-
-/**
- * A colour's red, green, blue and perhaps alpha, from 0 to 1.
- * @param {Value} color
- * @returns {number[]}
- */
-export function channelsOf(color) {
-    if (typeof color !== "string") return Array.isArray(color) ? color : Array(3).fill(color);
-    const digits = { black: "000", white: "fff", transparent: "0000" }[color] ?? color.slice(1);
-    const pairs = digits.length > 4 ? digits : digits.replace(/./g, "$&$&");
-    return (pairs.match(/../g) ?? []).map((pair) => parseInt(pair, 16) / 255);
-}
-
-/** @param {number[]} channels */
-export function hexOf(channels) {
-    const bytes = channels.map((channel) => Math.round(Math.min(Math.max(channel, 0), 1) * 255));
-    return "#" + bytes.map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /**
@@ -79,6 +62,17 @@ export function withKey(value, time, fps, changes = {}) {
     const others = isKeyed(value) ? value.filter((key) => key !== old) : [];
     const key = { at: rounded(time), value: valueAt(value, time), ...old, ...changes };
     return [...others, key].sort((first, second) => seconds(first.at) - seconds(second.at));
+}
+
+/**
+ * A value that is changed at `time`: by a key there if it is animated, and otherwise throughout.
+ * @param {Animated} old
+ * @param {number} time
+ * @param {number} fps
+ * @param {Value} value
+ */
+export function changedAt(old, time, fps, value) {
+    return isKeyed(old) ? withKey(old, time, fps, { value }) : value;
 }
 
 /**

@@ -24,14 +24,14 @@ function lengthOf(clip, media, fps, room) {
 /**
  * A layer keeps its whole length here, though the film cuts it off where the main clips end.
  * @param {Timeline} timeline
- * @param {Setting} setting
+ * @param {Basis} basis
  * @returns {Layout}
  */
 export function lay(timeline, { fps, media: library }) {
     let end = 0;
     /** @type {Span[]} */
     const clips = timeline.clips.map((clip, index) => {
-        const media = library.get(clip.source ?? "");
+        const media = library.get(clip.source);
         const { transition } = clip;
         const overlap = transition ? Math.max(frames(seconds(transition.duration), fps), 1) : 0;
         const [start, length] = [end - overlap, lengthOf(clip, media, fps)];
@@ -41,7 +41,7 @@ export function lay(timeline, { fps, media: library }) {
     const starts = new Map(clips.map((span) => [span.clip.id, span.start]));
     /** @type {Span[]} */
     const layers = timeline.layers.map((clip, index) => {
-        const media = library.get(clip.source ?? "");
+        const media = library.get(clip.source);
         const at = seconds(clip.at);
         const base = clip.attach === undefined ? (at < 0 ? end : 0) : starts.get(clip.attach);
         const start = (base ?? 0) + frames(at, fps);
@@ -81,8 +81,8 @@ export function hasPicture({ clip, media }) {
 }
 
 /** @param {Span} span */
-export function isSubtitles({ clip }) {
-    return /\.(srt|vtt|ass|ssa)$/i.test(clip.source ?? "");
+export function isSubtitles({ media }) {
+    return media?.kind === "subtitles";
 }
 
 /** @param {Span} span */

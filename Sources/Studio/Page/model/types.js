@@ -28,6 +28,9 @@
  * @property {Effect[]} [effects]
  * @property {Time} [fadeIn]
  * @property {Time} [fadeOut]
+ * @property {number[]} [crop]
+ * @property {string} [fit]
+ * @property {number[]} [anchor]
  * @property {Animated} [scale]
  * @property {Animated} [position]
  * @property {number} [duck]
@@ -45,15 +48,17 @@
 /** @typedef {{code: string, file: string?, place: string?, message: string}} Fault */
 
 /**
+ * A file of the project. Its source, which is what a clip calls it, is known once it is ready.
  * @typedef {object} Media
  * @property {string} id
  * @property {string} name
- * @property {string} [source] What a clip calls it, once it is ready.
- * @property {string} [kind]
  * @property {string} state
- * @property {Fault} [error]
- * @property {number} [duration]
- * @property {[number, number]} [size]
+ * @property {Fault?} error
+ * @property {string} source
+ * @property {string?} kind
+ * @property {number?} duration
+ * @property {number?} width
+ * @property {number?} height
  * @property {boolean} sound
  * @property {boolean} missing
  */
@@ -62,14 +67,14 @@
  * @typedef {object} Project
  * @property {string} id
  * @property {string} title
- * @property {number} modified Seconds since 1970.
+ * @property {string} modified
  * @property {number} revision
  * @property {number} clips
  */
 
 /** @typedef {Project & {canUndo: boolean, canRedo: boolean}} OpenProject */
 
-/** @typedef {{size: [number, number], fps: Time}} Film What the engine makes of `output`. */
+/** @typedef {{width: number, height: number, fps: Time}} Film What `output` comes to. */
 
 /**
  * @typedef {object} Parameter
@@ -107,8 +112,9 @@
  * @typedef {Place & Extent & {clip: Clip, media?: Media}} Span
  */
 
-/** @typedef {{fps: number, media: Map<string, Media>}} Setting What a layout depends on. */
-
 /**
- * @typedef {Setting & {timeline: Timeline, frames: number, clips: Span[], layers: Span[]}} Layout
+ * What a layout depends on besides its timeline. The media are found by their sources.
+ * @typedef {{fps: number, media: Map<string | undefined, Media>}} Basis
  */
+
+/** @typedef {Basis & {timeline: Timeline, frames: number, clips: Span[], layers: Span[]}} Layout */

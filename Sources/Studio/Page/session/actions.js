@@ -3,10 +3,10 @@ import * as edits from "../model/edits.js";
 import { clipAt, covers, endOf, hasPicture, laneOf } from "../model/layout.js";
 import { read, write } from "../model/paths.js";
 import { clamp, frames } from "../model/time.js";
-import { call, request } from "./api.js";
+import { call } from "./api.js";
 import { edit } from "./editing.js";
 import { pause, seek } from "./playback.js";
-import { current, projectPath, selected, state, update } from "./store.js";
+import { current, projectPath, select, selected, state, update } from "./store.js";
 
 /**
  * @param {Clip} clip
@@ -26,18 +26,17 @@ export function addClip(clip, index = state.layout.clips.length) {
     seek(state.layout.clips[index].start);
 }
 
-/** Whether an effect would go to the finished film rather than to a clip. */
-export function isForFilm() {
+/** The clip that an effect would go to. With none, it goes to the finished film. */
+export function selectedPicture() {
     const span = selected();
-    return !span || !hasPicture(span);
+    return span && hasPicture(span) ? span : undefined;
 }
 
 /** @param {Effect} effect */
 export function addEffect(effect) {
-    const [{ timeline }, span] = [state.layout, selected()];
-    if (isForFilm()) update({ selection: undefined });
-    const path =
-        span && hasPicture(span) ? [span.list, span.index, "effects"] : ["output", "effects"];
+    const [{ timeline }, span] = [state.layout, selectedPicture()];
+    const path = span ? [span.list, span.index, "effects"] : ["output", "effects"];
+    select(span);
     edit(write(timeline, path, [...(read(timeline, path) ?? []), effect]));
 }
 
@@ -48,7 +47,7 @@ export function addEffect(effect) {
 export function addMedia({ source, kind }) {
     if (kind === "video" || kind === "still") addClip({ source });
     if (kind === "subtitles") addLayer({ source }, 0);
-    if (kind === "effect") addEffect({ name: source ?? "" });
+    if (kind === "effect") addEffect({ name: source });
     if (kind === "sound") {
         const music = state.layout.layers.filter((span) => laneOf(span) === "music");
         const end = Math.max(0, ...music.map(endOf));
@@ -58,17 +57,20 @@ export function addMedia({ source, kind }) {
 
 /**
  * @param {Span} span
- * @param {string} name
+ * @param {Effect} [effect] With none, it is a plain cut.
  */
-export function setTransition(span, name) {
-    const transition = name ? { name, duration: span.clip.transition?.duration ?? 1 } : undefined;
+export function setTransition(span, effect) {
+    const transition = effect && { ...effect, duration: span.clip.transition?.duration ?? 1 };
     edit(write(state.layout.timeline, ["clips", span.index, "transition"], transition), span);
     const { start, overlap } = state.layout.clips[span.index];
     seek(start + overlap / 2);
 }
 
+/** A title near the film's end starts early enough to be seen whole. */
 export function addTitle() {
-    addLayer({ text: "Title", duration: 3, style: { shadow: 3 } });
+    const title = { text: "Title", duration: 3, style: { shadow: 3 } };
+    const latest = state.layout.frames - frames(title.duration, state.layout.fps);
+    addLayer(title, Math.min(state.frame, latest));
 }
 
 /** The clip that the playhead would cut in two. */
@@ -141,36 +143,6 @@ export function goToCut(direction) {
 }
 
 export async function loadEffects() {
-    update({ effects: await call("GET", "effects") });
-}
-
-/** @type {Set<string>} */
-const askedFor = new Set();
-
-/**
- * What is known of an effect. That of one of the project's own files is asked for, and comes later.
- * @param {string} name
- */
-export function effectInfo(name) {
-    const known = state.effects.find((effect) => effect.name === name);
-    if (!known && state.effects.length && !askedFor.has(name)) {
-        askedFor.add(name);
-        call("GET", `${projectPath}/effect`, { name }).then(
-            (info) => update({ effects: [...state.effects, info] }),
-            // The player says why the film cannot be shown.
-            () => {},
-        );
-    }
-    return known;
-}
-
-/**
- * One frame of a timeline, as a small picture.
- * @param {Timeline} timeline
- * @param {number} frame
- * @param {number} size Pixels on its shorter side.
- */
-export async function draft(timeline, frame, size) {
-    const response = await request("POST", `${projectPath}/frame`, { frame, size }, timeline);
-    return createImageBitmap(await response.blob());
+    const lists = [`${projectPath}/effects`, "effects"].map((path) => call("GET", path));
+    update({ effects: (await Promise.all(lists)).flat() });
 }

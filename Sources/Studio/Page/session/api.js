@@ -1,5 +1,5 @@
 import { notify } from "../ui/dialogs.js";
-import { capitalized } from "../ui/dom.js";
+import { capitalized } from "../ui/words.js";
 
 /** The server's refusal, or its absence. */
 export class Refusal extends Error {

@@ -1,4 +1,5 @@
 // The thumbnails and waveforms of a project's media, fetched when they are first drawn.
+import { clamp } from "../model/time.js";
 import { request } from "./api.js";
 import { projectPath } from "./store.js";
 
@@ -45,6 +46,11 @@ export const waveOf = source("waveform", async (response) => ({
     rate: Number(response.headers.get("Halation-Rate")),
 }));
 
+/** @param {Strip} strip */
+export function aspectOf({ bitmap, count }) {
+    return bitmap.width / count / bitmap.height;
+}
+
 /** @typedef {{x: number, y: number, width: number, height: number}} Box */
 
 /**
@@ -55,7 +61,7 @@ export const waveOf = source("waveform", async (response) => ({
  * @param {Box} box
  */
 export function drawThumbnail(pen, { bitmap, count, interval }, time, { x, y, width, height }) {
-    const index = Math.max(Math.min(Math.floor(time / (interval || 1)), count - 1), 0);
+    const index = clamp(Math.floor(time / (interval || 1)), 0, count - 1);
     const tile = bitmap.width / count;
     const scale = Math.min(tile / width, bitmap.height / height);
     const [across, down] = [width * scale, height * scale];

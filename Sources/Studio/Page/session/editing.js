@@ -18,7 +18,7 @@ const unsaved = [];
  * @param {Place | undefined} place What to select in it.
  */
 export function sketch(timeline, place = state.selection) {
-    const media = new Map(state.media.map((medium) => [medium.source ?? "", medium]));
+    const media = new Map(state.media.map((medium) => [medium.source, medium]));
     const layout = lay(timeline, { fps: seconds(state.film.fps), media });
     const frame = clamp(state.frame, 0, layout.frames - 1);
     const isGone = place && !layout[place.list][place.index];
@@ -32,7 +32,8 @@ export function sketch(timeline, place = state.selection) {
  */
 export function edit(timeline = state.layout.timeline, place = state.selection) {
     if (JSON.stringify(timeline) === JSON.stringify(settled)) return revert();
-    const hasShape = state.built && state.layout.clips.some((span) => span.media?.kind === "video");
+    const { media } = state.layout;
+    const hasShape = state.built?.clips.some(({ source }) => media.get(source)?.kind === "video");
     settled = fitted(hasShape ? pinned(timeline, state.film) : timeline, state.layout);
     sketch(settled, place);
     enqueue(settled);
@@ -81,8 +82,8 @@ async function send(step) {
     if (typeof step !== "string") {
         return update({ project: await call("PUT", `${projectPath}/timeline`, query, step) });
     }
-    const { timeline, ...project } = await call("POST", `${projectPath}/${step}`, query);
-    update({ project });
+    const { timeline, media, ...project } = await call("POST", `${projectPath}/${step}`, query);
+    update({ project, media });
     // An edit that was made meanwhile is about to replace this timeline.
     if (unsaved.every((waiting) => typeof waiting === "string")) adopt(timeline);
 }

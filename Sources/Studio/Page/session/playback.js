@@ -4,7 +4,7 @@ import { clipAt, covers } from "../model/layout.js";
 import { write } from "../model/paths.js";
 import { clamp } from "../model/time.js";
 import { notify } from "../ui/dialogs.js";
-import { capitalized } from "../ui/dom.js";
+import { capitalized } from "../ui/words.js";
 import { offline } from "./api.js";
 import { Feed } from "./feed.js";
 import { Speaker } from "./speaker.js";
@@ -171,9 +171,8 @@ export function startPlayback() {
         news: hear,
         lost() {
             pause();
-            update({
-                fault: { code: offline.code, message: offline.message, file: null, place: null },
-            });
+            const { code, message } = offline;
+            update({ fault: { code, message, file: null, place: null } });
         },
     });
     /** @type {unknown[]} */

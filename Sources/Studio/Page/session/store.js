@@ -6,13 +6,13 @@ export const projectPath = `projects/${encodeURIComponent(id)}`;
 
 export const state = {
     /** @type {OpenProject} */
-    project: { id, title: "", modified: 0, revision: 0, clips: 0, canUndo: false, canRedo: false },
+    project: { id, title: "", modified: "", revision: 0, clips: 0, canUndo: false, canRedo: false },
     /** @type {Media[]} */
     media: [],
     /** The timeline on screen, laid out. During a drag it is ahead of the saved one. */
     layout: lay({ output: {}, clips: [], layers: [] }, { fps: 30, media: new Map() }),
     /** @type {Film} */
-    film: { size: [1920, 1080], fps: 30 },
+    film: { width: 1920, height: 1080, fps: 30 },
     /** @type {Timeline | undefined} The timeline that `film` was worked out for. */
     built: undefined,
     /** @type {Place | undefined} Nothing means the film as a whole. */
@@ -23,7 +23,7 @@ export const state = {
     rate: 0,
     /** @type {"saved" | "saving" | "failed"} */
     saving: "saved",
-    /** @type {EffectInfo[]} */
+    /** @type {EffectInfo[]} The project's own files come first. */
     effects: [],
     /** @type {(Effect & {kind: string}) | undefined} The shader being written, which only shows. */
     trial: undefined,
@@ -81,8 +81,8 @@ export function isSelected(place) {
 
 /** @param {Place | undefined} place */
 export function select(place) {
-    if (!isSelected(place))
-        update({ selection: place && { list: place.list, index: place.index } });
+    if (isSelected(place)) return;
+    update({ selection: place && { list: place.list, index: place.index } });
 }
 
 /** The selected clip, or else the one under the playhead. */

@@ -29,6 +29,16 @@ export function ask(title, content, answers) {
 }
 
 /**
+ * Asks whether to go on with something that loses work.
+ * @param {string} question
+ * @param {string} consequence
+ * @param {string} verb
+ */
+export async function agrees(question, consequence, verb) {
+    return (await ask(question, consequence, ["Cancel", verb])) === verb;
+}
+
+/**
  * Asks for a project's title.
  * @param {string} question
  * @param {string} value
@@ -36,10 +46,8 @@ export function ask(title, content, answers) {
  */
 export async function askTitle(question, value, verb) {
     const input = make("input", { value, maxlength: 200, autocomplete: "off" });
-    const answer = ask(question, make("label", { class: "stack" }, "Title", input), [
-        "Cancel",
-        verb,
-    ]);
+    const label = make("label", { class: "stack" }, "Title", input);
+    const answer = ask(question, label, ["Cancel", verb]);
     input.select();
     return (await answer) === verb ? input.value.trim() || value : undefined;
 }

@@ -72,6 +72,16 @@ export function pen(canvas) {
 }
 
 /**
+ * @param {HTMLCanvasElement} canvas
+ * @param {ImageBitmap} bitmap
+ */
+export function paint(canvas, bitmap) {
+    if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
+    if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
+    pen(canvas).drawImage(bitmap, 0, 0);
+}
+
+/**
  * Follows a pressed pointer until it is let go. Escape calls the drag off.
  * @param {(event: PointerEvent) => void} move
  * @param {(isKept: boolean) => void} [end]
@@ -134,25 +144,4 @@ export function guardLeaving(isBusy) {
     addEventListener("beforeunload", (event) => {
         if (isBusy()) event.preventDefault();
     });
-}
-
-/**
- * Words for a name such as `outputBlack` or `chroma-key`.
- * @param {string} name
- */
-export function inWords(name) {
-    return capitalized(name.replace(/(?<=[a-z])(?=[A-Z])|[-_]/g, " ").toLowerCase());
-}
-
-/** @param {string} text */
-export function capitalized(text) {
-    return text.replace(/^./, (first) => first.toUpperCase());
-}
-
-/** @param {number} time Seconds since 1970. */
-export function dateInWords(time) {
-    const date = new Date(time * 1000);
-    return date.toDateString() === new Date().toDateString()
-        ? `today, ${date.toLocaleTimeString(undefined, { timeStyle: "short" })}`
-        : date.toLocaleDateString(undefined, { dateStyle: "medium" });
 }

@@ -13,17 +13,12 @@ import { zoomBy, zoomToFit } from "./timeline.js";
  * @property {string} label
  * @property {string[]} keys
  * @property {() => unknown} run
- * @property {() => unknown} [isPossible]
+ * @property {() => unknown} [when] Whether it is possible now.
  * @property {() => boolean} [isOn]
  */
 
 /** @type {(label: string, keys: string, run: () => unknown, when?: () => unknown) => Command} */
-const command = (label, keys, run, isPossible) => ({
-    label,
-    keys: keys.split(" "),
-    run,
-    isPossible,
-});
+const command = (label, keys, run, when) => ({ label, keys: keys.split(" "), run, when });
 
 /**
  * @param {string} label
@@ -50,6 +45,8 @@ function addTitle() {
 }
 
 const hasFilm = () => state.layout.frames > 0;
+const canUndo = () => state.project.canUndo || state.saving !== "saved";
+const canRedo = () => state.project.canRedo;
 
 /** @type {Record<string, Record<string, Command>>} */
 const groups = {
@@ -68,18 +65,8 @@ const groups = {
         end: command("Go to the end", "End", () => seek(state.layout.frames)),
     },
     Edit: {
-        undo: command(
-            "Undo",
-            "Ctrl+Z",
-            () => enqueue("undo"),
-            () => state.project.canUndo || state.saving !== "saved",
-        ),
-        redo: command(
-            "Redo",
-            "Ctrl+Shift+Z Ctrl+Y",
-            () => enqueue("redo"),
-            () => state.project.canRedo,
-        ),
+        undo: command("Undo", "Ctrl+Z", () => enqueue("undo"), canUndo),
+        redo: command("Redo", "Ctrl+Shift+Z Ctrl+Y", () => enqueue("redo"), canRedo),
         split: command("Split at the playhead", "S", actions.split, actions.splittable),
         remove: command("Delete the clip", "Delete Backspace", actions.remove, selected),
         trimStart: command("Start the clip here", "[", () => actions.trimToPlayhead("start")),
@@ -146,7 +133,7 @@ function press(event) {
     const found = Object.values(commands).find(({ keys }) => keys.includes(key));
     if (!found || event.altKey || isTaken(/** @type {Element} */ (event.target), key)) return;
     event.preventDefault();
-    if (event.type === "keydown" && (!found.isPossible || found.isPossible())) found.run();
+    if (event.type === "keydown" && (!found.when || found.when())) found.run();
 }
 
 export function startCommands() {
@@ -156,13 +143,13 @@ export function startCommands() {
     addEventListener("pointerdown", () => document.body.classList.remove("tabbing"));
     for (const button of document.querySelectorAll("button")) {
         if (!button.dataset.command) continue;
-        const { label, keys, run, isPossible, isOn } = commands[button.dataset.command];
+        const { label, keys, run, when, isOn } = commands[button.dataset.command];
         button.title = `${label} (${keys[0]})`;
         if (!button.textContent) button.setAttribute("aria-label", label);
         button.addEventListener("click", run);
-        if (isPossible) {
+        if (when) {
             watch(["layout", "project", "saving", "selection", "frame"], () => {
-                button.toggleAttribute("disabled", !isPossible());
+                button.toggleAttribute("disabled", !when());
             });
         }
         if (isOn) {

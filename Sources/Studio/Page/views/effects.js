@@ -1,32 +1,19 @@
 // A grid of the current frame under each effect. A click adds that effect.
-import { alone, part } from "../model/edits.js";
+import { alone, part, pinned } from "../model/edits.js";
 import { clipAt, nameOf } from "../model/layout.js";
 import { clamp } from "../model/time.js";
-import { addEffect, draft, isForFilm } from "../session/actions.js";
-import { selected, state, watch } from "../session/store.js";
-import { fill, find, inWords, make, whenQuiet } from "../ui/dom.js";
-import { paint } from "./player.js";
+import { addEffect, loadEffects, selectedPicture } from "../session/actions.js";
+import { request } from "../session/api.js";
+import { projectPath, state, watch } from "../session/store.js";
+import { fill, find, make, paint, whenQuiet } from "../ui/dom.js";
+import { effectTitle } from "../ui/words.js";
 
 /** @type {{effect: Effect, item: HTMLElement, canvas: HTMLCanvasElement, shows?: string}[]} */
 let tiles = [];
 let isDrawing = false;
 
-/**
- * What to call an effect, which may be a file.
- * @param {string} name
- */
-export function effectTitle(name) {
-    return name.includes("/") ? name.slice(name.lastIndexOf("/") + 1) : inWords(name);
-}
-
 function listEffects() {
-    const own = state.media.filter(({ kind }) => kind === "effect");
-    const effects = [
-        ...own.map(({ source = "" }) => ({ name: source, summary: "", example: undefined })),
-        ...state.effects.filter(
-            ({ name, kind }) => !["transition", "broken"].includes(kind) && !name.includes("/"),
-        ),
-    ];
+    const effects = state.effects.filter(({ kind }) => !["transition", "broken"].includes(kind));
     tiles = effects.map(({ name, summary, example }) => {
         const effect = { name, params: example };
         const canvas = make("canvas", { width: 16, height: 9 });
@@ -53,32 +40,40 @@ function filter() {
 /** The clip and its frame that the tiles show. */
 function subject() {
     const { layout, frame } = state;
-    const span = isForFilm() ? clipAt(layout, frame) : selected();
+    const span = selectedPicture() ?? clipAt(layout, frame);
     if (!span || state.panel !== "effects" || state.rate || state.fault) return undefined;
     const clip = part(span, 0, span.length, layout.fps);
     const filling = span.list === "layers" && { scale: undefined, position: undefined };
     return {
         clip: { ...clip, ...filling },
         frame: clamp(frame - span.start, 0, span.length - 1),
-        output: { size: state.film.size.join("x"), fps: state.film.fps },
+        empty: pinned({ output: {}, clips: [], layers: [] }, state.film),
     };
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Timeline} timeline
+ * @param {number} frame
+ */
+async function drawFrame(canvas, timeline, frame) {
+    const path = `${projectPath}/frames/${frame}`;
+    const response = await request("POST", path, { size: "144p" }, timeline);
+    paint(canvas, await createImageBitmap(await response.blob()));
 }
 
 /** Draws one tile after another, and leaves off when the picture changes under it. */
 async function drawTiles() {
     const shown = subject();
     if (!shown || isDrawing) return;
-    const [{ clip, frame, output }, key] = [shown, JSON.stringify(shown)];
+    const [{ clip, frame, empty }, key] = [shown, JSON.stringify(shown)];
     isDrawing = true;
     for (const tile of tiles.filter(({ shows }) => shows !== key)) {
         if (JSON.stringify(subject()) !== key) break;
         const effects = [...(clip.effects ?? []), tile.effect];
-        const timeline = alone({ output, clips: [], layers: [] }, { ...clip, effects });
+        const timeline = alone(empty, { ...clip, effects });
         // An effect that cannot be drawn keeps its tile, and says why when it is added.
-        await draft(timeline, frame, 144).then(
-            (bitmap) => paint(tile.canvas, bitmap),
-            () => {},
-        );
+        await drawFrame(tile.canvas, timeline, frame).catch(() => {});
         tile.shows = key;
     }
     isDrawing = false;
@@ -89,10 +84,17 @@ const drawSoon = whenQuiet(300, drawTiles);
 
 export function startEffects() {
     find("effect-search").addEventListener("input", filter);
-    watch(["effects", "media"], listEffects);
-    watch(["effects", "media", "layout", "selection", "frame", "rate", "panel", "fault"], drawSoon);
+    /** @type {string | undefined} */
+    let files;
+    watch(["media"], () => {
+        const latest = state.media.filter(({ kind }) => kind === "effect").map(({ id }) => id);
+        if (files !== latest.join()) loadEffects();
+        files = latest.join();
+    });
+    watch(["effects"], listEffects);
+    watch(["effects", "layout", "selection", "frame", "rate", "panel", "fault"], drawSoon);
     watch(["layout", "selection"], () => {
-        const span = selected();
-        find("effect-target").textContent = !span || isForFilm() ? "the whole film" : nameOf(span);
+        const span = selectedPicture();
+        find("effect-target").textContent = span ? nameOf(span) : "the whole film";
     });
 }

@@ -3,7 +3,8 @@ import { clock } from "../model/time.js";
 import { address, call } from "../session/api.js";
 import { projectPath, state, watch } from "../session/store.js";
 import { notify } from "../ui/dialogs.js";
-import { capitalized, dateInWords, fill, find, icon, iconButton, make } from "../ui/dom.js";
+import { fill, find, icon, make } from "../ui/dom.js";
+import { capitalized, dateInWords } from "../ui/words.js";
 
 /**
  * @typedef {object} Export
@@ -14,22 +15,28 @@ import { capitalized, dateInWords, fill, find, icon, iconButton, make } from "..
  * @property {number} [fraction]
  * @property {number} [secondsLeft]
  * @property {number} [bytes]
- * @property {number} [finished]
+ * @property {string} [started]
  * @property {Fault} [error]
  */
 
 const path = `${projectPath}/exports`;
 const dialog = find("export", HTMLDialogElement);
-/** @type {Map<string, {item: HTMLElement, state: string}>} */
+/** @type {Map<string, {item: HTMLElement, stage: string}>} */
 const rows = new Map();
 let timer = 0;
 
+/** @param {string} route */
+async function order(route) {
+    await call("POST", `${path}/${route}`);
+    await refresh();
+}
+
 /**
- * @param {string} method
+ * Its state, or `old` if the project has been edited since its file was made.
  * @param {Export} job
  */
-async function order(method, job) {
-    show(await call(method, `${path}/${job.preset}`));
+function stageOf({ state: stage, started = "" }) {
+    return stage === "done" && started < state.project.modified ? "old" : stage;
 }
 
 /** @param {Export} job */
@@ -40,64 +47,52 @@ async function saveToVideos(job) {
 
 /** @param {Export} job */
 function buttons(job) {
-    const start = () => order("PUT", job);
-    if (job.state === "running")
-        return [make("button", { click: () => order("DELETE", job) }, "Cancel")];
-    if (job.state !== "done") return [make("button", { class: "start", click: start }, "Export")];
+    const [stage, start] = [stageOf(job), () => order(job.preset)];
+    const cancel = () => order(`${job.preset}/cancel`);
+    if (stage === "running") return [make("button", { click: cancel }, "Cancel")];
+    const begin = make("button", { class: "start", click: start }, "Export");
+    if (stage === "none" || stage === "failed") return [begin];
     const href = address(`${path}/${job.preset}/file`);
-    const again = iconButton("redo", `Export ${job.title} again`, start);
-    again.classList.add("start");
-    return [
-        again,
-        make("button", { click: () => saveToVideos(job) }, "Save to Videos"),
-        make("a", { class: "button primary", href, download: true }, icon("download"), "Download"),
-    ];
+    const download = make("a", { class: "button", href, download: true }, icon("download"));
+    download.append("Download");
+    (stage === "old" ? begin : download).classList.add("primary");
+    const save = make("button", { click: () => saveToVideos(job) }, "Save to Videos");
+    return stage === "old" ? [save, download, begin] : [begin, save, download];
 }
 
 /** @param {Export} job */
-function remark({
-    state: stage,
-    summary,
-    fraction = 0,
-    secondsLeft,
-    bytes = 0,
-    finished = 0,
-    error,
-}) {
+function remark(job) {
+    const { summary, fraction = 0, secondsLeft, bytes = 0, started = "", error } = job;
     const left = secondsLeft === undefined ? "" : ` · ${clock(secondsLeft)} left`;
     const size = bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
     return {
         none: summary,
         running: `${Math.floor(fraction * 100)}%${left}`,
-        done: `${size} · made ${dateInWords(finished)}`,
+        done: `${size} · made ${dateInWords(started)}`,
+        old: `${size} · made before your last edit`,
         failed: capitalized(error?.message ?? ""),
-    }[stage];
+    }[stageOf(job)];
 }
 
 /** @param {Export} job */
 function showRow(job) {
-    const old = rows.get(job.preset);
+    const [old, stage] = [rows.get(job.preset), stageOf(job)];
     const item = old?.item ?? find("presets").appendChild(make("li", { "aria-label": job.title }));
-    if (old?.state !== job.state) {
+    if (old?.stage !== stage) {
         const hadFocus = item.contains(document.activeElement);
-        const bar = job.state === "running" && make("progress", { "aria-label": "Progress" });
+        const bar = stage === "running" && make("progress", { "aria-label": "Progress" });
         const words = make("div", {}, make("strong", {}, job.title), make("span"), bar);
         fill(item, words, ...buttons(job));
-        item.dataset.state = job.state;
+        item.dataset.state = stage;
         if (hadFocus) /** @type {HTMLElement} */ (item.lastElementChild).focus();
     }
-    if (
-        old?.state === "running" &&
-        job.state !== "running" &&
-        job.state !== "none" &&
-        !dialog.open
-    ) {
-        const outcome = job.state === "done" ? "is ready" : "has failed";
+    const outcome = { done: "is ready", failed: "has failed", none: "", running: "" }[job.state];
+    if (old?.stage === "running" && outcome && !dialog.open) {
         notify(`The ${job.title} export ${outcome}.`, { label: "Show", action: openExport });
     }
     item.querySelector("span")?.replaceChildren(remark(job));
     item.querySelector("progress")?.setAttribute("value", String(job.fraction ?? 0));
-    rows.set(job.preset, { item, state: job.state });
+    rows.set(job.preset, { item, stage });
 }
 
 /** What is exported is the saved project, so nothing starts while an edit is on its way. */
@@ -135,5 +130,6 @@ export function openExport() {
 
 export function startExport() {
     watch(["saving"], holdBack);
+    watch(["project"], () => dialog.open && refresh());
     return refresh();
 }

@@ -3,13 +3,13 @@ import { fitted, part, sourceEnd } from "../model/edits.js";
 import { clipAt, hasPicture, isSubtitles, nameOf } from "../model/layout.js";
 import { moved, read, spliced, write } from "../model/paths.js";
 import { lengthInWords } from "../model/time.js";
-import { effectInfo, setTransition } from "../session/actions.js";
+import { setTransition } from "../session/actions.js";
 import { edit, sketch } from "../session/editing.js";
 import { select, selected, state, update, watch } from "../session/store.js";
 import { fill, find, icon, iconButton, make } from "../ui/dom.js";
+import { effectTitle } from "../ui/words.js";
 import { control } from "./control.js";
-import { effectTitle } from "./effects.js";
-import * as settings from "./settings.js";
+import * as fields from "./fields.js";
 
 /** @type {import("./control.js").Control[]} */
 let controls = [];
@@ -17,6 +17,9 @@ let controls = [];
 let shape = "";
 /** @type {Set<string>} */
 const closed = new Set();
+
+/** @param {string} name */
+const effectInfo = (name) => state.effects.find((effect) => effect.name === name);
 
 /**
  * @param {Parameter} parameter
@@ -52,9 +55,9 @@ function controlAt(path, parameter, isAnimated) {
 
 /**
  * @param {Path} owner
- * @param {import("./settings.js").Field[]} list
+ * @param {import("./fields.js").Field[]} list
  */
-function fields(owner, ...list) {
+function controlsOf(owner, ...list) {
     return list.map((field) =>
         controlAt([...owner, ...field.name.split(".")], field, field.isAnimated),
     );
@@ -69,7 +72,7 @@ function parameters(path, name, isAnimated) {
     return (effectInfo(name)?.parameters ?? []).map((parameter) =>
         controlAt(
             [...path, "params", parameter.name],
-            settings.offered(parameter, state.media),
+            fields.offered(parameter, state.media),
             isAnimated && parameter.type !== "sampler2D",
         ),
     );
@@ -100,26 +103,25 @@ function chain(owner) {
         box.addEventListener("change", () =>
             put(write(effects(), [index, "enabled"], box.checked)),
         );
-        const up = iconButton("up", `Move ${title} up`, () =>
-            put(moved(effects(), index, index - 1)),
-        );
-        const down = iconButton("down", `Move ${title} down`, () =>
-            put(moved(effects(), index, index + 1)),
-        );
-        [up.disabled, down.disabled] = [index === 0, index === length - 1];
-        const remove = iconButton("close", `Remove ${title}`, () =>
-            put(spliced(effects(), index, 1)),
-        );
-        const label = make(
-            "label",
-            { title: effectInfo(name)?.summary },
-            box,
-            make("span", {}, title),
+        const move = (/** @type {string} */ way, /** @type {number} */ to) => {
+            const click = () => put(moved(effects(), index, to));
+            const button = iconButton(way, `Move ${title} ${way}`, click);
+            button.disabled = to < 0 || to >= length;
+            return button;
+        };
+        const remove = () => put(spliced(effects(), index, 1));
+        const header = make(
+            "header",
+            {},
+            make("label", { title: effectInfo(name)?.summary }, box, make("span", {}, title)),
+            move("up", index - 1),
+            move("down", index + 1),
+            iconButton("close", `Remove ${title}`, remove),
         );
         return make(
             "section",
             { class: "effect", "aria-label": title },
-            make("header", {}, label, up, down, remove),
+            header,
             ...(enabled ? parameters([...path, index], name, true) : []),
         );
     });
@@ -138,12 +140,13 @@ function chain(owner) {
 function transition({ index, clip }) {
     const names = state.effects.filter(({ kind }) => kind === "transition").map(({ name }) => name);
     const labels = Object.fromEntries(names.map((name) => [name, effectTitle(name)]));
-    const kind = bound(settings.menu("name", "Kind", { "": "Cut", ...labels }), {
+    const kind = bound(fields.menu("name", "Kind", { "": "Cut", ...labels }), {
         get: () => state.layout.clips[index].clip.transition?.name,
-        set: (name) => setTransition(state.layout.clips[index], String(name ?? "")),
+        set: (name) =>
+            setTransition(state.layout.clips[index], name ? { name: String(name) } : undefined),
     });
     const details = clip.transition && [
-        ...fields(["clips", index], settings.transitionLength),
+        ...controlsOf(["clips", index], fields.transitionLength),
         ...parameters(["clips", index, "transition"], clip.transition.name, false),
     ];
     return section("Transition in", kind, ...(details ?? []));
@@ -154,7 +157,7 @@ function timing(span) {
     const path = [span.list, span.index];
     const latest = () => state.layout[span.list][span.index];
     const speed = () =>
-        bound(settings.speed, {
+        bound(fields.speed, {
             get: () => latest().clip.speed,
             set(value, isFinal) {
                 // With a duration, a new speed would change which part of the source plays.
@@ -164,35 +167,52 @@ function timing(span) {
             },
         });
     const runs = Number.isFinite(sourceEnd(span));
-    const motion = runs ? [speed(), ...fields(path, settings.reverse)] : [];
-    return section("Timing", ...motion, ...fields(path, ...settings.fades));
+    const motion = runs ? [speed(), ...controlsOf(path, fields.reverse)] : [];
+    return section("Timing", ...motion, ...controlsOf(path, ...fields.fades));
 }
 
 /** @param {Span} span */
 function clipSections(span) {
     const { list, index, clip, media } = span;
     const [path, isLayer, isTitle] = [[list, index], list === "layers", clip.text !== undefined];
-    const style = settings.style(
-        Math.round(Math.min(...state.film.size) / (isTitle ? 10 : 18)),
-        state.media,
-    );
+    const side = Math.min(state.film.width, state.film.height);
+    const style = fields.style(Math.round(side / (isTitle ? 10 : 18)), state.media);
     const only = (/** @type {unknown} */ isWanted, /** @type {Parameter} */ field) =>
         isWanted ? [field] : [];
     const picture = [
-        ...only(clip.color, settings.solid),
-        ...settings.picture,
-        ...only(isLayer, settings.blend),
+        ...only(clip.color, fields.solid),
+        ...fields.picture,
+        ...only(isLayer, fields.blend),
     ];
     return [
         (isTitle || isSubtitles(span)) &&
-            section("Text", ...fields(path, ...only(isTitle, settings.text), ...style)),
+            section("Text", ...controlsOf(path, ...only(isTitle, fields.text), ...style)),
         hasPicture(span) && chain(path),
         !isLayer && index > 0 && transition(span),
-        hasPicture(span) && section("Picture", ...fields(path, ...picture)),
+        hasPicture(span) && section("Picture", ...controlsOf(path, ...picture)),
         media?.sound &&
-            section("Sound", ...fields(path, ...settings.sound, ...only(isLayer, settings.duck))),
+            section("Sound", ...controlsOf(path, ...fields.sound, ...only(isLayer, fields.duck))),
         timing(span),
     ];
+}
+
+function filmSections() {
+    const fitOfAll = bound(
+        { ...fields.fit, label: "Fit all clips" },
+        {
+            get() {
+                const fits = new Set(state.layout.clips.map(({ clip }) => clip.fit ?? "contain"));
+                return fits.size > 1 ? "mixed" : [...fits][0];
+            },
+            set(fit) {
+                const { timeline } = state.layout;
+                const clips = timeline.clips.map((clip) => write(clip, ["fit"], fit));
+                edit({ ...timeline, clips });
+            },
+        },
+    );
+    const format = [fields.filmSize(state.layout.timeline.output.size), ...fields.film];
+    return [chain(["output"]), section("Format", ...controlsOf(["output"], ...format), fitOfAll)];
 }
 
 function rebuild() {
@@ -200,38 +220,31 @@ function rebuild() {
     const focus = document.activeElement;
     const label = body.contains(focus) && focus?.getAttribute("aria-label");
     controls = [];
-    const film = () => [
-        chain(["output"]),
-        section("Format", ...fields(["output"], ...settings.film)),
-    ];
-    fill(body, ...(span ? clipSections(span) : film()));
+    fill(body, ...(span ? clipSections(span) : filmSections()));
     const again = [...body.querySelectorAll("[aria-label]")].find(
         (next) => next.ariaLabel === label,
     );
     if (again instanceof HTMLElement) again.focus();
 }
 
-function refresh() {
-    const [span, { timeline, frames, fps }] = [selected(), state.layout];
-    const {
-        effects = [],
-        transition: entry,
-        source,
-    } = span?.clip ?? /** @type {Clip} */ (timeline.output);
+/** All that decides which controls there are. */
+function shapeOf() {
+    const [span, { output }] = [selected(), state.layout.timeline];
+    /** @type {Clip} */
+    const { effects = [], transition: entry, source, text } = span?.clip ?? output;
     const links = effects.map(({ name, enabled }) => [name, enabled]);
-    const known = [state.effects.length, state.media.length, state.film.size];
-    const latest = JSON.stringify([
-        span?.list,
-        span?.index,
-        source,
-        span?.clip.text === undefined,
-        links,
-        entry?.name,
-        known,
-    ]);
-    if (latest === shape) controls.forEach((each) => each.refresh());
+    const own = [span?.list, span?.index, source, text === undefined, links, entry?.name];
+    const known = [state.media.length, state.film.width, state.film.height, output.size];
+    return JSON.stringify([own, known]);
+}
+
+function refresh() {
+    const [span, { frames, fps }] = [selected(), state.layout];
+    // A text box that a rebuild takes away makes its last edit, which leads here again.
+    const isKept = shape === shapeOf();
+    shape = shapeOf();
+    if (isKept) controls.forEach((each) => each.refresh());
     else rebuild();
-    shape = latest;
     find("subject").textContent = span ? nameOf(span) : "The whole film";
     find("subject-length").textContent = lengthInWords((span?.length ?? frames) / fps);
     find("clip-tab").setAttribute("aria-pressed", String(Boolean(span)));
@@ -244,6 +257,7 @@ export function startInspector() {
         select(selected() ?? clipAt(state.layout, state.frame)),
     );
     find("film-tab").addEventListener("click", () => select(undefined));
+    watch(["effects"], () => (shape = ""));
     watch(["layout", "selection", "effects"], refresh);
     watch(["frame"], () => controls.forEach((each) => each.refresh()));
 }

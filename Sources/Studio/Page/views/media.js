@@ -1,31 +1,27 @@
-// The project's files, and the import of new ones.
+// The project's files, as tiles.
 import { layerOf } from "../model/edits.js";
 import { lengthInWords } from "../model/time.js";
 import { addLayer, addMedia } from "../session/actions.js";
-import { Refusal, address, call, upload } from "../session/api.js";
-import { artwork, drawThumbnail, drawWave, stripOf, waveOf } from "../session/artwork.js";
+import { call } from "../session/api.js";
+import { artwork, aspectOf, drawThumbnail, drawWave, stripOf, waveOf } from "../session/artwork.js";
 import { projectPath, state, update, watch } from "../session/store.js";
-import { notify } from "../ui/dialogs.js";
-import { capitalized, fill, find, guardLeaving, icon, iconButton, make, pen } from "../ui/dom.js";
+import { fill, find, icon, iconButton, make, pen } from "../ui/dom.js";
+import { capitalized } from "../ui/words.js";
 
 /** The type under which a medium's id is dragged to the timeline. */
 export const mediaType = "application/x-halation-media";
 
-/** Files go one at a time, so that they join the timeline in the order of their picking. */
-let queue = Promise.resolve();
-
-/** @type {Map<Element, () => void>} How to paint each thumbnail that is in sight. */
-const inSight = new Map();
-/** @type {WeakMap<Element, Media>} */
-const mediaOf = new WeakMap();
+/** @type {WeakMap<Element, () => void>} How to paint each tile's canvas. */
+const painters = new WeakMap();
+/** @type {Set<Element>} Only these fetch their thumbnails. */
+const inSight = new Set();
+const paintTiles = () => inSight.forEach((canvas) => painters.get(canvas)?.());
 const watcher = new IntersectionObserver((entries) => {
     for (const { target, isIntersecting } of entries) {
-        const media = mediaOf.get(target);
-        inSight.delete(target);
-        if (!media || !isIntersecting) continue;
-        inSight.set(target, () => paintTile(/** @type {HTMLCanvasElement} */ (target), media));
-        inSight.get(target)?.();
+        if (isIntersecting) inSight.add(target);
+        else inSight.delete(target);
     }
+    paintTiles();
 });
 
 /**
@@ -34,18 +30,12 @@ const watcher = new IntersectionObserver((entries) => {
  */
 function paintTile(canvas, media) {
     const [context, { width, height }, duration] = [pen(canvas), canvas, media.duration ?? 0];
-    const strip = media.size && stripOf(media);
+    const strip = media.width && stripOf(media);
+    context.clearRect(0, 0, width, height);
     if (strip) {
-        const narrow = Math.min(
-            (height * strip.bitmap.width) / strip.count / strip.bitmap.height,
-            width,
-        );
-        drawThumbnail(context, strip, duration / 3, {
-            x: (width - narrow) / 2,
-            y: 0,
-            width: narrow,
-            height,
-        });
+        const narrow = Math.min(height * aspectOf(strip), width);
+        const box = { x: (width - narrow) / 2, y: 0, width: narrow, height };
+        drawThumbnail(context, strip, duration / 3, box);
     }
     const wave = media.kind === "sound" && waveOf(media);
     if (!wave) return;
@@ -59,7 +49,7 @@ function paintTile(canvas, media) {
  * @param {string} condition
  * @param {import("../ui/dom.js").Child[]} content
  */
-function tile(name, condition, ...content) {
+export function tile(name, condition, ...content) {
     return make(
         "li",
         { class: "tile", "data-state": condition },
@@ -70,7 +60,8 @@ function tile(name, condition, ...content) {
 
 /** @param {Media} media */
 async function forget(media) {
-    update({ media: await call("DELETE", `${projectPath}/media/${media.id}`) });
+    await call("DELETE", `${projectPath}/media/${media.id}`);
+    update({ media: state.media.filter(({ id }) => id !== media.id) });
 }
 
 /**
@@ -78,7 +69,7 @@ async function forget(media) {
  * @param {string} reason
  * @param {() => unknown} dismiss
  */
-function failedTile(name, reason, dismiss) {
+export function failedTile(name, reason, dismiss) {
     const tools = make("div", { class: "tools" }, iconButton("close", `Remove ${name}`, dismiss));
     const words = make("p", { title: reason }, capitalized(reason));
     return tile(name, "failed", make("strong", {}, "Failed"), words, tools);
@@ -86,102 +77,46 @@ function failedTile(name, reason, dismiss) {
 
 /** @param {Media} media */
 function mediaTile(media) {
-    const { name, kind, duration, size, error } = media;
+    const { name, kind, duration, error } = media;
     if (media.state === "loading") return tile(name, "loading", make("progress"));
     if (error || media.missing) {
         const reason = error?.message ?? "The file has moved. Run halation project relink.";
         return failedTile(name, reason, () => forget(media));
     }
     const canvas = make("canvas", { width: 256, height: 144 });
-    mediaOf.set(canvas, media);
+    painters.set(canvas, () => paintTile(canvas, media));
     watcher.observe(canvas);
+    const hasPicture = Boolean(media.width);
+    const plays = hasPicture || kind === "sound";
+    const badge = duration ? lengthInWords(duration) : capitalized(kind ?? "");
+    const inset = () => addLayer(layerOf(media));
     const element = tile(
         name,
         "ready",
-        size || kind === "sound" ? canvas : icon(kind === "effect" ? "effects" : "title"),
-        make(
-            "span",
-            { class: "badge" },
-            duration ? lengthInWords(duration) : capitalized(kind ?? ""),
-        ),
+        plays ? canvas : icon(kind === "effect" ? "effects" : "title"),
+        make("span", { class: "badge" }, badge),
         make(
             "div",
             { class: "tools" },
             kind !== "font" && iconButton("plus", `Add ${name} to the film`, () => addMedia(media)),
-            size && iconButton("layers", `Add ${name} as a layer`, () => addLayer(layerOf(media))),
+            hasPicture && iconButton("layers", `Add ${name} as a layer`, inset),
             iconButton("trash", `Remove ${name}`, () => forget(media)),
         ),
     );
-    element.draggable = Boolean(size) || kind === "sound";
+    element.draggable = plays;
     element.addEventListener("dragstart", (event) =>
         event.dataTransfer?.setData(mediaType, media.id),
     );
     return element;
 }
 
-/** @param {File} file */
-function importFile(file) {
-    const stop = new AbortController();
-    const bar = make("progress", { value: 0, "aria-label": `Import of ${file.name}` });
-    const cancel = iconButton("close", `Cancel ${file.name}`, () => {
-        stop.abort();
-        element.remove();
-    });
-    const element = tile(file.name, "loading", bar, make("div", { class: "tools" }, cancel));
-    find("uploads").append(element);
-    const send = async () => {
-        const url = address(`${projectPath}/media`, { name: file.name });
-        const media = await upload(url, file, stop.signal, (share) =>
-            share < 1 ? (bar.value = share) : bar.removeAttribute("value"),
-        );
-        update({ media: [...state.media.filter(({ id }) => id !== media.id), media] });
-        if (media.error) notify(`${file.name}: ${media.error.message}`, { isError: true });
-        if (media.kind !== "effect") addMedia(media);
-        element.remove();
-    };
-    queue = queue
-        .then(() => (stop.signal.aborted ? undefined : send()))
-        .catch((error) => {
-            if (!(error instanceof Refusal)) return reportError(error);
-            const failed = failedTile(file.name, error.message, () => failed.remove());
-            element.replaceWith(failed);
-        });
-}
-
-/** @param {Iterable<File>} files */
-function importFiles(files) {
-    update({ panel: "media" });
-    for (const file of files) importFile(file);
-}
-
-function acceptDrops() {
-    const hasFiles = (/** @type {DragEvent} */ event) =>
-        event.dataTransfer?.types.includes("Files");
-    const zone = find("drop-zone");
-    addEventListener("dragenter", (event) => hasFiles(event) && (zone.hidden = false));
-    zone.addEventListener("dragleave", () => (zone.hidden = true));
-    addEventListener("dragover", (event) => hasFiles(event) && event.preventDefault());
-    addEventListener("drop", (event) => {
-        if (!hasFiles(event)) return;
-        event.preventDefault();
-        zone.hidden = true;
-        importFiles(event.dataTransfer?.files ?? []);
-    });
-}
-
 export function startMedia() {
-    const input = find("files", HTMLInputElement);
-    input.addEventListener("change", () => {
-        importFiles([...(input.files ?? [])]);
-        input.value = "";
-    });
-    acceptDrops();
-    /** @type {WeakMap<Media, HTMLElement>} */
-    const tiles = new WeakMap();
+    /** @type {Map<string, HTMLElement>} A tile is kept for as long as its file is the same. */
+    let tiles = new Map();
     watch(["media"], () => {
-        for (const media of state.media) tiles.set(media, tiles.get(media) ?? mediaTile(media));
-        fill(find("bin"), ...state.media.map((media) => tiles.get(media)));
+        const keyed = state.media.map((media) => ({ media, key: JSON.stringify(media) }));
+        tiles = new Map(keyed.map(({ media, key }) => [key, tiles.get(key) ?? mediaTile(media)]));
+        fill(find("bin"), ...tiles.values());
     });
-    artwork.addEventListener("load", () => inSight.forEach((repaint) => repaint()));
-    guardLeaving(() => Boolean(find("uploads").querySelector("progress")));
+    artwork.addEventListener("load", paintTiles);
 }

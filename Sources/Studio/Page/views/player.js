@@ -1,17 +1,7 @@
 import { seconds, timecode } from "../model/time.js";
 import { describe } from "../session/playback.js";
 import { state, watch } from "../session/store.js";
-import { drag, fill, find, icon, make, pen } from "../ui/dom.js";
-
-/**
- * @param {HTMLCanvasElement} canvas
- * @param {ImageBitmap} bitmap
- */
-export function paint(canvas, bitmap) {
-    if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
-    if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
-    pen(canvas).drawImage(bitmap, 0, 0);
-}
+import { drag, fill, find, icon, make, paint } from "../ui/dom.js";
 
 function showPicture() {
     const canvas = find("picture", HTMLCanvasElement);
@@ -40,9 +30,9 @@ function showStatus() {
 }
 
 function showShape() {
-    const { size, fps } = state.film;
-    find("screen").style.setProperty("--shape", String(size[0] / size[1]));
-    find("format").textContent = `${size.join(" × ")} · ${Number(seconds(fps).toFixed(2))} fps`;
+    const { width, height, fps } = state.film;
+    find("screen").style.setProperty("--shape", String(width / height));
+    find("format").textContent = `${width} × ${height} · ${Number(seconds(fps).toFixed(2))} fps`;
 }
 
 function startSplit() {

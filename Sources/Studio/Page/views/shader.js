@@ -4,10 +4,11 @@ import { addEffect, loadEffects, setTransition } from "../session/actions.js";
 import { call, request } from "../session/api.js";
 import { seek, showFilm, trialSpan } from "../session/playback.js";
 import { state, update, watch } from "../session/store.js";
-import { ask, notify } from "../ui/dialogs.js";
-import { capitalized, fill, find, guardLeaving, icon, make, whenQuiet } from "../ui/dom.js";
+import { agrees, notify } from "../ui/dialogs.js";
+import { fill, find, guardLeaving, icon, make, whenQuiet } from "../ui/dom.js";
+import { capitalized } from "../ui/words.js";
 import { control } from "./control.js";
-import { offered } from "./settings.js";
+import { offered } from "./fields.js";
 
 const starters = {
     color: "Colour effect",
@@ -82,14 +83,9 @@ function showError(error) {
     errorWidget?.clear();
     editor?.eachLine((line) => void editor?.removeLineClass(line, "background", "faulty"));
     const line = Number(error?.place);
-    const words = error
-        ? `${line ? `Line ${line}: ` : ""}${capitalized(error.message)}`
-        : "Compiled";
-    fill(
-        find("shader-status"),
-        icon(error ? "warning" : "check"),
-        make("span", { title: words }, words),
-    );
+    const words = (line ? `Line ${line}: ` : "") + capitalized(error?.message ?? "Compiled");
+    const label = make("span", { title: words }, words);
+    fill(find("shader-status"), icon(error ? "warning" : "check"), label);
     find("shader-status").classList.toggle("error", Boolean(error));
     find("shader-save").toggleAttribute("disabled", Boolean(error));
     if (!error || !editor || !line) return;
@@ -99,11 +95,8 @@ function showError(error) {
 }
 
 function tryOut() {
-    const isShown = state.panel === "shader";
-    update({
-        trial:
-            isShown && compiled ? { name: compiled.name, kind: compiled.kind, params } : undefined,
-    });
+    const shown = state.panel === "shader" ? compiled : undefined;
+    update({ trial: shown && { name: shown.name, kind: shown.kind, params } });
 }
 
 /** @param {EffectInfo} effect */
@@ -157,17 +150,9 @@ async function save(event) {
     const consequence = known?.file
         ? "Your earlier version is lost, and every film that uses it changes."
         : "Yours then stands in for the built-in one, in every film that uses it.";
-    if (
-        known &&
-        (await ask(`Replace “${name}”?`, consequence, ["Cancel", "Replace"])) !== "Replace"
-    )
-        return;
-    const saved = await call(
-        "PUT",
-        `effects/${encodeURIComponent(name)}`,
-        { replace: Boolean(known) },
-        text,
-    );
+    if (known && !(await agrees(`Replace “${name}”?`, consequence, "Replace"))) return;
+    const path = `effects/${encodeURIComponent(name)}`;
+    const saved = await call("PUT", path, { replace: Boolean(known) }, text);
     savedText = text;
     await loadEffects();
     showFilm();
@@ -175,7 +160,7 @@ async function save(event) {
         const span = trialSpan();
         update({ panel: "effects" });
         if (saved.kind !== "transition") addEffect({ name, params });
-        else if (span) setTransition(span, name);
+        else if (span) setTransition(span, { name, params });
     };
     notify(`“${name}” is now among your effects.`, { label: "Use it here", action });
 }
@@ -207,11 +192,7 @@ async function choose() {
     const choice = menu.value;
     menu.value = "";
     const warning = "The shader in the editor has changes that are not saved.";
-    if (
-        isUnsaved() &&
-        (await ask("Discard your changes?", warning, ["Cancel", "Discard"])) !== "Discard"
-    )
-        return;
+    if (isUnsaved() && !(await agrees("Discard your changes?", warning, "Discard"))) return;
     await open(choice);
 }
 

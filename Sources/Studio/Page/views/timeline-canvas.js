@@ -1,8 +1,8 @@
 // What is drawn under the timeline's elements: the ruler, the lanes, thumbnails and waveforms.
-import { channelsOf, hexOf } from "../model/keyframes.js";
+import { channelsOf, hexOf } from "../model/color.js";
 import { laneOf, sourceTime } from "../model/layout.js";
 import { clock, frames, seconds, timecode } from "../model/time.js";
-import { drawThumbnail, drawWave, stripOf, waveOf } from "../session/artwork.js";
+import { aspectOf, drawThumbnail, drawWave, stripOf, waveOf } from "../session/artwork.js";
 import { state } from "../session/store.js";
 import { find, pen } from "../ui/dom.js";
 
@@ -31,11 +31,8 @@ function prepare(id, { x, width, height }) {
 
 /** @param {Box} view */
 export function paintRuler(view) {
-    const [context, { zoom }, { fps }] = [
-        prepare("ticks", { ...view, height: 24 }),
-        state,
-        state.layout,
-    ];
+    const context = prepare("ticks", { ...view, height: 24 });
+    const [{ zoom }, { fps }] = [state, state.layout];
     const steps = [1 / fps, 5 / fps, 1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 7200];
     const step = steps.find((length) => length * zoom >= 70) ?? 14_400;
     const parts = step < 1 ? Math.round(step * fps) : step === 2 || step >= 60 ? 4 : 5;
@@ -64,10 +61,10 @@ function paintMedia(context, { span, origin, x, y, width, height }, view) {
         sourceTime(span, ((column - origin) / state.zoom) * fps, fps);
     const [from, to] = [Math.max(x, view.x), Math.min(x + width, view.x + view.width)];
     const sounds = media.sound && clip.audio !== false && lane !== "layers";
-    const tall = lane === "music" || !media.size ? 0 : height - (sounds ? waveHeight : 0);
+    const tall = lane === "music" || !media.width ? 0 : height - (sounds ? waveHeight : 0);
     const strip = tall > 0 && stripOf(media);
     if (strip) {
-        const wide = Math.round((tall * strip.bitmap.width) / strip.count / strip.bitmap.height);
+        const wide = Math.ceil(tall * aspectOf(strip));
         for (let left = from - ((from - x) % wide); left < to; left += wide) {
             const time = timeAt(Math.min(left + wide / 2, x + width));
             drawThumbnail(context, strip, time, { x: left, y, width: wide, height: tall });
@@ -109,8 +106,9 @@ function paintFades(context, { span, x, y, width, height }) {
 export function paintLanes(view, bands, boxes) {
     const context = prepare("strips", view);
     context.fillStyle = "#ffffff06";
-    for (const { top, bottom } of bands)
+    for (const { top, bottom } of bands) {
         context.fillRect(view.x, top, view.width, bottom - top - 4);
+    }
     for (const box of boxes) {
         const { span, x, y, width, height } = box;
         context.save();

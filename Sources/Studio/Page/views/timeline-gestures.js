@@ -6,9 +6,8 @@ import { addClip, addLayer, reorder } from "../session/actions.js";
 import { edit, revert, sketch } from "../session/editing.js";
 import { pause, peek, seek } from "../session/playback.js";
 import { select, state, watch } from "../session/store.js";
-import { drag, find } from "../ui/dom.js";
+import { drag, find, paint } from "../ui/dom.js";
 import { mediaType } from "./media.js";
-import { paint } from "./player.js";
 
 /** Pixels within which an edge snaps, and that a press must travel to become a drag. */
 const [reach, slop] = [8, 4];
@@ -212,8 +211,9 @@ function begin(press) {
     if (press.button !== 0 || target.closest("button")) return;
     const { list, index } = /** @type {HTMLElement?} */ (target.closest(".clip"))?.dataset ?? {};
     if (list !== "clips" && list !== "layers") return scrub(press);
+    // This may finish an edit in the inspector, so the layout is read after it.
+    select({ list, index: Number(index) });
     const [span, { edge }] = [state.layout[list][Number(index)], target.dataset];
-    select(span);
     if (edge === "start" || edge === "end") {
         pause();
         return trim(press, span, edge);
@@ -245,7 +245,7 @@ function acceptMedia(mainLane) {
         if (!media) return;
         const { slot, frame } = landing(event);
         showGuide();
-        if (media.size && slot !== undefined) addClip({ source: media.source }, slot);
+        if (media.width && slot !== undefined) addClip({ source: media.source }, slot);
         else addLayer(edits.layerOf(media), frame);
     });
 }

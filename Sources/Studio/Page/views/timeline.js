@@ -7,7 +7,7 @@ import { artwork } from "../session/artwork.js";
 import { seek } from "../session/playback.js";
 import { isSelected, select, state, update, watch } from "../session/store.js";
 import { fill, find, icon, iconButton, make, oncePerPaint } from "../ui/dom.js";
-import { effectTitle } from "./effects.js";
+import { effectTitle } from "../ui/words.js";
 import { paintLanes, paintRuler } from "./timeline-canvas.js";
 import { frameAt, gesture, pixelsPerFrame, startGestures } from "./timeline-gestures.js";
 
@@ -54,14 +54,7 @@ function arrange() {
                 const origin = (span.start + gesture.shift(span)) * scale;
                 const x = origin + (span.overlap / 2) * scale;
                 const width = (span.length - (span.overlap + (next?.overlap ?? 0)) / 2) * scale;
-                boxes.push({
-                    span,
-                    origin,
-                    x,
-                    y,
-                    width: Math.max(width - 2, 1),
-                    height,
-                });
+                boxes.push({ span, origin, x, y, width: Math.max(width - 2, 1), height });
             }
             y += height + gap;
         }
@@ -116,12 +109,8 @@ function reuse(kept, key, facts, create, dress) {
  * @param {import("../session/artwork.js").Box} box
  */
 function position({ style }, { x, y, width, height }) {
-    Object.assign(style, {
-        left: `${x}px`,
-        top: `${y}px`,
-        width: `${width}px`,
-        height: `${height}px`,
-    });
+    [style.left, style.top] = [`${x}px`, `${y}px`];
+    [style.width, style.height] = [`${width}px`, `${height}px`];
 }
 
 /**
@@ -142,21 +131,16 @@ function showClip(kept, box) {
         return element;
     };
     const isLifted = gesture.isLifted(span);
-    reuse(
-        kept,
-        `${list} ${index}`,
-        [place, span.clip, isSelected(span), isLifted],
-        create,
-        (element) => {
-            position(element, box);
-            element.dataset.lane = laneOf(span);
-            element.classList.toggle("lifted", isLifted);
-            element.setAttribute("aria-pressed", String(isSelected(span)));
-            const length = lengthInWords(span.length / state.layout.fps);
-            element.setAttribute("aria-label", `${nameOf(span)}, ${length}`);
-            fill(element, ...clipContent(box));
-        },
-    );
+    const facts = [place, span.clip, isSelected(span), isLifted];
+    reuse(kept, `${list} ${index}`, facts, create, (element) => {
+        position(element, box);
+        element.dataset.lane = laneOf(span);
+        element.classList.toggle("lifted", isLifted);
+        element.setAttribute("aria-pressed", String(isSelected(span)));
+        const length = lengthInWords(span.length / state.layout.fps);
+        element.setAttribute("aria-label", `${nameOf(span)}, ${length}`);
+        fill(element, ...clipContent(box));
+    });
 }
 
 /**
@@ -168,14 +152,15 @@ function showJoint(kept, { span, x, y, height }) {
     const { index, overlap, clip } = span;
     const click = () => {
         const latest = state.layout.clips[index];
-        if (!latest.overlap) return setTransition(latest, "dissolve");
+        if (!latest.overlap) return setTransition(latest, { name: "dissolve" });
         select(latest);
         seek(latest.start + latest.overlap / 2);
     };
     const width = Math.max(overlap * pixelsPerFrame(), 20);
     const place = { x: x - 1 - width / 2, y: y + height - 21, width, height: 18 };
     const create = () => iconButton("transition", "", click);
-    reuse(kept, `joint ${index}`, [place, clip.transition?.name], create, (element) => {
+    const facts = [place, clip.transition?.name, nameOf(span)];
+    reuse(kept, `joint ${index}`, facts, create, (element) => {
         position(element, place);
         element.className = overlap ? "joint set" : "joint";
         element.title = clip.transition ? effectTitle(clip.transition.name) : "Add a transition";
@@ -199,10 +184,7 @@ function windowWidth() {
 function render() {
     const { bands, boxes, height } = arrange();
     const { layout } = state;
-    const end = layout.layers.reduce(
-        (latest, span) => Math.max(latest, endOf(span)),
-        layout.frames,
-    );
+    const end = layout.layers.reduce((last, span) => Math.max(last, endOf(span)), layout.frames);
     const seen = windowWidth();
     // During a drag the sheet only grows, or the window would scroll away under the pointer.
     const least = gesture.isActive ? scroller.scrollLeft + seen : seen;
@@ -223,18 +205,15 @@ function render() {
     showHeaders(bands);
     paintRuler(view);
     const isLifted = (/** @type {Placed} */ box) => Number(gesture.isLifted(box.span));
-    paintLanes(
-        view,
-        bands,
-        near.sort((first, second) => isLifted(first) - isLifted(second)),
-    );
+    near.sort((first, second) => isLifted(first) - isLifted(second));
+    paintLanes(view, bands, near);
     const ends = layout.clips.map((span) => endOf(span) + gesture.shift(span));
     const last = ends.reduce((latest, frame) => Math.max(latest, frame), 0);
     find("beyond").style.left = `${last * pixelsPerFrame()}px`;
     showPlayhead();
 }
 
-export const redraw = oncePerPaint(render);
+const redraw = oncePerPaint(render);
 
 function showPlayhead() {
     find("playhead").style.transform = `translateX(${state.frame * pixelsPerFrame()}px)`;
@@ -298,11 +277,10 @@ export function startTimeline() {
     }).observe(scroller);
     watch(["layout"], () => {
         // A film that has become shorter keeps its scale, so that a trim does not move the rest.
-        if (isAutomatic && !gesture.isActive)
-            update({ zoom: Math.min(automaticZoom(), state.zoom) });
+        if (!isAutomatic || gesture.isActive) return;
+        update({ zoom: Math.min(automaticZoom(), state.zoom) });
     });
     watch(["layout", "selection", "zoom"], redraw);
     watch(["frame"], followPlayhead);
-    const mainLane = () => arrange().bands[2];
-    startGestures(redraw, mainLane);
+    startGestures(redraw, () => arrange().bands[lanes.findIndex(({ id }) => id === "clips")]);
 }

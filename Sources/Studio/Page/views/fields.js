@@ -1,5 +1,5 @@
 // The keys of a clip and of the film that the inspector has controls for.
-import { inWords } from "../ui/dom.js";
+import { inWords } from "../ui/words.js";
 
 /** @typedef {Parameter & {isAnimated?: boolean}} Field A dot in its name leads into an object. */
 
@@ -32,11 +32,15 @@ const color = (name, label, usual) => ({ name, label, type: "vec3", color: true,
 
 const isAnimated = true;
 
+export const easing = words("ease", "Ease", "linear smooth hold");
+
+export const fit = words("fit", "Fit", "contain cover stretch");
+
 /** @type {Field[]} */
 export const picture = [
-    words("fit", "Fit", "contain cover stretch"),
+    fit,
     number("scale", 1, [0, 10], { isAnimated }),
-    { name: "position", type: "vec2", default: [0.5, 0.5], range: [-0.5, 1.5], isAnimated },
+    { name: "position", type: "vec2", default: [0.5, 0.5], range: [-1, 2], isAnimated },
     number("rotation", 0, [-360, 360], { isAnimated, summary: "Degrees clockwise." }),
     number("opacity", 1, [0, 1], { isAnimated }),
 ];
@@ -100,15 +104,28 @@ export function style(size, media) {
     ];
 }
 
+/**
+ * A size as in 1920 × 1080, with its shape if that is a simple one.
+ * @param {string} size
+ */
+function sizeInWords(size) {
+    const [width, height] = size.split("x").map(Number);
+    if (!height) return size;
+    const shape = ["16:9", "9:16", "1:1"].find((name) => {
+        const [across, down] = name.split(":").map(Number);
+        return Math.abs(width / height - across / down) < 0.005;
+    });
+    return `${width} × ${height}${shape ? ` (${shape})` : ""}`;
+}
+
+/** @param {string} [own] The size that the film has. */
+export function filmSize(own) {
+    const usual = ["1280x720", "1920x1080", "3840x2160", "1080x1920", "1080x1080"];
+    const sizes = [...usual, ...(own ? [own] : [])].map((size) => [size, sizeInWords(size)]);
+    return menu("size", "Size", { "": "As the first clip", ...Object.fromEntries(sizes) });
+}
+
 export const film = [
-    menu("size", "Size", {
-        "": "As the first clip",
-        "1280x720": "1280 × 720",
-        "1920x1080": "1920 × 1080",
-        "3840x2160": "3840 × 2160",
-        "1080x1920": "1080 × 1920",
-        "1080x1080": "1080 × 1080",
-    }),
     {
         ...menu("fps", "Frame rate", {
             "": "As the first clip",

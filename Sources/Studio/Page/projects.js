@@ -1,7 +1,8 @@
 // The library: a card for each project.
-import { address, call } from "../session/api.js";
-import { ask, askTitle, notify } from "../ui/dialogs.js";
-import { addIcons, dateInWords, fill, find, icon, iconButton, make } from "../ui/dom.js";
+import { address, call } from "./session/api.js";
+import { agrees, askTitle, notify } from "./ui/dialogs.js";
+import { addIcons, fill, find, icon, iconButton, make } from "./ui/dom.js";
+import { dateInWords } from "./ui/words.js";
 
 /** @param {Project} project */
 const pageOf = ({ id }) => `edit.html?project=${encodeURIComponent(id)}`;
@@ -9,7 +10,7 @@ const pageOf = ({ id }) => `edit.html?project=${encodeURIComponent(id)}`;
 /**
  * @param {string} method
  * @param {string} path
- * @param {import("../session/api.js").Query} [query]
+ * @param {import("./session/api.js").Query} [query]
  */
 async function change(method, path, query) {
     await call(method, `projects/${path}`, query);
@@ -25,12 +26,10 @@ async function rename({ id, title: old }) {
 /** @param {Project} project */
 async function remove({ id, title }) {
     const note = "It can be restored for 30 days. The files that you imported stay where they are.";
-    if ((await ask(`Delete “${title}”?`, note, ["Cancel", "Delete"])) !== "Delete") return;
+    if (!(await agrees(`Delete “${title}”?`, note, "Delete"))) return;
     await change("DELETE", id);
-    notify(`“${title}” is deleted.`, {
-        label: "Undo",
-        action: () => change("POST", `${id}/restore`),
-    });
+    const action = () => change("POST", `${id}/restore`);
+    notify(`“${title}” is deleted.`, { label: "Undo", action });
 }
 
 /** @param {Project} project */
@@ -78,7 +77,7 @@ async function createSample() {
     const words = button.textContent;
     [button.disabled, button.textContent] = [true, "Drawing its pictures…"];
     try {
-        location.assign(pageOf(await call("POST", "sample")));
+        location.assign(pageOf(await call("POST", "projects", { sample: true })));
     } finally {
         [button.disabled, button.textContent] = [false, words];
     }

@@ -17,9 +17,9 @@ function startTitle() {
     });
     input.addEventListener("change", async () => {
         try {
-            const { title } = await call("PATCH", projectPath, { title: input.value });
+            const { title, modified } = await call("PATCH", projectPath, { title: input.value });
             // The revision that comes with it could hide another tab's edit.
-            update({ project: { ...state.project, title } });
+            update({ project: { ...state.project, title, modified } });
         } finally {
             input.value = state.project.title;
         }
@@ -52,7 +52,7 @@ function startDivider() {
     );
 }
 
-export function startFrame() {
+export function startShell() {
     startTitle();
     startTabs();
     startDivider();

@@ -1,0 +1,28 @@
+import FoundationEssentials
+
+// What `halation project --json` prints, and what the studio's API answers.
+
+extension ProjectSummary: JSONWritable {
+    package var json: JSON {
+        JSON([
+            "id": id, "title": title, "created": created, "modified": modified,
+            "deleted": deleted?.json ?? .null, "revision": revision, "clips": clipCount,
+        ])
+    }
+}
+
+extension ProjectMedia: JSONWritable {
+    package var json: JSON {
+        JSON([
+            "id": id, "name": name, "state": state.name, "error": failure?.json ?? .null,
+            "path": url?.path.json ?? .null, "linked": isLinked, "missing": isMissing,
+            "kind": kind?.name.json ?? .null, "duration": duration?.seconds.json ?? .null,
+            "width": size?.width.json ?? .null, "height": size?.height.json ?? .null,
+            "sound": hasSound, "bytes": byteCount,
+        ])
+    }
+}
+
+extension Date: JSONWritable {
+    package var json: JSON { ISO8601Format().json }
+}

@@ -1,0 +1,60 @@
+import FoundationEssentials
+import Halation
+import HalationProjects
+
+extension Studio {
+    /// What a timeline calls a medium's file.
+    func source(of medium: ProjectMedia) -> String? {
+        medium.url.map { String($0.path.trimmingPrefix(library.folder.path + "/")) }
+    }
+
+    func json(_ medium: ProjectMedia) -> JSON {
+        medium.json + JSON(["source": source(of: medium)?.json ?? .null])
+    }
+
+    func upload(_ request: Request, into id: Project.ID) async throws -> Response {
+        let disk = try FileManager.default.attributesOfFileSystem(forPath: library.folder.path)
+        let room = (disk[.systemFreeSize] as? UInt64).map(Int.init(clamping:)) ?? .max
+        try request.checkLength(atMost: room, "the library's disk has only \(room >> 20) MiB free")
+        let medium = try await library.importMedia(
+            named: request.value("name"), into: id, appending: false, from: request.nextBytes)
+        return Response(json(medium))
+    }
+
+    func removeMedia(_ name: ProjectMedia.ID, from id: Project.ID) async throws -> Response {
+        let medium = try await medium(name, in: id)
+        try await library.removeMedia(medium.id, from: id)
+        return Response(json(medium))
+    }
+
+    func thumbnails(of name: ProjectMedia.ID, in id: Project.ID) async throws -> Response {
+        let strip = try await engine.thumbnails(of: file(of: name, in: id))
+        let layout = [
+            "Halation-Count": "\(strip.count)", "Halation-Interval": "\(strip.interval.seconds)",
+        ]
+        return Response(jpeg: strip.jpeg, headers: layout)
+    }
+
+    func waveform(of name: ProjectMedia.ID, in id: Project.ID) async throws -> Response {
+        let wave = try await engine.waveform(of: file(of: name, in: id))
+        let peaks = wave.peaks.map { UInt8(exactly: ($0 * 255).rounded(.up)) ?? .max }
+        return Response(
+            .bytes(peaks), type: "application/octet-stream",
+            headers: ["Halation-Rate": "\(wave.peaksPerSecond)"])
+    }
+
+    private func medium(_ name: ProjectMedia.ID, in id: Project.ID) async throws -> ProjectMedia {
+        guard let medium = try await library.media(of: id).first(where: { $0.id == name }) else {
+            throw HalationError(.notFound, "the project has no file with the id \(name.quoted)")
+        }
+        return medium
+    }
+
+    private func file(of name: ProjectMedia.ID, in id: Project.ID) async throws -> URL {
+        let medium = try await medium(name, in: id)
+        guard let url = medium.url else {
+            throw HalationError(.notFound, "it has not been imported", file: medium.name)
+        }
+        return url
+    }
+}
