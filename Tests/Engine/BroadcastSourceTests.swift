@@ -40,6 +40,17 @@ struct BroadcastSourceTests {
         #expect(wrong.map(\.element) == [])
     }
 
+    @Test("Interlaced video that must be repacked for the filter keeps its colours")
+    func interlacedAndPacked() async throws {
+        try workspace.ffmpeg(
+            "-f lavfi -i color=s=64x64:d=0.12,format=yuv422p,lutyuv=90:100:180,setfield=tff",
+            "-pix_fmt uyvy422 -field_order tt -c:v rawvideo",
+            "-colorspace bt709 -color_primaries bt709 -color_trc bt709 in.mov")
+        try await workspace.export(
+            Timeline(clips: [Clip(source: workspace["in.mov"])]), to: "out.y4m")
+        #expect(try Set(workspace.pixels("out.y4m", as: "yuv420p")) == [90, 100, 180])
+    }
+
     /// Three recordings of two seconds in one file. Each has a tone in its second half.
     private func join(startingAt starts: [Int], options: String = "") throws -> URL {
         let parts = try starts.enumerated().map { index, start in

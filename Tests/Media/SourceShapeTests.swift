@@ -74,6 +74,18 @@ struct SourceShapeTests {
         #expect(distance(try workspace.pixels("out.y4m", as: "yuv420p"), expected) <= 1)
     }
 
+    @Test("Columns that a stream crops at the left are left out", arguments: TestDevice.all)
+    func croppedAtLeft(device: TestDevice) async throws {
+        try workspace.ffmpeg(
+            "-f lavfi -i color=s=128x32:d=0.04,format=yuv420p,geq=40+X:128:128 -c:v libx264 -qp 0",
+            "-colorspace bt709 -bsf:v h264_metadata=crop_left=6 in.h264")
+        let clip = Clip(source: workspace["in.h264"], effects: [Effect("invert")])
+        try await workspace.export(Timeline(clips: [clip]), to: "out.y4m", on: device)
+        let row = (6..<128).map { 16 + 235 - (40 + $0) }
+        let luma = try workspace.pixels("out.y4m", as: "yuv420p").dropLast(122 * 16)
+        #expect(distance(Array(luma), Array(repeatElement(row, count: 32).joined())) <= 1)
+    }
+
     @Test("A stream whose size and format change keeps its frames, each fitted to the film")
     func changes() async throws {
         let forms = ["scale=64:64", "scale=128:128,format=yuv444p10le", "scale=32:32,format=gray"]

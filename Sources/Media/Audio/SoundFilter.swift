@@ -7,20 +7,15 @@ final class SoundFilter {
     private var sampleCount = 0
 
     init(_ filters: String) throws {
-        LibavLog.install()
+        let model = try CodecFrame(sound: [[Sound.Sample]](), as: AV_SAMPLE_FMT_FLT, start: 0)
         graph = try FilterGraph(
-            "\(filters),aformat=flt", for: Self.emptyFrame(), timeBase: Rational(1, Sound.rate))
+            "\(filters),aformat=flt", for: model, timeBase: Rational(1, Sound.rate))
     }
 
     /// Takes more samples, or nil after the last, and returns the frames that this completes.
     func filter(_ samples: [Sound.Sample]?) throws -> [CodecFrame] {
         guard let samples else { return try graph.filter(nil) }
-        let frame = try Self.emptyFrame()
-        frame.handle.pointee.nb_samples = Int32(samples.count)
-        frame.handle.pointee.pts = Int64(sampleCount)
-        try av_frame_get_buffer(frame.handle, 0).check(.outOfMemory, "make a frame")
-        UnsafeMutableRawPointer(try allocated(frame.handle.pointee.data.0))
-            .initializeMemory(as: Sound.Sample.self, from: samples, count: samples.count)
+        let frame = try CodecFrame(sound: [samples], as: AV_SAMPLE_FMT_FLT, start: sampleCount)
         sampleCount += samples.count
         return try graph.filter(frame)
     }
@@ -33,13 +28,5 @@ final class SoundFilter {
             UnsafeBufferPointer(
                 start: start?.assumingMemoryBound(to: Sound.Sample.self),
                 count: Int(frame.handle.pointee.nb_samples)))
-    }
-
-    private static func emptyFrame() throws -> CodecFrame {
-        let frame = try CodecFrame()
-        frame.handle.pointee.format = AV_SAMPLE_FMT_FLT.rawValue
-        frame.handle.pointee.sample_rate = Int32(Sound.rate)
-        av_channel_layout_default(&frame.handle.pointee.ch_layout, 2)
-        return frame
     }
 }

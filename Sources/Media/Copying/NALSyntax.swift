@@ -128,7 +128,3 @@ package struct NALSyntax {
         return try self.packet(of: units, frame: packet.frame, isKey: true)
     }
 }
-
-extension AVCodecParameters {
-    var header: [UInt8] { Array(UnsafeBufferPointer(start: extradata, count: Int(extradata_size))) }
-}

@@ -14,18 +14,13 @@ final class Decoder {
     init(_ stream: MediaStream, threads: Int, device: VAAPIDevice? = nil) throws {
         isOnDevice = device != nil
         // Only libavcodec's own decoders, which bear their codec's name, drive hardware.
-        let found =
+        let kind =
             isOnDevice ? avcodec_find_decoder_by_name(stream.codecName) : Self.kind(for: stream)
-        guard let kind = found else {
-            throw HalationError(
-                .unsupportedMedia, "this build of libav cannot decode \(stream.codecName)")
-        }
-        codec = try Codec(kind)
+        codec = try Codec(kind, decoding: stream)
         timeBase = stream.timeBase
-        try avcodec_parameters_to_context(codec.handle, stream.handle.pointee.codecpar)
-            .check(.unsupportedMedia, "decode \(stream.codecName)")
-        codec.handle.pointee.pkt_timebase = timeBase
         codec.handle.pointee.thread_count = Int32(threads)
+        // Otherwise it leaves in columns that the stream crops at the left, to keep rows aligned.
+        codec.handle.pointee.flags |= AV_CODEC_FLAG_UNALIGNED
         // Decoders count the padding of their rows against this.
         codec.handle.pointee.max_pixels = Int64(Limits.picturePixels + 64 * Limits.pictureSide)
         if let device {

@@ -30,20 +30,26 @@ final class Demuxer {
         "ogg", "rm", "truehd", "vc1", "w64", "wav", "wtv", "wv", "yuv4mpegpipe",
     ]
 
-    /// Without `joinsSplices`, a transport stream's timestamps are given as they are.
-    init(_ file: InputFile, joinsSplices: Bool = true) throws {
-        LibavLog.install()
-        input = try FileInput(file)
-        let format = try Self.format(of: input, byteCount: file.byteCount)
+    /// Reads the header of a file whose format is known.
+    init(_ input: FileInput, as format: UnsafePointer<AVInputFormat>, called name: String) throws {
+        self.input = input
         container = Self.name(of: format)
         hasTimestamps = format.pointee.flags & AVFMT_NOTIMESTAMPS == 0
         var context = avformat_alloc_context()
         let fresh = try allocated(context)
         fresh.pointee.pb = input.handle
         av_opt_set(fresh, "protocol_whitelist", "none", 0)
-        let (status, complaint) = LibavLog.listen { avformat_open_input(&context, "", format, nil) }
-        try status.check(.unsupportedMedia, "read it as \(container)", detail: complaint)
+        try attempt(.unsupportedMedia, "read it as \(name)") {
+            avformat_open_input(&context, "", format, nil)
+        }
         handle = try allocated(context)
+    }
+
+    /// Without `joinsSplices`, a transport stream's timestamps are given as they are.
+    convenience init(_ file: InputFile, joinsSplices: Bool = true) throws {
+        let input = try FileInput(file)
+        let format = try Self.format(of: input, byteCount: file.byteCount)
+        try self.init(input, as: format, called: Self.name(of: format))
         // These say in their headers all that decoders need, and finding out more decodes frames.
         if !["mov", "matroska", "yuv4mpegpipe"].contains(container), !isImage {
             let (_, complaint) = LibavLog.listen { avformat_find_stream_info(handle, nil) }
@@ -89,7 +95,13 @@ final class Demuxer {
             .map { MediaStream(handle: $0, owner: self) }
     }
 
-    var isImage: Bool { container.hasSuffix("_pipe") }
+    /// Whether it holds one picture. HEIF keeps a photograph in the same boxes as a film.
+    var isImage: Bool {
+        let brand = container == "mov" ? tag("major_brand") : nil
+        return container.hasSuffix("_pipe") || ["avif", "heic", "heix", "mif1"].contains(brand)
+    }
+
+    var isTiled: Bool { halation_is_tiled(handle) != 0 }
 
     /// Whether it is several recordings in one, whose sound may overlap a little at the joins.
     var isSpliced: Bool { splices != nil }

@@ -67,6 +67,7 @@ final class FileInput {
     private static let bufferSize = 1 << 15
 
     init(_ file: InputFile) throws {
+        LibavLog.install()
         cursor = Cursor(file)
         let buffer = try allocated(av_malloc(Self.bufferSize)).assumingMemoryBound(to: UInt8.self)
         handle = try allocated(

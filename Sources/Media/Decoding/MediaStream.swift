@@ -78,3 +78,8 @@ struct MediaStream {
         return 0
     }
 }
+
+extension AVCodecParameters {
+    /// What the codec needs before its first packet.
+    var header: [UInt8] { Array(UnsafeBufferPointer(start: extradata, count: Int(extradata_size))) }
+}

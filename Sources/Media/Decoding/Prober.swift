@@ -44,6 +44,10 @@ private struct Prober {
     }
 
     func info() throws -> SourceInfo {
+        guard !demuxer.isTiled else {
+            throw HalationError(
+                .unsupportedMedia, "it is a photograph in tiles. Save it as JPEG or PNG first.")
+        }
         var info = SourceInfo(container: demuxer.container)
         info.stamp = stamp
         let sounds = demuxer.streams.filter {
@@ -135,43 +139,6 @@ private struct Prober {
             let message =
                 "it is cut short: it ends at \((end - info.origin).inWords), and should last \(promised.inWords)"
             info.warnings.append(HalationError(.damagedMedia, message, file: file.url.displayPath))
-        }
-    }
-}
-
-extension VideoInfo {
-    /// A display matrix's nine numbers, row by row.
-    private typealias Matrix = (Int32, Int32, Int32, Int32, Int32, Int32, Int32, Int32, Int32)
-
-    fileprivate init(_ first: CodecFrame, in stream: MediaStream) throws {
-        self.init(
-            codec: stream.codecName, pixelFormat: first.pixels.name,
-            format: try first.format(in: stream))
-        streamIndex = stream.index
-        ticksPerSecond = Int(stream.timeBase.den)
-        codedAspect = first.pixelAspect
-        pixelAspect = stream.handle.pointee.sample_aspect_ratio.asPixelAspect ?? codedAspect ?? 1
-        // A video's turn is in its container, and a photograph's in its EXIF data.
-        if let turn: Matrix = stream.sideData(AV_PKT_DATA_DISPLAYMATRIX)
-            ?? first.sideData(AV_FRAME_DATA_DISPLAYMATRIX)
-        {
-            orientation = Orientation(
-                a: Int(turn.0), b: Int(turn.1), c: Int(turn.3), d: Int(turn.4))
-        }
-        let content: AVContentLightMetadata? =
-            first.sideData(AV_FRAME_DATA_CONTENT_LIGHT_LEVEL)
-            ?? stream.sideData(AV_PKT_DATA_CONTENT_LIGHT_LEVEL)
-        let display: AVMasteringDisplayMetadata? =
-            first.sideData(AV_FRAME_DATA_MASTERING_DISPLAY_METADATA)
-            ?? stream.sideData(AV_PKT_DATA_MASTERING_DISPLAY_METADATA)
-        let peaks = [
-            content.map { Double($0.MaxCLL) },
-            display.flatMap { Rational($0.max_luminance)?.doubleValue },
-        ]
-        if format.color.transfer == .pq,
-            let peak = peaks.compactMap(\.self).first(where: (100...10_000).contains)
-        {
-            format.color.peak = peak
         }
     }
 }

@@ -206,19 +206,6 @@ final class StreamReader {
     }
 }
 
-extension CodecFrame {
-    /// The format that a decoded picture has once the renderers can read it.
-    func format(in stream: MediaStream) throws -> FrameFormat {
-        guard let nearest = (surfacePixels ?? pixels).nearest else {
-            throw HalationError(
-                .unsupportedMedia, "its pictures are in \(pixels.name), which Halation cannot read")
-        }
-        try Limits.check(size)
-        return ColorTags(handle.pointee, container: stream.parameters).format(
-            size: size, pixels: nearest)
-    }
-}
-
 extension HalationError {
     static func damage(to part: String, at time: Time, in url: URL) -> HalationError {
         HalationError(

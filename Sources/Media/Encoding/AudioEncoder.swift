@@ -8,21 +8,12 @@ package final class AudioEncoder: @unchecked Sendable {
     private var sampleCount = 0
 
     package init(_ choice: AudioCodec, container: Container) throws {
-        guard let kind = avcodec_find_encoder_by_name(choice.encoder) else {
-            throw HalationError(
-                .encoderUnavailable,
-                "this build of libavcodec lacks \(choice.encoder), which \(choice) needs")
-        }
-        codec = try Codec(kind)
-        let context = codec.handle
-        context.pointee.sample_rate = Int32(Sound.rate)
-        context.pointee.time_base = AVRational(num: 1, den: Int32(Sound.rate))
-        context.pointee.sample_fmt =
-            choice == .aac
-            ? AV_SAMPLE_FMT_FLTP : choice == .opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_S16
-        context.pointee.bit_rate = Int64(choice.bitrate)
-        av_channel_layout_default(&context.pointee.ch_layout, 2)
-        if container.hasGlobalHeader { context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER }
+        codec = try Codec(encoder: choice.encoder)
+        codec.takeSound(
+            in: choice == .aac
+                ? AV_SAMPLE_FMT_FLTP : choice == .opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_S16)
+        codec.handle.pointee.bit_rate = Int64(choice.bitrate)
+        if container.hasGlobalHeader { codec.useGlobalHeader() }
         // At this bit rate the fast search sounds as good as the default one, at a third of the cost.
         if choice == .aac { try codec.set("aac_coder", to: "fast") }
         try codec.open(orFailWith: .encoderUnavailable)
@@ -49,24 +40,8 @@ package final class AudioEncoder: @unchecked Sendable {
     }
 
     private func frame(of samples: ArraySlice<Sound.Sample>) throws -> CodecFrame {
-        let frame = try CodecFrame()
-        let format = codec.handle.pointee.sample_fmt
-        frame.handle.pointee.format = format.rawValue
-        frame.handle.pointee.nb_samples = Int32(samples.count)
-        frame.handle.pointee.sample_rate = Int32(Sound.rate)
-        frame.handle.pointee.pts = Int64(sampleCount)
-        av_channel_layout_default(&frame.handle.pointee.ch_layout, 2)
-        try av_frame_get_buffer(frame.handle, 0).check(.outOfMemory, "make a frame")
+        let (format, start) = (codec.handle.pointee.sample_fmt, sampleCount)
         sampleCount += samples.count
-
-        func fill<Value>(_ plane: Int, with values: [Value]) throws {
-            let target = UnsafeMutableRawPointer(
-                try allocated(frame.handle.pointee.extended_data[plane]))
-            values.withUnsafeBytes(
-                UnsafeMutableRawBufferPointer(
-                    start: target, count: values.count * MemoryLayout<Value>.stride
-                ).copyMemory)
-        }
         // A damaged source can decode to values that are no numbers, which encoders refuse.
         let sound = samples.map {
             $0.replacing(with: 0, where: $0 .!= $0).clamped(lowerBound: -.one, upperBound: .one)
@@ -74,17 +49,15 @@ package final class AudioEncoder: @unchecked Sendable {
         switch format {
         case AV_SAMPLE_FMT_FLTP:
             // A key path into a vector is followed anew for each sample, which doubles the time.
-            try fill(0, with: sound.map { $0.x })
-            try fill(1, with: sound.map { $0.y })
+            let sides = [sound.map { $0.x }, sound.map { $0.y }]
+            return try CodecFrame(sound: sides, as: format, start: start)
         case AV_SAMPLE_FMT_FLT:
-            try fill(0, with: sound)
+            return try CodecFrame(sound: [sound], as: format, start: start)
         default:
-            try fill(
-                0,
-                with: sound.map {
-                    SIMD2<Int16>(clamping: SIMD2<Int32>($0 * 32_768, rounding: .toNearestOrEven))
-                })
+            let whole = sound.map {
+                SIMD2<Int16>(clamping: SIMD2<Int32>($0 * 32_768, rounding: .toNearestOrEven))
+            }
+            return try CodecFrame(sound: [whole], as: format, start: start)
         }
-        return frame
     }
 }

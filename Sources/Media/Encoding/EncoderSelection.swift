@@ -47,7 +47,7 @@ package struct EncoderSelection {
 
     private func best() throws -> Outcome {
         var faults: [String] = []
-        func attempt(_ open: () throws -> VideoEncoder) throws -> VideoEncoder? {
+        func tryOut(_ open: () throws -> VideoEncoder) throws -> VideoEncoder? {
             do {
                 return try open()
             } catch let error as HalationError {
@@ -55,10 +55,10 @@ package struct EncoderSelection {
                 return nil
             }
         }
-        if !nodes.isEmpty, let encoder = try attempt({ try vaapi(hardware("vaapi")) }) {
+        if !nodes.isEmpty, let encoder = try tryOut({ try vaapi(hardware("vaapi")) }) {
             return (encoder, nil)
         }
-        if NVENC.hasDevice, let encoder = try attempt({ try trial.pass(hardware("nvenc")) }) {
+        if NVENC.hasDevice, let encoder = try tryOut({ try trial.pass(hardware("nvenc")) }) {
             return (encoder, nil)
         }
         guard faults.isEmpty else { return try fallBack(after: faults.joined(separator: "; ")) }

@@ -94,21 +94,17 @@ package final class VideoEncoder: @unchecked Sendable {
     }
 
     private func describe(_ target: VideoTarget, threads: Int) {
+        codec.takePictures(in: format, rate: target.fps, tick: 1 / target.fps)
         let context = codec.handle
-        context.pointee.width = Int32(format.size.width)
-        context.pointee.height = Int32(format.size.height)
         context.pointee.pix_fmt = palette == nil ? pixels : AV_PIX_FMT_PAL8
         context.pointee.sample_aspect_ratio = AVRational(num: 1, den: 1)
         context.pointee.field_order = AV_FIELD_PROGRESSIVE
-        context.pointee.framerate = target.fps.libav
-        context.pointee.time_base = (1 / target.fps).libav
         // x264 keeps its cores full only with half as many threads again, which is its own default.
         context.pointee.thread_count = Int32(
             codec.name == "libx264" ? threads * 3 / 2 : min(threads, 16))
         if target.container.hasGlobalHeader, headers?.findsParameterSets != true {
-            context.pointee.flags |= AV_CODEC_FLAG_GLOBAL_HEADER
+            codec.useGlobalHeader()
         }
-        tags.apply(to: codec)
     }
 
     /// Whether it must be shown all the frames before it encodes the first.
@@ -133,7 +129,7 @@ package final class VideoEncoder: @unchecked Sendable {
         // Some encoders crash if they are drained without having had a frame.
         guard frameCount > 0 else { return [] }
         let packets = try (palette?.map(nil) ?? []).flatMap { try send($0) } + send(nil)
-        return packets + [gifClock?.finish(frameCount: frameCount)].compactMap { $0 ?? nil }
+        return packets + [gifClock?.finish(frameCount: frameCount)].compactMap(\.self)
     }
 
     /// A frame in the layout that the encoder takes.

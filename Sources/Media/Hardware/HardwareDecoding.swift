@@ -80,3 +80,14 @@ extension CodecFrame {
         return frame
     }
 }
+
+extension DecodingSettings {
+    /// What may decode. Hardware should give the frames that software does, but drivers have faults.
+    package var identity: String {
+        let drivers = hardware?.drivers ?? []
+        guard !drivers.isEmpty || hardware?.isRequired == true else {
+            return DecoderChoice.software.name
+        }
+        return "VA-API (\(drivers.joined(separator: ", ")))"
+    }
+}

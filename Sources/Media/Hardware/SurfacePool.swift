@@ -14,19 +14,17 @@ final class SurfacePool {
         frames.pointee.sw_format = encoder.handle.pointee.pix_fmt
         frames.pointee.width = encoder.handle.pointee.width
         frames.pointee.height = encoder.handle.pointee.height
-        let (status, complaint) = LibavLog.listen { av_hwframe_ctx_init(context.handle) }
-        try status.check(.encoderUnavailable, "make surfaces", detail: complaint)
+        try attempt(.encoderUnavailable, "make surfaces") { av_hwframe_ctx_init(context.handle) }
         encoder.handle.pointee.pix_fmt = AV_PIX_FMT_VAAPI
         encoder.handle.pointee.hw_frames_ctx = try context.newReference()
     }
 
     func upload(_ picture: CodecFrame) throws -> CodecFrame {
         let surface = try CodecFrame()
-        let (status, complaint) = LibavLog.listen {
+        try attempt(.encoderFailed, "upload a frame") {
             let status = av_hwframe_get_buffer(context.handle, surface.handle, 0)
             return status < 0 ? status : av_hwframe_transfer_data(surface.handle, picture.handle, 0)
         }
-        try status.check(.encoderFailed, "upload a frame", detail: complaint)
         surface.handle.pointee.pts = picture.handle.pointee.pts
         return surface
     }

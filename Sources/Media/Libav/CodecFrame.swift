@@ -40,6 +40,24 @@ final class CodecFrame {
         _ = try allocated(handle.pointee.buf.0)
     }
 
+    /// Sound at the mix's rate from sample `start` on, with the values of each plane.
+    convenience init<Value: BitwiseCopyable>(
+        sound planes: [[Value]], as format: AVSampleFormat, start: Int
+    ) throws {
+        try self.init()
+        handle.pointee.format = format.rawValue
+        handle.pointee.sample_rate = Int32(Sound.rate)
+        handle.pointee.pts = Int64(start)
+        av_channel_layout_default(&handle.pointee.ch_layout, 2)
+        guard let count = planes.first?.count, count > 0 else { return }
+        handle.pointee.nb_samples = Int32(count)
+        try av_frame_get_buffer(handle, 0).check(.outOfMemory, "make a frame")
+        for (index, values) in planes.enumerated() {
+            UnsafeMutableRawPointer(try allocated(handle.pointee.extended_data[index]))
+                .initializeMemory(as: Value.self, from: values, count: count)
+        }
+    }
+
     var size: Size { Size(width: Int(handle.pointee.width), height: Int(handle.pointee.height)) }
     var pixels: AVPixelFormat { AVPixelFormat(rawValue: handle.pointee.format) }
     var pixelAspect: Rational? { handle.pointee.sample_aspect_ratio.asPixelAspect }
@@ -83,34 +101,5 @@ final class CodecFrame {
         return try body(
             start.assumingMemoryBound(to: UnsafeMutablePointer<UInt8>?.self),
             strides.assumingMemoryBound(to: Int32.self))
-    }
-}
-
-/// Changes the layout of pictures with libswscale, for the formats that the renderers lack.
-final class PixelConverter {
-    private var scaler: UnsafeMutableRawPointer?
-
-    deinit {
-        halation_free_scaler(scaler)
-    }
-
-    func convert(_ frame: CodecFrame, to pixels: AVPixelFormat) throws -> CodecFrame {
-        let result = try CodecFrame(size: frame.size, pixels: pixels)
-        try halation_convert_frame(&scaler, frame.handle, result.handle)
-            .check(.unsupportedMedia, "convert \(frame.pixels.name) to \(pixels.name)")
-        return result
-    }
-}
-
-extension Frame {
-    /// The samples of an RGB frame, with four bytes to a pixel and no gaps between rows.
-    package func packedRGBA() throws -> [UInt8] {
-        let packed = try PixelConverter().convert(CodecFrame(sharing: self), to: AV_PIX_FMT_RGBA)
-        defer { withExtendedLifetime(packed) {} }
-        let (base, stride) = (packed.handle.pointee.data.0, Int(packed.handle.pointee.linesize.0))
-        return (0..<format.size.height).flatMap { row in
-            UnsafeBufferPointer(
-                start: base?.advanced(by: row * stride), count: format.size.width * 4)
-        }
     }
 }

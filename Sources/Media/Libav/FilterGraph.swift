@@ -11,6 +11,7 @@ final class FilterGraph {
     ///
     /// `filters` is in FFmpeg's syntax, and so must never hold text that a user wrote.
     init(_ filters: String, for model: CodecFrame, timeBase: Rational, threads: Int = 1) throws {
+        LibavLog.install()
         let frame = model.handle.pointee
         let clock = "time_base=\(timeBase.libav.num)/\(timeBase.libav.den)"
         var layout = [CChar](repeating: 0, count: 128)
@@ -24,14 +25,15 @@ final class FilterGraph {
             : "abuffer@in=\(clock):\(sound),\(filters),abuffersink@out"
         handle = try allocated(avfilter_graph_alloc())
         handle?.pointee.nb_threads = Int32(threads)
-        let (status, complaint) = LibavLog.listen {
-            let status = avfilter_graph_parse_ptr(handle, text, nil, nil, nil)
-            return status < 0 ? status : avfilter_graph_config(handle, nil)
+        let action = "set up \(filters)"
+        try attempt(.unsupportedMedia, action) {
+            avfilter_graph_parse_ptr(handle, text, nil, nil, nil)
         }
-        try status.check(.unsupportedMedia, "set up \(filters)", detail: complaint)
         let prefix = frame.width > 0 ? "" : "a"
         source = try allocated(avfilter_graph_get_filter(handle, "\(prefix)buffer@in"))
         sink = try allocated(avfilter_graph_get_filter(handle, "\(prefix)buffersink@out"))
+        try halation_describe_source(source, model.handle).check(.unsupportedMedia, action)
+        try attempt(.unsupportedMedia, action) { avfilter_graph_config(handle, nil) }
     }
 
     deinit {

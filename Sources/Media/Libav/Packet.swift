@@ -42,13 +42,3 @@ package final class Packet: @unchecked Sendable {
             ? Time(ticks: handle.pointee.duration, of: handle.pointee.time_base) : nil
     }
 }
-
-extension Time {
-    init?(ticks: Int64, of base: AVRational) {
-        guard ticks != HALATION_NO_TIME, let tick = Rational(base) else { return nil }
-        self = Rational(Int(ticks)) * tick
-    }
-
-    /// The last tick that is not after this time.
-    func ticks(of base: AVRational) -> Int64 { Int64((self / (Rational(base) ?? 1)).roundedDown) }
-}

@@ -32,10 +32,9 @@ final class PacketFilter {
 
     /// Changes a packet in place.
     func apply(to packet: Packet) throws {
-        let (status, complaint) = LibavLog.listen {
+        try attempt(.encoderFailed, "read the encoder's stream") {
             let status = av_bsf_send_packet(handle, packet.handle)
             return status < 0 ? status : av_bsf_receive_packet(handle, packet.handle)
         }
-        try status.check(.encoderFailed, "read the encoder's stream", detail: complaint)
     }
 }

@@ -22,6 +22,14 @@ extension Int32 {
     }
 }
 
+/// Runs a call, and turns its failure into an error in the words that libav logged.
+func attempt(
+    _ code: HalationError.Code, _ action: @autoclosure () -> String, _ call: () -> Int32
+) throws(HalationError) {
+    let (status, complaint) = LibavLog.listen(to: call)
+    try status.check(code, action(), detail: complaint)
+}
+
 /// What one of libav's allocators returned, or an error if that is nothing.
 func allocated<Pointer>(_ pointer: Pointer?) throws(HalationError) -> Pointer {
     guard let pointer else { throw HalationError(.outOfMemory, "there is no memory left") }
@@ -37,24 +45,5 @@ extension String {
     init?(libav text: UnsafePointer<CChar>?) {
         guard let text else { return nil }
         self.init(cString: text)
-    }
-}
-
-extension AVRational {
-    /// Nil unless it is a believable width of a pixel over its height.
-    var asPixelAspect: Rational? { Rational(self).flatMap { (0.1...10).contains($0) ? $0 : nil } }
-}
-
-extension Rational {
-    /// Nil unless the fraction is above zero, which is how libav says that it does not know.
-    init?(_ fraction: AVRational) {
-        guard fraction.num > 0, fraction.den > 0 else { return nil }
-        self.init(Int(fraction.num), Int(fraction.den))
-    }
-
-    var libav: AVRational {
-        var result = AVRational()
-        av_reduce(&result.num, &result.den, Int64(numerator), Int64(denominator), Int64(Int32.max))
-        return result
     }
 }

@@ -4,7 +4,7 @@ import HalationCore
 /// Writes a QuickTime file that is cheap to decode and to seek in, with each frame at its own time.
 package final class ProxyWriter {
     private let codec: Codec
-    private let muxer: PlainMuxer
+    private let muxer: Muxer
     private let ticksPerSecond: Int
     private let frameTicks: Int
     private var lastTick = -1
@@ -25,9 +25,9 @@ package final class ProxyWriter {
         self.ticksPerSecond = finest / unit * unit
         frameTicks = (Rational(self.ticksPerSecond) / rate).rounded
         let hasAlpha = format.pixels.hasAlpha
-        codec = try Codec(
-            encoder: hasAlpha ? "prores_aw" : "libx264", format: format, rate: rate,
-            tick: Rational(1, self.ticksPerSecond))
+        codec = try Codec(encoder: hasAlpha ? "prores_aw" : "libx264")
+        codec.takePictures(in: format, rate: rate, tick: Rational(1, self.ticksPerSecond))
+        codec.useGlobalHeader()
         // `ultrafast` leaves out B-frames, CABAC and deblocking, which are what decoding costs.
         // With a key frame in every six, no seek decodes for more than a few milliseconds.
         let options = hasAlpha ? ["profile": "4"] : ["preset": "ultrafast", "qp": "21", "g": "6"]
@@ -35,7 +35,9 @@ package final class ProxyWriter {
             try codec.set(key, to: value)
         }
         try codec.open(orFailWith: .encoderUnavailable)
-        muxer = try PlainMuxer("mov", at: "file:\(path)", codecs: [codec])
+        muxer = try Muxer("mov", at: "file:\(path)")
+        try muxer.add(.video, from: codec)
+        try muxer.start()
     }
 
     package var byteCount: Int { muxer.byteCount }
@@ -53,7 +55,7 @@ package final class ProxyWriter {
     private func write(_ packets: [Packet]) throws {
         for packet in packets {
             packet.handle.pointee.duration = Int64(frameTicks)
-            try muxer.write(packet, toStream: 0)
+            try muxer.write(packet, to: .video)
         }
     }
 }

@@ -29,12 +29,12 @@ package struct SubtitleFile: Sendable {
                 throw HalationError(
                     .limitExceeded, "it is over the limit of \(Self.byteLimit >> 20) MiB")
             }
-            return try SubtitleDemuxer(file).read()
+            return try SubtitleReader(file).read()
         }
     }
 }
 
-private final class SubtitleDemuxer {
+private struct SubtitleReader {
     private enum Kind: String {
         case srt = "SRT"
         case webvtt = "WebVTT"
@@ -42,29 +42,18 @@ private final class SubtitleDemuxer {
     }
 
     private let kind: Kind
-    private let input: FileInput
-    private let handle: UnsafeMutablePointer<AVFormatContext>
+    private let demuxer: Demuxer
 
     init(_ file: InputFile) throws {
-        LibavLog.install()
         kind = ["srt": .srt, "vtt": .webvtt][file.url.pathExtension.lowercased()] ?? .ass
-        input = try FileInput(file)
+        let input = try FileInput(file)
         guard let format = av_find_input_format(kind.rawValue.lowercased()) else {
             throw HalationError(
                 .unsupportedMedia, "this build of libav cannot read \(kind.rawValue)")
         }
         // Older versions of libav give up at WebVTT's STYLE and REGION blocks, which come first.
         if kind == .webvtt { Self.skipToCue(in: input) }
-        var context = avformat_alloc_context()
-        try allocated(context).pointee.pb = input.handle
-        let (status, complaint) = LibavLog.listen { avformat_open_input(&context, "", format, nil) }
-        try status.check(.unsupportedMedia, "read it as \(kind.rawValue)", detail: complaint)
-        handle = try allocated(context)
-    }
-
-    deinit {
-        var handle = Optional(handle)
-        avformat_close_input(&handle)
+        demuxer = try Demuxer(input, as: format, called: kind.rawValue)
     }
 
     /// Goes on to the next line of times, if there is one. Only those lines may have an arrow.
@@ -84,24 +73,15 @@ private final class SubtitleDemuxer {
     }
 
     func read() throws -> (header: [UInt8]?, cues: [SubtitleFile.Cue]) {
-        try input.checkReads()
-        let stream = try allocated(handle.pointee.streams[0]).pointee
-        guard let decoder = avcodec_find_decoder(stream.codecpar.pointee.codec_id) else {
-            throw HalationError(
-                .unsupportedMedia, "this build of libav cannot read \(kind.rawValue)")
-        }
-        let codec = try Codec(decoder)
-        try avcodec_parameters_to_context(codec.handle, stream.codecpar)
-            .check(.unsupportedMedia, "read it as \(kind.rawValue)")
-        codec.handle.pointee.pkt_timebase = stream.time_base
+        let stream = try demuxer.select(0)
+        let codec = try Codec(avcodec_find_decoder(stream.parameters.codec_id), decoding: stream)
         try codec.open(orFailWith: .unsupportedMedia)
         var cues: [SubtitleFile.Cue] = []
-        while case let packet = try Packet(), av_read_frame(handle, packet.handle) >= 0 {
-            packet.handle.pointee.time_base = stream.time_base
+        while let packet = try demuxer.read() {
             cues += try decode(packet, with: codec)
         }
         // The demuxers read the whole file at once, and stop without a word at some damage.
-        if Self.skipToCue(in: input) {
+        if Self.skipToCue(in: demuxer.input) {
             let place = cues.last.map { "after the cue at \(Time($0.start, 1_000).inWords)" }
             throw HalationError(
                 .syntax,
@@ -112,10 +92,7 @@ private final class SubtitleDemuxer {
             let form = kind == .webvtt ? "WebVTT, which is always UTF-8" : kind.rawValue
             throw HalationError(.syntax, "it has no subtitles in the form of \(form)")
         }
-        let parameters = stream.codecpar.pointee
-        let header = UnsafeBufferPointer(
-            start: parameters.extradata, count: Int(parameters.extradata_size))
-        return (kind == .ass ? Array(header) : nil, cues)
+        return (kind == .ass ? stream.parameters.header : nil, cues)
     }
 
     private func decode(_ packet: Packet, with codec: Codec) throws -> [SubtitleFile.Cue] {

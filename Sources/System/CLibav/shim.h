@@ -54,6 +54,36 @@ static inline int halation_is_interlaced(const AVFrame *frame) {
 #endif
 }
 
+/// Whether a file's picture is a grid of tiles, each of which is a stream of its own.
+static inline int halation_is_tiled(const AVFormatContext *file) {
+#if LIBAVFORMAT_VERSION_MAJOR >= 61
+    for (unsigned index = 0; index < file->nb_stream_groups; index++) {
+        if (file->stream_groups[index]->type == AV_STREAM_GROUP_PARAMS_TILE_GRID) {
+            return 1;
+        }
+    }
+#endif
+    return 0;
+}
+
+/// Tells a graph's source the matrix and range of frames like `model`. From FFmpeg 7 on, a graph
+/// that has to repack frames would otherwise convert them to BT.601.
+static inline int halation_describe_source(AVFilterContext *source, const AVFrame *model) {
+#if LIBAVFILTER_VERSION_MAJOR >= 10
+    AVBufferSrcParameters *parameters = av_buffersrc_parameters_alloc();
+    if (!parameters) {
+        return AVERROR(ENOMEM);
+    }
+    parameters->color_space = model->colorspace;
+    parameters->color_range = model->color_range;
+    const int status = av_buffersrc_parameters_set(source, parameters);
+    av_free(parameters);
+    return status;
+#else
+    return 0;
+#endif
+}
+
 /// Deals a palette's or a packed frame's four bytes a pixel out to the planes of a GBRAP frame.
 static inline void halation_split_rgba(const AVFrame *from, AVFrame *to) {
     const int has_palette = from->format == AV_PIX_FMT_PAL8;

@@ -1,0 +1,53 @@
+import CHalationLibav
+import HalationCore
+
+extension VideoInfo {
+    /// A display matrix's nine numbers, row by row.
+    private typealias Matrix = (Int32, Int32, Int32, Int32, Int32, Int32, Int32, Int32, Int32)
+
+    /// What a stream and its first frame say. The rate is yet to be found.
+    init(_ first: CodecFrame, in stream: MediaStream) throws {
+        self.init(
+            codec: stream.codecName, pixelFormat: first.pixels.name,
+            format: try first.format(in: stream))
+        streamIndex = stream.index
+        ticksPerSecond = Int(stream.timeBase.den)
+        codedAspect = first.pixelAspect
+        pixelAspect = stream.handle.pointee.sample_aspect_ratio.asPixelAspect ?? codedAspect ?? 1
+        // A video's turn is in its container, and a photograph's in its EXIF data.
+        if let turn: Matrix = stream.sideData(AV_PKT_DATA_DISPLAYMATRIX)
+            ?? first.sideData(AV_FRAME_DATA_DISPLAYMATRIX)
+        {
+            orientation = Orientation(
+                a: Int(turn.0), b: Int(turn.1), c: Int(turn.3), d: Int(turn.4))
+        }
+        let content: AVContentLightMetadata? =
+            first.sideData(AV_FRAME_DATA_CONTENT_LIGHT_LEVEL)
+            ?? stream.sideData(AV_PKT_DATA_CONTENT_LIGHT_LEVEL)
+        let display: AVMasteringDisplayMetadata? =
+            first.sideData(AV_FRAME_DATA_MASTERING_DISPLAY_METADATA)
+            ?? stream.sideData(AV_PKT_DATA_MASTERING_DISPLAY_METADATA)
+        let peaks = [
+            content.map { Double($0.MaxCLL) },
+            display.flatMap { Rational($0.max_luminance)?.doubleValue },
+        ]
+        if format.color.transfer == .pq,
+            let peak = peaks.compactMap(\.self).first(where: (100...10_000).contains)
+        {
+            format.color.peak = peak
+        }
+    }
+}
+
+extension CodecFrame {
+    /// The format that a decoded picture has once the renderers can read it.
+    func format(in stream: MediaStream) throws -> FrameFormat {
+        guard let nearest = (surfacePixels ?? pixels).nearest else {
+            throw HalationError(
+                .unsupportedMedia, "its pictures are in \(pixels.name), which Halation cannot read")
+        }
+        try Limits.check(size)
+        return ColorTags(handle.pointee, container: stream.parameters).format(
+            size: size, pixels: nearest)
+    }
+}

@@ -1,0 +1,34 @@
+import HalationCore
+
+extension EncodingSettings {
+    /// Options that are about the film as a whole: its bit rate, its passes, or its frames' numbers.
+    private static let filmWideOptions: Set<Substring> = [
+        "b", "bitrate", "maxrate", "vbv-maxrate", "tbr", "mbr", "pass", "pass1", "pass2", "stats",
+        "passlogfile", "zones", "qpfile",
+    ]
+
+    /// Why a picture must be encoded in one piece, if it must.
+    package func obstacleToSegments(of codec: VideoCodec) throws -> String? {
+        guard VideoCodec.accelerated.contains(codec) else {
+            return "only H.264, HEVC, AV1 and VP9 are encoded in segments"
+        }
+        if let kind = try encoder.named(), kind.isHardware, !kind.isVAAPI,
+            !kind.name.hasSuffix("_nvenc")
+        {
+            return "the segments of \(kind.name) are not known to join"
+        }
+        guard bitrate == nil else { return "a bit rate is spread over the whole film" }
+        let words = encoderOptions.flatMap { "\($0):\($1)".split { ":=+".contains($0) } }
+        return words.sorted().first(where: Self.filmWideOptions.contains).map {
+            "the encoder's option \(String($0).quoted) is about the whole film"
+        }
+    }
+
+    /// All of these settings that reach the picture's encoder, once that has been chosen.
+    package var pictureIdentity: String {
+        var rest = self
+        (rest.container, rest.codec, rest.encoder, rest.audioCodec) = (nil, nil, .auto, nil)
+        rest.encoderOptions = [:]
+        return "\(rest) \(encoderOptions.sorted { $0.key < $1.key })"
+    }
+}

@@ -1,0 +1,58 @@
+import CHalationLibav
+import HalationCore
+
+extension Muxer {
+    package enum Destination {
+        /// A file that can be rewritten, and so gets its index first.
+        case file(path: String)
+        /// A pipe or a device.
+        case stream(path: String)
+        case standardOutput
+    }
+
+    /// Starts an export's file. `header` is that of a joined picture, in place of its encoder's.
+    package convenience init(
+        _ destination: Destination, container: Container, video: VideoEncoder?,
+        audio: AudioEncoder?, tags: [String: String], header: StreamHeader? = nil
+    ) throws {
+        let fragments = "+frag_keyframe+empty_moov+delay_moov+default_base_moof"
+        let (address, layout) =
+            switch destination {
+            case .file(let path): ("file:\(path)", "+faststart")
+            case .stream(let path): ("file:\(path)", fragments)
+            case .standardOutput: ("pipe:1", fragments)
+            }
+        try self.init(container.muxer, at: address)
+        if let video {
+            try Self.describe(
+                add(.video, from: video.codec), with: header ?? video.header, in: container)
+        }
+        if let audio { try add(.audio, from: audio.codec) }
+        try start(
+            tags: tags, options: container.isMPEG4 ? ["movflags": layout + "+write_colr"] : [:])
+    }
+
+    private static func describe(
+        _ picture: UnsafeMutablePointer<AVCodecParameters>, with header: StreamHeader,
+        in container: Container
+    ) throws {
+        av_freep(&picture.pointee.extradata)
+        picture.pointee.extradata_size = Int32(header.bytes.count)
+        if !header.bytes.isEmpty {
+            let size = header.bytes.count
+            let copy = try allocated(av_mallocz(size + Int(AV_INPUT_BUFFER_PADDING_SIZE)))
+            picture.pointee.extradata = copy.initializeMemory(
+                as: UInt8.self, from: header.bytes, count: size)
+        }
+        // Apple's players take HEVC only as `hvc1`. The others allow parameter sets in the stream.
+        let tag =
+            switch picture.pointee.codec_id {
+            case AV_CODEC_ID_HEVC: header.isChanging ? "hev1" : "hvc1"
+            case AV_CODEC_ID_H264 where header.isChanging: "avc3"
+            default: ""
+            }
+        if container.isMPEG4, !tag.isEmpty {
+            picture.pointee.codec_tag = tag.utf8.reversed().reduce(0) { $0 << 8 | UInt32($1) }
+        }
+    }
+}
