@@ -28,6 +28,8 @@ for name in avcodec avfilter avformat avutil swresample swscale; do
 done
 printf 'Name: libav\nVersion: %s\nDescription:\nCflags: -I%s\nLibs: -L%s\n' \
     "$version" "$root/libav" "$root/libav" >"$root/libav/libavformat.pc"
+# A test asks pkg-config which libass is in use.
+ln -s "$conda/lib/pkgconfig/libass.pc" "$root/libav"
 export PKG_CONFIG_PATH="$root/libav"
 # Conda's fontconfig would add conda's fonts.
 export FONTCONFIG_FILE=/etc/fonts/fonts.conf FONTCONFIG_PATH=/etc/fonts

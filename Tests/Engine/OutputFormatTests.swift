@@ -66,6 +66,7 @@ struct OutputFormatTests {
         #expect(workspace.names == (1...9).map { "f-00\($0).png" } + ["in.mp4"])
         #expect(try workspace.frameNumbers("f-%03d.png") == Array(3..<12))
         #expect(try workspace.facts("f-001.png")["color_range"] == "pc")
+        #expect(try workspace.bytes("f-001.png").contains("sRGB".utf8))
         let error = try await failure { try await export(timeline, to: "f-%03d.png", as: nil) }
         #expect(error.code == .outputExists)
     }

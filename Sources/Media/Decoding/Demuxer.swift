@@ -75,19 +75,18 @@ final class Demuxer {
         var format: UnsafePointer<AVInputFormat>?
         av_probe_input_buffer2(input.handle, &format, "", nil, 0, 0)
         try input.checkReads()
-        guard let format else {
-            throw HalationError(.unsupportedMedia, "it is not a video, a picture or a sound")
+        let name = format.map(Self.name)
+        if let format, let name, containers.contains(name) || name.hasSuffix("_pipe") {
+            return format
         }
-        let name = name(of: format)
-        guard containers.contains(name) || name.hasSuffix("_pipe") else {
-            let isList = ["concat", "hls", "dash", "imf", "sdp"].contains(name)
+        // Newer versions of libav know an M3U list only by the file's name.
+        if ["concat", "hls", "dash", "imf", "sdp"].contains(name) || input.starts(with: "#EXTM3U") {
             throw HalationError(
                 .unsupportedMedia,
-                isList
-                    ? "it is a playlist (\(name)), which points to other files. Name those instead."
-                    : "it is not a video, a picture or a sound that Halation reads (\(name))")
+                "it is a playlist, which points to other files. Name those instead.")
         }
-        return format
+        let known = name.map { " that Halation reads (\($0))" } ?? ""
+        throw HalationError(.unsupportedMedia, "it is not a video, a picture or a sound\(known)")
     }
 
     var streams: [MediaStream] {

@@ -88,6 +88,11 @@ final class FileInput {
         if let failure = cursor.failure { throw failure }
     }
 
+    /// Whether the file begins with a text. Reading goes on from where that leaves off.
+    func starts(with text: String) -> Bool {
+        avio_seek(handle, 0, SEEK_SET) == 0 && text.utf8.allSatisfy { avio_r8(handle) == $0 }
+    }
+
     func file() throws -> InputFile { try cursor.file() }
 
     /// Closes the file until libav next reads from it.

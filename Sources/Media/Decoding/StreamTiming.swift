@@ -26,8 +26,9 @@ struct StreamTiming {
     mutating func rate() throws -> Rational? {
         while packetCount < 2 || (packetCount < 120 && byteCount < 4 << 20), try read() != nil {}
         if packetCount == 1, ["gif", "apng"].contains(stream.owner.container) { return nil }
-        let stated = [stream.handle.pointee.r_frame_rate, stream.handle.pointee.avg_frame_rate]
-            .compactMap(Rational.init).filter { $0 < Limits.frameRate }
+        var rates = [stream.handle.pointee.r_frame_rate, stream.handle.pointee.avg_frame_rate]
+        if !stream.owner.hasTimestamps { rates.append(halation_coded_rate(stream.handle)) }
+        let stated = rates.compactMap(Rational.init).filter { $0 < Limits.frameRate }
         // Some writers give every frame the same time.
         if packetCount > 1, measured == nil { stream.owner.hasTimestamps = false }
         guard stream.owner.hasTimestamps, let measured else {

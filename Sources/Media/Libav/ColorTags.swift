@@ -31,7 +31,9 @@ struct ColorTags {
             ? AVCOL_SPC_RGB : Self.matrices[color.matrix] ?? AVCOL_SPC_BT709
         range = color.range == .full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG
         primaries = Self.gamuts[color.primaries] ?? AVCOL_PRI_BT709
-        transfer = Self.transfers[color.transfer] ?? AVCOL_TRC_BT709
+        // Viewers change the tones of a PNG that is not sRGB, each in its own way.
+        let sdr = format.pixels.model == .rgb ? AVCOL_TRC_IEC61966_2_1 : AVCOL_TRC_BT709
+        transfer = Self.transfers[color.transfer] ?? sdr
         siting = format.pixels.chromaShift == .zero ? AVCHROMA_LOC_UNSPECIFIED : AVCHROMA_LOC_LEFT
     }
 

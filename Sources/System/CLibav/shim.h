@@ -54,6 +54,16 @@ static inline int halation_is_interlaced(const AVFrame *frame) {
 #endif
 }
 
+/// The frame rate in a codec's own headers. Older versions give it as a raw stream's average
+/// rate, and newer ones say 25 there.
+static inline AVRational halation_coded_rate(const AVStream *stream) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 11, 100)
+    return stream->codecpar->framerate;
+#else
+    return stream->avg_frame_rate;
+#endif
+}
+
 /// Whether a file's picture is a grid of tiles, each of which is a stream of its own.
 static inline int halation_is_tiled(const AVFormatContext *file) {
 #if LIBAVFORMAT_VERSION_MAJOR >= 61
