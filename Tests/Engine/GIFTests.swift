@@ -57,6 +57,23 @@ struct GIFTests {
         #expect(try workspace.pixels("out.gif", as: "rgb24") == expected)
     }
 
+    @Test("Up to 255 colours are all kept, and more come close", arguments: [255, 256])
+    func manyColors(count: Int) async throws {
+        let number = "min(X+16*Y,\(count - 1))"
+        try workspace.ffmpeg(
+            "-f lavfi -i color=s=16x16,format=gbrp,geq=r='\(number)':g='255-\(number)':b=9",
+            "-frames:v 1 in.png")
+        try await workspace.export(
+            Timeline(clips: [Clip(source: workspace["in.png"], out: 0.03)]), to: "out.gif")
+        let (found, expected) = (
+            try workspace.pixels("out.gif", as: "rgb24"),
+            try workspace.pixels("in.png", as: "rgb24")
+        )
+        try #require(found.count == expected.count)
+        #expect(
+            zip(found, expected).allSatisfy { abs(Int($0) - Int($1)) <= (count == 255 ? 0 : 3) })
+    }
+
     @Test("A transparent background stays clear")
     func transparency() async throws {
         try await export(
@@ -71,9 +88,9 @@ struct GIFTests {
 
     @Test("Memory does not grow with the film's length")
     func memory() throws {
+        try workspace.ffmpeg("-f lavfi -i mandelbrot=s=320x240 -frames:v 1 in.png")
         let peaks = try [1, 20].map { seconds in
-            let film =
-                ##"{"output": {"size": "320x240"}, "clips": [{"color": "#336699", "duration": \##(seconds)}]}"##
+            let film = #"{"clips": [{"source": "in.png", "duration": \#(seconds)}]}"#
             try workspace.write("film.json", film)
             // A child's own peak would start at this process's, so a small program stands between.
             let command =

@@ -7,6 +7,8 @@ import HalationCore
 /// half keeps any, so memory does not grow with the film.
 final class Palette {
     private var graph: FilterGraph?
+    /// Nil once the film has proved to have too many colours for it.
+    private var exact: ExactPalette? = ExactPalette()
     private var studiedCount: Int64 = 0
 
     func study(frameCount: Int, next: () throws -> CodecFrame) throws {
@@ -19,6 +21,7 @@ final class Palette {
             """
         for _ in 0..<frameCount {
             let picture = try next()
+            if exact?.add(picture) == false { exact = nil }
             graph = try graph ?? FilterGraph(filters, for: picture, timeBase: 1)
             picture.handle.pointee.pts = studiedCount
             studiedCount += 1
@@ -29,6 +32,7 @@ final class Palette {
     /// Takes a frame, or nil after the last, and returns the frames that this completes.
     func map(_ picture: CodecFrame?) throws -> [CodecFrame] {
         guard let graph else { throw HalationError(.encoderFailed, "the GIF has no palette yet") }
+        if let exact { return try picture.map { [try exact.map($0)] } ?? [] }
         picture?.handle.pointee.pts += studiedCount
         let results = try graph.filter(picture)
         for result in results {
