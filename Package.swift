@@ -35,9 +35,6 @@ func tests(_ name: String, excluding others: [String] = []) -> Target {
 /// The modules whose public types `import Halation` brings.
 let exported = ["Core", "Timeline", "Effects", "Planning", "Vulkan", "Media"]
 
-/// The libraries that `halation --version` asks for their versions.
-let versioned = ["C/Libav", "C/ASS", "C/Glslang", "C/VA", "C/SQLite", "C/CivetWeb", "C/JSON"]
-
 let tested = [
     "Core", "Cache", "Timeline", "Effects", "Planning", "Rendering", "Media", "Engine", "CLI",
     "Projects",
@@ -91,7 +88,7 @@ let package = Package(
         .executableTarget(
             name: "HalationCLI",
             dependencies: targets(
-                ["Engine", "Projects", "Studio", "Cache", "C/POSIX"] + versioned),
+                ["Engine", "Projects", "Studio", "Cache", "C/POSIX"]),
             path: "Sources/CLI"),
 
         .target(

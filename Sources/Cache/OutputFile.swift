@@ -45,6 +45,7 @@ package final class OutputFile {
     package static func check(
         _ url: URL, replaces: Bool, inputs: [URL]
     ) throws(HalationError) -> Kind {
+        try url.checkIsLocal()
         guard let existing = status(of: url.path) else { return .file }
         func refusal(_ reason: String) -> HalationError {
             HalationError(.outputExists, reason, file: url.displayPath)

@@ -9,7 +9,12 @@ public struct ParameterValue: Hashable, Sendable {
 
     package let form: Form
 
-    /// One number, or the components of a vector.
+    /// One number.
+    public init(_ number: Double) {
+        self.init([number])
+    }
+
+    /// The components of a vector.
     public init(_ numbers: [Double]) {
         form = .numbers(numbers)
     }
@@ -35,21 +40,44 @@ public struct ParameterValue: Hashable, Sendable {
             form = numbers.count == parts.count ? .numbers(numbers) : .word(text)
         }
     }
+
+    /// Its one number, or a vector's components. Nil if it is a truth value or a word.
+    public var numbers: [Double]? {
+        if case .numbers(let numbers) = form { numbers } else { nil }
+    }
+
+    /// Whether it is on. Nil unless it is a truth value.
+    public var truth: Bool? {
+        if case .truth(let truth) = form { truth } else { nil }
+    }
+
+    /// The colour that it names, if it is such a word.
+    public var color: Color? {
+        if case .word(let word) = form { Color(word) } else { nil }
+    }
 }
 
 extension ParameterValue: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral,
-    ExpressibleByBooleanLiteral
+    ExpressibleByBooleanLiteral, ExpressibleByStringLiteral
 {
+    /// A whole number.
     public init(integerLiteral value: Int) {
         self.init([Double(value)])
     }
 
+    /// A number.
     public init(floatLiteral value: Double) {
         self.init([value])
     }
 
+    /// On or off.
     public init(booleanLiteral value: Bool) {
         self.init(value)
+    }
+
+    /// A value as it is typed on the command line.
+    public init(stringLiteral text: String) {
+        self.init(text)
     }
 }
 

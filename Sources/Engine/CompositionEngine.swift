@@ -1,5 +1,4 @@
 import FoundationEssentials
-import HalationCache
 
 /// Turns timelines into films and stills.
 ///
@@ -23,7 +22,7 @@ public actor CompositionEngine {
 
     /// What a media file holds.
     public func probe(_ url: URL) async throws -> SourceInfo {
-        try await onDedicatedThread("probe") { _ in try SourceInfo(probing: url) }
+        try await onDedicatedThread("probe") { [workshop] _ in try workshop.probe(url) }
     }
 
     /// Checks a timeline against its sources and effects, and lays it out to the frame.
@@ -72,11 +71,6 @@ public actor CompositionEngine {
     /// The names of the effects and transitions that a timeline in `folder` can use.
     public func effectNames(in folder: URL = .currentDirectory()) -> [String] {
         library(beside: folder).names
-    }
-
-    /// The machine's Vulkan devices.
-    public func vulkanDevices() async throws -> [VulkanDeviceInfo] {
-        try await onDedicatedThread("devices") { _ in try VulkanDevices.list() }
     }
 
     /// A fresh search for effects, as a timeline in `folder` makes it.

@@ -1,5 +1,4 @@
 import FoundationEssentials
-import HalationCache
 
 /// What an engine may use of the machine.
 public struct EngineSettings: Hashable, Sendable {

@@ -73,22 +73,3 @@ public struct Still: Sendable {
             frame, to: FrameFormat(size: size, pixels: pixels, color: .still))
     }
 }
-
-extension Composition {
-    /// Whether the film is to have an alpha channel, where its codec allows one.
-    var isTransparent: Bool { timeline.output.background.alpha < 1 }
-
-    /// The format of the film's frames, as pictures for a screen.
-    func format(_ form: PictureForm) -> FrameFormat {
-        switch form {
-        case .jpeg:
-            return .jpeg(size)
-        case .video:
-            let even = Size(pointwiseMax(size.sides & ~1, SIMD2(2, 2)))
-            return FrameFormat(size: even, pixels: .yuv420, color: .video(.sdr))
-        default:
-            let pixels = PixelFormat(.rgb, hasAlpha: isTransparent)
-            return FrameFormat(size: size, pixels: pixels, color: .still)
-        }
-    }
-}

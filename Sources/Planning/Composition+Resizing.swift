@@ -7,13 +7,11 @@ extension Composition {
         if case .shorterSide(let side) = resolution.form, side >= size.shorterSide { return self }
         let smaller = resolution.size(shapedLike: size)
         try Limits.check(smaller)
-        var timeline = timeline
-        timeline.output.referenceSize = timeline.output.referenceSize ?? size
-        timeline.output.size = Resolution(smaller)
-        return Composition(
-            timeline: timeline, size: smaller, fps: fps, frameCount: frameCount, warnings: warnings,
-            clips: clips, segments: segments, outputEffects: outputEffects,
-            pixelScale: pixelScale * Double(smaller.shorterSide) / Double(size.shorterSide),
-            inputs: inputs)
+        var film = self
+        film.size = smaller
+        film.pixelScale *= Double(smaller.shorterSide) / Double(size.shorterSide)
+        film.timeline.output.referenceSize = timeline.output.referenceSize ?? size
+        film.timeline.output.size = Resolution(smaller)
+        return film
     }
 }

@@ -8,9 +8,9 @@ import HalationTimeline
 /// It is a plain value. Each of its frames is a pure function of it and the frame's number.
 public struct Composition: Sendable {
     /// The timeline, with the size and the rate that it came to.
-    public let timeline: Timeline
+    public internal(set) var timeline: Timeline
     /// The frame's size.
-    public let size: Size
+    public internal(set) var size: Size
     /// Frames a second.
     public let fps: Rational
     /// How many frames the film has.
@@ -23,7 +23,7 @@ public struct Composition: Sendable {
     package let segments: [Segment]
     let outputEffects: [BoundEffect]
     /// Rendered pixels per timeline pixel.
-    package let pixelScale: Double
+    package internal(set) var pixelScale: Double
     /// Every file that the film is made from.
     package var inputs: [URL]
 
@@ -55,19 +55,7 @@ public struct Composition: Sendable {
 
     /// The clips that a frame shows, as indices into `clips`, from the bottom up.
     package func visibleClips(atFrame frame: Int) -> [Int] {
-        let segment = segments[segments.partitionPoint { $0.frames.upperBound > frame }]
+        let segment = segment(atFrame: frame)
         return segment.clips + segment.layers.filter { clips[$0].frames.contains(frame) }
-    }
-}
-
-extension RandomAccessCollection where Index == Int {
-    /// The first index whose element passes a test that all later ones pass too.
-    func partitionPoint(where test: (Element) -> Bool) -> Int {
-        var (low, high) = (startIndex, endIndex)
-        while low < high {
-            let middle = (low + high) / 2
-            (low, high) = test(self[middle]) ? (low, middle) : (middle + 1, high)
-        }
-        return low
     }
 }

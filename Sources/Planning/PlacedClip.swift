@@ -48,6 +48,9 @@ package final class PlacedClip: Sendable {
         self.transition = transition
     }
 
+    /// What messages call the clip.
+    package var name: String { place + (clip.source.map { " (\($0.lastPathComponent))" } ?? "") }
+
     /// Whether its picture comes from a decoder or from libass.
     package var needsFrames: Bool {
         switch picture {

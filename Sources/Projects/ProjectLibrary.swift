@@ -1,5 +1,4 @@
 import FoundationEssentials
-import HalationCache
 
 /// A folder of projects, with their undo histories and the files that were imported into them.
 ///

@@ -4,6 +4,7 @@ import FoundationEssentials
 public struct ProjectMedia: Identifiable, Hashable, Sendable {
     /// How far its import has come.
     public struct State: Choice {
+        /// Its name in text.
         public let name: String
 
         /// It is being copied.
@@ -12,11 +13,13 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
         public static let ready = State(name: "ready")
         /// It could not be imported, for the reason in `failure`.
         public static let failed = State(name: "failed")
+        /// All that can be chosen by name.
         public static let allCases = [loading, ready, failed]
     }
 
     /// What a file is good for.
     public struct Kind: Choice {
+        /// Its name in text.
         public let name: String
 
         /// Moving pictures, with or without sound.
@@ -31,6 +34,7 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
         public static let effect = Kind(name: "effect")
         /// A font file.
         public static let font = Kind(name: "font")
+        /// All that can be chosen by name.
         public static let allCases = [video, still, sound, subtitles, effect, font]
     }
 

@@ -36,6 +36,7 @@ public struct Keyframe<Value: Hashable & Sendable>: Hashable, Sendable {
 
 /// How a value goes from one key to the next.
 public struct Ease: Choice {
+    /// Its name in text.
     public let name: String
 
     /// At a steady pace.
@@ -44,6 +45,7 @@ public struct Ease: Choice {
     public static let smooth = Ease(name: "smooth")
     /// Not at all, until it jumps at the next key.
     public static let hold = Ease(name: "hold")
+    /// All that can be chosen by name.
     public static let allCases = [linear, smooth, hold]
 
     /// The share of the way that has been covered after a share of the time.
@@ -53,19 +55,31 @@ public struct Ease: Choice {
 }
 
 extension Animated: ExpressibleByIntegerLiteral where Value: ExpressibleByIntegerLiteral {
+    /// A value that does not change.
     public init(integerLiteral value: Value.IntegerLiteralType) {
         self.init(Value(integerLiteral: value))
     }
 }
 
 extension Animated: ExpressibleByFloatLiteral where Value: ExpressibleByFloatLiteral {
+    /// A value that does not change.
     public init(floatLiteral value: Value.FloatLiteralType) {
         self.init(Value(floatLiteral: value))
     }
 }
 
 extension Animated: ExpressibleByBooleanLiteral where Value: ExpressibleByBooleanLiteral {
+    /// A value that does not change.
     public init(booleanLiteral value: Value.BooleanLiteralType) {
         self.init(Value(booleanLiteral: value))
+    }
+}
+
+extension Animated<ParameterValue>: ExpressibleByStringLiteral,
+    ExpressibleByExtendedGraphemeClusterLiteral, ExpressibleByUnicodeScalarLiteral
+{
+    /// A value that does not change, as it is typed on the command line.
+    public init(stringLiteral text: String) {
+        self.init(ParameterValue(text))
     }
 }

@@ -98,6 +98,7 @@ public struct Clip: Hashable, Sendable {
 
 /// How a picture is sized to a frame of another shape.
 public struct Fit: Choice {
+    /// Its name in text.
     public let name: String
 
     /// All of the picture shows, with bars beside it.
@@ -106,11 +107,13 @@ public struct Fit: Choice {
     public static let cover = Fit(name: "cover")
     /// The picture takes the frame's shape.
     public static let stretch = Fit(name: "stretch")
+    /// All that can be chosen by name.
     public static let allCases = [contain, cover, stretch]
 }
 
 /// How a layer's colour mixes with what is under it, as in W3C Compositing and Blending.
 public struct Blend: Choice {
+    /// Its name in text.
     public let name: String
 
     /// The layer covers what is under it.
@@ -123,6 +126,7 @@ public struct Blend: Choice {
     public static let overlay = Blend(name: "overlay")
     /// The sum of the two.
     public static let add = Blend(name: "add")
+    /// All that can be chosen by name.
     public static let allCases = [normal, multiply, screen, overlay, add]
 }
 

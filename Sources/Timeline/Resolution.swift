@@ -19,7 +19,8 @@ public struct Resolution: Hashable, Sendable {
         form = .shorterSide(shorterSide)
     }
 
-    package init(_ size: Size) {
+    /// Exactly this size.
+    public init(_ size: Size) {
         form = .exact(size)
     }
 
@@ -52,6 +53,7 @@ extension Resolution: LosslessStringConvertible {
 
     private static let presets = ["4k": 2_160, "8k": 4_320]
 
+    /// The size as `1920x1080`, or the preset as `720p`.
     public var description: String {
         switch form {
         case .exact(let size): size.description

@@ -11,7 +11,7 @@ struct VersionTests {
         shelf = try Shelf()
         file = URL(path: "library.sqlite", in: shelf.folder)
         try shelf.folder.makeFolder()
-        let fixture = Workspace.project.appending(path: "Tests/Fixtures/library-1.sql")
+        let fixture = Workspace.project.appending(path: "Tests/Fixtures/version-1/library.sql")
         try shelf.database().execute(script: InputFile.text(at: fixture, limit: 1 << 20))
     }
 

@@ -1,6 +1,5 @@
 import FoundationEssentials
 import Halation
-import HalationCache
 
 extension Command {
     static let cache = [
@@ -8,19 +7,19 @@ extension Command {
             name: "cache", usage: "", summary: "Show where the cache is, and what it holds.",
             groups: [OptionGroup("Options", .cacheDir, .cacheSize, .json)],
             examples: ["", "--json"],
-            run: { try Cache($0, console: $1).show() }),
+            run: { try await Cache($0, console: $1).show() }),
         Command(
             name: "cache clear", usage: "",
             summary: "Empty the cache. All that it holds can be made again.",
             groups: [OptionGroup("Options", .cacheDir)],
             examples: ["", "--cache-dir /shared/halation"],
-            run: { try Cache($0, console: $1).clear() }),
+            run: { try await Cache($0, console: $1).clear() }),
     ]
 }
 
 private struct Cache {
     private let folder: URL
-    private let store: FileStore
+    private let engine: CompositionEngine
     private let isJSON: Bool
     private let console: Console
 
@@ -36,44 +35,31 @@ private struct Cache {
             throw HalationError(.usage, "there is no home folder. Name the cache with --cache-dir.")
         }
         (self.folder, self.console, isJSON) = (folder, console, arguments.has(.json))
-        store = FileStore(folder: folder, size: settings.cacheSize)
+        engine = CompositionEngine(settings)
     }
 
-    /// Compiled shaders are small, and lie outside the limit.
-    private var shaders: [DiskCache] {
-        ["spirv", "pipelines"].map(DiskCache(folder: folder).section)
-    }
-
-    private var sections: [(name: String, files: Int, bytes: Int)] {
-        let compiled = shaders.map(\.usage)
-        let found = store.usage.map { ($0, $1.files, $1.bytes) }.sorted { $0.0 < $1.0 }
-        let rest = (compiled.map(\.files).reduce(0, +), compiled.map(\.bytes).reduce(0, +))
-        return found + (rest.0 > 0 ? [("shaders", rest.0, rest.1)] : [])
-    }
-
-    func show() {
-        let sections = sections
-        let total = sections.map(\.bytes).reduce(0, +)
+    func show() async throws {
+        let usage = try await engine.cacheUsage()
         guard !isJSON else {
-            let list = sections.map {
-                JSON(["name": $0.name, "files": $0.files, "bytes": $0.bytes])
+            let sections = usage.sections.map {
+                JSON(["name": $0.name, "files": $0.fileCount, "bytes": $0.byteCount])
             }
             let json = JSON([
-                "folder": folder.path, "bytes": total, "limit": store.limit, "sections": list,
+                "folder": folder.path, "bytes": usage.byteCount, "limit": usage.byteLimit,
+                "sections": sections,
             ])
             return console.print(json.text())
         }
-        let rows = sections.map {
-            [$0.name, "\($0.bytes.asBytes) in \($0.files.counting("file"))"]
+        let rows = usage.sections.map {
+            [$0.name, "\($0.byteCount.asBytes) in \($0.fileCount.counting("file"))"]
         }
-        let size = ["size", "\(total.asBytes), of at most \(store.limit.asBytes)"]
+        let size = ["size", "\(usage.byteCount.asBytes), of at most \(usage.byteLimit.asBytes)"]
         console.print("\(folder.path.printable)\n" + Table(rows + [size], indent: 2).text)
     }
 
-    func clear() throws {
-        let total = sections.map(\.bytes).reduce(0, +)
-        try store.clear()
-        for section in shaders { section.clear() }
+    func clear() async throws {
+        let total = try await engine.cacheUsage().byteCount
+        try await engine.clearCache()
         console.note("Removed \(total.asBytes) from \(folder.path.printable)")
     }
 }

@@ -1,6 +1,5 @@
 import FoundationEssentials
 import Halation
-import HalationCache
 
 extension Command {
     static let convert = Command(
@@ -30,12 +29,8 @@ extension Command {
         } else {
             (text, warnings) = (timeline.json(relativeTo: folder), timeline.warnings)
         }
-        let file = try OutputFile(files[1], replaces: arguments.has(.force), inputs: inputs)
-        for warning in warnings {
-            if arguments.has(.strict), warning.code.blamesInput { throw warning }
-            console.warn(warning)
-        }
-        try file.write(Array((text + "\n").utf8))
-        try file.commit()
+        let file = try TextOutput(files[1], replaces: arguments.has(.force), inputs: inputs)
+        try console.warn(warnings, isStrict: arguments.has(.strict))
+        try file.write(text + "\n")
     }
 }

@@ -16,10 +16,7 @@ extension Command {
         try Still.checkName(output)
         let composition = try await arguments.composition(on: engine)
         let still = try await engine.frame(of: composition, at: time)
-        for warning in composition.warnings + still.warnings {
-            if arguments.has(.strict), warning.code.blamesInput { throw warning }
-            console.warn(warning)
-        }
+        try console.warn(composition.warnings + still.warnings, isStrict: arguments.has(.strict))
         if output == CompositionEngine.standardOutput {
             try console.write(still.png())
         } else {

@@ -77,15 +77,11 @@ private struct Render {
         }
         report.seconds += waited
         display.clear()
-        if !["json", "none"].contains(arguments[.progress]?.lowercased()) {
-            explainEncoder(in: report)
-        }
-        let name =
-            output == CompositionEngine.standardOutput ? "standard output" : output.displayPath
+        if display.isForPeople { explainEncoder(in: report) }
         display.finish(
             report,
             result: settings.shard.map { "Finished shard \($0.number)/\($0.count)" }
-                ?? "Wrote \(name)")
+                ?? "Wrote \(output.outputName)")
         try reportFile.write(report)
     }
 

@@ -1,6 +1,5 @@
 import FoundationEssentials
 import Halation
-import HalationCache
 import HalationProjects
 import HalationStudio
 

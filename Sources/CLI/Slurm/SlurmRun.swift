@@ -1,13 +1,12 @@
 import FoundationEssentials
 import Halation
-import HalationCache
 
 /// Has a Slurm job array render an export's segments into the cache, and waits for it.
 struct SlurmRun {
     private let script: JobScript
     private let options: [String]
-    /// The job's folder, which stays for a while if a task fails.
-    private let hold: FileStore.Hold
+    /// It stays for a while if a task fails.
+    private let folder: JobFolder
     private let console: Console
 
     /// Slurm's controller serves a whole cluster, and is asked no more often than this for long.
@@ -17,32 +16,26 @@ struct SlurmRun {
         let (cache, base) = (
             try arguments.engineSettings().cacheFolder, composition.timeline.baseFolder
         )
-        hold = FileStore(folder: cache).hold(Digest(UUID().uuidString))
-        options = try arguments.all(.sbatchArgument) { option in
+        folder = try JobFolder(in: cache)
+        options = try arguments.all(.sbatchOption) { option in
             guard !option.hasPrefix("-") else { return option }
             return (option.count == 1 ? "-" : "--") + option
         }
         self.console = console
         script = JobScript(
-            arguments: arguments, count: count, folder: hold.folder,
-            cacheFolder: cache ?? hold.folder, baseFolder: base)
-        try hold.open()
-        for (url, text) in [
-            (script.timeline, composition.timeline.json(relativeTo: base)),
-            (scriptFile, script.text),
-        ] {
-            let file = try OutputFile(url, replaces: false)
-            try file.write(Array(text.utf8))
-            try file.commit()
-        }
+            arguments: arguments, count: count, folder: folder.url,
+            cacheFolder: cache ?? folder.url, baseFolder: base)
+        try TextOutput(script.timeline, replaces: false)
+            .write(composition.timeline.json(relativeTo: base))
+        try TextOutput(scriptFile, replaces: false).write(script.text)
     }
 
-    private var scriptFile: URL { hold.folder.appending(path: "job.sh") }
+    private var scriptFile: URL { folder.url.appending(path: "job.sh") }
 
     /// `progress` is told how many frames the tasks have done between them.
     func run(progress: (Int) -> Void) async throws {
         var failures: [Int: String] = [:]
-        defer { if failures.isEmpty { hold.release() } }
+        defer { if failures.isEmpty { folder.remove() } }
         let job = try await JobArray(
             submitting: scriptFile.path, count: script.count, logs: script.logPattern,
             options: options)

@@ -26,6 +26,14 @@ struct Console: Sendable {
         note("warning: \(warning.description.printable)")
     }
 
+    /// With `isStrict`, a warning about the input is thrown instead.
+    func warn(_ warnings: [HalationError], isStrict: Bool) throws {
+        for warning in warnings {
+            if isStrict, warning.code.blamesInput { throw warning }
+            warn(warning)
+        }
+    }
+
     /// Tells of an error, with the line of the shader that it is on.
     func fail(_ error: HalationError, prefix: String = "error: ") {
         fail(error.description, prefix: prefix)

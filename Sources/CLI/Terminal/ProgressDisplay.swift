@@ -29,6 +29,8 @@ final class ProgressDisplay: Sendable {
         self.console = console
     }
 
+    var isForPeople: Bool { style == .bar || style == .lines }
+
     func show(_ progress: ExportProgress) {
         let report = progress.report
         let warnings = state.withLock { state in
@@ -81,7 +83,7 @@ final class ProgressDisplay: Sendable {
 
     func finish(_ report: ExportReport, result: String) {
         clear()
-        guard style == .bar || style == .lines else { return }
+        guard isForPeople else { return }
         let fps = (Double(report.frames) / report.seconds).formatted(places: 1)
         let reused = [(report.framesCached, "from the cache"), (report.framesCopied, "copied")]
             .filter { $0.0 > 0 }.map { ", \($0) \($1)" }.joined()

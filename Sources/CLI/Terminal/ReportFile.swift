@@ -1,6 +1,5 @@
 import FoundationEssentials
 import Halation
-import HalationCache
 
 /// Where `--report` goes: to a file, to standard output, or nowhere.
 struct ReportFile: Sendable {
@@ -19,19 +18,18 @@ struct ReportFile: Sendable {
 
     func write(_ report: ExportReport) throws {
         if arguments[.report] == "-" { console.print(report.json()) }
-        guard let file = try open() else { return }
-        try file.write(Array((report.json() + "\n").utf8))
-        try file.commit()
+        try open()?.write(report.json() + "\n")
     }
 
     /// It replaces an earlier report and nothing else, since after a failure it is not known which
     /// files are inputs.
-    private func open() throws -> OutputFile? {
+    private func open() throws -> TextOutput? {
         guard let url = arguments.url(.report), arguments[.report] != "-" else { return nil }
         guard url.standardized != arguments.url(.output)?.standardized else {
             throw HalationError(.usage, "the report and the output must be two files")
         }
-        if try OutputFile.check(url, replaces: true, inputs: []) == .file, url.exists {
+        let file = try TextOutput(url, replaces: true)
+        if !file.isStream, url.exists {
             let text = try? InputFile.text(at: url, limit: 16 << 20)
             guard text?.isEmpty == true || text?.contains("\"stageSeconds\"") == true else {
                 throw HalationError(
@@ -39,6 +37,6 @@ struct ReportFile: Sendable {
                     file: url.displayPath)
             }
         }
-        return try OutputFile(url, replaces: true)
+        return file
     }
 }

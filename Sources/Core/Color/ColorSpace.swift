@@ -35,6 +35,7 @@ package struct ColorSpace: Hashable, Sendable {
 
 /// How light is encoded. All the SDR curves count as one.
 public struct Transfer: Choice {
+    /// Its name in text.
     public let name: String
 
     /// Standard dynamic range, taken as gamma 2.4.
@@ -43,22 +44,26 @@ public struct Transfer: Choice {
     public static let hlg = Transfer(name: "hlg")
     /// The perceptual quantiser of HDR10.
     public static let pq = Transfer(name: "pq")
+    /// All that can be chosen by name.
     public static let allCases = [sdr, hlg, pq]
 }
 
 /// Which code values are black and white.
 public struct ColorRange: Choice {
+    /// Its name in text.
     public let name: String
 
     /// 16 to 235 at 8 bits, as in most video.
     public static let limited = ColorRange(name: "limited")
     /// Every code value, as in JPEG.
     public static let full = ColorRange(name: "full")
+    /// All that can be chosen by name.
     public static let allCases = [limited, full]
 }
 
 /// The weights that turn RGB into luma and colour differences.
 public struct YUVMatrix: Choice {
+    /// Its name in text.
     public let name: String
     /// The shares of red and of blue in luma.
     package let red: Double
@@ -70,11 +75,13 @@ public struct YUVMatrix: Choice {
     public static let bt709 = YUVMatrix(name: "bt709", red: 0.2126, blue: 0.0722)
     /// HDR and wide-gamut video, with non-constant luminance.
     public static let bt2020 = YUVMatrix(name: "bt2020", red: 0.2627, blue: 0.0593)
+    /// All that can be chosen by name.
     public static let allCases = [bt601, bt709, bt2020]
 }
 
 /// The colours of pure red, green and blue. Those of BT.601 count as BT.709's.
 public struct Primaries: Choice {
+    /// Its name in text.
     public let name: String
     /// The CIE 1931 x and y of red, green and blue. White is D65.
     package let chromaticities: [SIMD2<Double>]
@@ -88,5 +95,6 @@ public struct Primaries: Choice {
     /// Display P3, as phones record.
     public static let p3 = Primaries(
         name: "p3", chromaticities: [[0.680, 0.320], [0.265, 0.690], [0.150, 0.060]])
+    /// All that can be chosen by name.
     public static let allCases = [bt709, bt2020, p3]
 }

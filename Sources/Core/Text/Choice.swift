@@ -1,11 +1,13 @@
 /// One of a set of named options. Sets grow between releases, so they are structs with static
-/// members: a `switch` in a client's code cannot break when one is added.
+/// members: a `switch` in a client's code cannot break when one is added. Only Halation's own types
+/// are meant to conform.
 public protocol Choice: Hashable, Sendable, CaseIterable, CustomStringConvertible {
     /// The word for this option in timelines and on the command line.
     var name: String { get }
 }
 
 extension Choice {
+    /// Its name.
     public var description: String { name }
 
     /// The option with this name, in any letter case.

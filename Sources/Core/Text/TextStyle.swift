@@ -32,6 +32,7 @@ public struct TextStyle: Hashable, Sendable {
 
 /// One of nine places in a frame.
 public struct Alignment: Choice {
+    /// Its name in text.
     public let name: String
 
     /// The top left corner.

@@ -124,8 +124,3 @@ package final class EffectLibrary {
         }
     }
 }
-
-extension HalationError.Code {
-    /// An image parameter that has been given no image.
-    public static let missingImage = Self(rawValue: "missing-image")
-}

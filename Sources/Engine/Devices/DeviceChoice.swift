@@ -30,5 +30,6 @@ extension DeviceChoice: LosslessStringConvertible {
         self.init(kind: kind, index: index)
     }
 
+    /// The choice as it is typed on the command line.
     public var description: String { kind.rawValue + (index.map { ":\($0)" } ?? "") }
 }

@@ -1,5 +1,4 @@
 import FoundationEssentials
-import HalationCache
 
 /// One export, with its settings checked against the film and the output.
 struct Export: Sendable {
@@ -54,7 +53,7 @@ struct Export: Sendable {
         }
         try checkOutput()
         try checkLoudness()
-        usesCache = try usesCache && !isStream
+        usesCache = try usesCache && !output.isStream()
     }
 
     /// Refuses an export that shards cannot help with.
@@ -65,13 +64,6 @@ struct Export: Sendable {
             ?? (workshop.settings.cacheFolder == nil ? "there is no cache" : "the output is a pipe")
         throw HalationError(
             .invalidSettings, "shards render segments into the cache, but \(cause)")
-    }
-
-    private var isStream: Bool {
-        get throws {
-            try output == CompositionEngine.standardOutput
-                || OutputFile.check(output, replaces: true, inputs: []) == .stream
-        }
     }
 
     private static func container(of output: URL) throws -> Container {

@@ -1,7 +1,7 @@
 /// What an export would do.
 public struct ExportOutline: Hashable, Sendable {
     /// A run of frames with the same main clips.
-    public struct Part: Hashable, Sendable {
+    public struct Segment: Hashable, Sendable {
         /// The film's frames that it takes.
         public let frames: Range<Int>
         /// The clips that show in its first frame, from the bottom up.
@@ -19,7 +19,7 @@ public struct ExportOutline: Hashable, Sendable {
     /// The picture's size.
     public let size: Size
     /// The film's segments.
-    public let segments: [Part]
+    public let segments: [Segment]
 
     init(_ export: Export, in group: ThreadGroup) throws {
         let composition = export.composition
@@ -40,7 +40,7 @@ public struct ExportOutline: Hashable, Sendable {
                 let renderer = try picture?.export.workshop.renderer() as? AutomaticRenderer
                 try export.log.warn(renderer?.warning(about: plan))
             }
-            return Part(
+            return Segment(
                 frames: frames, clips: visible.map { composition.clips[$0].name },
                 passes: plan.passes.count, isCached: piece.isCached, isCopied: piece.copy != nil)
         }

@@ -12,7 +12,7 @@ final class FilmWriter {
 
     init(_ export: Export, picture: PicturePlan?, audio: AudioEncoder?) throws {
         let isPiped = export.output == CompositionEngine.standardOutput
-        name = isPiped ? "standard output" : export.output.displayPath
+        name = export.output.outputName
         sequence = export.sequence
         if !isPiped { OutputFile.removeLeftovers(beside: export.output) }
         let file =

@@ -1,5 +1,4 @@
 import FoundationEssentials
-import HalationCache
 
 extension Preview {
     /// Plays into a pipe, a device or standard output, as uncompressed picture and sound in NUT,
@@ -12,11 +11,10 @@ extension Preview {
     ) async throws -> ExportReport {
         try await withTaskCancellationHandler {
             try await onDedicatedThread("stream") { [self] group in
-                let name =
-                    output == CompositionEngine.standardOutput
-                    ? "standard output" : output.displayPath
                 do {
-                    try locating(file: name) { try write(to: output, observer: observer) }
+                    try locating(file: output.outputName) {
+                        try write(to: output, observer: observer)
+                    }
                 } catch is LiveStream.ReaderGone {
                     // Closing the player is how a preview usually ends.
                 }
@@ -47,8 +45,7 @@ extension Preview {
 
     private func write(to output: URL, observer: (PreviewEvent) -> Void) throws {
         let isStandard = output == CompositionEngine.standardOutput
-        guard try isStandard || OutputFile.check(output, replaces: true, inputs: []) == .stream
-        else {
+        guard try output.isStream() else {
             throw HalationError(
                 .invalidSettings, "a preview goes to a pipe. To write a file, export.")
         }

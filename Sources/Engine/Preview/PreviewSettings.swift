@@ -17,6 +17,7 @@ public struct PreviewSettings: Hashable, Sendable {
 
 /// The form that a frame is rendered in. It can still be had in any other, for one more pass.
 public struct PictureForm: Choice {
+    /// Its name in text.
     public let name: String
 
     /// For `Still.rgba()` and `Still.png()`.
@@ -25,5 +26,6 @@ public struct PictureForm: Choice {
     public static let jpeg = PictureForm(name: "jpeg")
     /// For `Preview.stream(to:)`.
     public static let video = PictureForm(name: "video")
+    /// All that can be chosen by name.
     public static let allCases = [rgb, jpeg, video]
 }

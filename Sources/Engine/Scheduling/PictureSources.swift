@@ -39,7 +39,7 @@ struct PictureSources: Sendable {
     ) throws {
         let batchLength =
             clock.step < 0 ? (reverseBytes / video.format.byteCount).clamped(to: 2...128) : 1
-        let step = max(clock.step, 0 - clock.step)
+        let step = clock.step.magnitude
         for start in stride(from: frames.lowerBound, to: frames.upperBound, by: batchLength) {
             var batch = try log.timing(\.decode) {
                 try (start..<min(start + batchLength, frames.upperBound)).reversed().map {

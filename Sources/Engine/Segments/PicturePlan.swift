@@ -180,13 +180,3 @@ struct PicturePlan: Sendable {
         }
     }
 }
-
-extension Workshop {
-    /// A workshop with other settings. It has the same device, unless that is a GPU and they ask
-    /// for the CPU.
-    func changed(to settings: EngineSettings) throws -> Workshop {
-        let renderer = try renderer()
-        let isKept = settings.device != .cpu || renderer.device.kind == "cpu"
-        return Workshop(settings: settings, renderer: isKept ? renderer : nil)
-    }
-}

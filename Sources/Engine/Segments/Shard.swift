@@ -23,12 +23,3 @@ public struct Shard: Hashable, Sendable {
         }
     }
 }
-
-extension HalationError.Code {
-    /// A cache that could not keep a segment.
-    public static let cacheUnusable = Self(rawValue: "cache-unusable")
-    /// A clip that a smart export had to encode.
-    public static let notCopied = Self(rawValue: "not-copied")
-    /// A shard that failed, or that cannot do as the first one did.
-    public static let shardFailed = Self(rawValue: "shard-failed")
-}

@@ -3,6 +3,7 @@ import HalationCore
 
 /// What decodes the pictures of sources.
 public struct DecoderChoice: Choice {
+    /// Its name in text.
     public let name: String
 
     /// VA-API for each clip that a device can decode, and software for the rest.
@@ -11,6 +12,7 @@ public struct DecoderChoice: Choice {
     public static let vaapi = DecoderChoice(name: "vaapi")
     /// libavcodec's own decoders.
     public static let software = DecoderChoice(name: "software")
+    /// All that can be chosen by name.
     public static let allCases = [auto, vaapi, software]
 }
 

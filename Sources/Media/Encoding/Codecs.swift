@@ -3,6 +3,7 @@ import HalationCore
 
 /// A way to compress the picture.
 public struct VideoCodec: Choice {
+    /// Its name in text.
     public let name: String
     /// libavcodec's software encoders for it, best first.
     let softwareEncoders: [String]
@@ -29,6 +30,7 @@ public struct VideoCodec: Choice {
     public static let prores = VideoCodec("prores", "prores_aw", "prores_ks")
     /// FFV1, which is lossless.
     public static let ffv1 = VideoCodec("ffv1", "ffv1")
+    /// All that can be chosen by name.
     public static let allCases = [h264, hevc, av1, vp9, prores, ffv1]
 
     /// These come with their containers, and are not chosen by name.
@@ -49,6 +51,7 @@ public struct VideoCodec: Choice {
 
 /// A way to compress the sound.
 public struct AudioCodec: Choice {
+    /// Its name in text.
     public let name: String
     let encoder: String
     /// Bits a second, or 0 where nothing is lost.
@@ -64,5 +67,6 @@ public struct AudioCodec: Choice {
     public static let pcm = AudioCodec(name: "pcm", encoder: "pcm_s16le", bitrate: 0)
     /// No sound track.
     public static let silent = AudioCodec(name: "none", encoder: "", bitrate: 0)
+    /// All that can be chosen by name.
     public static let allCases = [aac, opus, flac, pcm, silent]
 }

@@ -3,6 +3,7 @@ import HalationCore
 
 /// A kind of output file. Its name is its usual extension.
 public struct Container: Choice {
+    /// Its name in text.
     public let name: String
     /// libavformat's name for it.
     let muxer: String
@@ -46,6 +47,7 @@ public struct Container: Choice {
     public static let m4a = Container("m4a", muxer: "ipod", audio: [.aac])
     /// Opus sound alone.
     public static let opus = Container("opus", audio: [.opus])
+    /// All that can be chosen by name.
     public static let allCases = [mp4, mov, mkv, webm, ts, y4m, png, gif, wav, flac, m4a, opus]
 
     /// The container that a file's extension means, if any.

@@ -2,6 +2,7 @@ import HalationCore
 
 /// Which encoder is to compress the picture.
 public struct EncoderChoice: Hashable, Sendable, CustomStringConvertible {
+    /// One of the three words, or the encoder's name.
     public let description: String
 
     /// The first of VA-API and NVENC whose trial encode works, and else software.

@@ -40,7 +40,7 @@ struct ClipTiming {
         let period = played ?? frameCount
         clock = SourceClock(
             start: clip.reverse && !isFrozen ? clip.in + step * Rational(period - 1) : clip.in,
-            step: isFrozen ? 0 : clip.reverse ? 0 - step : step, tolerance: tolerance,
+            step: isFrozen ? 0 : clip.reverse ? -step : step, tolerance: tolerance,
             period: period)
     }
 

@@ -3,28 +3,6 @@ import HalationCore
 import HalationEffects
 import HalationTimeline
 
-extension Timeline {
-    /// The media files to probe before composing, each with the key path that first names it.
-    package func mediaSources() throws -> [(url: URL, place: String)] {
-        try locating(file: fileName) { try Limits.check(clipCount: clips.count + layers.count) }
-        var seen: Set<URL> = []
-        return [("clips", clips), ("layers", layers)].flatMap { key, list in
-            list.enumerated().compactMap { index, clip in
-                guard let url = clip.source, !url.isSubtitles, seen.insert(url).inserted else {
-                    return nil
-                }
-                return (url, "\(key)[\(index)].source")
-            }
-        }
-    }
-}
-
-extension URL {
-    package var isSubtitles: Bool {
-        ["srt", "vtt", "ass", "ssa"].contains(pathExtension.lowercased())
-    }
-}
-
 extension Composition {
     /// Lays a timeline out, given what each of its `mediaSources` holds.
     package init(
@@ -32,9 +10,7 @@ extension Composition {
         resolution: Resolution? = nil
     ) throws {
         self = try locating(file: timeline.fileName) {
-            let pictures = timeline.clips.compactMap {
-                $0.video ? $0.source.flatMap { sources[$0]?.video } : nil
-            }
+            let pictures = timeline.pictures(among: sources)
             let shape = try OutputShape(timeline.output, pictures: pictures, resolution: resolution)
             var composer = Composer(
                 timeline: timeline, sources: sources, library: library, shape: shape)
@@ -223,9 +199,4 @@ private struct Composer {
     private func invalid(_ message: String, _ place: String) -> HalationError {
         HalationError(.invalidValue, message, place: place)
     }
-}
-
-extension PlacedClip {
-    /// What messages call the clip.
-    package var name: String { place + (clip.source.map { " (\($0.lastPathComponent))" } ?? "") }
 }

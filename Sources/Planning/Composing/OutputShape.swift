@@ -17,8 +17,7 @@ struct OutputShape {
     init(_ output: Output, pictures: [VideoInfo], resolution: Resolution?) throws {
         let first = pictures.first { $0.rate != nil } ?? pictures.first
         let shown = first?.size ?? Size(width: 1_920, height: 1_080)
-        // An odd last line is cropped, since 4:2:0 video cannot have one.
-        let natural = Size(pointwiseMax(shown.sides & ~1, SIMD2(2, 2)))
+        let natural = shown.evened
         let own = output.size?.size(shapedLike: natural) ?? natural
         try locating(place: "output.size") { try Limits.check(own) }
         referenceSize = output.referenceSize ?? own

@@ -101,7 +101,7 @@ struct OTIOFlattener {
         if start.denominator > 1_000_000 { start = Time(rounding: start.seconds) ?? start }
         if !clip.loop { clip.in = start }
         clip.reverse = window.speed < 0
-        clip.speed = max(window.speed, 0 - window.speed) * pace
+        clip.speed = window.speed.magnitude * pace
         if clip.speed != 0, !Self.speeds.contains(clip.speed) {
             clip.speed = clip.speed.clamped(to: Self.speeds)
             try note(.invalidValue, "speeds are held to between 0.1 and 16", item.reader)

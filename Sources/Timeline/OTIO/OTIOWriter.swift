@@ -148,7 +148,7 @@ package struct OTIOWriter {
             clip.reverse
             ? entry.frames.upperBound - frames.upperBound
             : frames.lowerBound - entry.frames.lowerBound
-        let speed = clip.reverse ? 0 - clip.speed : clip.speed
+        let speed = clip.reverse ? -clip.speed : clip.speed
         let kind = speed == 0 ? "FreezeFrame" : "LinearTimeWarp"
         let warp = JSON([
             "OTIO_SCHEMA": "\(kind).1", "name": "", "effect_name": kind,

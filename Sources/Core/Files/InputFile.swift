@@ -9,6 +9,7 @@ package final class InputFile: Sendable {
     package let byteCount: Int
 
     package init(_ url: URL) throws(HalationError) {
+        try url.checkIsLocal()
         let descriptor = open(url.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
         guard descriptor >= 0 else {
             throw HalationError(.unreadableFile, doing: "open it", file: url.displayPath)
@@ -56,20 +57,4 @@ extension String {
         }
         self.init(decoding: bytes.trimmingPrefix("\u{FEFF}".utf8), as: UTF8.self)
     }
-}
-
-extension URL {
-    /// The file's path for a message: from the working folder, if it lies inside that.
-    package var displayPath: String {
-        let folder = FileManager.default.currentDirectoryPath + "/"
-        return path.hasPrefix(folder) ? String(path.dropFirst(folder.count)) : path
-    }
-
-    /// The file that a typed `path` names, counted from `folder` unless it is absolute.
-    package init(path: String, in folder: URL) {
-        let whole = path.hasPrefix("/") ? path : folder.path + "/" + path
-        self.init(filePath: whole, directoryHint: .notDirectory)
-    }
-
-    package var exists: Bool { access(path, F_OK) == 0 }
 }

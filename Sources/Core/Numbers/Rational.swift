@@ -15,7 +15,7 @@ public struct Rational: Hashable, Sendable {
     }
 
     /// The nearest millionth to `value`, or nil if it is not a finite number below 10¹².
-    public init?(rounding value: Double) {
+    package init?(rounding value: Double) {
         guard abs(value) < 1e12 else { return nil }
         self.init(Int((value * 1e6).rounded()), 1_000_000)
     }
@@ -49,16 +49,24 @@ public struct Rational: Hashable, Sendable {
         return remainder < 0 ? quotient - 1 : quotient
     }
 
+    /// The smallest whole number that is not below the fraction.
+    package var roundedUp: Int { -(-self).roundedDown }
+
+    /// The fraction without its sign.
+    package var magnitude: Rational { max(self, -self) }
+
     /// The nearest whole number, with halves going up.
     package var rounded: Int { (self + Rational(1, 2)).roundedDown }
 }
 
 extension Rational: Comparable, AdditiveArithmetic {
+    /// Whether `left` is the smaller.
     public static func < (left: Rational, right: Rational) -> Bool {
         Int128(left.numerator) * Int128(right.denominator)
             < Int128(right.numerator) * Int128(left.denominator)
     }
 
+    /// The exact sum.
     public static func + (left: Rational, right: Rational) -> Rational {
         Rational(
             wide: Int128(left.numerator) * Int128(right.denominator)
@@ -66,8 +74,12 @@ extension Rational: Comparable, AdditiveArithmetic {
             Int128(left.denominator) * Int128(right.denominator))
     }
 
-    public static func - (left: Rational, right: Rational) -> Rational {
-        left + Rational(-right.numerator, right.denominator)
+    /// The exact difference.
+    public static func - (left: Rational, right: Rational) -> Rational { left + -right }
+
+    /// The same fraction with the other sign.
+    public static prefix func - (value: Rational) -> Rational {
+        Rational(reduced: -value.numerator, value.denominator)
     }
 
     /// The exact product.
@@ -84,12 +96,14 @@ extension Rational: Comparable, AdditiveArithmetic {
 }
 
 extension Rational: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral {
+    /// A whole number.
     public init(integerLiteral value: Int) {
         self.init(value)
     }
 
+    /// The nearest millionth.
     public init(floatLiteral value: Double) {
-        self = Rational(rounding: value) ?? Rational(value < 0 ? -.max : .max)
+        self.init(seconds: value)
     }
 }
 
@@ -130,7 +144,7 @@ extension Rational: LosslessStringConvertible {
             else { return nil }
             total = total * 60 + value
         }
-        self = isNegative ? 0 - total : total
+        self = isNegative ? -total : total
     }
 
     /// Whether six decimal places hold the value exactly.
@@ -146,6 +160,11 @@ extension Rational: LosslessStringConvertible {
 public typealias Time = Rational
 
 extension Time {
+    /// The time to the nearest microsecond. A value that is not finite is past every limit.
+    public init(seconds: Double) {
+        self = Rational(rounding: seconds) ?? Rational(seconds < 0 ? -.max : .max)
+    }
+
     /// The time in seconds.
     public var seconds: Double { doubleValue }
 

@@ -20,6 +20,8 @@ public struct Size: Hashable, Sendable {
     package var area: Int { width * height }
     package var shorterSide: Int { min(width, height) }
     package var transposed: Size { Size(width: height, height: width) }
+    /// The size without any odd last line or column, which 4:2:0 video cannot have.
+    package var evened: Size { Size(pointwiseMax(sides & ~1, SIMD2(2, 2))) }
 }
 
 extension Size: LosslessStringConvertible {
@@ -32,18 +34,6 @@ extension Size: LosslessStringConvertible {
         self.init(width: width, height: height)
     }
 
+    /// The size as `1920x1080`.
     public var description: String { "\(width)x\(height)" }
-}
-
-extension Int {
-    /// The quotient of a count that is not negative, rounded up.
-    package func dividedRoundingUp(by divisor: Int) -> Int { (self + divisor - 1) / divisor }
-
-    package func roundedUp(toMultipleOf step: Int) -> Int { dividedRoundingUp(by: step) * step }
-}
-
-extension Comparable {
-    package func clamped(to range: ClosedRange<Self>) -> Self {
-        min(max(self, range.lowerBound), range.upperBound)
-    }
 }

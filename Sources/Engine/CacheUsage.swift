@@ -1,0 +1,53 @@
+import FoundationEssentials
+import HalationCache
+
+/// What an engine's cache holds.
+public struct CacheUsage: Hashable, Sendable {
+    /// The files of one kind.
+    public struct Section: Hashable, Sendable {
+        /// What they are, such as `segments`, `proxies` or `shaders`.
+        public let name: String
+        /// How many there are.
+        public let fileCount: Int
+        /// Their size together.
+        public let byteCount: Int
+    }
+
+    /// The kinds that it has any files of.
+    public let sections: [Section]
+    /// How many bytes it may hold. Compiled shaders are small, and do not count against this.
+    public let byteLimit: Int
+
+    /// The size of all its files.
+    public var byteCount: Int { sections.reduce(0) { $0 + $1.byteCount } }
+}
+
+extension CompositionEngine {
+    /// What the cache holds now.
+    public func cacheUsage() async throws -> CacheUsage {
+        try await onDedicatedThread("cache") { [workshop] _ in
+            let parts =
+                workshop.store.usage.map { ($0, [$1]) }.sorted { $0.0 < $1.0 }
+                + [("shaders", workshop.compiledShaders.map(\.usage))]
+            let sections = parts.map { name, usage in
+                CacheUsage.Section(
+                    name: name, fileCount: usage.reduce(0) { $0 + $1.files },
+                    byteCount: usage.reduce(0) { $0 + $1.bytes })
+            }
+            return CacheUsage(
+                sections: sections.filter { $0.fileCount > 0 }, byteLimit: workshop.store.limit)
+        }
+    }
+
+    /// Empties the cache. All that it holds can be made again, and running jobs are not harmed.
+    public func clearCache() async throws {
+        try await onDedicatedThread("cache") { [workshop] _ in
+            try workshop.store.clear()
+            for section in workshop.compiledShaders { section.clear() }
+        }
+    }
+}
+
+extension Workshop {
+    fileprivate var compiledShaders: [DiskCache] { ["spirv", "pipelines"].map(cache.section) }
+}

@@ -1,0 +1,6 @@
+import CHalationCivetWeb
+import Halation
+
+extension LibraryVersions {
+    package static var studio: List { [("CivetWeb", String(cString: mg_version()))] }
+}
