@@ -105,4 +105,26 @@ struct ColorTests {
             #expect(try codes(of: scene.render(on: device, as: .p010)) == [code, 512, 512])
         }
     }
+
+    @Test(
+        "Highlights follow the documented curve, at their own size and enlarged",
+        arguments: TestDevice.all, [1, 3])
+    func highlightsKeepDetail(device: TestDevice, enlargement: Int) throws {
+        for nits in [40.0, 203, 400, 600, 800] {
+            // SMPTE ST 2084.
+            let power = pow(nits / 10_000, 0.159_301_76)
+            let signal = pow((0.835_937_5 + 18.851_562 * power) / (1 + 18.687_5 * power), 78.843_75)
+            let source = try flat([Int(64.5 + 876 * signal), 512, 512], .p010) { $0 = .video(.pq) }
+            var scene = Scene(source)
+            scene.timeline.output.size = Resolution(Size(source.format.size.sides &* enlargement))
+            // The Möbius curve through (0, 0) with slope 1, and through (1, 1).
+            let (share, slope) = (
+                (nits / 203 - 0.4) / (1_000 / 203 - 0.4), (1_000 / 203 - 0.4) / 0.6
+            )
+            let light =
+                share < 0 ? nits / 203 : 0.4 + 0.6 * slope * share / (1 + (slope - 1) * share)
+            let luma = try codes(of: scene.render(on: device, as: .yuv420))[0]
+            #expect(abs(Double(luma) - (16 + 219 * pow(light, 1 / 2.4))) < 1, "\(nits) nits")
+        }
+    }
 }

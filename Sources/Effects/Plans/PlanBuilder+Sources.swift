@@ -30,7 +30,13 @@ extension PlanBuilder {
         var step = source.window.extent * picture.size.vector / bounds.extent
         var start = source.window.origin * picture.size.vector - bounds.origin * step
         let isExact = all(step .== 1) && start == start.rounded(.toNearestOrEven)
-        if source.format.pixels.hasAlpha, !isExact {
+        // Converting colours costs far more than a buffer does, so it is done on the fewer pixels.
+        let convertsFirst =
+            size.area >= 2 * picture.size.area
+            && (source.inputLut != nil || !source.format.color.hasSameLight(as: format.color))
+        if convertsFirst {
+            picture = stored(try converted(picture, of: source))
+        } else if source.format.pixels.hasAlpha, !isExact {
             // Buffers are premultiplied, so filtering one weighs each colour by its alpha.
             picture = stored(picture)
         }
@@ -51,11 +57,14 @@ extension PlanBuilder {
         }
         picture = picture.restreamed(across: axes[0], down: axes[1])
         picture.bounds = bounds
+        return try convertsFirst ? picture : converted(picture, of: source)
+    }
+
+    private mutating func converted(_ picture: Picture, of source: SourceView) throws -> Picture {
         guard let lut = source.inputLut else {
             return try converted(picture, from: source.format.color)
         }
-        picture = try applying(EffectUse(lut), to: picture, at: Moment())
-        return try converted(picture, from: .still)
+        return try converted(applying(EffectUse(lut), to: picture, at: Moment()), from: .still)
     }
 
     /// One colour all over.
@@ -87,9 +96,7 @@ extension PlanBuilder {
     /// The picture in the working colour space, tone-mapped if it is too bright for that.
     func converted(_ picture: Picture, from source: ColorSpace) throws -> Picture {
         let target = format.color
-        guard (source.transfer, source.primaries) != (target.transfer, target.primaries) else {
-            return picture
-        }
+        guard !source.hasSameLight(as: target) else { return picture }
         var picture = try step("to-linear", on: picture, transfer: source.transfer)
         if source.primaries != target.primaries {
             let matrix = ColorMatrix.converting(source.primaries, to: target.primaries)
@@ -106,6 +113,11 @@ extension PlanBuilder {
 }
 
 extension ColorSpace {
+    /// Whether the same RGB values mean the same light in both.
+    fileprivate func hasSameLight(as other: ColorSpace) -> Bool {
+        (transfer, primaries) == (other.transfer, other.primaries)
+    }
+
     /// The most nits that the space shows. HLG is taken on its 1,000-nit reference display.
     fileprivate var brightest: Double {
         transfer == .sdr ? Self.referenceWhite : transfer == .hlg ? 1_000 : peak
