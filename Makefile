@@ -6,7 +6,8 @@ SCHEDULING := FrameAccuracyTests|EngineTests\.EngineTests|ThreadGroupTests|Previ
 PREFIX ?= /usr/local
 PORTABLE := --static-swift-stdlib --scratch-path .build/static
 
-.PHONY: build portable install deb demo docs test test-cluster suite sanitize lint format bench gpu-bench clean
+.PHONY: build portable install deb demo docs test test-cluster test-library test-package test-current-ffmpeg
+.PHONY: suite api sanitize lint format bench gpu-bench clean
 
 # Leaves the command in .build/release/halation.
 build:
@@ -38,15 +39,36 @@ docs:
 	@$(MAKE) --no-print-directory build
 	scripts/docs.sh
 
-# Runs every check.
+# Lints, runs the tests, and holds the public API to its record.
 test:
 	@scripts/install-packages.sh test
 	@$(MAKE) --no-print-directory lint suite
+	python3 Tests/API/check.py
 
 # Runs the tests that start a Slurm cluster on loopback. Installing Slurm adds system services.
 test-cluster:
 	@scripts/install-packages.sh cluster
 	HALATION_CLUSTER=1 $(MAKE) --no-print-directory suite ONLY=ClusterTests
+
+# Builds and runs the example package and the manual's Swift, which use the library through git.
+test-library:
+	@scripts/install-packages.sh demo
+	scripts/test-library.sh
+
+# Installs the Debian package on this machine, renders with it, and removes it.
+test-package: deb
+	@scripts/install-packages.sh demo
+	scripts/test-package.sh .build/halation_*.deb
+
+# Runs the tests against conda-forge's FFmpeg, which micromamba installs. It takes ONLY too.
+test-current-ffmpeg:
+	@scripts/install-packages.sh test
+	STRICT='$(STRICT)' ONLY='$(ONLY)' scripts/test-current-ffmpeg.sh
+
+# Adds what is new in the public API to its record.
+api:
+	swift build $(STRICT) --target HalationProjects
+	python3 Tests/API/check.py --record
 
 # Runs the tests alone, or with ONLY=PATTERN those whose names match.
 suite:

@@ -14,6 +14,13 @@ gzip -9n root/usr/share/man/man1/halation.1
 mv root/usr/share/doc/halation/LICENSE root/usr/share/doc/halation/copyright
 ln -s copyright root/usr/share/doc/halation/LICENSE
 
+# These are built into the program, and their licences ask that their notices go with it.
+notices=root/usr/share/doc/halation/notices
+for package in libjs-codemirror glslang-dev spirv-tools libxxhash-dev; do
+    install -D -m 644 "/usr/share/doc/$package/copyright" "$notices/$package"
+done
+install -m 644 "$(dirname "$(realpath "$(command -v swift)")")/../share/swift/LICENSE.txt" "$notices/swift"
+
 # dpkg-shlibdeps works only beside a source package's control file.
 mkdir debian root/DEBIAN
 touch debian/control
@@ -34,4 +41,5 @@ Description: video effects and render engine
  Halation renders a timeline of clips through GLSL effects into a film, a still
  or a live preview, on a GPU or on the CPU. It has an editor for the browser.
 END
+rm -f "$output"/halation_*.deb
 dpkg-deb --root-owner-group --build root "$output"

@@ -2,12 +2,14 @@
 # Installs the Debian packages that a job needs and that are missing.
 set -eu
 
-build='g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev
+# The Swift toolchain does not start without these.
+swift='git libcurl4 libncurses6 libxml2'
+build="$swift g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev
     libswscale-dev libass-dev libva-dev libvulkan-dev glslang-dev spirv-tools spirv-headers
     libjson-c-dev libxxhash-dev libfontconfig-dev libturbojpeg0-dev libsqlite3-dev
-    libcivetweb-dev libjs-codemirror'
+    libcivetweb-dev libjs-codemirror"
 demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
-browser='chromium python3-venv'
+browser='chromium python3-venv ca-certificates'
 linters='clang-format shellcheck eslint node-typescript'
 
 case "${1:-}" in

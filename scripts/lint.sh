@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")/.."
 
-swift_sources='Package.swift Sources Tests Benchmarks'
+swift_sources='Package.swift Sources Tests Benchmarks examples'
 page=Sources/Studio/Page
 ruff=.build/studio/bin/ruff
 
