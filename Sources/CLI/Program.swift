@@ -13,9 +13,12 @@ enum Program {
         var status: Int32 = 0
         do {
             try await task.value
+        } catch let failure as JSONFailure {
+            Console().note(JSON(["error": failure.error]).text(isPretty: false))
+            status = failure.error.exitStatus
         } catch let error as HalationError {
             Console().fail(error)
-            status = error.code.blamesInput ? 2 : 1
+            status = error.exitStatus
         } catch {
             Console().fail(error is CancellationError ? "interrupted" : "\(error)")
             status = interruption.exitStatus ?? 1
@@ -45,4 +48,13 @@ enum Program {
         LibavLog.isVerbose = arguments.has(.verbose)
         try await command.run(arguments, console)
     }
+}
+
+/// An error for a program that reads `--progress json`.
+struct JSONFailure: Error {
+    let error: HalationError
+}
+
+extension HalationError {
+    fileprivate var exitStatus: Int32 { code.blamesInput ? 2 : 1 }
 }

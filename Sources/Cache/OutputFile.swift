@@ -63,6 +63,13 @@ package final class OutputFile {
         return .file
     }
 
+    /// Refuses a file whose folder cannot be written in.
+    package static func checkFolder(of url: URL) throws(HalationError) {
+        let folder = url.resolvingSymlinksInPath().deletingLastPathComponent()
+        guard access(folder.path, W_OK) != 0 else { return }
+        throw HalationError(.writeFailed, doing: "write in its folder", file: url.displayPath)
+    }
+
     private static let existsMessage = "it already exists. Use --force to replace it."
 
     package func write(_ bytes: [UInt8]) throws(HalationError) {

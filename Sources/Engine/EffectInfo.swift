@@ -12,6 +12,7 @@ public struct EffectInfo: Hashable, Sendable {
     public let parameters: [EffectParameter]
     /// Its file, or nil if it is built in.
     public let url: URL?
+    private let isTable: Bool
 
     init(name: String, _ definition: EffectDefinition) {
         self.name = name
@@ -19,5 +20,12 @@ public struct EffectInfo: Hashable, Sendable {
         summary = definition.file.summary
         parameters = definition.file.parameters
         url = definition.url
+        isTable = definition.table != nil
+    }
+
+    /// Its GLSL, to start one's own from. A LUT has none.
+    public func source() throws -> String? {
+        guard let url else { return BuiltInShaders.source(of: name) }
+        return isTable ? nil : try InputFile.text(at: url, limit: Limits.shaderBytes)
     }
 }

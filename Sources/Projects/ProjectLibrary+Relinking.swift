@@ -43,7 +43,9 @@ extension ProjectLibrary {
         // A fingerprint starts with the file's length, so few files need to be read.
         let lengths = Set(wanted.compactMap { Int($0.prefix(while: \.isNumber)) })
         var found: [String: [URL]] = [:]
-        for url in try folder.resolvingSymlinksInPath().descendants(outside: layout, group: group) {
+        for url in try folder.resolvingSymlinksInPath().descendants(
+            outside: layout.url, group: group)
+        {
             try group.checkCancellation()
             guard let file = try? InputFile(url), lengths.contains(file.byteCount),
                 let fingerprint = try? file.fingerprint()

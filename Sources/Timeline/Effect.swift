@@ -20,7 +20,12 @@ public struct Effect: Hashable, Sendable {
     /// Reads `NAME[:KEY=VALUE,...]`. Text that names an existing file is taken whole.
     public init(parsing text: String, in folder: URL = .currentDirectory()) throws(HalationError) {
         let head = text.prefix { $0 != "=" }
-        guard !URL(path: text, in: folder).exists, let colon = head.lastIndex(of: ":") else {
+        let isFile = URL(path: text, in: folder).exists
+        guard !isFile, let colon = head.lastIndex(of: ":") else {
+            guard isFile || head == text || text.contains("/") else {
+                throw HalationError(
+                    .syntax, "\(text.quoted) names no parameter. Write it as in \"blur:radius=4\".")
+            }
             self.init(text.trimmed)
             return
         }

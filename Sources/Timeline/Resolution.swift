@@ -30,7 +30,10 @@ public struct Resolution: Hashable, Sendable {
         case .exact(let size):
             return size
         case .shorterSide(let side):
-            let ratio = Rational(max(shape.width, shape.height), shape.shorterSide)
+            let own = Rational(max(shape.width, shape.height), shape.shorterSide)
+            // 854x480 is as near to 16:9 as even sides come, and its 4K is 3840 wide.
+            let gap = (own - Rational(16, 9)).magnitude * Rational(shape.shorterSide)
+            let ratio = gap < 1 && shape.shorterSide >= 240 ? Rational(16, 9) : own
             let longer = (Rational(side.clamped(to: 0...(1 << 30)), 2) * ratio).rounded * 2
             let size = Size(width: longer, height: side)
             return shape.width >= shape.height ? size : size.transposed

@@ -13,8 +13,8 @@ public struct Timeline: Hashable, Sendable {
     public var layers: [Clip]
     /// Where effects and fonts are looked up first. Nil means the working folder.
     public var folder: URL?
-    /// What its file held that a timeline has no place for.
-    public internal(set) var warnings: [HalationError] = []
+    /// What its file, or its folder of footage, held that a timeline has no place for.
+    public package(set) var warnings: [HalationError] = []
     /// What errors call the timeline: the file that it was read from.
     package var fileName: String?
     package var file: URL?

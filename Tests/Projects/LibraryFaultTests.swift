@@ -86,6 +86,25 @@ struct LibraryFaultTests {
         #expect(kills > 0)
     }
 
+    @Test("SIGKILL in an undo or a redo leaves the timeline at one step or the other")
+    func killedInHistory() async throws {
+        var random = SeededGenerator(seed: 8)
+        try shelf.still("a.ppm", seed: 1)
+        try shelf.succeed("project import Trip a.ppm")
+        var count = 1
+        for _ in 0..<8 {
+            let isAcknowledged = try await kill(
+                "project \(count == 1 ? "undo" : "redo") Trip", after: random.int(1...4),
+                delay: random.int(0...500))
+            let project = try await shelf.open().project(named: "Trip")
+            let found = project.timeline.clips.count
+            #expect(found == 1 - count || (found == count && !isAcknowledged))
+            #expect((project.canUndo, project.canRedo) == (found == 1, found == 0))
+            count = found
+        }
+        try await checkIntegrity()
+    }
+
     @Test("Several processes write at once, and every edit is kept")
     func together() async throws {
         for index in 0..<12 { try shelf.still("\(index).ppm", seed: index, bytes: 100_000) }

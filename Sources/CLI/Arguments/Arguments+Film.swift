@@ -6,7 +6,7 @@ extension Arguments {
     /// The film that the inputs and the options of `OptionGroup.film` describe.
     func composition(on engine: CompositionEngine) async throws -> Composition {
         let size = try parsed(.size, "a size, such as 1920x1080 or 720p", Resolution.init)
-        let timeline = has(.project) ? try await projectTimeline(on: engine) : try inputs()
+        let timeline = try await has(.project) ? projectTimeline(on: engine) : inputs(on: engine)
         return try await engine.build(changing(timeline), size: size)
     }
 
@@ -57,14 +57,14 @@ extension Arguments {
         return timeline
     }
 
-    private func inputs() throws -> Timeline {
+    private func inputs(on engine: CompositionEngine) async throws -> Timeline {
         let trims = try all(.trim, TimeSpan.init)
         guard !operands.isEmpty else {
-            throw HalationError(.usage, "name a timeline, or the media files to join")
+            throw HalationError(.usage, "name a timeline, or the media files or folder to join")
         }
         guard let name = timelineOperand else {
             let sources = operands.map(URL.init(typed:))
-            guard !trims.isEmpty else { return Timeline(clips: sources.map { Clip(source: $0) }) }
+            guard !trims.isEmpty else { return try await engine.timeline(joining: sources) }
             guard sources.count == 1 else {
                 throw HalationError(
                     .usage, "--trim works on one media file. To trim several, use a timeline.")

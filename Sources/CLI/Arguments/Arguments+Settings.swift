@@ -70,7 +70,7 @@ extension Arguments {
             Double($0).flatMap { (0...255).contains($0) ? $0 : nil }
         }
         settings.bitrate = try parsed(.bitrate, "a rate, such as 20M or 800k") {
-            Int(quantity: $0, base: 1_000)
+            Int(quantity: $0, base: 1_000).flatMap { $0 >= 1_000 ? $0 : nil }
         }
         settings.preset = self[.preset]
         settings.pixelFormat = self[.pixelFormat]

@@ -5,15 +5,15 @@ extension Command {
     static let probe = Command(
         name: "probe", usage: "FILE",
         summary: "Show what Halation makes of a media file or a timeline.",
-        groups: [OptionGroup("Options", .json, .effectsDir, .baseDir)],
+        groups: [OptionGroup("Options", .json, .project, .effectsDir, .baseDir)],
         examples: ["trip.mov", "film.json --json"]
     ) { arguments, console in
-        guard arguments.operands.count == 1 else {
+        guard arguments.operands.count == 1 || arguments.has(.project) else {
             throw HalationError(.usage, "name one file to probe")
         }
         let engine = try arguments.engine()
         let subject: any Probed =
-            arguments.timelineOperand == nil
+            arguments.timelineOperand == nil && !arguments.has(.project)
             ? try await engine.probe(URL(typed: arguments.operands[0]))
             : try await arguments.composition(on: engine)
         subject.warnings.forEach(console.warn)
@@ -44,7 +44,7 @@ extension SourceInfo: Probed {
 
     fileprivate var facts: JSON {
         JSON([
-            "container": container, "duration": duration?.seconds.json ?? .null,
+            "kind": "media", "container": container, "duration": duration?.seconds.json ?? .null,
             "video": video?.facts ?? .null,
             "audioTracks": audioTracks.enumerated().map { index, track in
                 JSON([
@@ -86,10 +86,11 @@ extension VideoInfo {
     fileprivate var facts: JSON {
         JSON([
             "codec": codec, "pixelFormat": pixelFormat, "width": size.width, "height": size.height,
-            "fps": rate?.json ?? .null, "storedWidth": format.size.width,
+            "fps": rate?.doubleValue.json ?? .null, "exactFps": rate?.description.json ?? .null,
+            "storedWidth": format.size.width,
             "storedHeight": format.size.height,
             "rotation": orientation.degrees, "mirrored": orientation.isMirrored,
-            "pixelAspect": pixelAspect,
+            "pixelAspect": pixelAspect.doubleValue,
             "alpha": hasAlpha, "transfer": transfer.name, "primaries": format.color.primaries.name,
             "matrix": format.color.matrix.name, "range": format.color.range.name,
         ])
@@ -117,7 +118,8 @@ extension Composition: Probed {
 
     fileprivate var facts: JSON {
         JSON([
-            "width": size.width, "height": size.height, "fps": fps,
+            "kind": "timeline", "width": size.width, "height": size.height, "fps": fps.doubleValue,
+            "exactFps": fps.description,
             "color": timeline.output.color.name,
             "frames": frameCount, "duration": duration.seconds,
             "clips": clips.map { clip in

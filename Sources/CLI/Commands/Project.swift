@@ -32,6 +32,16 @@ extension Command {
             examples: ["Trip 'Lisbon, May'"]
         ) { try await $0.rename() },
         Command(
+            project: "undo", usage: "NAME", operands: 1...1,
+            summary: "Take back the last edit or import.", options: OptionGroup("Options", .json),
+            examples: ["Trip"]
+        ) { try await $0.undo() },
+        Command(
+            project: "redo", usage: "NAME", operands: 1...1,
+            summary: "Make an undone edit again.", options: OptionGroup("Options", .json),
+            examples: ["Trip"]
+        ) { try await $0.redo() },
+        Command(
             project: "delete", usage: "NAME", operands: 1...1,
             summary: "Delete a project. It can be restored for 30 days.",
             options: OptionGroup("Options", .now, .json), examples: ["Trip", "Trip --now"]
@@ -154,6 +164,18 @@ private struct ProjectCommand {
         let (id, title) = (try await library.project(named: name).id, arguments.operands[1])
         try await refuseIfTaken(title, byOtherThan: id)
         report("Renamed to", try await library.rename(id, to: title).summary)
+    }
+
+    func undo() async throws {
+        let project = try await library.project(named: name)
+        guard project.canUndo else { throw HalationError(.usage, "there is nothing to undo") }
+        report("Undid an edit of", try await library.undo(project.id).summary)
+    }
+
+    func redo() async throws {
+        let project = try await library.project(named: name)
+        guard project.canRedo else { throw HalationError(.usage, "there is nothing to redo") }
+        report("Redid an edit of", try await library.redo(project.id).summary)
     }
 
     func delete() async throws {

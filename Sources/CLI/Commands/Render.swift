@@ -5,7 +5,7 @@ extension Command {
     static let render = Command(
         name: "render", usage: "INPUT... -o OUTPUT",
         summary:
-            "Export a film. INPUT is one timeline, - for one on standard input, or media files to join.",
+            "Export a film. INPUT is one timeline, - for one on standard input, or media files and folders to join.",
         groups: [
             OptionGroup(
                 "Output", .output, .force, .range, .report, .progress, .strict, .dryRun,
@@ -15,6 +15,7 @@ extension Command {
         examples: [
             "trip.mov --trim 1-3.5 --effect sepia --effect blur:radius=4 -o out.mp4",
             "a.mp4 b.mov c.mkv --size 1080x1920 --fit cover -o short.mp4",
+            "Holiday --size 3840x2160 --fps 30 --transition dissolve -o holiday.mp4",
             "film.json --codec hevc --report report.json -o film.mp4",
             "talk.mp4 --trim 0:10-4:30 --trim 6:00- --smart -o talk-cut.mp4",
             "film.json --slurm 20 --cache-dir /shared/halation -o film.mp4",
@@ -36,6 +37,9 @@ private struct Render {
         } catch {
             // The first error is the one to tell, even if the report cannot be written either.
             try? reportFile.write(latest.current.ended(by: error))
+            if let error = error as? HalationError, arguments[.progress]?.lowercased() == "json" {
+                throw JSONFailure(error: error)
+            }
             throw error
         }
     }
@@ -55,6 +59,7 @@ private struct Render {
                 try await engine.outline(composition, to: output, settings: settings),
                 of: composition)
         }
+        if display.isForPeople { explainShape(of: composition) }
         Allocator.prepare(for: composition)
         defer { display.clear() }
         let start = ContinuousClock.now
@@ -85,6 +90,19 @@ private struct Render {
         try reportFile.write(report)
     }
 
+    /// Among mixed clips the first sets the film's shape, which is better heard before a long export.
+    private func explainShape(of film: Composition) {
+        let videos = film.clips.compactMap { $0.source?.info.video }.filter { $0.rate != nil }
+        let isSizeOpen = arguments[.size].flatMap(Size.init) == nil
+        guard arguments.timelineOperand == nil,
+            isSizeOpen && Set(videos.map(\.size)).count > 1
+                || !arguments.has(.fps) && Set(videos.map { $0.rate?.rounded }).count > 1
+        else { return }
+        console.note(
+            "The clips differ, and the film is \(film.size) at \(film.fps.asRate). "
+                + "--size WxH and --fps choose.")
+    }
+
     /// Says why the encoder is not a hardware one, unless a warning has. A machine that has no such
     /// hardware has no fault to be warned of.
     private func explainEncoder(in report: ExportReport) {
@@ -101,7 +119,7 @@ private struct Render {
             Table([
                 [
                     "film",
-                    "\(outline.size), \(composition.fps.asRate), \(report.frames.counting("frame")), \(report.duration.inWords)",
+                    "\(report.size ?? composition.size), \(composition.fps.asRate), \(report.frames.counting("frame")), \(report.duration.inWords)",
                 ],
                 ["device", report.device.map { "\($0.name) (\($0.kind))" } ?? "none"],
                 ["encoder", report.encoder.map { "\($0.name) (\($0.kind))" } ?? "none"],

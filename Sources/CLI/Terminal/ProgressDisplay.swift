@@ -43,12 +43,12 @@ final class ProgressDisplay: Sendable {
         }
         show(
             frame: progress.frame, of: report.frames, after: report.seconds,
-            work: progress.shareOfWork, isLast: report.status == "done")
+            left: progress.secondsLeft, isLast: report.status == "done")
     }
 
-    /// `work` is the share of the work that is done, where that is not the share of the frames.
+    /// Without `left`, the rest of the frames are taken to go at the same pace.
     func show(
-        frame: Int, of total: Int, after seconds: Double, work: Double? = nil, isLast: Bool = false
+        frame: Int, of total: Int, after seconds: Double, left: Double? = nil, isLast: Bool = false
     ) {
         let interval = style == .lines ? 10 : 0.1
         let isDue = frame > 0 && seconds - state.current.shownAt >= interval
@@ -56,7 +56,7 @@ final class ProgressDisplay: Sendable {
         state.withLock { ($0.shownAt, $0.isBarDrawn) = (seconds, style == .bar) }
         let fps = Double(frame) / seconds
         let fraction = frame < total ? Double(frame) / Double(total) : 1
-        let left = seconds * max(1 / (frame < total ? work ?? fraction : 1) - 1, 0)
+        let left = left ?? seconds * (1 / fraction - 1)
         let percent = "\(Int(fraction * 100))%"
         let pace = "\(frame)/\(total)  \(fps.formatted(places: 1)) fps  \(Self.clock(left)) left"
         if style == .json {
@@ -85,10 +85,11 @@ final class ProgressDisplay: Sendable {
         clear()
         guard isForPeople else { return }
         let fps = (Double(report.frames) / report.seconds).formatted(places: 1)
+        let size = report.size.map { " of \($0)" } ?? ""
         let reused = [(report.framesCached, "from the cache"), (report.framesCopied, "copied")]
             .filter { $0.0 > 0 }.map { ", \($0) \($1)" }.joined()
         console.note(
-            "\(result.printable): \(report.frames.counting("frame")), \(report.duration.inWords), "
+            "\(result.printable): \(report.frames.counting("frame"))\(size), \(report.duration.inWords), "
                 + "in \(report.seconds.formatted(places: 1)) s (\(fps) fps\(reused))")
     }
 

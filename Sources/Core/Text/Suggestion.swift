@@ -2,6 +2,9 @@ extension String {
     /// What to tell someone who typed this name where one of `names` was due: the near miss
     /// if there is one, else the choices if they are few. It starts with a space, or is empty.
     package func suggestion(among names: [String]) -> String {
+        if let meant = otherWords[lowercased()], names.contains(meant) {
+            return " Did you mean \"\(meant)\"?"
+        }
         let typed = Array(lowercased().prefix(64))
         let distances = names.map { editDistance(typed, Array($0.lowercased())) }
         if let least = distances.min(), least <= Swift.max(typed.count / 3, 1),
@@ -25,6 +28,14 @@ extension [String] {
         return "\(dropLast().joined(separator: ", ")) \(conjunction) \(last)"
     }
 }
+
+/// What other programs call things, where spelling would suggest nothing or the wrong one.
+private let otherWords = [
+    "h265": "hevc", "x265": "hevc", "avc": "h264", "hdr": "hlg", "hdr10": "pq",
+    "crossfade": "dissolve", "xfade": "dissolve", "grayscale": "monochrome",
+    "start": "in", "end": "out", "file": "source", "path": "source", "src": "source",
+    "--lut": "--effect", "--start": "--trim", "--resolution": "--size", "--overwrite": "--force",
+]
 
 /// The fewest insertions, deletions, changes and swaps of neighbours that make one word another.
 private func editDistance(_ first: [Character], _ second: [Character]) -> Int {

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HalationCache
 
 /// One export, with its settings checked against the film and the output.
 struct Export: Sendable {
@@ -96,6 +97,7 @@ struct Export: Sendable {
 
     private func checkOutput() throws {
         guard output != CompositionEngine.standardOutput else { return }
+        if try !output.isStream() { try OutputFile.checkFolder(of: output) }
         guard container != .png || sequence != nil || frames.count == 1 else {
             throw HalationError(
                 .invalidSettings,
@@ -146,6 +148,7 @@ struct Export: Sendable {
     func report(of plan: PicturePlan?) throws -> ExportReport {
         var report = ExportReport()
         report.frames = plan?.pieces.reduce(0) { $0 + $1.frames.count } ?? frames.count
+        report.size = plan?.encoder.format.size
         report.framesToReuse =
             plan?.pieces.reduce(0) { $0 + ($1.needsRendering ? 0 : $1.frames.count) } ?? 0
         report.duration = composition.time(ofFrame: report.frames)

@@ -16,15 +16,12 @@ public struct ExportOutline: Hashable, Sendable {
 
     /// The report that the export would start with.
     public let report: ExportReport
-    /// The picture's size.
-    public let size: Size
     /// The film's segments.
     public let segments: [Segment]
 
     init(_ export: Export, in group: ThreadGroup) throws {
         let composition = export.composition
         let picture = try PicturePlan.make(for: export, commits: false, in: group)
-        size = picture?.encoder.format.size ?? composition.size
         segments = try (picture?.pieces ?? []).compactMap { piece in
             guard let encoder = picture?.encoder else { return nil }
             let frames = piece.frames

@@ -6,6 +6,8 @@ public struct ExportReport: Hashable, Sendable {
     public internal(set) var error: HalationError?
     /// How many frames the export has in all.
     public internal(set) var frames = 0
+    /// Their size. An export of sound alone has none.
+    public internal(set) var size: Size?
     /// How long those last.
     public internal(set) var duration: Time = 0
     /// How long the export took.
@@ -49,7 +51,9 @@ public struct ExportReport: Hashable, Sendable {
     public func json() -> String {
         func rounded(_ seconds: Double) -> JSON { .number(seconds.formatted(upTo: 4)) }
         return JSON([
-            "status": status, "error": error, "frames": frames, "duration": duration.seconds,
+            "status": status, "error": error, "frames": frames,
+            "width": size?.width.json ?? .null, "height": size?.height.json ?? .null,
+            "duration": duration.seconds,
             "seconds": rounded(seconds),
             "device": device.map { JSON(["kind": $0.kind, "name": $0.name]) } ?? .null,
             "encoder": encoder.map {
@@ -70,25 +74,5 @@ public struct ExportReport: Hashable, Sendable {
             ]),
             "warnings": warnings,
         ]).text()
-    }
-}
-
-/// How far an export has come.
-public struct ExportProgress: Hashable, Sendable {
-    /// How many of the export's frames are done.
-    public let frame: Int
-    /// The report so far.
-    public let report: ExportReport
-
-    /// The share that is done, from 0 to 1.
-    public var fraction: Double { Double(frame) / Double(max(report.frames, 1)) }
-
-    /// The share of the time that has passed. Reusing a frame takes about a fiftieth as long as
-    /// rendering it.
-    package var shareOfWork: Double {
-        let saved =
-            0.98
-            * SIMD2(Double(report.framesCached + report.framesCopied), Double(report.framesToReuse))
-        return (Double(frame) - saved.x) / (Double(max(report.frames, 1)) - saved.y)
     }
 }

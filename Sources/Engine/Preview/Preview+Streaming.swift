@@ -34,6 +34,7 @@ extension Preview {
         report.framesRendered = state.framesShown
         report.framesDropped = state.framesDropped
         report.frames = state.framesShown + state.framesDropped
+        report.size = state.status(at: crew.now).size
         report.duration = state.composition.time(ofFrame: report.frames)
         report.seconds = crew.now
         report.device = try? crew.workshop.renderer().device

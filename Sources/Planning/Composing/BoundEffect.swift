@@ -17,7 +17,9 @@ struct BoundEffect: Sendable {
             let (actual, wanted) =
                 isTransition ? ("an effect", "a transition") : ("a transition", "an effect")
             throw HalationError(
-                .invalidValue, "\(name.quoted) is \(actual), not \(wanted)", place: place)
+                .invalidValue,
+                "\(name.quoted) is \(actual), not \(wanted). `halation effects` lists both.",
+                place: place)
         }
         let parameters = definition.file.parameters
         var curves = parameters.map { Curve($0.initial) }

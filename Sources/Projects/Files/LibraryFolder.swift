@@ -28,9 +28,6 @@ struct LibraryFolder: Sendable {
 }
 
 extension URL {
-    /// The names in a folder, or nil if it cannot be listed.
-    var entries: [String]? { try? FileManager.default.contentsOfDirectory(atPath: path) }
-
     /// Makes this folder, and those that lead to it.
     func makeFolder() throws {
         guard !exists else { return }

@@ -15,35 +15,4 @@ extension URL {
     var settled: URL {
         URL(path: lastPathComponent, in: deletingLastPathComponent().resolvingSymlinksInPath())
     }
-
-    /// The files in this folder and in those inside it, with `2.mov` before `10.mov`. Hidden ones
-    /// and the library's own are left out. A folder that cannot be listed counts as a file.
-    func descendants(outside library: LibraryFolder, group: ThreadGroup) throws -> [URL] {
-        var seen = [library.url.path] as Set
-        func files(at url: URL) throws -> [URL] {
-            try group.checkCancellation()
-            guard let names = url.entries else { return [url] }
-            // Links may lead in a circle.
-            guard seen.insert(url.resolvingSymlinksInPath().path).inserted else { return [] }
-            return try names.filter { !$0.hasPrefix(".") }.map { ($0.sortKey, $0) }.sorted(by: <)
-                .flatMap { try files(at: URL(path: $1, in: url)) }
-        }
-        return try files(at: self)
-    }
-}
-
-extension String {
-    /// The text in lower case, with its numbers made equally long.
-    fileprivate var sortKey: String {
-        var (key, digits) = ("", "")
-        for letter in lowercased() + " " {
-            guard !letter.isNumber else {
-                digits.append(letter)
-                continue
-            }
-            key += (digits.isEmpty ? "" : digits.padded(toLength: 20, onLeftWith: "0")) + [letter]
-            digits = ""
-        }
-        return key
-    }
 }

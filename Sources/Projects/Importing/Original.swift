@@ -101,12 +101,6 @@ extension URL {
         default: isSubtitles ? .subtitles : nil
         }
     }
-
-    /// Whether it is one of the notes, indexes and thumbnails that lie beside footage.
-    var isSidecar: Bool {
-        "aae bdm bin cpi db ini json lrf lrv md mpl otio pdf thm txt xml xmp".split(separator: " ")
-            .contains(pathExtension.lowercased()[...])
-    }
 }
 
 extension String {

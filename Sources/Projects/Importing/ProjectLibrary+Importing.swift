@@ -18,7 +18,7 @@ extension ProjectLibrary {
         try await Importer.run(in: self) { [self] importer in
             let files = try urls.flatMap { url -> [URL] in
                 guard url.entries != nil else { return [url] }
-                let found = try url.descendants(outside: layout, group: importer.group)
+                let found = try url.descendants(outside: layout.url, group: importer.group)
                     .filter { !$0.isSidecar }
                 guard !found.isEmpty else {
                     throw HalationError(

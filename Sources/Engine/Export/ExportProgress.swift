@@ -1,0 +1,25 @@
+/// How far an export has come.
+public struct ExportProgress: Hashable, Sendable {
+    /// How many of the export's frames are done.
+    public let frame: Int
+    /// The report so far.
+    public let report: ExportReport
+
+    /// The share that is done, from 0 to 1.
+    public var fraction: Double { Double(frame) / Double(max(report.frames, 1)) }
+
+    /// About how long the rest will take, once a frame is done.
+    public var secondsLeft: Double? {
+        guard frame < report.frames else { return 0 }
+        return shareOfWork > 0 ? report.seconds * max(1 / shareOfWork - 1, 0) : nil
+    }
+
+    /// The share of the time that has passed. Reusing a frame takes about a fiftieth as long as
+    /// rendering it.
+    package var shareOfWork: Double {
+        let saved =
+            0.98
+            * SIMD2(Double(report.framesCached + report.framesCopied), Double(report.framesToReuse))
+        return (Double(frame) - saved.x) / (Double(max(report.frames, 1)) - saved.y)
+    }
+}
