@@ -21,9 +21,10 @@ def modules():
 
 
 def public(nodes):
-    """The digester also lists imports, and what is only `package`."""
+    """Leaves out imports, what is only `package`, and what each compiler derives its own way."""
     for node in nodes:
-        if node.get("isInternal") or node["kind"] == "Import":
+        is_derived = node.get("implicit") and node["kind"] != "Accessor"
+        if is_derived or node.get("isInternal") or node["kind"] == "Import":
             continue
         for key in {"children", "accessors"} & set(node):
             node[key] = list(public(node[key]))
@@ -36,7 +37,8 @@ def digest(folder):
     command = ["swift-api-digester", "-dump-sdk", "-abort-on-module-fail", "-avoid-location"]
     for module in modules():
         command += ["-module", module]
-    for path in [PROJECT / ".build/debug/Modules", *(PROJECT / "Sources/System").iterdir()]:
+    built = [PROJECT / ".build/debug" / name for name in ["Modules", "HalationKernels.build"]]
+    for path in [*built, *(PROJECT / "Sources/System").iterdir()]:
         command += ["-I", path]
     subprocess.run([*command, "-o", folder / "all.json"], check=True)
     return list(public(json.loads((folder / "all.json").read_text())["ABIRoot"]["children"]))
