@@ -31,6 +31,19 @@ def imports(user):
     user.wait_for_color(PLAIN)
 
 
+def undo_removal(user):
+    """Undo brings back a clip, and with it a file that has been removed since."""
+    tiles = user.page.locator("#bin .tile")
+    user.clip(0, "layers").click()
+    user.page.keyboard.press("Delete")
+    user.wait_until_saved()
+    user.button("Remove song.wav").click()
+    expect(tiles).to_have_count(1)
+    user.page.keyboard.press("Control+z")
+    expect(tiles).to_have_count(2)
+    expect(user.clip(0, "layers")).to_have_accessible_name("song.wav, 3 s")
+
+
 def shuttle(user):
     timecode = user.page.get_by_label("Timecode")
     for key, end in (("l", "00:00:03:29"), ("j", "00:00:00:00")):
@@ -240,6 +253,6 @@ def library(user):
 
 
 with studio() as session:
-    editing = (imports, shuttle, cutting, titles, effects, keyframes, scopes)
+    editing = (imports, undo_removal, shuttle, cutting, titles, effects, keyframes, scopes)
     for step in (*editing, imported_effect, shaders, messages, stale_tab, library):
         step(session)

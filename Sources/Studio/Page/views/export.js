@@ -47,17 +47,16 @@ async function saveToVideos(job) {
 
 /** @param {Export} job */
 function buttons(job) {
-    const [stage, start] = [stageOf(job), () => order(job.preset)];
+    const stage = stageOf(job);
     const cancel = () => order(`${job.preset}/cancel`);
     if (stage === "running") return [make("button", { click: cancel }, "Cancel")];
-    const begin = make("button", { class: "start", click: start }, "Export");
-    if (stage === "none" || stage === "failed") return [begin];
-    const href = address(`${path}/${job.preset}/file`);
-    const download = make("a", { class: "button", href, download: true }, icon("download"));
-    download.append("Download");
-    (stage === "old" ? begin : download).classList.add("primary");
+    const start = make("button", { class: "start", click: () => order(job.preset) }, "Export");
+    if (stage === "none" || stage === "failed") return [start];
+    const link = { class: "button", href: address(`${path}/${job.preset}/file`), download: true };
+    const download = make("a", link, icon("download"), "Download");
+    (stage === "old" ? start : download).classList.add("primary");
     const save = make("button", { click: () => saveToVideos(job) }, "Save to Videos");
-    return stage === "old" ? [save, download, begin] : [begin, save, download];
+    return stage === "old" ? [save, download, start] : [start, save, download];
 }
 
 /** @param {Export} job */
