@@ -38,18 +38,13 @@ extension Studio {
             return try Response(text: InputFile.text(at: own, limit: Limits.shaderBytes))
         }
         let info = try await engine.effect(named: name, in: library.folder, confinedTo: [])
-        return try source(of: info).map { Response(text: $0) } ?? .notFound
-    }
-
-    private func source(of effect: EffectInfo) throws -> String? {
-        try effect.url.map { try InputFile.text(at: $0, limit: Limits.shaderBytes) }
-            ?? BuiltInShaders.source(of: effect.name)
+        return try info.source().map { Response(text: $0) } ?? .notFound
     }
 
     /// The settings that a file suggests. Many effects change nothing at their defaults.
     private func example(of effect: EffectInfo) -> JSON? {
         let mark = "// For example: "
-        let line = try? source(of: effect)?.split(whereSeparator: \.isNewline).first {
+        let line = try? effect.source()?.split(whereSeparator: \.isNewline).first {
             $0.hasPrefix(mark)
         }
         return line.flatMap { try? Effect(parsing: "example:\($0.dropFirst(mark.count))") }?.params

@@ -91,8 +91,7 @@ final class ExportJobs: Sendable {
         let head = JSON(["preset": preset.name, "title": preset.title, "summary": preset.summary])
         if let job = state.running[key] {
             // The first moments go to opening files and encoders, and say little of the rest.
-            let (spent, work) = (job.progress?.report.seconds ?? 0, job.progress?.shareOfWork ?? 0)
-            let left = spent > 1 && work > 0 ? spent * max(1 / work - 1, 0) : nil
+            let left = job.progress.flatMap { $0.report.seconds > 1 ? $0.secondsLeft : nil }
             return head
                 + JSON([
                     "state": "running", "fraction": job.progress?.fraction ?? 0,
