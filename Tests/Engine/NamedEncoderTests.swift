@@ -31,6 +31,20 @@ struct NamedEncoderTests {
     }
 
     @Test(
+        "A CRF past an encoder's scale is an error that gives the scale",
+        arguments: [("libx264", 51), ("libx265", 51), ("libvpx-vp9", 63)])
+    func scale(encoder: String, worst: Int) async throws {
+        func export(crf: Int) async throws {
+            try await workspace.export(timeline, to: "\(crf).mkv") {
+                ($0.encoding.encoder, $0.encoding.crf) = (EncoderChoice(encoder), Double(crf))
+            }
+        }
+        try await export(crf: worst)
+        let error = try await failure { try await export(crf: worst + 1) }
+        #expect(error.code == .invalidSettings && error.message.contains("0 to \(worst)"))
+    }
+
+    @Test(
         "An encoder that lacks 4:2:0 is given a format that it has, in the right colours",
         arguments: ["qtrle", "mjpeg"])
     func pixelFormats(encoder: String) async throws {

@@ -69,12 +69,13 @@ struct DamageTests {
         try workspace.write("list.mp4", "ffconcat version 1.0\nfile good.mp4\n")
         try workspace.write(
             "list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\ngood.mp4\n#EXT-X-ENDLIST\n")
+        try workspace.write("film.jsonc", #"{"clips": [{"source": "good.mp4", "duration": 1}]}"#)
         try workspace.write("folder/file", "")
         mkfifo(workspace["pipe"].path, 0o600)
         let causes = [
             ("gone.mp4", "no such file"), ("empty.mp4", "empty"), ("words.mp4", "not a video"),
-            ("headless.mp4", "moov"), ("list.mp4", "playlist"), ("list.m3u8", "playlist"),
-            ("folder", "a folder"), ("pipe", "a pipe"),
+            ("headless.mp4", "incomplete"), ("list.mp4", "playlist"), ("list.m3u8", "playlist"),
+            ("folder", "a folder"), ("pipe", "a pipe"), ("film.jsonc", "ends in .json"),
         ]
         let outcome = try workspace.start(
             ["render", "good.mp4"] + causes.map(\.0) + ["-o", "out.mp4"]

@@ -39,9 +39,14 @@ final class Demuxer {
         let fresh = try allocated(context)
         fresh.pointee.pb = input.handle
         av_opt_set(fresh, "protocol_whitelist", "none", 0)
-        try attempt(.unsupportedMedia, "read it as \(name)") {
-            avformat_open_input(&context, "", format, nil)
+        let (status, complaint) = LibavLog.listen { avformat_open_input(&context, "", format, nil) }
+        if status < 0, complaint == "moov atom not found" {
+            throw HalationError(
+                .unsupportedMedia,
+                "its recording or its copy is incomplete: it lacks its index (moov), which is "
+                    + "written last. Copy it again from the original.")
         }
+        try status.check(.unsupportedMedia, "read it as \(name)", detail: complaint)
         handle = try allocated(context)
     }
 
@@ -79,14 +84,21 @@ final class Demuxer {
         if let format, let name, containers.contains(name) || name.hasSuffix("_pipe") {
             return format
         }
+        throw HalationError(.unsupportedMedia, refusal(of: input, takenFor: name))
+    }
+
+    /// Why a file is no source. `name` is that of the format that libav takes it for.
+    private static func refusal(of input: FileInput, takenFor name: String?) -> String {
         // Newer versions of libav know an M3U list only by the file's name.
         if ["concat", "hls", "dash", "imf", "sdp"].contains(name) || input.starts(with: "#EXTM3U") {
-            throw HalationError(
-                .unsupportedMedia,
-                "it is a playlist, which points to other files. Name those instead.")
+            return "it is a playlist, which points to other files. Name those instead."
         }
-        let known = name.map { " that Halation reads (\($0))" } ?? ""
-        throw HalationError(.unsupportedMedia, "it is not a video, a picture or a sound\(known)")
+        let refusal = "it is not a video, a picture or a sound"
+        // libav takes much JSON for this format of subtitles.
+        if name == "tedcaptions" || input.starts(with: "{") {
+            return "\(refusal), but JSON. A timeline is no source, and its name ends in .json."
+        }
+        return refusal + (name.map { " that Halation reads (\($0))" } ?? "")
     }
 
     var streams: [MediaStream] {

@@ -129,6 +129,7 @@ struct EncoderDefaults {
             return ["b": "\(bitrate)"]
         }
         if let quality {
+            try check(crf: settings.crf ?? quality.usual)
             // VP8 has no pure quality mode, and takes the bit rate as its ceiling.
             let ceiling = codec.name == "libvpx" ? bitrate(of: target, bitsPerPixel: 1) : "0"
             return quality.options(settings.crf ?? quality.usual).merging(["b": ceiling]) { $1 }
@@ -139,6 +140,19 @@ struct EncoderDefaults {
                 .invalidSettings, "\(codec.name) has no quality (crf) to set\(hint)")
         }
         return bitsPerPixel.map { ["b": bitrate(of: target, bitsPerPixel: $0)] } ?? [:]
+    }
+
+    /// Some encoders would take their worst quality in its place, without a word.
+    private func check(crf: Double) throws {
+        let worst: Double =
+            switch codec.handle.pointee.codec_id {
+            case AV_CODEC_ID_H264, AV_CODEC_ID_HEVC: 51
+            case AV_CODEC_ID_VP8, AV_CODEC_ID_VP9, AV_CODEC_ID_AV1: 63
+            default: 255
+            }
+        guard !(0...worst).contains(crf) else { return }
+        throw HalationError(
+            .invalidSettings, "\(codec.name) takes a quality (crf) from 0 to \(Int(worst))")
     }
 
     private func bitrate(of target: VideoTarget, bitsPerPixel: Double) -> String {
