@@ -70,12 +70,11 @@ struct DamageTests {
         try workspace.write(
             "list.m3u8", "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\ngood.mp4\n#EXT-X-ENDLIST\n")
         try workspace.write("film.jsonc", #"{"clips": [{"source": "good.mp4", "duration": 1}]}"#)
-        try workspace.write("folder/file", "")
         mkfifo(workspace["pipe"].path, 0o600)
         let causes = [
             ("gone.mp4", "no such file"), ("empty.mp4", "empty"), ("words.mp4", "not a video"),
             ("headless.mp4", "incomplete"), ("list.mp4", "playlist"), ("list.m3u8", "playlist"),
-            ("folder", "a folder"), ("pipe", "a pipe"), ("film.jsonc", "ends in .json"),
+            ("pipe", "a pipe"), ("film.jsonc", "ends in .json"),
         ]
         let outcome = try workspace.start(
             ["render", "good.mp4"] + causes.map(\.0) + ["-o", "out.mp4"]
@@ -88,5 +87,12 @@ struct DamageTests {
                     && line.dropFirst(name.count + 9).contains(cause), "\(line)")
         }
         #expect(!workspace["out.mp4"].exists)
+    }
+
+    @Test("A folder cannot be a clip's source")
+    func folder() async throws {
+        try workspace.write("folder/file", "")
+        let error = try await failure { try await workspace.join("folder") }
+        #expect(error.message.contains("a folder"))
     }
 }
