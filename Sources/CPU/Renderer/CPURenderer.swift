@@ -55,6 +55,8 @@ package final class CPURenderer: Renderer {
         let (start, sources) = (halation_seconds(), plan.frames(from: sources))
         var rendering = Rendering(frame: try pool.makeFrame(plan.format))
         var buffers: [Int: Image] = [:]
+        // The kernels filter one axis after the other, so two filters need no buffer between them.
+        let plan = plan.joiningFilters
         let work = steady.withLock { $0.work(for: plan, from: sources) }
         for index in plan.passes.indices {
             if case .reuse(let image) = work[index] { buffers[index] = image }

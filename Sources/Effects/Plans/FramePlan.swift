@@ -24,6 +24,23 @@ package struct FramePlan: Hashable, Sendable {
         )
     }
 
+    /// The same plan, in which a stream that filters across also does the filtering down that the
+    /// pass before it was for. Nothing may then read that pass.
+    package var joiningFilters: FramePlan {
+        var plan = self
+        for (index, pass) in passes.dropLast().enumerated() where pass.program.stages.isEmpty {
+            guard let first = pass.streams.first, case .buffer = first.image,
+                first.across.isIdentity,
+                let reader = passes[index + 1].streams.firstIndex(where: {
+                    $0.image == .buffer(index) && $0.down == Axis(count: first.down.count)
+                })
+            else { continue }
+            plan.passes[index + 1].streams[reader].image = first.image
+            plan.passes[index + 1].streams[reader].down = first.down
+        }
+        return plan
+    }
+
     /// The buffers that nothing reads after the pass at `index`.
     package func buffersFreed(after index: Int) -> [Int] {
         Set(passes[index].buffers).subtracting(passes[(index + 1)...].flatMap(\.buffers)).sorted()
