@@ -125,8 +125,30 @@ vec4 bilinearBuffer(sampler2D image, ivec4 map) {
     return textureLod(image, halationMap(halationPixel, intBitsToFloat(map)), 0.0);
 }
 
-// `table` is the table's start and its number of rows.
+// `table` is the table's start, its number of rows, and the side of the cube in its last rows.
 vec4 tableRow(ivec4 table, int index) {
     int start = table.x + 4 * clamp(index, 0, table.y - 1);
     return vec4(numbers[start], numbers[start + 1], numbers[start + 2], numbers[start + 3]);
+}
+
+// Tetrahedral interpolation: walk from a cell's darkest corner to its brightest along the axes
+// in order of how far the colour lies along each. Greys so depend on grey corners alone.
+vec4 tableCube(ivec4 table, vec3 at) {
+    int side = table.z;
+    vec3 point = clamp(at, 0.0, 1.0) * float(side - 1);
+    ivec3 cell = min(ivec3(point), side - 2);
+    vec3 share = point - vec3(cell);
+    ivec3 stride = ivec3(1, side, side * side);
+    float most = max(share.r, max(share.g, share.b));
+    float least = min(share.r, min(share.g, share.b));
+    float middle = share.r + share.g + share.b - most - least;
+
+    int darkest = table.y + cell.r + cell.g * side + (cell.b - side) * stride.b;
+    int brightest = darkest + stride.r + stride.g + stride.b;
+    int firstStep = share.r == most ? stride.r : share.g == most ? stride.g : stride.b;
+    int lastStep = share.b == least ? stride.b : share.g == least ? stride.g : stride.r;
+    return tableRow(table, darkest) * (1.0 - most) +
+           tableRow(table, darkest + firstStep) * (most - middle) +
+           tableRow(table, brightest - lastStep) * (middle - least) +
+           tableRow(table, brightest) * least;
 }

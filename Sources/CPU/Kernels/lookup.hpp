@@ -63,4 +63,51 @@ void lookUp(const HalationStep &step, const Strip &strip) {
     }
 }
 
+/// Reads a table's cube tetrahedrally, as `tableCube` in vulkan-read.glsl does.
+void interpolate(const HalationStep &step, const Strip &strip) {
+    const HalationTable table = strip.pass.tables[step.argument];
+    const Components results(step, strip);
+    const int side = table.side, strides[] = {4, 4 * side, 4 * side * side};
+    const int diagonal = strides[0] + strides[1] + strides[2];
+    const float *cube = table.rows + 4 * table.count - strides[2] * side;
+    int32_t corners[3][HalationStripLength];
+    float weights[4][HalationStripLength];
+    for (int x = 0; x < strip.length; x += LANES) {
+        Floats shares[3];
+        Ints darkest = 0;
+#pragma unroll
+        for (int axis = 0; axis < 3; ++axis) {
+            const Floats point = saturated(load(strip.at(step.operands[axis]) + x)) * (side - 1.0f);
+            const Ints cell = minimum(convert<int32_t>(point), Ints(side - 2));
+            shares[axis] = point - convert<float>(cell);
+            darkest += cell * strides[axis];
+        }
+        const Floats most = maximum(shares[0], maximum(shares[1], shares[2]));
+        const Floats least = minimum(shares[0], minimum(shares[1], shares[2]));
+        const Floats middle = shares[0] + shares[1] + shares[2] - most - least;
+        const auto strideWith = [&](Floats share) __attribute__((always_inline)) {
+            return shares[0] == share   ? Ints(strides[0])
+                   : shares[1] == share ? Ints(strides[1])
+                                        : Ints(strides[2]);
+        };
+        store(corners[0] + x, darkest);
+        store(corners[1] + x, darkest + strideWith(most));
+        store(corners[2] + x, darkest + diagonal - strideWith(least));
+        store(weights[0] + x, 1.0f - most);
+        store(weights[1] + x, most - middle);
+        store(weights[2] + x, middle - least);
+        store(weights[3] + x, least);
+    }
+    for (int x = 0; x < strip.length; x += LANES) {
+        storeApart(
+            results.places, x, [&](int lane) __attribute__((always_inline)) {
+                Quad sum = load<Quad>(cube + diagonal + corners[0][x + lane]) * weights[3][x + lane];
+                for (int corner = 0; corner < 3; ++corner) {
+                    sum += load<Quad>(cube + corners[corner][x + lane]) * weights[corner][x + lane];
+                }
+                return sum;
+            });
+    }
+}
+
 } // namespace

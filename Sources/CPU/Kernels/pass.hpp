@@ -54,6 +54,9 @@ bool runSteps(const Strip &strip) {
         case HalationOperationLookUp:
             lookUp(step, strip);
             break;
+        case HalationOperationInterpolate:
+            interpolate(step, strip);
+            break;
         case HalationOperationWrite:
             writeTarget(step, strip);
             break;

@@ -1,4 +1,3 @@
-import HalationCache
 import HalationCore
 
 /// A colour look-up table in Adobe's or DaVinci Resolve's `.cube` format: a 1D table, a 3D one,
@@ -118,23 +117,6 @@ struct CubeFile {
         let header =
             [SIMD4(Double(curve.size), Double(cube.size), output.x, output.y)]
             + parts.flatMap { [SIMD4($0.low, 0), SIMD4(1 / ($0.high - $0.low), 0)] }
-        return LookupTable(rows: header.map(SIMD4<Float>.init) + rows)
-    }
-}
-
-/// Rows of numbers that a shader reads by index. Two tables are equal only if they are one.
-package final class LookupTable: Hashable, Sendable {
-    package let rows: [SIMD4<Float>]
-    let digest: Digest
-
-    init(rows: [SIMD4<Float>]) {
-        self.rows = rows
-        digest = rows.withUnsafeBytes(Digest.init)
-    }
-
-    package static func == (left: LookupTable, right: LookupTable) -> Bool { left === right }
-
-    package func hash(into hasher: inout Hasher) {
-        hasher.combine(ObjectIdentifier(self))
+        return LookupTable(rows: header.map(SIMD4<Float>.init) + rows, cubeSide: cube.size)
     }
 }

@@ -40,7 +40,7 @@ package final class EffectFile: Sendable {
     /// Statements that set its global variables afresh, since one invocation draws many pixels.
     let reset: Template
 
-    /// `isCore` is for the engine's own shaders, which may also read `below` and `lookUp`.
+    /// `isCore` is for the engine's own shaders, which also have `below`, `lookUp` and `inCube`.
     package convenience init(text: String, name: String, isCore: Bool = false) throws {
         let source = try locating(file: name) { try Includer(text, name: name).source }
         try self.init(source, vertex: nil, name: name, isCore: isCore)

@@ -55,7 +55,7 @@ struct EffectFileReader {
             try readDirective(directive)
         }
         try findReads()
-        return try writeCode(offering: BuiltIn.names(for: kind) + (isCore ? ["lookUp"] : []))
+        return try writeCode(offering: BuiltIn.names(for: kind) + (isCore ? ["lookUp", "inCube"] : []))
     }
 
     private func findKind() throws -> EffectFile.Kind {

@@ -3,8 +3,9 @@ import HalationCore
 extension Program {
     /// GLSL that defines `vec4 shade(vec2 pixelCenter)`, the colour of one pixel of the pass.
     ///
-    /// A renderer follows it with `main` and with the bodies of `streamN()`, `textureN(position)`
-    /// and `tableN(index)`. Effects come first, so that none can name what a renderer declares.
+    /// A renderer follows it with `main` and with the bodies of `streamN()`, `textureN(position)`,
+    /// `tableN(index)` and `cubeN(at)`. Effects come first, so that none can name what a renderer
+    /// declares.
     package var glsl: String {
         var lines = ["#version 450", "#extension GL_EXT_control_flow_attributes : enable"]
         lines.append("#define HALATION_VALUE_COUNT \(valueCount)")
@@ -33,7 +34,7 @@ extension Program {
     private var signatures: [String] {
         (0..<streamCount).map { "vec4 stream\($0)()" }
             + (0..<textureCount).map { "vec4 texture\($0)(vec2 position)" }
-            + (0..<tableCount).map { "vec4 table\($0)(int index)" }
+            + (0..<tableCount).flatMap { ["vec4 table\($0)(int index)", "vec4 cube\($0)(vec3 at)"] }
     }
 
     /// The line, past the end of any file, on which the call of a stage's function stands.

@@ -52,6 +52,7 @@ struct StageText {
             "hdr": "const bool \(prefix)hdr = \(stage.transfer != .sdr);",
             "toLinear": "vec3 \(prefix)toLinear(vec3 c) { return halationFrom\(curve)(c); }",
             "fromLinear": "vec3 \(prefix)fromLinear(vec3 c) { return halationTo\(curve)(c); }",
+            "inCube": "vec4 \(prefix)inCube(vec3 at) { return cube\(stage.table ?? 0)(at); }",
             "lookUp": "vec4 \(prefix)lookUp(int i) { return table\(stage.table ?? 0)(i); }",
         ]
         for item in BuiltIn.values {

@@ -40,7 +40,8 @@ struct Dispatch {
         }
         shader.textures = pass.textures.map { inputs.indexAppendingIfAbsent(.buffer($0)) }
         for table in pass.tables {
-            shader.tables.append(add(numbers.place(.lookup(table)).lowerBound, table.rows.count))
+            let start = numbers.place(.lookup(table)).lowerBound
+            shader.tables.append(add(start, table.rows.count, table.cubeSide))
         }
         shader.geometryCount = geometry.count
         shader.inputsArePlanes = inputs.map { if case .plane = $0 { true } else { false } }

@@ -55,6 +55,7 @@ struct PassShader: Hashable {
         for (index, entry) in tables.enumerated() {
             lines.append(
                 "vec4 table\(index)(int row) { return tableRow(geometry[\(entry)], row); }")
+            lines.append("vec4 cube\(index)(vec3 at) { return tableCube(geometry[\(entry)], at); }")
         }
         lines += output.map(constants) ?? []
         if tallies { lines.append("#define main drawPixels") }

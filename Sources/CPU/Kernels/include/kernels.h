@@ -77,6 +77,7 @@ typedef HALATION_ENUM HalationOperation
           HalationOperationRead,
           HalationOperationSample,
           HalationOperationLookUp,
+          HalationOperationInterpolate,
           /// Writes to the target with the index `argument`.
           HalationOperationWrite,
           /// Sets the flag `argument` if the flag in `results[0]` is set and the mask has any lane
@@ -166,10 +167,10 @@ typedef struct {
     int32_t cache;
 } HalationChannel;
 
-/// Rows of four floats.
+/// Rows of four floats, of which the last are a cube of `side` points a side, or of none.
 typedef struct {
     const float *rows;
-    int32_t count;
+    int32_t count, side;
 } HalationTable;
 
 typedef HALATION_ENUM HalationStorage

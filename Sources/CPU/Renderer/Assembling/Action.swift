@@ -70,6 +70,7 @@ struct Action {
         case .read(let channel): become(.read, argument: channel, results: results)
         case .sample(let texture, _, _): become(.sample, argument: texture, results: unclaimed)
         case .lookUp(let table, _): become(.lookUp, argument: table, results: unclaimed)
+        case .interpolate(let table, _): become(.interpolate, argument: table, results: unclaimed)
         case .write(let target, _): become(.write, argument: target, results: [])
         case .assign(_, let register): become(.copy, argument: 0, results: [register])
         default: step.operation = .copy

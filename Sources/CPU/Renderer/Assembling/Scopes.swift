@@ -94,7 +94,7 @@ extension Node {
     fileprivate var cost: Int {
         switch self {
         case .component: 0
-        case .read, .sample, .lookUp, .simple(.power, _): 8
+        case .read, .sample, .lookUp, .interpolate, .simple(.power, _): 8
         default: 1
         }
     }

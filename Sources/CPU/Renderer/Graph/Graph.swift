@@ -26,9 +26,10 @@ enum Node: Hashable {
     case column(weight: Float = 1, offset: Float = 0)
     case row
     case read(channel: Int)
-    /// These two have four results, which `component` picks from.
+    /// These three have four results, which `component` picks from.
     case sample(texture: Int, x: Value, y: Value)
     case lookUp(table: Int, row: Value)
+    case interpolate(table: Int, [Value])
     case component(Int, of: Value)
     /// The same value in a register of its own.
     case spread(Value)
@@ -43,7 +44,7 @@ enum Node: Hashable {
     var operands: [Value] {
         switch self {
         case .constant, .column, .row, .read, .loopStart: []
-        case .simple(_, let values), .write(_, let values): values
+        case .simple(_, let values), .write(_, let values), .interpolate(_, let values): values
         case .affine(let sum): sum.values
         case .lookUp(_, let value), .component(_, let value), .spread(let value),
             .carried(let value, _):

@@ -53,7 +53,7 @@ struct Lowering: Hashable {
             routine: Routine(graph, writes: writes), targets: targets, constants: constants)
     }
 
-    /// The result of `streamN`, `textureN` or `tableN`, or nil for any other function.
+    /// The result of `streamN`, `textureN`, `tableN` or `cubeN`, or nil for any other function.
     private func read(_ name: String, _ arguments: [Value], in graph: Graph) -> [Value]? {
         let kind = name.prefix { !$0.isNumber }
         guard let index = Int(name.dropFirst(kind.count)) else { return nil }
@@ -82,6 +82,8 @@ struct Lowering: Hashable {
                 graph.constant(
                     rows[Int(Int32(bitPattern: bits)).clamped(to: 0...rows.count - 1)][$0])
             }
+        case "cube" where tables[index].cubeSide > 0:
+            return split(.interpolate(table: index, arguments.map(graph.spread)))
         default:
             return nil
         }

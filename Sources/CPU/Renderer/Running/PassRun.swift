@@ -47,7 +47,7 @@ struct PassRun {
     ) throws -> Bool {
         let rows = tables.map(renderer.pinnedRows)
         let views = zip(tables, rows).map {
-            HalationTable(rows: $1.start, count: Int32($0.rows.count))
+            HalationTable(rows: $1.start, count: Int32($0.rows.count), side: Int32($0.cubeSide))
         }
         let pinned = (
             Pinned(routine.steps), Pinned(channels), Pinned(textures), Pinned(views),
