@@ -125,9 +125,9 @@ void filterDown(const HalationChannel &channel, int firstRow, int taps, const fl
         }
     }
     // These are the rows that the next pair of the pass's will most likely add.
-    for (int tap = maximum(rows.count - (rows.count > 2 ? rows.count / 2 : 1), 0); tap < rows.count;
-         ++tap) {
-        prefetch(rows.starts[tap], maximum(rows.count, 2) * channel.plane.stride,
+    const int advance = minimum(channel.advance, rows.count);
+    for (int tap = rows.count - advance; tap < rows.count; ++tap) {
+        prefetch(rows.starts[tap], 2 * advance * channel.plane.stride,
                  inside * sizes[channel.element]);
     }
     float *middle = result + before;

@@ -139,7 +139,7 @@ package final class CPURenderer: Renderer {
                     axis: axes.down.covering(pass.size.height, from: stream.origin.y), length: nil)
                 run.add(
                     component.channel,
-                    filters: (try filter(across), try filter(down), abs(axes.down.step) < 1))
+                    filters: (try filter(across), try filter(down), abs(axes.down.step)))
             }
         }
         return run

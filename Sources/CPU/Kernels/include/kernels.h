@@ -161,6 +161,8 @@ typedef struct {
     uint32_t shift, mask;
     /// `down` has a `first` and `taps` weights for each row, whatever its pattern says.
     HalationFilter across, down;
+    /// The most rows by which `down` moves on for each of the pass's.
+    int32_t advance;
     /// Where rows are kept once they are filtered across, or -1 to filter down first. It holds
     /// `down.taps` rows of whole strips, which is a power of two, and then as many tags for each
     /// strip.

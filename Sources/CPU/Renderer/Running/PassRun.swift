@@ -20,14 +20,15 @@ struct PassRun {
 
     /// Adds the next channel, which has no filters if it is a constant.
     mutating func add(
-        _ channel: HalationChannel, filters pair: (across: Filter, down: Filter, enlarges: Bool)?
+        _ channel: HalationChannel, filters pair: (across: Filter, down: Filter, rowStep: Double)?
     ) {
         var channel = channel
         channel.cache = -1
         if let pair {
             (channel.across, channel.down) = (pair.across.view, pair.down.view)
             filters += [pair.across, pair.down]
-            if pair.enlarges, pair.across.taps > 2, pair.down.taps.nonzeroBitCount == 1 {
+            channel.advance = Int32(min(pair.rowStep, Double(pair.down.taps)).rounded(.up))
+            if pair.rowStep < 1, pair.across.taps > 2, pair.down.taps.nonzeroBitCount == 1 {
                 let rows = pair.down.taps * size.width.dividedRoundingUp(by: HalationStripLength)
                 channel.cache = reserve(rows * (HalationStripLength + 1))
             }
