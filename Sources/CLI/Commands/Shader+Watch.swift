@@ -1,6 +1,5 @@
 import FoundationEssentials
 import Halation
-import HalationCache
 
 extension Command {
     static let shaderWatch = Command(
@@ -45,6 +44,8 @@ private struct ShaderWatch: Sendable {
         time = try arguments.parsed(.at, "a time, such as 2.5 or 1:02.5", Time.init)
     }
 
+    private var reloader: Reloader { Reloader(console: console, start: opened, build: film) }
+
     func run() async throws {
         guard let still = arguments.url(.still) else {
             var playback = try Playback(arguments, console: console)
@@ -52,12 +53,9 @@ private struct ShaderWatch: Sendable {
             return try await playback.play(firstGoodFilm(), on: engine, rebuild: film)
         }
         try Still.checkName(still)
-        try OutputFile.check(still, replaces: arguments.has(.force), inputs: [])
+        _ = try TextOutput(still, replaces: arguments.has(.force))
         let first = try await firstGoodFilm()
-        try await Reloader(console: console, start: opened, build: film).watch(
-            first, startingWithIt: true
-        ) {
-            film in
+        try await reloader.watch(first, startingWithIt: true) { film in
             // A transition is shown halfway.
             let moment = time ?? (film.timeline.clips.count > 1 ? film.duration / 2 : 0)
             let picture = try await engine.draft(of: film, at: moment, size: size)
@@ -73,8 +71,7 @@ private struct ShaderWatch: Sendable {
             return try await film()
         } catch let error as HalationError where error.code == .invalidShader {
             console.fail(error)
-            return try await Reloader(console: console, start: opened, build: film).mended(
-                after: error)
+            return try await reloader.mended(after: error)
         }
     }
 

@@ -1,6 +1,5 @@
 import FoundationEssentials
 import Halation
-import HalationCache
 
 extension Command {
     static let shader = [shaderNew, shaderCheck, shaderTest, shaderWatch]
@@ -14,9 +13,8 @@ extension Command {
         else { throw HalationError(.usage, "name the effect, as in `halation shader new warmth`") }
         let starter: Starter = try arguments.choice(.kind) ?? Starter.allCases[0]
         let url = URL(typed: name.hasSuffix(".glsl") ? name : name + ".glsl")
-        let file = try OutputFile(url, replaces: arguments.has(.force))
-        try file.write(Array(BuiltInShaders.text("starters/\(starter)").utf8))
-        try file.commit()
+        try TextOutput(url, replaces: arguments.has(.force))
+            .write(BuiltInShaders.text("starters/\(starter)"))
         let path = url.displayPath.printable
         console.note("Wrote \(path). `halation shader watch \(path)` shows it while you edit.")
     }

@@ -101,7 +101,8 @@ void interpolate(const HalationStep &step, const Strip &strip) {
     for (int x = 0; x < strip.length; x += LANES) {
         storeApart(
             results.places, x, [&](int lane) __attribute__((always_inline)) {
-                Quad sum = load<Quad>(cube + diagonal + corners[0][x + lane]) * weights[3][x + lane];
+                Quad sum =
+                    load<Quad>(cube + diagonal + corners[0][x + lane]) * weights[3][x + lane];
                 for (int corner = 0; corner < 3; ++corner) {
                     sum += load<Quad>(cube + corners[corner][x + lane]) * weights[corner][x + lane];
                 }

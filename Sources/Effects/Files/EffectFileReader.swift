@@ -55,7 +55,8 @@ struct EffectFileReader {
             try readDirective(directive)
         }
         try findReads()
-        return try writeCode(offering: BuiltIn.names(for: kind) + (isCore ? ["lookUp", "inCube"] : []))
+        return try writeCode(
+            offering: BuiltIn.names(for: kind) + (isCore ? ["lookUp", "inCube"] : []))
     }
 
     private func findKind() throws -> EffectFile.Kind {

@@ -34,7 +34,9 @@ extension Program {
     private var signatures: [String] {
         (0..<streamCount).map { "vec4 stream\($0)()" }
             + (0..<textureCount).map { "vec4 texture\($0)(vec2 position)" }
-            + (0..<tableCount).flatMap { ["vec4 table\($0)(int index)", "vec4 cube\($0)(vec3 at)"] }
+            + (0..<tableCount).flatMap {
+                ["vec4 table\($0)(int index)", "vec4 cube\($0)(vec3 at)"]
+            }
     }
 
     /// The line, past the end of any file, on which the call of a stage's function stands.
