@@ -17,7 +17,7 @@ package final class VulkanRenderer: Renderer {
     private let timeLimit: Duration
     private let pipelines = Memo<PassShader, Pipeline>(capacity: 256)
     private let slots: Pool<Bool, FrameSlot>
-    /// Finished frames stay in the memory that the device wrote them to, all the way to the encoder.
+    /// Finished frames stay where the device wrote them, all the way to the encoder.
     private let outputs = Pool<Int, HostBuffer>(capacity: 24)
 
     /// Opens the device with this index in `VulkanDevices.list()`, or else the best one.

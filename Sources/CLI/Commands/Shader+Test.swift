@@ -17,7 +17,8 @@ extension Command {
             guard let url = try await engine.effect(named: effect.name).url else {
                 throw HalationError(
                     .usage,
-                    "\(effect.name.quoted) is built in. Name a file, which its pictures can lie beside."
+                    "\(effect.name.quoted) is built in. Name a file, which its pictures "
+                        + "can lie beside."
                 )
             }
             let test = ShaderTest(url: url, updates: arguments.has(.update), console: console)

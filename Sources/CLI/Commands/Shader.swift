@@ -70,11 +70,13 @@ extension ShaderTrial {
         let fusion =
             fusesWithEarlier
             ? "It fuses with the effects before it, and with the color effects after it."
-            : "What comes before it is drawn into a buffer first. The color effects after it fuse with it."
+            : "What comes before it is drawn into a buffer first. "
+                + "The color effects after it fuse with it."
         let count = try listings(inSPIRV: false).count
+        let noun = count == 1 ? "dispatch" : "dispatches"
         let parts = [
             effect.details, passes.isEmpty ? "" : passTable.text,
-            "\(fusion)\nAlone, it takes \(count) \(count == 1 ? "dispatch" : "dispatches") a frame.\n",
+            "\(fusion)\nAlone, it takes \(count) \(noun) a frame.\n",
         ]
         return parts.filter { !$0.isEmpty }.joined(separator: "\n\n")
     }

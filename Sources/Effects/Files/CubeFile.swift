@@ -78,9 +78,8 @@ struct CubeFile {
         let numbers = words.compactMap { Double($0) }.filter { abs($0) < 1e30 }
         guard words.count == count, numbers.count == count else {
             let found = words.joined(separator: " ").quoted
-            throw invalid(
-                "\(found) is not \(count == 1 ? "a number" : "\(count) numbers, with spaces between them")"
-            )
+            let wanted = count == 1 ? "a number" : "\(count) numbers, with spaces between them"
+            throw invalid("\(found) is not \(wanted)")
         }
         return numbers
     }

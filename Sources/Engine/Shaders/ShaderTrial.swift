@@ -49,7 +49,7 @@ package struct ShaderTrial: Sendable {
             .map(\.program).map { inSPIRV ? try compiler.listing(of: $0) : $0.glsl + $0.plainHost }
     }
 
-    /// The shader's picture for a case. With `judge`, it is that of `show-invalid`, on that renderer.
+    /// The shader's picture for a case, or with `judge` that of `show-invalid` on that renderer.
     func picture(for trial: Case, judgedBy judge: (any Renderer)? = nil) throws -> Still {
         let renderer = try judge ?? workshop.renderer()
         let film = try film(

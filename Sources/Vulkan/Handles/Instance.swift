@@ -1,7 +1,7 @@
 import CHalationVulkan
 import HalationCore
 
-/// The Vulkan loader and its drivers. The handles never change, and Vulkan lets any thread use them.
+/// The Vulkan loader and its drivers. The handles never change, and any thread may use them.
 final class Instance: @unchecked Sendable {
     let handle: VkInstance
     /// What the validation layers have complained of.

@@ -61,7 +61,7 @@ struct PhysicalDevice {
     /// What a driver's compiled pipelines depend on. Some never change their cache's UUID.
     var driverIdentity: String {
         let uuid = withUnsafeBytes(of: properties.pipelineCacheUUID, Array.init)
-        return
-            "\(name) \(properties.vendorID) \(properties.deviceID) \(properties.driverVersion) \(uuid)"
+        return "\(name) \(properties.vendorID) \(properties.deviceID) "
+            + "\(properties.driverVersion) \(uuid)"
     }
 }

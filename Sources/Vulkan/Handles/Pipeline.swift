@@ -26,7 +26,7 @@ final class Pipeline: @unchecked Sendable {
     private let layout: Owned
     private let pipeline: Owned
 
-    /// Compiles `spirv` for bindings of the same kinds as these, with the driver's help from `cache`.
+    /// Compiles `spirv` for bindings of these kinds, with the driver's help from `cache`.
     init(spirv: [UInt32], bindings: [Binding], on device: Device, cache: DiskCache) throws {
         self.device = device
         let scratch = Scratch()

@@ -119,10 +119,9 @@ extension PassShader.Read {
     ) -> String {
         let reads = zip(components, pixels.components).map { component, place -> String? in
             guard let component, let place else { return nil }
-            let packing =
-                "Packing(\(pixels.bytesPerSample * 8), \(place.step), \(place.offset), \(pixels.padding))"
-            return
-                "\(function)(image\(component.input), \(packing), \(arguments(component, place.plane)))"
+            let (bits, rest) = (pixels.bytesPerSample * 8, arguments(component, place.plane))
+            let packing = "Packing(\(bits), \(place.step), \(place.offset), \(pixels.padding))"
+            return "\(function)(image\(component.input), \(packing), \(rest))"
         }
         let alpha = reads[3].map { "\($0) / \(pixels.maximum)" } ?? "1.0"
         return "vec4(\(reads.prefix(3).map { $0 ?? "0.0" }.joined(separator: ", ")), \(alpha))"

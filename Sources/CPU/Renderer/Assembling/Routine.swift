@@ -97,7 +97,7 @@ private struct Assembler {
             places[value] = place
             return place
         }
-        // The spare block also keeps registers from lying a multiple of 4 KiB apart, which stalls loads.
+        // Without the spare block, registers could lie a multiple of 4 KiB apart, and stall loads.
         let place = routine.end + (isUniform ? 0 : HalationBlockLength)
         routine.end = place + (isUniform ? HalationBlockLength : HalationStripLength)
         places[value] = Int32(place)

@@ -12,7 +12,7 @@ final class Evaluator {
 
     let module: Module
     let graph: Graph
-    /// The scalars, the type and the places of each id. GLSL has no recursion, so one set is enough.
+    /// Each id's scalars, type and places. GLSL has no recursion, so one set is enough.
     var values: [[Value]]
     private(set) var types: [Int]
     var places: [Places]
