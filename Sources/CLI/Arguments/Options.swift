@@ -3,12 +3,12 @@ import Halation
 extension OptionGroup {
     static let encoding = OptionGroup(
         "Encoding", .format, .codec, .encoder, .crf, .bitrate, .preset, .pixelFormat,
-        .encoderOption,
+        .encoderSetting,
         .audioCodec, .loudness)
     static let machine = OptionGroup(
         "The machine", .device, .decoder, .vaapiDevice, .threads, .memory, .cacheDir, .cacheSize,
         .noCache)
-    static let segments = OptionGroup("Segments", .smart, .jobs, .shard, .slurm, .sbatchOption)
+    static let segments = OptionGroup("Segments", .smart, .jobs, .shard, .slurm, .sbatchArgument)
     static let general = OptionGroup("General", .quiet, .verbose, .help)
 }
 
@@ -50,7 +50,7 @@ extension Option {
         "preset", value: "NAME", "The encoder's speed. Default: veryfast for x264, or its like.")
     static let pixelFormat = Option(
         "pixel-format", value: "NAME", "As in FFmpeg. Default: yuv420p, or 10 bits for HDR.")
-    static let encoderOption = Option(
+    static let encoderSetting = Option(
         "encoder-option", value: "KEY=VALUE", repeats: true,
         "Any other option of the encoder, as in FFmpeg.")
     static let audioCodec = Option(
@@ -90,7 +90,7 @@ extension Option {
         "Render only share K of N into the cache. The same command without this joins the shares.")
     static let slurm = Option(
         "slurm", value: "N", "Render N shards as a Slurm job array, wait for them and join them.")
-    static let sbatchOption = Option(
+    static let sbatchArgument = Option(
         "sbatch-option", value: "OPTION", repeats: true,
         "Hand an option to sbatch, such as partition=gpu or cpus-per-task=16.")
 

@@ -17,7 +17,7 @@ struct SlurmRun {
             try arguments.engineSettings().cacheFolder, composition.timeline.baseFolder
         )
         folder = try JobFolder(in: cache)
-        options = try arguments.all(.sbatchOption) { option in
+        options = try arguments.all(.sbatchArgument) { option in
             guard !option.hasPrefix("-") else { return option }
             return (option.count == 1 ? "-" : "--") + option
         }

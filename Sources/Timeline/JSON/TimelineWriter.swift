@@ -143,7 +143,7 @@ struct TimelineWriter {
 
     /// An effect's or a font's name, made to lead to the same file from the target folder.
     private func nameOrPath(_ name: String) -> String {
-        guard isMoving || name.hasPrefix("/") else { return name }
+        guard isMoving else { return name.hasPrefix("/") ? path(URL(filePath: name)) : name }
         let files = [name, name + ".glsl", name + ".fs"].map { URL(path: $0, in: source) }
         return files.first { $0.exists && !$0.pathExtension.isEmpty }.map(path) ?? name
     }
