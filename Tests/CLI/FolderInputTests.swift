@@ -21,6 +21,10 @@ struct FolderInputTests {
         #expect(warned == ["card/broken.mp4", "card/song.wav"])
         #expect(outcome.errors.contains("The clips differ, and the film is 64x64 at 30 fps."))
         #expect(try workspace.halation("render card --strict -o strict.y4m").status == 2)
+        try workspace.write("empty/notes.txt", "")
+        #expect(
+            try workspace.halation("render empty -o none.y4m").errors
+                == "error: empty: there is no video or still in it\n")
     }
 
     @Test(
