@@ -88,7 +88,7 @@ let package = Package(
         .executableTarget(
             name: "HalationCLI",
             dependencies: targets(
-                ["Engine", "Projects", "Studio", "Cache", "C/POSIX"]),
+                ["Engine", "Projects", "Studio", "C/POSIX"]),
             path: "Sources/CLI"),
 
         .target(

@@ -69,8 +69,8 @@ public actor CompositionEngine {
     }
 
     /// The names of the effects and transitions that a timeline in `folder` can use.
-    public func effectNames(in folder: URL = .currentDirectory()) -> [String] {
-        library(beside: folder).names
+    public func effectNames(in folder: URL = .currentDirectory()) async throws -> [String] {
+        try await onDedicatedThread("effects") { [self] _ in library(beside: folder).names }
     }
 
     /// A fresh search for effects, as a timeline in `folder` makes it.

@@ -8,7 +8,7 @@ extension EffectImage {
         _ = try InputFile(url)
         let info = try SourceInfo(probing: url)
         self = try locating(file: url.displayPath) {
-            guard let video = info.video, video.rate == nil else {
+            guard let video = info.video, video.fps == nil else {
                 throw HalationError(
                     .unsupportedMedia, "an effect's image must be a still, such as a PNG or a JPEG")
             }

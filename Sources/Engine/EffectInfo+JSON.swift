@@ -1,7 +1,7 @@
 extension EffectInfo: JSONWritable {
     package var json: JSON {
         JSON([
-            "name": name, "kind": kind, "summary": summary, "file": url?.path.json ?? .null,
+            "name": name, "kind": kind.name, "summary": summary, "file": url?.path.json ?? .null,
             "parameters": parameters.map { parameter in
                 JSON([
                     "name": parameter.name, "type": parameter.type,

@@ -2,10 +2,25 @@ import FoundationEssentials
 
 /// What an effect's file says of it.
 public struct EffectInfo: Hashable, Sendable {
+    /// A file's entry point.
+    public struct Kind: Choice {
+        /// Its name in text.
+        public let name: String
+
+        /// It changes each pixel by itself.
+        public static let color = Kind(name: "color")
+        /// It reads its picture anywhere.
+        public static let effect = Kind(name: "effect")
+        /// It mixes two clips.
+        public static let transition = Kind(name: "transition")
+        /// All that there are.
+        public static let allCases = [color, effect, transition]
+    }
+
     /// The name that it was looked up by.
     public let name: String
-    /// Its entry point: `color`, `effect` or `transition`.
-    public let kind: String
+    /// Its entry point.
+    public let kind: Kind
     /// What it does.
     public let summary: String
     /// Its settings.
@@ -16,7 +31,7 @@ public struct EffectInfo: Hashable, Sendable {
 
     init(name: String, _ definition: EffectDefinition) {
         self.name = name
-        kind = definition.file.kind.rawValue
+        kind = Kind(name: definition.file.kind.rawValue)
         summary = definition.file.summary
         parameters = definition.file.parameters
         url = definition.url

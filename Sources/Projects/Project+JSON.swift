@@ -14,7 +14,7 @@ extension ProjectSummary: JSONWritable {
 extension ProjectMedia: JSONWritable {
     package var json: JSON {
         JSON([
-            "id": id, "name": name, "state": state.name, "error": failure?.json ?? .null,
+            "id": id, "name": name, "state": state.name, "error": error?.json ?? .null,
             "path": url?.path.json ?? .null, "linked": isLinked, "missing": isMissing,
             "kind": kind?.name.json ?? .null, "duration": duration?.seconds.json ?? .null,
             "width": size?.width.json ?? .null, "height": size?.height.json ?? .null,

@@ -11,7 +11,7 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
         public static let loading = State(name: "loading")
         /// It can be used.
         public static let ready = State(name: "ready")
-        /// It could not be imported, for the reason in `failure`.
+        /// It could not be imported, for the reason in `error`.
         public static let failed = State(name: "failed")
         /// All that can be chosen by name.
         public static let allCases = [loading, ready, failed]
@@ -45,7 +45,7 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
     /// How far its import has come.
     public private(set) var state: State
     /// Why its import failed, if it did.
-    public private(set) var failure: HalationError?
+    public private(set) var error: HalationError?
     /// What a clip's `source` should be. This and all below are known once it is ready.
     public let url: URL?
     /// Whether it is the user's own file where that lies, and not a copy in the library.
@@ -66,7 +66,7 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
     init(_ row: Row, in folder: LibraryFolder) {
         (id, name) = (row.text("id"), row.text("name"))
         state = row["job"] != nil ? .loading : row["code"] != nil ? .failed : .ready
-        failure = row["code"].map {
+        error = row["code"].map {
             HalationError(.init(rawValue: $0), row.text("reason"), file: row.text("name"))
         }
         let file = state == .ready ? row : Row()
@@ -81,7 +81,7 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
     func failing(with error: HalationError) -> ProjectMedia {
         var medium = self
         medium.state = .failed
-        medium.failure = HalationError(error.code, error.message, file: name)
+        medium.error = HalationError(error.code, error.message, file: name)
         return medium
     }
 }

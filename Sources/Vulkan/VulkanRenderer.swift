@@ -29,7 +29,7 @@ package final class VulkanRenderer: Renderer {
         let physical = try VulkanDevices.choose(index, among: instance.physicalDevices)
         vulkan = try Device(physical, of: instance)
         device = DeviceDescription(
-            kind: "vulkan", name: physical.name, driver: physical.driverIdentity)
+            kind: .vulkan, name: physical.name, driver: physical.driverIdentity)
         isSoftware = physical.isSoftware
         // A GPU has three stages to fill, and frames wait on the host for their copy to staging.
         concurrency = physical.isSoftware ? 2 : (Machine.processorCount / 2).clamped(to: 4...8)

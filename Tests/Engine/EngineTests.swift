@@ -31,7 +31,7 @@ struct EngineTests {
         }
         #expect(steps.map(\.fraction) == steps.map(\.fraction).sorted())
         #expect(steps.last?.fraction == 1)
-        #expect(steps.last?.report.status == "done")
+        #expect(steps.last?.report.status == .done)
         #expect(try workspace.frameNumbers("out.mp4") == (0..<90).map { $0 % 60 })
     }
 
@@ -107,7 +107,7 @@ struct EngineTests {
 
     /// Stands in for a GPU, until it fails.
     private final class FailingGPU: Renderer {
-        let device = DeviceDescription(kind: "vulkan", name: "Test GPU")
+        let device = DeviceDescription(kind: .vulkan, name: "Test GPU")
         let concurrency = 2
         let code: HalationError.Code
         private let count = Guarded(0)
@@ -133,7 +133,7 @@ struct EngineTests {
         let engine = CompositionEngine(EngineSettings(), renderer: automatic)
         let composition = try await engine.build(timeline(seconds: 2))
         let report = try await engine.export(composition, to: workspace["out.y4m"])
-        #expect(report.device?.kind == "cpu")
+        #expect(report.device?.kind == .cpu)
         #expect(report.warnings.map(\.code) == [.fallback])
         #expect(try workspace.frameNumbers("out.y4m") == Array(0..<60))
 

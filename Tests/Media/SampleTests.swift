@@ -43,7 +43,7 @@ struct SampleTests {
             Timeline(clips: [Clip(source: url)]), size: Resolution(shorterSide: 64))
         let step = 1 / film.fps.seconds
         var expected = 5.0
-        if let video = info.video, video.rate != nil {
+        if let video = info.video, video.fps != nil {
             let picture = try extent(of: path, stream: video.streamIndex, step: step, in: workspace)
             let sound = try info.audioTracks.first.map {
                 try extent(of: path, stream: $0.streamIndex, step: 0, in: workspace).lowerBound

@@ -22,7 +22,7 @@ struct SeekingTests {
         let url = try workspace.makeClip(name, seconds: 10, options: options)
         let info = try SourceInfo(probing: url)
         let video = try #require(info.video)
-        #expect(video.rate == 30)
+        #expect(video.fps == 30)
         #expect(abs(try #require(info.duration).seconds - 10) < 0.002)
 
         let reader = try VideoReader(

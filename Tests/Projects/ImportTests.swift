@@ -35,7 +35,7 @@ struct ImportTests {
         #expect(media.map(\.kind) == [.still, nil, .video, .sound, .sound, .subtitles])
         #expect(media.map(\.duration) == [nil, nil, 1, 2, 3, nil])
         #expect(media[2].size == Size(width: 64, height: 64) && media[2].hasSound)
-        #expect(media[1].state == .failed && media[1].failure?.code == .unsupportedMedia)
+        #expect(media[1].state == .failed && media[1].error?.code == .unsupportedMedia)
         #expect(try await shelf.open().media(of: id) == media)
         let fractions = updates.current.map(\.fraction)
         #expect(fractions == fractions.sorted() && fractions.last == 1)

@@ -22,7 +22,7 @@ package struct Scene {
     ) -> Clip {
         var video = VideoInfo(
             codec: "rawvideo", pixelFormat: frame.format.pixels.name, format: frame.format)
-        (video.rate, video.orientation) = (30, orientation)
+        (video.fps, video.orientation) = (30, orientation)
         var info = SourceInfo(container: "memory")
         (info.video, info.duration) = (video, 10)
         if hasSound {

@@ -59,7 +59,7 @@ struct MutationTests {
         var video = VideoInfo(
             codec: "h264", pixelFormat: "yuv420p",
             format: FrameFormat(size: Size(64, 36), pixels: PixelFormat(.rgb)))
-        video.rate = 25
+        video.fps = 25
         var info = SourceInfo(container: "mov")
         (info.video, info.duration) = (video, 60)
         info.audioTracks = [

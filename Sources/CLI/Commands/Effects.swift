@@ -18,7 +18,7 @@ extension Command {
             return console.print(arguments.has(.json) ? effect.json.text() : effect.details)
         }
         var effects: [EffectInfo] = []
-        for name in await engine.effectNames() {
+        for name in try await engine.effectNames() {
             do {
                 effects.append(try await engine.effect(named: name))
             } catch let error as HalationError {
@@ -30,7 +30,7 @@ extension Command {
             return console.print(effects.map(\.markdown).joined(separator: "\n\n"))
         }
         for (title, isTransition) in [("Effects", false), ("Transitions", true)] {
-            let rows = effects.filter { ($0.kind == "transition") == isTransition }.map {
+            let rows = effects.filter { ($0.kind == .transition) == isTransition }.map {
                 [$0.name, $0.summary]
             }
             console.print("\(title):\n\(Table(rows, indent: 2).text)\n")

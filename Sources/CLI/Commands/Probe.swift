@@ -70,7 +70,7 @@ extension VideoInfo {
         return [
             [
                 "picture",
-                "\(size), \(rate?.asRate ?? "still")\(hasAlpha ? ", with transparency" : "")",
+                "\(size), \(fps?.asRate ?? "still")\(hasAlpha ? ", with transparency" : "")",
             ],
             [
                 "stored",
@@ -86,7 +86,7 @@ extension VideoInfo {
     fileprivate var facts: JSON {
         JSON([
             "codec": codec, "pixelFormat": pixelFormat, "width": size.width, "height": size.height,
-            "fps": rate?.doubleValue.json ?? .null, "exactFps": rate?.description.json ?? .null,
+            "fps": fps?.doubleValue.json ?? .null, "exactFps": fps?.description.json ?? .null,
             "storedWidth": format.size.width,
             "storedHeight": format.size.height,
             "rotation": orientation.degrees, "mirrored": orientation.isMirrored,

@@ -100,7 +100,7 @@ private struct ProjectCommand {
         let projects = try await library.projects(includingDeleted: true).filter {
             ($0.deleted != nil) == wantsDeleted
         }
-        guard !arguments.has(.json) else { return console.print(projects.map(\.facts).json.text()) }
+        guard !arguments.has(.json) else { return console.print(projects.json.text()) }
         guard !projects.isEmpty else {
             return console.note(
                 wantsDeleted
@@ -141,11 +141,11 @@ private struct ProjectCommand {
             appending: !arguments.has(.mediaOnly), progress: display.show)
         display.clear()
         if arguments.has(.json) {
-            console.print(media.map(\.facts).json.text())
+            console.print(media.json.text())
         } else if !console.isQuiet {
             console.print(Table(media.map(\.row)).text)
         }
-        let failures = media.compactMap(\.failure)
+        let failures = media.compactMap(\.error)
         guard let worst = failures.first(where: { !$0.code.blamesInput }) ?? failures.first else {
             return
         }
@@ -226,7 +226,7 @@ private struct ProjectCommand {
     }
 
     private func report(_ verb: String, _ project: ProjectSummary, hint: String = "") {
-        guard !arguments.has(.json) else { return console.print(project.facts.text()) }
+        guard !arguments.has(.json) else { return console.print(project.json.text()) }
         console.note("\(verb) \(project.title.quoted) (\(project.id)).\(hint)")
     }
 }

@@ -92,11 +92,11 @@ private struct Render {
 
     /// Among mixed clips the first sets the film's shape, which is better heard before a long export.
     private func explainShape(of film: Composition) {
-        let videos = film.clips.compactMap { $0.source?.info.video }.filter { $0.rate != nil }
+        let videos = film.clips.compactMap { $0.source?.info.video }.filter { $0.fps != nil }
         let isSizeOpen = arguments[.size].flatMap(Size.init) == nil
         guard arguments.timelineOperand == nil,
             isSizeOpen && Set(videos.map(\.size)).count > 1
-                || !arguments.has(.fps) && Set(videos.map { $0.rate?.rounded }).count > 1
+                || !arguments.has(.fps) && Set(videos.map { $0.fps?.rounded }).count > 1
         else { return }
         console.note(
             "The clips differ, and the film is \(film.size) at \(film.fps.asRate). "

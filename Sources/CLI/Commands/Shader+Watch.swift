@@ -77,7 +77,7 @@ private struct ShaderWatch: Sendable {
 
     @Sendable private func film() async throws -> Composition {
         var clip = try arguments.url(.input).map { Clip(source: $0) } ?? .chart("colors")
-        guard try await engine.effect(named: effect.name).kind == "transition" else {
+        guard try await engine.effect(named: effect.name).kind == .transition else {
             clip.effects.append(effect)
             return try await engine.build(Timeline(clips: [clip]))
         }

@@ -43,7 +43,7 @@ final class ProgressDisplay: Sendable {
         }
         show(
             frame: progress.frame, of: report.frames, after: report.seconds,
-            left: progress.secondsLeft, isLast: report.status == "done")
+            left: progress.secondsLeft, isLast: report.status == .done)
     }
 
     /// Without `left`, the rest of the frames are taken to go at the same pace.

@@ -43,7 +43,7 @@ package final class CPURenderer: Renderer {
         timeLimit: Duration = Limits.shaderTime
     ) {
         kernels = Self.usableKernels[Self.instructionSets.firstIndex { $0 == instructionSet } ?? 0]
-        device = DeviceDescription(kind: "cpu", name: String(cString: kernels.name))
+        device = DeviceDescription(kind: .cpu, name: String(cString: kernels.name))
         concurrency = threads == 1 ? 1 : threads > 16 ? 4 : threads > 4 ? 3 : 2
         crew = Crew(threads: threads)
         scratchPool = FramePool(capacity: 4 * threads + 16)

@@ -28,7 +28,7 @@ public struct SourceInfo: Hashable, Sendable {
     /// Gives an image sequence, which has no rate of its own, this one. Other sources keep theirs.
     package mutating func pace(at rate: Rational) {
         guard let sequence else { return }
-        video?.rate = rate
+        video?.fps = rate
         duration = Rational(sequence.count) / rate
     }
 }
@@ -40,7 +40,7 @@ public struct VideoInfo: Hashable, Sendable {
     /// libav's name for the pixel format.
     public let pixelFormat: String
     /// The nominal frames a second, or nil for a still.
-    public package(set) var rate: Rational?
+    public package(set) var fps: Rational?
     /// The first frame's format.
     package var format: FrameFormat
     package var orientation = Orientation.upright

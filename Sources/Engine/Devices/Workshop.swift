@@ -49,7 +49,7 @@ final class Workshop: Sendable {
     /// for the CPU.
     func changed(to settings: EngineSettings) throws -> Workshop {
         let renderer = try renderer()
-        let isKept = settings.device != .cpu || renderer.device.kind == "cpu"
+        let isKept = settings.device != .cpu || renderer.device.kind == .cpu
         return Workshop(settings: settings, renderer: isKept ? renderer : nil)
     }
 

@@ -30,8 +30,8 @@ extension Export {
         let writer = try settings.shard == nil ? FilmWriter(self, picture: plan, audio: audio) : nil
         do {
             try parent.nested { group in
-                if let encoder = plan?.encoder, encoder.needsPreview {
-                    try preview(to: encoder, in: group)
+                if let encoder = plan?.encoder, encoder.needsPalette {
+                    try choosePalette(for: encoder, in: group)
                 }
                 let sound = audio.map { SoundTrack.start(for: self, encoder: $0, in: group) }
                 try write(plan, sound: sound, with: writer, in: group) {
@@ -52,17 +52,17 @@ extension Export {
         try writer?.finish()
         if writer != nil { plan?.hold?.release() }
         try update(&base, of: plan, to: tally)
-        base.status = "done"
+        base.status = .done
         progress(ExportProgress(frame: base.frames, report: base))
         return base
     }
 
     /// Renders the film once ahead of its encoding, which costs no memory as keeping it would.
-    private func preview(to encoder: VideoEncoder, in group: ThreadGroup) throws {
+    private func choosePalette(for encoder: VideoEncoder, in group: ThreadGroup) throws {
         let scheduler = try FrameScheduler(
             composition, frames: frames, format: encoder.format, workshop: workshop, group: group,
             log: log)
-        try encoder.preview(frameCount: frames.count, next: scheduler.next)
+        try encoder.choosePalette(frameCount: frames.count, next: scheduler.next)
     }
 
     /// Writes the picture as it comes, and keeps the sound level with it. A shard writes neither.

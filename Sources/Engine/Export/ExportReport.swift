@@ -1,7 +1,24 @@
 /// What an export did.
 public struct ExportReport: Hashable, Sendable {
-    /// `running`, `done`, `cancelled` or `failed`.
-    public internal(set) var status = "running"
+    /// How an export stands.
+    public struct Status: Choice {
+        /// Its name in text.
+        public let name: String
+
+        /// It has not ended.
+        public static let running = Status(name: "running")
+        /// Its output is whole.
+        public static let done = Status(name: "done")
+        /// Its task was cancelled.
+        public static let cancelled = Status(name: "cancelled")
+        /// An error has ended it.
+        public static let failed = Status(name: "failed")
+        /// All that there are.
+        public static let allCases = [running, done, cancelled, failed]
+    }
+
+    /// How it stands.
+    public internal(set) var status = Status.running
     /// Why it failed, if it did.
     public internal(set) var error: HalationError?
     /// How many frames the export has in all.
@@ -42,7 +59,7 @@ public struct ExportReport: Hashable, Sendable {
     /// The same report, for an export that an error or a cancellation has ended.
     public func ended(by error: any Error) -> ExportReport {
         var report = self
-        report.status = error is CancellationError ? "cancelled" : "failed"
+        report.status = error is CancellationError ? .cancelled : .failed
         report.error = error as? HalationError
         return report
     }
@@ -51,14 +68,14 @@ public struct ExportReport: Hashable, Sendable {
     public func json() -> String {
         func rounded(_ seconds: Double) -> JSON { .number(seconds.formatted(upTo: 4)) }
         return JSON([
-            "status": status, "error": error, "frames": frames,
+            "status": status.name, "error": error, "frames": frames,
             "width": size?.width.json ?? .null, "height": size?.height.json ?? .null,
             "duration": duration.seconds,
             "seconds": rounded(seconds),
-            "device": device.map { JSON(["kind": $0.kind, "name": $0.name]) } ?? .null,
+            "device": device.map { JSON(["kind": $0.kind.name, "name": $0.name]) } ?? .null,
             "encoder": encoder.map {
                 JSON([
-                    "kind": $0.kind, "name": $0.name, "node": $0.node, "driver": $0.driver,
+                    "kind": $0.kind.name, "name": $0.name, "node": $0.node, "driver": $0.driver,
                     "reason": $0.reason,
                 ])
             } ?? .null,

@@ -30,7 +30,7 @@ extension Preview {
     public var report: ExportReport {
         let state = crew.state.current
         var report = ExportReport()
-        report.status = "done"
+        report.status = .done
         report.framesRendered = state.framesShown
         report.framesDropped = state.framesDropped
         report.frames = state.framesShown + state.framesDropped

@@ -14,7 +14,7 @@ struct Proxy: Hashable, Sendable {
 
     /// Nil for a source that is no video. `color` overrides the source's tags.
     init?(of url: URL, info: SourceInfo, color: SourceColor = SourceColor()) {
-        guard let video = info.video, let rate = video.rate else { return nil }
+        guard let video = info.video, let rate = video.fps else { return nil }
         (self.url, self.info, self.video, self.rate) = (url, info, video, rate)
         let stored = video.format.size.vector
         let sides = stored * min(Double(Self.shorterSide) / stored.min(), 1) / 2
@@ -71,7 +71,7 @@ struct Proxy: Hashable, Sendable {
 
     func reader(of file: FileStore.Lease, threads: Int) throws -> VideoReader {
         var small = VideoInfo(codec: "", pixelFormat: "", format: format)
-        small.rate = rate
+        small.fps = rate
         return try VideoReader(
             file.url, info: SourceInfo(container: "mov"), video: small,
             settings: DecodingSettings(threads: min(threads, 2)))

@@ -26,7 +26,7 @@ public struct ThumbnailStrip: Hashable, Sendable {
         tileSize = Size(width: Int(Double(Self.height) * shape / 2 + 0.5) * 2, height: Self.height)
         let step = max(
             composition.frameCount.dividedRoundingUp(by: Self.mostTiles),
-            (composition.fps / 2).rounded, video.rate == nil ? composition.frameCount : 1)
+            (composition.fps / 2).rounded, video.fps == nil ? composition.frameCount : 1)
         count = composition.frameCount.dividedRoundingUp(by: step)
         interval = composition.time(ofFrame: step)
         let small = try composition.reduced(to: Resolution(tileSize))

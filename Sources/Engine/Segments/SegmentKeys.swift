@@ -74,7 +74,7 @@ struct SegmentKeys {
     private static func inputs(
         _ all: [SegmentKey.Input], shownIn frames: Range<Int>, of clip: PlacedClip
     ) -> [SegmentKey.Input] {
-        guard all.count > 1, let rate = clip.source?.info.video?.rate else { return all }
+        guard all.count > 1, let rate = clip.source?.info.video?.fps else { return all }
         let indices = frames.map { (clip.clock.cutoff($0) * rate).roundedUp - 1 }
         return Set(indices.map { $0.clamped(to: 0...all.count - 1) }).sorted().map { all[$0] }
     }

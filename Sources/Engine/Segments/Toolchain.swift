@@ -37,9 +37,9 @@ struct Toolchain: Hashable, Sendable, Codable {
 
     init(_ encoder: VideoEncoder, workshop: Workshop, hasText: Bool) throws {
         let device = try workshop.renderer().device
-        (deviceKind, deviceName) = (device.kind, device.name)
+        (deviceKind, deviceName) = (device.kind.name, device.name)
         let description = encoder.description
-        (encoderKind, encoderName) = (description.kind, description.name)
+        (encoderKind, encoderName) = (description.kind.name, description.name)
         encoderDriver = description.driver
         header = encoder.header
         renderer = Self.identity(of: device)
@@ -51,13 +51,17 @@ struct Toolchain: Hashable, Sendable, Codable {
 
     /// The instruction sets of the CPU renderer count as one, since a cluster's nodes differ.
     private static func identity(of device: DeviceDescription) -> String {
-        device.kind == "cpu" ? "the CPU renderer" : device.driver
+        device.kind == .cpu ? "the CPU renderer" : device.driver
     }
 
-    var device: DeviceDescription { DeviceDescription(kind: deviceKind, name: deviceName) }
+    var device: DeviceDescription {
+        DeviceDescription(kind: (try? .init(named: deviceKind)) ?? .vulkan, name: deviceName)
+    }
 
     var encoderDescription: EncoderDescription {
-        EncoderDescription(kind: encoderKind, name: encoderName, node: nil, driver: encoderDriver)
+        EncoderDescription(
+            kind: (try? .init(named: encoderKind)) ?? .other, name: encoderName, node: nil,
+            driver: encoderDriver)
     }
 
     func renders(on device: DeviceDescription) -> Bool { renderer == Self.identity(of: device) }

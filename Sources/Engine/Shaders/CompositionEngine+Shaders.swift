@@ -17,7 +17,7 @@ extension ShaderTrial {
         try await onDedicatedThread("shader") { group in
             var judges = [try workshop.renderer()]
             // The CPU renderer makes 0 of a negative number's power, where a GPU makes NaN.
-            if workshop.settings.device == .auto, judges[0].device.kind != "vulkan",
+            if workshop.settings.device == .auto, judges[0].device.kind != .vulkan,
                 let vulkan = try? VulkanRenderer(cache: workshop.cache)
             {
                 judges.append(vulkan)

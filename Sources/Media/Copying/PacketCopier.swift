@@ -38,7 +38,7 @@ package final class PacketCopier {
     /// The packets from the last key frame before `start` to some way past `end`, in their order.
     package func survey(from start: Time, to end: Time, in group: ThreadGroup) throws -> [Entry] {
         // No picture is stored more than this many frames from where it shows.
-        let limit = end + 17 / (video.rate ?? 1)
+        let limit = end + 17 / (video.fps ?? 1)
         var (entries, damage) = ([Entry](), Int?.none)
         try read(from: start) { packet, time in
             try group.checkCancellation()

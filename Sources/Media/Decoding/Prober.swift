@@ -17,7 +17,7 @@ extension SourceInfo {
     /// A sequence is taken to be like its first image.
     private init(probing images: ImageSequence) throws {
         self = try SourceInfo(probing: images[0])
-        guard video != nil, video?.rate == nil else {
+        guard video != nil, video?.fps == nil else {
             throw HalationError(
                 .unsupportedMedia,
                 "numbered files must be still pictures, and \(images[0].lastPathComponent) is not")
@@ -101,10 +101,10 @@ private struct Prober {
                 .unsupportedMedia, "none of its frames can be decoded as \(stream.codecName)")
         }
         var video = try VideoInfo(first, in: stream)
-        video.rate = demuxer.isImage ? nil : try timing.rate()
+        video.fps = demuxer.isImage ? nil : try timing.rate()
         video.hasTimestamps = demuxer.hasTimestamps
         info.video = video
-        guard let rate = video.rate else { return }
+        guard let rate = video.fps else { return }
         let start = (demuxer.hasTimestamps ? decoder.time(of: first) : nil) ?? 0
         info.origin = soundStart.flatMap { $0 < start - Self.leadIn ? $0 : nil } ?? start
         try readEnd(of: stream, start: start, step: 1 / rate, into: &info)

@@ -12,9 +12,9 @@ final class SequenceReader {
 
     init(_ images: ImageSequence, video: VideoInfo) {
         self.images = images
-        rate = video.rate ?? ImageSequence.usualRate
+        rate = video.fps ?? ImageSequence.usualRate
         still = video
-        still.rate = nil
+        still.fps = nil
     }
 
     /// When the image starts that follows the one last given, if any does.

@@ -45,13 +45,13 @@ final class StreamReader {
         self.video = video
         self.threads = threads
         self.origin = origin
-        frameLength = 1 / (video.rate ?? 1)
+        frameLength = 1 / (video.fps ?? 1)
         (stream, decoder) = try locating(file: url.displayPath) {
             let stream = try Demuxer(InputFile(url)).select(video.streamIndex)
             stream.owner.hasTimestamps = video.hasTimestamps
             return (
                 stream,
-                try Decoder(stream, threads: video.rate == nil ? 1 : threads, device: device)
+                try Decoder(stream, threads: video.fps == nil ? 1 : threads, device: device)
             )
         }
         picker = PacketPicker(stream)
@@ -92,7 +92,7 @@ final class StreamReader {
 
     /// An interlaced frame needs the frame on each side, even where that lies outside the clip.
     private func findNeighbours(at cutoff: Time) throws {
-        guard let current, current.picture.isInterlaced, video.rate != nil else { return }
+        guard let current, current.picture.isInterlaced, video.fps != nil else { return }
         // Until now frames may have been left out, and none was kept.
         let isFirst = deinterlacer == nil
         guard isFirst || (preceding == nil && !isAtStart) else { return }
@@ -106,7 +106,7 @@ final class StreamReader {
             current = try decode()
             isAtStart = isAtStart && picker.skipped.isEmpty
         }
-        while video.rate != nil, let next = try following ?? decode() {
+        while video.fps != nil, let next = try following ?? decode() {
             following = next
             guard next.time < cutoff else { return }
             preceding = deinterlacer == nil ? nil : current?.picture
@@ -134,7 +134,7 @@ final class StreamReader {
 
     private func mustSeek(to cutoff: Time) -> Bool {
         if let current, current.time >= cutoff { return !isAtStart }
-        guard stream.owner.hasTimestamps, !hasEnded, video.rate != nil else { return false }
+        guard stream.owner.hasTimestamps, !hasEnded, video.fps != nil else { return false }
         // A seek empties the decoder's threads, which is worth a few frames.
         let reach = (picker.position ?? origin) + frameLength * 8
         if let key = stream.keyTime(before: cutoff), key > reach { return true }

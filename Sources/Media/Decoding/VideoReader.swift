@@ -26,13 +26,13 @@ package final class VideoReader {
         openSoftware = { try open(on: nil) }
         if let images = info.sequence {
             source = .images(SequenceReader(images, video: video))
-        } else if video.rate != nil, let device = try settings.hardware?.device(for: video),
+        } else if video.fps != nil, let device = try settings.hardware?.device(for: video),
             let reader = try? open(on: device)
         {
             source = .hardware(reader, device)
         } else {
             source = .software(try openSoftware())
-            if video.rate != nil, isHardwareRequired {
+            if video.fps != nil, isHardwareRequired {
                 fallBack(since: "no VA-API device takes \(video.codec) in \(video.pixelFormat)")
             }
         }

@@ -29,21 +29,3 @@ public struct EncoderChoice: Hashable, Sendable, CustomStringConvertible {
             "this build of libavcodec has no video encoder named \(description.quoted).\(hint)")
     }
 }
-
-/// What compresses the picture.
-public struct EncoderDescription: Hashable, Sendable {
-    /// `vaapi`, `software` or `other`.
-    public let kind: String
-    /// libavcodec's name for the encoder.
-    public let name: String
-    /// The render node, for VA-API.
-    public let node: String?
-    /// What the VA-API driver calls itself.
-    public let driver: String?
-    /// Why it is software, where `auto` looked for hardware.
-    public internal(set) var reason: String?
-
-    package init(kind: String, name: String, node: String?, driver: String?) {
-        (self.kind, self.name, self.node, self.driver) = (kind, name, node, driver)
-    }
-}

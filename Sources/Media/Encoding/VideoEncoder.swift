@@ -44,7 +44,7 @@ package final class VideoEncoder: @unchecked Sendable {
         recipe = (kind, device, target, settings)
         isHardware = kind.isHardware
         description = EncoderDescription(
-            kind: device != nil ? "vaapi" : isHardware ? "other" : "software", name: codec.name,
+            kind: device != nil ? .vaapi : isHardware ? .other : .software, name: codec.name,
             node: device?.path, driver: device?.driver)
         let isIndexed =
             target.codec == .gif && settings.pixelFormat.map { $0.lowercased() == "pal8" } ?? true
@@ -108,10 +108,10 @@ package final class VideoEncoder: @unchecked Sendable {
     }
 
     /// Whether it must be shown all the frames before it encodes the first.
-    package var needsPreview: Bool { palette != nil }
+    package var needsPalette: Bool { palette != nil }
 
     /// Chooses a palette for the frames that `next` gives.
-    package func preview(frameCount: Int, next: () throws -> Frame) throws {
+    package func choosePalette(frameCount: Int, next: () throws -> Frame) throws {
         try palette?.study(frameCount: frameCount) { try picture(of: next()) }
     }
 

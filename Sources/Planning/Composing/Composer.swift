@@ -152,7 +152,7 @@ private struct Composer {
                 "\(place).audioTrack")
         }
         let timing = try ClipTiming(
-            clip, place: place, end: source?.info.duration, sourceRate: source?.info.video?.rate,
+            clip, place: place, end: source?.info.duration, sourceRate: source?.info.video?.fps,
             fps: shape.fps, room: room)
         if let warning = timing.warning { warnings.append(warning) }
         return PlacedClip(
@@ -167,7 +167,7 @@ private struct Composer {
         if let color = clip.color { return .color(color) }
         if let text = clip.text { return .title(text) }
         if let url = clip.source, url.isSubtitles { return .subtitles(url) }
-        return video.map { $0.rate == nil ? .still($0) : .video($0) } ?? .nothing
+        return video.map { $0.fps == nil ? .still($0) : .video($0) } ?? .nothing
     }
 
     private func checkLayerCount() throws {

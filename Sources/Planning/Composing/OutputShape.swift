@@ -15,7 +15,7 @@ struct OutputShape {
 
     /// `pictures` are those of the main clips. `resolution` redoes the layout at another size.
     init(_ output: Output, pictures: [VideoInfo], resolution: Resolution?) throws {
-        let first = pictures.first { $0.rate != nil } ?? pictures.first
+        let first = pictures.first { $0.fps != nil } ?? pictures.first
         let shown = first?.size ?? Size(width: 1_920, height: 1_080)
         let natural = shown.evened
         let own = output.size?.size(shapedLike: natural) ?? natural
@@ -27,7 +27,7 @@ struct OutputShape {
         }
         try Limits.check(size)
 
-        let rate = output.fps ?? first?.rate ?? 30
+        let rate = output.fps ?? first?.fps ?? 30
         guard rate >= 0.001, rate <= Limits.frameRate else {
             throw HalationError(
                 rate > Limits.frameRate ? .limitExceeded : .invalidValue,

@@ -78,7 +78,7 @@ struct FileFacts {
         byteCount = try original.byteCount()
         guard let kind = original.kind else {
             let info = try SourceInfo(probing: url)
-            kind = info.video == nil ? .sound : info.video?.rate == nil ? .still : .video
+            kind = info.video == nil ? .sound : info.video?.fps == nil ? .still : .video
             (duration, size, hasSound) = (
                 info.duration, info.video?.size, !info.audioTracks.isEmpty
             )

@@ -16,7 +16,7 @@ extension ProjectLibrary {
                 try $0.addProject(title, Step(Timeline(clips: []), in: layout), job: importer.job)
             }
             let media = try importer.load(files, into: id, linking: linking) { update in
-                if var failure = update.media.failure {
+                if var failure = update.media.error {
                     failure.file = files[update.index].url.displayPath
                     throw failure
                 }

@@ -4,9 +4,9 @@ import HalationProjects
 
 extension Studio {
     /// The built-in effects and the user's own.
-    func sharedEffects() async -> [JSON] {
+    func sharedEffects() async throws -> [JSON] {
         var list: [JSON] = []
-        for name in await engine.effectNames(in: library.folder) {
+        for name in try await engine.effectNames(in: library.folder) {
             await list.append(entry(name, file: try? ownFile(named: name), reading: []))
         }
         return list
@@ -65,7 +65,7 @@ extension Studio {
         let (file, replaces) = (try ownFile(named: name), try request.value("replace", or: false))
         let text = try await request.text(limit: Limits.shaderBytes)
         _ = try await compile(text)
-        if !replaces, await engine.effectNames(in: library.folder).contains(name) {
+        if !replaces, try await engine.effectNames(in: library.folder).contains(name) {
             throw HalationError(.outputExists, "there is already an effect named \(name.quoted)")
         }
         try await onDedicatedThread("effect") { [folders] _ in
@@ -85,7 +85,7 @@ extension Studio {
             let clip = Clip(color: .black)
             var timeline = Timeline(clips: [clip, clip])
             timeline.folder = library.folder
-            if info.kind == "transition" {
+            if info.kind == .transition {
                 timeline.clips[1].transition = Transition(url.path)
             } else {
                 timeline.clips[1].effects = [Effect(url.path)]

@@ -92,7 +92,7 @@ extension OTIOMedia {
                 "parameters": JSON(["color": clip.color?.description, "text": clip.text]),
             ])
         }
-        let rate = source?.video?.rate ?? fps
+        let rate = source?.video?.fps ?? fps
         let available = source?.duration.map { OTIORange(start: 0, duration: $0, rate: rate) }
         return JSON([
             "OTIO_SCHEMA": "ExternalReference.1", "name": url.lastPathComponent,

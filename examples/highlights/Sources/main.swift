@@ -20,7 +20,7 @@ do {
 
     var timeline = project.timeline
     for medium in media {
-        if let failure = medium.failure { throw failure }
+        if let error = medium.error { throw error }
         guard let url = medium.url, let duration = medium.duration else { continue }
         let start = max(duration / 2 - 1, 0)
         timeline.clips.append(
