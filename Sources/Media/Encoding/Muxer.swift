@@ -78,6 +78,11 @@ package final class Muxer {
             let delay = min(packet.handle.pointee.duration, Int64(UInt16.max))
             av_opt_set_int(handle.pointee.priv_data, "final_delay", delay, 0)
         }
+        if stream.codecpar.pointee.codec_id == AV_CODEC_ID_WRAPPED_AVFRAME,
+            halation_write_y4m_frame(handle.pointee.pb, packet.handle) != 0
+        {
+            return try check(handle.pointee.pb.pointee.error, "write it")
+        }
         let write = isLive ? av_write_frame : av_interleaved_write_frame
         try check(write(handle, packet.handle), "write it")
     }

@@ -10,6 +10,7 @@
 #include <libavutil/dovi_meta.h>
 #include <libavutil/hwcontext.h>
 #include <libavutil/hwcontext_vaapi.h>
+#include <libavutil/imgutils.h>
 #include <libavutil/mastering_display_metadata.h>
 #include <libavutil/opt.h>
 #include <libavutil/pixdesc.h>
@@ -135,6 +136,30 @@ static inline int halation_convert_frame(void **scaler, const AVFrame *from, AVF
 
 static inline void halation_free_scaler(void *scaler) {
     sws_freeContext(scaler);
+}
+
+/// Writes the frame that a packet wraps as Y4M, from where it lies, unless its rows are padded.
+/// The muxer would copy each row to a buffer first. Returns whether it was written.
+static inline int halation_write_y4m_frame(AVIOContext *file, const AVPacket *packet) {
+    const AVFrame *frame = (const AVFrame *)packet->data;
+    int widths[4];
+    size_t sizes[4];
+    if (av_image_fill_linesizes(widths, frame->format, frame->width) < 0 ||
+        memcmp(widths, frame->linesize, sizeof widths) != 0) {
+        return 0;
+    }
+    const ptrdiff_t strides[4] = {widths[0], widths[1], widths[2], widths[3]};
+    av_image_fill_plane_sizes(sizes, frame->format, frame->height, strides);
+    const size_t most = file->max_packet_size > 0 ? file->max_packet_size : 1 << 20;
+    avio_write(file, (const uint8_t *)"FRAME\n", 6);
+    file->direct = 1;
+    for (int plane = 0; plane < 4; plane++) {
+        for (size_t done = 0; done < sizes[plane]; done += most) {
+            avio_write(file, frame->data[plane] + done, FFMIN(most, sizes[plane] - done));
+        }
+    }
+    file->direct = 0;
+    return 1;
 }
 
 /// Resamples a frame, or with none what is left over, into at most `count` packed samples.
