@@ -1,7 +1,8 @@
 import CHalationPOSIX
 import Halation
 
-/// Tunes glibc's `malloc`, which libav uses. That affects a whole process, so the library leaves it.
+/// Tunes glibc's `malloc`, which libav uses. That affects a whole process, so only the
+/// command does it.
 enum Allocator {
     static func prepare(for composition: Composition) {
         if composition.clips.contains(where: { $0.source?.info.video?.codec == "rawvideo" }) {

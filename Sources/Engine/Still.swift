@@ -55,7 +55,8 @@ public struct Still: Sendable {
         return try (encoder.encode(inRGB()) + encoder.finish()).flatMap(\.bytes)
     }
 
-    /// Writes a PNG file, which appears whole or not at all. An input of the film is never replaced.
+    /// Writes a PNG file, which appears whole or not at all. An input of the film is never
+    /// replaced.
     public func write(to url: URL, replacing replaces: Bool = false) throws {
         try InputGuard(composition).check([url], replaces: replaces)
         OutputFile.removeLeftovers(beside: url)

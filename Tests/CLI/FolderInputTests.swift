@@ -21,6 +21,7 @@ struct FolderInputTests {
         #expect(warned == ["card/broken.mp4", "card/song.wav"])
         #expect(outcome.errors.contains("The clips differ, and the film is 64x64 at 30 fps."))
         #expect(try workspace.halation("render card --strict -o strict.y4m").status == 2)
+        #expect(try workspace.halation("probe card").output.contains("9 frames"))
         try workspace.write("empty/notes.txt", "")
         #expect(
             try workspace.halation("render empty -o none.y4m").errors

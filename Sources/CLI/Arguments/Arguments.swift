@@ -6,7 +6,8 @@ struct Arguments: Sendable {
     private(set) var operands: [String] = []
     private var values: [Option: [String]] = [:]
 
-    /// Takes `--name value`, `--name=value`, `-o value`, `-ovalue` and `-qy`. `--` ends the options.
+    /// Takes `--name value`, `--name=value`, `-o value`, `-ovalue` and `-qy`. `--` ends the
+    /// options.
     init(_ words: [String], options: [Option]) throws {
         var rest = words[...]
         while let word = rest.popFirst() {
@@ -45,7 +46,8 @@ struct Arguments: Sendable {
             else {
                 throw HalationError(
                     .usage,
-                    "there is no option \(word.quoted) here.\(word.suggestion(among: options.map(\.flag)))"
+                    "there is no option \(word.quoted) here."
+                        + word.suggestion(among: options.map(\.flag))
                 )
             }
             let attached = option.value == nil || letters.isEmpty ? nil : String(letters)

@@ -12,11 +12,13 @@ extension Option {
         "project", value: "NAME", "Take the film from the project library, in place of INPUT.")
     static let trim = Option(
         "trim", value: "IN-OUT", repeats: true,
-        "Keep this part of the one media input. 10- runs to the end. Repeat it to join several parts."
+        "Keep this part of the one media input. 10- runs to the end. Repeat it to join several "
+            + "parts."
     )
     static let effect = Option(
         "effect", value: "NAME[:KEY=VALUE,...]", repeats: true,
-        "Add an effect to every main clip. NAME may be a .glsl or .cube file. Values look like 2, true, #ff6633 or 0.5/0.5."
+        "Add an effect to every main clip. NAME may be a .glsl or .cube file. Values look like "
+            + "2, true, #ff6633 or 0.5/0.5."
     )
     static let transition = Option(
         "transition", value: "NAME[:KEY=VALUE,...]",

@@ -33,14 +33,16 @@ extension Option {
 
     static let format = Option(
         "format", value: "NAME",
-        "The container, where the output's name does not tell: \(Container.allCases.map(\.name).listed(with: "or"))."
+        "The container, where the output's name does not tell: "
+            + "\(Container.allCases.map(\.name).listed(with: "or"))."
     )
     static let codec = Option(
         "codec", value: "NAME",
         "\(VideoCodec.allCases.map(\.name).listed(with: "or")). Default: h264, or vp9 in WebM.")
     static let encoder = Option(
         "encoder", value: "auto|vaapi|software|NAME",
-        "auto takes VA-API or NVENC if a trial works, and else software. NAME is any libavcodec encoder."
+        "auto takes VA-API or NVENC if a trial works, and else software. NAME is any "
+            + "libavcodec encoder."
     )
     static let crf = Option(
         "crf", value: "N", "Constant quality. Lower is better. Default: 18 for x264, or its like.")

@@ -76,6 +76,7 @@ extension EffectParameter {
         if !menu.isEmpty { return menu.joined(separator: "|") }
         guard let range else { return type }
         return
-            "\(range.lowerBound.formatted(upTo: 6)) to \(range.upperBound.formatted(upTo: 6))\(isInPixels ? " px" : "")"
+            "\(range.lowerBound.formatted(upTo: 6)) to "
+            + "\(range.upperBound.formatted(upTo: 6))\(isInPixels ? " px" : "")"
     }
 }

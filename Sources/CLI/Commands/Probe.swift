@@ -12,10 +12,15 @@ extension Command {
             throw HalationError(.usage, "name one file to probe")
         }
         let engine = try arguments.engine()
+        let file = arguments.operands.first.map(URL.init(typed:))
         let subject: any Probed =
-            arguments.timelineOperand == nil && !arguments.has(.project)
-            ? try await engine.probe(URL(typed: arguments.operands[0]))
-            : try await arguments.composition(on: engine)
+            if let file, file.entries == nil, arguments.timelineOperand == nil,
+                !arguments.has(.project)
+            {
+                try await engine.probe(file)
+            } else {
+                try await arguments.composition(on: engine)
+            }
         subject.warnings.forEach(console.warn)
         console.print(arguments.has(.json) ? subject.facts.text() : Table(subject.rows).text)
     }
@@ -35,7 +40,8 @@ extension SourceInfo: Probed {
             let mark = audioTracks.count > 1 && index == defaultAudioTrack ? " (default)" : ""
             return [
                 "sound \(index)",
-                "\(track.codec), \(track.sampleRate) Hz, \(track.channels.counting("channel"))\(mark)",
+                "\(track.codec), \(track.sampleRate) Hz, "
+                    + "\(track.channels.counting("channel"))\(mark)",
             ]
         }
         return [["container", container + length]] + (video?.rows ?? []) + sounds
@@ -102,7 +108,8 @@ extension Composition: Probed {
         [
             [
                 "film",
-                "\(size), \(fps.asRate), \(timeline.output.color), \(frameCount.counting("frame")), \(duration.inWords)",
+                "\(size), \(fps.asRate), \(timeline.output.color), "
+                    + "\(frameCount.counting("frame")), \(duration.inWords)",
             ]
         ]
             + clips.map { clip in

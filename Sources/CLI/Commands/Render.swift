@@ -5,7 +5,8 @@ extension Command {
     static let render = Command(
         name: "render", usage: "INPUT... -o OUTPUT",
         summary:
-            "Export a film. INPUT is one timeline, - for one on standard input, or media files and folders to join.",
+            "Export a film. INPUT is one timeline, - for one on standard input, or media files "
+            + "and folders to join.",
         groups: [
             OptionGroup(
                 "Output", .output, .force, .range, .report, .progress, .strict, .dryRun,
@@ -90,7 +91,8 @@ private struct Render {
         try reportFile.write(report)
     }
 
-    /// Among mixed clips the first sets the film's shape, which is better heard before a long export.
+    /// Among mixed clips the first sets the film's shape, which is better heard before a long
+    /// export.
     private func explainShape(of film: Composition) {
         let videos = film.clips.compactMap { $0.source?.info.video }.filter { $0.fps != nil }
         let isSizeOpen = arguments[.size].flatMap(Size.init) == nil
@@ -119,7 +121,8 @@ private struct Render {
             Table([
                 [
                     "film",
-                    "\(report.size ?? composition.size), \(composition.fps.asRate), \(report.frames.counting("frame")), \(report.duration.inWords)",
+                    "\(report.size ?? composition.size), \(composition.fps.asRate), "
+                        + "\(report.frames.counting("frame")), \(report.duration.inWords)",
                 ],
                 ["device", report.device.map { "\($0.name) (\($0.kind))" } ?? "none"],
                 ["encoder", report.encoder.map { "\($0.name) (\($0.kind))" } ?? "none"],

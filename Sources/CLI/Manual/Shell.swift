@@ -59,7 +59,8 @@ struct Shell: Choice {
 
     private static var zshLines: [String] {
         func describing(_ items: [(String, String)]) -> String {
-            "offered=(\(items.map { quoted("\($0):\($1)") }.joined(separator: " "))); _describe command offered"
+            "offered=(\(items.map { quoted("\($0):\($1)") }.joined(separator: " "))); "
+                + "_describe command offered"
         }
         let families = firstWords.map(\.word).filter { !Command.family($0).isEmpty }.map {
             "'3 \($0) '*) \(describing(Command.family($0).map { ($0.words[1], $0.summary) })) ;;"

@@ -49,7 +49,8 @@ struct JobArray: Sendable {
         _ = try? await Self.run(["scancel"] + cluster + [id])
     }
 
-    /// This is not cut short by Ctrl-C, which could leave a job in the queue with its number unknown.
+    /// This is not cut short by Ctrl-C, which could leave a job in the queue with its number
+    /// unknown.
     private static func run(_ command: [String]) async throws -> (status: Int32, output: String) {
         try await onDedicatedThread("slurm") { _ in
             let child = try ChildProcess(command, pipe: .output, orFailWith: .shardFailed)

@@ -89,8 +89,9 @@ final class ProgressDisplay: Sendable {
         let reused = [(report.framesCached, "from the cache"), (report.framesCopied, "copied")]
             .filter { $0.0 > 0 }.map { ", \($0) \($1)" }.joined()
         console.note(
-            "\(result.printable): \(report.frames.counting("frame"))\(size), \(report.duration.inWords), "
-                + "in \(report.seconds.formatted(places: 1)) s (\(fps) fps\(reused))")
+            "\(result.printable): \(report.frames.counting("frame"))\(size), "
+                + "\(report.duration.inWords), in \(report.seconds.formatted(places: 1)) s "
+                + "(\(fps) fps\(reused))")
     }
 
     /// Takes the bar off the screen, so that a message can have its line.

@@ -5,7 +5,8 @@ extension Export {
         let fault: String?
     }
 
-    /// Does the export on this thread and on those of `group`, and returns once they have all ended.
+    /// Does the export on this thread and on those of `group`, and returns once they have all
+    /// ended.
     func run(in group: ThreadGroup, progress: (ExportProgress) -> Void) throws -> ExportReport {
         // By then the export has let go of its segments.
         defer { if usesCache { workshop.store.trim() } }

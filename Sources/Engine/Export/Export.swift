@@ -101,8 +101,8 @@ struct Export: Sendable {
         guard container != .png || sequence != nil || frames.count == 1 else {
             throw HalationError(
                 .invalidSettings,
-                "a PNG holds one frame, and the film has \(frames.count). Number them, as in frame-%04d.png, "
-                    + "or use `halation frame`.", file: output.displayPath)
+                "a PNG holds one frame, and the film has \(frames.count). Number them, as in "
+                    + "frame-%04d.png, or use `halation frame`.", file: output.displayPath)
         }
         try InputGuard(composition).check(
             sequence.map { names in (1...frames.count).map { names[$0] } } ?? [output],
@@ -128,17 +128,20 @@ struct Export: Sendable {
         try log.warn(warning)
         if container == .gif, composition.fps > GIFClock.highestRate {
             let message =
-                "players slow a GIF down above \(GIFClock.highestRate) frames a second, so some frames are left out"
+                "players slow a GIF down above \(GIFClock.highestRate) frames a second, so "
+                + "some frames are left out"
             try log.warn(HalationError(.invalidSettings, message))
         }
         if encoder.format.size != composition.size {
             let message =
-                "subsampled video has even sides, so \(composition.size) becomes \(encoder.format.size)"
+                "subsampled video has even sides, so \(composition.size) becomes "
+                + "\(encoder.format.size)"
             try log.warn(HalationError(.invalidSettings, message))
         }
         if target.hasAlpha, !encoder.format.pixels.hasAlpha {
             let message =
-                "this output has no transparency, so the background is black. Use ProRes, FFV1, VP9 or PNG."
+                "this output has no transparency, so the background is black. Use ProRes, "
+                + "FFV1, VP9 or PNG."
             try log.warn(HalationError(.invalidSettings, message))
         }
         return encoder

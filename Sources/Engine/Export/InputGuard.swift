@@ -2,7 +2,8 @@ import FoundationEssentials
 import Glibc
 import HalationCache
 
-/// Keeps outputs from replacing any file that a film is made from, each image of a sequence included.
+/// Keeps outputs from replacing any file that a film is made from, each image of a sequence
+/// included.
 struct InputGuard: Sendable {
     /// What makes a file the same one under any of its names.
     private struct Identity: Hashable {

@@ -21,7 +21,8 @@ extension PreviewCrew {
                 }
                 let samples = try tape?.read(ends[1] - ends[0]) ?? []
                 warn()
-                // After an edit this block is still used, or a dragged slider would starve the sound.
+                // After an edit this block is still used, or a dragged slider would starve the
+                // sound.
                 state.withLock { state in
                     if state.playhead.run == run { state.add(samples, ofFrames: frames) }
                 }

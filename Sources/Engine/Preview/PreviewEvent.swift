@@ -43,7 +43,8 @@ public struct PreviewSound: Hashable, Sendable {
 public struct PreviewStatus: Hashable, Sendable {
     /// Frames of the film for each frame's time: 0 when paused, and below that in reverse.
     public internal(set) var rate = 0
-    /// It goes up with each seek, pause and change of rate. Queued sound of an earlier run is stale.
+    /// It goes up with each seek, pause and change of rate. Queued sound of an earlier run is
+    /// stale.
     public internal(set) var run = 0
     /// Whether frames have been late in the last second.
     public internal(set) var isBehind = false

@@ -48,11 +48,11 @@ struct Feeder {
                     running.count(where: { $0.feed.start > frame }) < lead
                 else { return }
             } else if !fits, !running.isEmpty {
+                let time = sources.composition.time(ofFrame: frame).inWords
                 throw HalationError(
                     .limitExceeded,
-                    "the clips that show at \(sources.composition.time(ofFrame: frame).inWords) need more than "
-                        + "the \(memory >> 20) MiB of memory that is allowed. Raise --memory, or use fewer layers."
-                )
+                    "the clips that show at \(time) need more than the \(memory >> 20) MiB of "
+                        + "memory that is allowed. Raise --memory, or use fewer layers.")
             }
             waiting.removeFirst()
             start(feed)

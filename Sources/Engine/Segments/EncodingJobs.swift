@@ -1,4 +1,5 @@
-/// Renders and encodes the pieces that an export lacks, several at once, and keeps them in the cache.
+/// Renders and encodes the pieces that an export lacks, several at once, and keeps them in the
+/// cache.
 ///
 /// A job takes a batch of pieces, and one encoder does all of it. Packets reach the joiner through
 /// memory, so a cache that fails holds nothing up, and jobs run only a few batches ahead.

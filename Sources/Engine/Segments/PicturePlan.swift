@@ -39,7 +39,8 @@ struct PicturePlan: Sendable {
     }
 
     /// Nil for an export of sound alone. After a `fault` of the hardware, it is for software.
-    /// Unless it `borrows`, it opens tools of its own. Only if it `commits` does a shard record them.
+    /// Unless it `borrows`, it opens tools of its own. Only if it `commits` does a shard record
+    /// them.
     static func make(
         for export: Export, after fault: String? = nil, borrows: Bool = true, commits: Bool = true,
         in group: ThreadGroup
@@ -105,7 +106,8 @@ struct PicturePlan: Sendable {
             func refusal(_ cause: String) -> HalationError {
                 HalationError(
                     .shardFailed,
-                    "\(cause)\nRun all shards on like machines, or start over with `halation cache clear`."
+                    "\(cause)\nRun all shards on like machines, or start over with `halation "
+                        + "cache clear`."
                 )
             }
             var (export, engine) = (export, export.workshop.settings)

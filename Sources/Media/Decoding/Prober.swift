@@ -122,8 +122,8 @@ private struct Prober {
         guard isOwnSpace || record.bl_present_flag == 0 else { return }
         throw HalationError(
             .unsupportedMedia,
-            "it is Dolby Vision profile \(record.dv_profile), with no base layer in SDR, HLG or HDR10. "
-                + "Export it in one of those first.")
+            "it is Dolby Vision profile \(record.dv_profile), with no base layer in SDR, HLG "
+                + "or HDR10. Export it in one of those first.")
     }
 
     private func readEnd(
@@ -137,7 +137,8 @@ private struct Prober {
             ? stream.statedDuration : stream.tag("DURATION").flatMap(Time.init)
         if let promised, end < promised - max(step * 2, 0.25) {
             let message =
-                "it is cut short: it ends at \((end - info.origin).inWords), and should last \(promised.inWords)"
+                "it is cut short: it ends at \((end - info.origin).inWords), and should last "
+                + "\(promised.inWords)"
             info.warnings.append(HalationError(.damagedMedia, message, file: file.url.displayPath))
         }
     }

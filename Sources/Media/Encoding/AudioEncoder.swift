@@ -14,7 +14,8 @@ package final class AudioEncoder: @unchecked Sendable {
                 ? AV_SAMPLE_FMT_FLTP : choice == .opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_S16)
         codec.handle.pointee.bit_rate = Int64(choice.bitrate)
         if container.hasGlobalHeader { codec.useGlobalHeader() }
-        // At this bit rate the fast search sounds as good as the default one, at a third of the cost.
+        // At this bit rate the fast search sounds as good as the default one, at a third of the
+        // cost.
         if choice == .aac { try codec.set("aac_coder", to: "fast") }
         try codec.open(orFailWith: .encoderUnavailable)
     }

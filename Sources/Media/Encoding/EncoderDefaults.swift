@@ -106,7 +106,8 @@ struct EncoderDefaults {
             let hint = preset.suggestion(among: presets)
             throw HalationError(
                 .invalidSettings,
-                "\(codec.name) has no preset \(preset.quoted).\(hint.isEmpty ? " Use \(presets.listed(with: "or"))." : hint)"
+                "\(codec.name) has no preset \(preset.quoted)."
+                    + (hint.isEmpty ? " Use \(presets.listed(with: "or"))." : hint)
             )
         }
         options["preset"] = settings.preset ?? options["preset"]

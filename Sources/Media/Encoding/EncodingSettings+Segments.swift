@@ -1,7 +1,8 @@
 import HalationCore
 
 extension EncodingSettings {
-    /// Options that are about the film as a whole: its bit rate, its passes, or its frames' numbers.
+    /// Options that are about the film as a whole: its bit rate, its passes, or its frames'
+    /// numbers.
     private static let filmWideOptions: Set<Substring> = [
         "b", "bitrate", "maxrate", "vbv-maxrate", "tbr", "mbr", "pass", "pass1", "pass2", "stats",
         "passlogfile", "zones", "qpfile",

@@ -5,8 +5,8 @@ import HalationCore
 /// The palette of a film that has few enough colours to keep them all, as titles and charts do.
 /// libavfilter's would be off by one here and there, since newer versions go by way of Oklab.
 ///
-/// Both its frames and libav's palettes have a pixel as alpha, red, green and blue, from the highest
-/// byte down.
+/// Both its frames and libav's palettes have a pixel as alpha, red, green and blue, from the
+/// highest byte down.
 struct ExactPalette {
     /// The encoder needs a clear entry even in an opaque film, for what has not changed.
     private var indices: [UInt32: UInt8] = [0: 255]

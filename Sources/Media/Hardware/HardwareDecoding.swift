@@ -82,7 +82,8 @@ extension CodecFrame {
 }
 
 extension DecodingSettings {
-    /// What may decode. Hardware should give the frames that software does, but drivers have faults.
+    /// What may decode. Hardware should give the frames that software does, but drivers have
+    /// faults.
     package var identity: String {
         let drivers = hardware?.drivers ?? []
         guard !drivers.isEmpty || hardware?.isRequired == true else {

@@ -8,7 +8,8 @@ enum RenderNodes {
 
     /// Why there is none, and what to do.
     static let absence =
-        "there is no render node in \(folder). Load the GPU's kernel driver, or give a container --device \(folder)."
+        "there is no render node in \(folder). Load the GPU's kernel driver, or give a "
+        + "container --device \(folder)."
 
     /// The node that was named, or else all of the machine's. Their numbers may have gaps.
     static func paths(named: URL?) -> [String] {

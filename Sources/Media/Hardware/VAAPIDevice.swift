@@ -22,7 +22,8 @@ struct VAAPIDevice: Sendable {
             throw HalationError(
                 .deviceUnavailable,
                 isNode
-                    ? "no VA-API driver starts on it. Install intel-media-va-driver for Intel, or mesa-va-drivers for AMD."
+                    ? "no VA-API driver starts on it. Install intel-media-va-driver for Intel, "
+                        + "or mesa-va-drivers for AMD."
                     : "it is not a render node, such as /dev/dri/renderD128")
         }
         self.path = path

@@ -17,7 +17,8 @@ final class FilterGraph {
         var layout = [CChar](repeating: 0, count: 128)
         av_channel_layout_describe(&model.handle.pointee.ch_layout, &layout, layout.count)
         let sound =
-            "sample_rate=\(frame.sample_rate):sample_fmt=\(frame.format):channel_layout=\(String(terminated: layout))"
+            "sample_rate=\(frame.sample_rate):sample_fmt=\(frame.format):"
+            + "channel_layout=\(String(terminated: layout))"
         let picture = "video_size=\(model.size):pix_fmt=\(frame.format):pixel_aspect=1"
         let text =
             frame.width > 0

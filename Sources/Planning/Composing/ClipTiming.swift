@@ -30,7 +30,8 @@ struct ClipTiming {
             if asked - end > tolerance {
                 warning = HalationError(
                     .pastEnd,
-                    "\(asked.inWords) is past the end of the source, so the clip ends at \(end.inWords)",
+                    "\(asked.inWords) is past the end of the source, so the clip ends at "
+                        + "\(end.inWords)",
                     place: "\(place).\(clip.out == nil ? "duration" : "out")")
             }
         }

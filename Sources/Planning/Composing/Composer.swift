@@ -79,7 +79,8 @@ private struct Composer {
                 before.frames.count - (before.transition?.frameCount ?? 0), added.frames.count)
             guard overlap <= room else {
                 throw invalid(
-                    "it lasts \(seconds(overlap)), but \(before.name) and \(added.name) leave room for \(seconds(room))",
+                    "it lasts \(seconds(overlap)), but \(before.name) and \(added.name) leave "
+                        + "room for \(seconds(room)). Give it a shorter duration.",
                     "\(place).transition")
             }
         }
@@ -115,7 +116,8 @@ private struct Composer {
         if let id = clip.attach {
             guard let start = starts[id] else {
                 throw invalid(
-                    "no main clip has the id \(id.quoted).\(id.suggestion(among: starts.keys.sorted()))",
+                    "no main clip has the id \(id.quoted)."
+                        + id.suggestion(among: starts.keys.sorted()),
                     "\(place).attach")
             }
             base = start
@@ -127,7 +129,8 @@ private struct Composer {
             clip, place: place, start: start, room: max(frameCount - start, 1), transition: nil)
         guard added.frames.overlaps(0..<frameCount) else {
             let message =
-                "the layer is left out: it lies outside the film, which ends at \(seconds(frameCount))"
+                "the layer is left out: it lies outside the film, which ends at "
+                + "\(seconds(frameCount))"
             warnings.append(HalationError(.pastEnd, message, place: "\(place).at"))
             return
         }

@@ -6,7 +6,8 @@ extension Composition {
     /// The plan for one frame of the film.
     ///
     /// `sources` are the plan's source frames in order, each with the index of the clip that shows
-    /// it. A visible clip that needs a frame and has none, such as subtitles between cues, is clear.
+    /// it. A visible clip that needs a frame and has none, such as subtitles between cues, is
+    /// clear.
     package func plan(
         frame: Int, sources: [(clip: Int, shape: SourceShape)], format: FrameFormat
     ) throws -> FramePlan {

@@ -70,6 +70,9 @@ struct JSONReader {
         try locating(place: place) { try Value(named: string()) }
     }
 
+    /// The length of a list, which is known without making a reader for each item.
+    var itemCount: Int { if case .array(let items) = json { items.count } else { 0 } }
+
     func items() throws -> [JSONReader] {
         guard case .array(let items) = json else { throw mismatch("a list") }
         return items.enumerated().map { JSONReader(json: $1, place: "\(place)[\($0)]") }

@@ -36,11 +36,10 @@ struct TimelineReader {
                     "this release reads version \(Timeline.formatVersion) timelines, and this is "
                         + "version \(try version.integer()). A newer Halation may open it.")
             }
-            let clips = try fields.required("clips").items()
-            let layers = try fields["layers"]?.items() ?? []
-            try Limits.check(clipCount: clips.count + layers.count)
-            var timeline = Timeline(clips: try clips.map(clip))
-            timeline.layers = try layers.map(clip)
+            let (clips, layers) = (try fields.required("clips"), fields["layers"])
+            try Limits.check(clipCount: clips.itemCount + (layers?.itemCount ?? 0))
+            var timeline = Timeline(clips: try clips.items().map(clip))
+            timeline.layers = try layers?.items().map(clip) ?? []
             timeline.title = try fields["title"]?.string()
             timeline.output = try fields["output"].map(output) ?? Output()
             timeline.schema = fields["$schema"]?.json
