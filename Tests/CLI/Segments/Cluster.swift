@@ -95,7 +95,9 @@ final class Cluster {
     }
 
     func wait(until isReady: () throws -> Bool) throws {
-        for _ in 0..<2_400 {
+        // One look takes many seconds while the controller is down.
+        let deadline = ContinuousClock.now + .seconds(120)
+        while .now < deadline {
             if try isReady() { return }
             usleep(50_000)
         }
