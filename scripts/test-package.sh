@@ -10,14 +10,14 @@ fail() {
     exit 1
 }
 
-apt() {
-    if [ "$(id -u)" -eq 0 ]; then set -- env "$@"; else set -- sudo env "$@"; fi
-    "$@" -qq --no-install-recommends >/dev/null
+apt_get() {
+    set -- env DEBIAN_FRONTEND=noninteractive apt-get -qq --no-install-recommends "$@"
+    if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi >/dev/null
 }
 
 [ ! -e /usr/bin/halation ] || fail 'Halation is installed, and this test would remove it'
-trap 'rm -rf "$work"; apt apt-get purge halation' EXIT
-apt DEBIAN_FRONTEND=noninteractive apt-get install "$package"
+trap 'apt_get purge halation; rm -rf "$work"' EXIT
+apt_get install "$package"
 cd "$work"
 
 if ldd /usr/bin/halation | grep -i swift; then fail 'it needs the Swift toolchain'; fi
