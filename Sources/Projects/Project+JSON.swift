@@ -11,6 +11,13 @@ extension ProjectSummary: JSONWritable {
     }
 }
 
+extension Project: JSONWritable {
+    package var json: JSON {
+        summary.json
+            + JSON(["layers": timeline.layers.count, "canUndo": canUndo, "canRedo": canRedo])
+    }
+}
+
 extension ProjectMedia: JSONWritable {
     package var json: JSON {
         JSON([

@@ -3,17 +3,6 @@ import Glibc
 import HalationProjects
 
 extension Project {
-    func facts(with media: [ProjectMedia]) -> JSON {
-        let more = JSON([
-            "layers": timeline.layers.count, "canUndo": canUndo, "canRedo": canRedo,
-            "media": media,
-        ])
-        guard case .object(let first) = summary.json, case .object(let rest) = more else {
-            return more
-        }
-        return .object(first + rest)
-    }
-
     func text(with media: [ProjectMedia]) -> String {
         let rows = [
             ["title", title], ["id", id], ["created", created.localClock],

@@ -156,8 +156,8 @@ private struct ProjectCommand {
         let project = try await library.project(named: name)
         guard !arguments.has(.timeline) else { return console.print(project.timeline.json()) }
         let media = try await library.media(of: project.id)
-        console.print(
-            arguments.has(.json) ? project.facts(with: media).text() : project.text(with: media))
+        let facts = project.json + JSON(["media": media])
+        console.print(arguments.has(.json) ? facts.text() : project.text(with: media))
     }
 
     func rename() async throws {

@@ -83,10 +83,3 @@ extension Studio {
         return Response(status: 426, talk, type: "text/plain")
     }
 }
-
-extension Project: JSONWritable {
-    package var json: JSON {
-        summary.json
-            + JSON(["layers": timeline.layers.count, "canUndo": canUndo, "canRedo": canRedo])
-    }
-}
