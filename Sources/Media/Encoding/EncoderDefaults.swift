@@ -36,6 +36,8 @@ struct EncoderDefaults {
             // header would name the processor, and so differ between machines.
             options["x265-params"] =
                 "open-gop=0:info=0" + (LibavLog.isVerbose ? "" : ":log-level=none")
+            // In a picture one block wide, x265 may predict from memory that it never wrote.
+            if codec.handle.pointee.width <= 64 { options["x265-params"]? += ":ctu=16" }
         case "libsvtav1":
             (options, quality) = (["preset": "10"], (26, crf))
         case "libaom-av1":

@@ -48,6 +48,15 @@ struct JoinTests {
         #expect(try #require(error.max()) < 0.05)
     }
 
+    @Test("Narrow HEVC does not depend on what fresh memory holds", arguments: ["15", "31"])
+    func narrowHEVC(filling: String) throws {
+        try workspace.write("film.json", film(cutAt: [1, 3, 30, 31, 60]).json())
+        try workspace.halation(
+            "render film.json --codec hevc --no-cache -o out.mov",
+            environment: ["MALLOC_PERTURB_": filling])
+        #expect(try workspace.frameNumbers("out.mov") == Array(0..<90))
+    }
+
     @Test("VP9 keeps its alpha through the cache")
     func alpha() async throws {
         var film = Timeline(
