@@ -33,10 +33,11 @@ func tests(_ name: String, excluding others: [String] = []) -> Target {
 }
 
 /// The modules whose public types `import Halation` brings.
-let exported = ["Core", "Timeline", "Effects", "Planning", "Vulkan", "Media"]
+let exported = ["Core", "Timeline", "Effects", "Planning", "Vulkan", "Media", "Pipeline"]
 
 let tested = [
-    "Core", "Cache", "Timeline", "Effects", "Planning", "Rendering", "Media", "Engine", "CLI",
+    "Core", "Cache", "Timeline", "Effects", "Planning", "Rendering", "Media", "Text", "Pipeline",
+    "Engine", "CLI",
     "Projects",
 ]
 
@@ -70,25 +71,31 @@ let package = Package(
 
         module("Core", uses: ["C/POSIX"]),
         module("Cache", uses: ["Core", "C/POSIX", "C/XXHash"]),
-        module("Timeline", uses: ["Core", "C/JSON"]),
-        module("Effects", uses: ["Core", "Cache", "C/Glslang"], plugins: ["HalationEmbedFiles"]),
-        module("Vulkan", uses: ["Core", "Cache", "Effects", "C/Vulkan"]),
+        module("JSON", uses: ["Core", "C/JSON"]),
+        module("Timeline", uses: ["Core", "JSON"]),
+        module("Effects", uses: ["Core", "Cache"], plugins: ["HalationEmbedFiles"]),
+        module("Passes", uses: ["Core", "Cache", "Effects", "C/Glslang"]),
+        module("Vulkan", uses: ["Core", "Cache", "Passes", "C/Vulkan"]),
         .target(name: "HalationKernels", path: "Sources/CPU/Kernels"),
         .target(
             name: "HalationCPU",
-            dependencies: targets(["Core", "Cache", "Effects", "Kernels", "C/SPIRV"]),
+            dependencies: targets(["Core", "Cache", "Passes", "Kernels", "C/SPIRV"]),
             path: "Sources/CPU/Renderer"),
-        module("Planning", uses: ["Core", "Cache", "Timeline", "Effects"]),
-        module("Media", uses: ["Core", "C/Libav", "C/ASS", "C/VA", "C/JPEG"]),
-        module("Engine", uses: exported + ["Cache", "CPU"]),
-        module("Projects", uses: ["Engine", "Cache", "C/POSIX", "C/SQLite"]),
+        module("Planning", uses: ["Core", "Cache", "Timeline", "Passes"]),
+        module("Media", uses: ["Core", "C/Libav", "C/VA", "C/JPEG"]),
+        module("Text", uses: ["Core", "Media", "C/ASS"]),
+        module("Sound", uses: ["Core", "Planning", "Media"]),
+        module("Pipeline", uses: ["Planning", "Media", "Text", "Sound", "Vulkan", "CPU"]),
+        module("Engine", uses: exported + ["Cache", "JSON", "Passes", "Text", "Sound"]),
+        module("Projects", uses: ["Engine", "Cache", "JSON", "Text", "C/POSIX", "C/SQLite"]),
         .target(
-            name: "HalationStudio", dependencies: targets(["Engine", "Projects", "C/CivetWeb"]),
+            name: "HalationStudio",
+            dependencies: targets(["Engine", "Projects", "JSON", "C/CivetWeb"]),
             path: "Sources/Studio", exclude: ["Page", "Sample"], plugins: ["HalationEmbedFiles"]),
         .executableTarget(
             name: "HalationCLI",
             dependencies: targets(
-                ["Engine", "Projects", "Studio", "C/POSIX"]),
+                ["Engine", "Projects", "Studio", "JSON", "C/POSIX"]),
             path: "Sources/CLI"),
 
         .target(

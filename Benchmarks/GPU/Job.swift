@@ -2,6 +2,7 @@ import Glibc
 import HalationCore
 import HalationEffects
 import HalationHarness
+import HalationPasses
 
 /// A frame to render: a synthetic source through some effects, planned without a timeline.
 struct Job: Sendable {
@@ -33,8 +34,8 @@ struct Job: Sendable {
         view.orientation = orientation
         var picture = try builder.picture(of: view, size: size, bounds: Rectangle(size))
         let library = EffectLibrary(folders: [])
-        var moment = Moment(time: 0.5, frame: 15)
-        moment.progress = 0.4
+        var clock = EffectClock(time: 0.5, frame: 15)
+        clock.progress = 0.4
         for (name, settings) in chain {
             let definition = try library.definition(named: name)
             let arguments = definition.file.parameters.map { parameter in
@@ -43,10 +44,10 @@ struct Job: Sendable {
             let use = EffectUse(definition, arguments: arguments)
             if definition.file.kind == .transition {
                 let other = try builder.applying(
-                    EffectUse(library.definition(named: "invert")), to: picture, at: moment)
-                picture = try builder.applying(use, from: picture, to: other, at: moment)
+                    EffectUse(library.definition(named: "invert")), to: picture, at: clock)
+                picture = try builder.applying(use, from: picture, to: other, at: clock)
             } else {
-                picture = try builder.applying(use, to: picture, at: moment)
+                picture = try builder.applying(use, to: picture, at: clock)
             }
         }
         // An effect may leave pixels clear, and a frame with no alpha shows those as black.

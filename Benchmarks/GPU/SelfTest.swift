@@ -3,6 +3,7 @@ import HalationCache
 import HalationCore
 import HalationEffects
 import HalationHarness
+import HalationPasses
 
 /// Checks a GPU's pictures against those of the CPU renderer, on each of its instruction sets.
 enum SelfTest {

@@ -1,5 +1,5 @@
 import HalationCore
-import HalationEffects
+import HalationPasses
 
 /// How long a renderer takes over a job, in seconds a frame.
 struct Timing {

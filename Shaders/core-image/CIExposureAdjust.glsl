@@ -2,7 +2,5 @@
 uniform float inputEV = 0.0; // [-20, 20] Each step doubles the light.
 
 vec4 color(vec4 pixel) {
-    float gain = exp2(inputEV);
-    vec3 rgb = hdr ? fromLinear(toLinear(pixel.rgb) * gain) : pixel.rgb * pow(gain, 1.0 / 2.4);
-    return vec4(rgb, pixel.a);
+    return vec4(pixel.rgb * exp2(inputEV / 2.4), pixel.a);
 }

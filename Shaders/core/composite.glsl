@@ -3,7 +3,7 @@ uniform float opacity;
 uniform vec4 area; // The left, top, right and bottom of the picture, in pixels.
 uniform int mode;  // [normal | multiply | screen | overlay | add]
 
-vec3 blend(vec3 under, vec3 over) {
+vec3 blendInRange(vec3 under, vec3 over) {
     switch (mode) {
     case 1:
         return under * over;
@@ -16,6 +16,24 @@ vec3 blend(vec3 under, vec3 over) {
         return min(under + over, 1.0);
     }
     return over;
+}
+
+// Those formulas are for 0 to 1, and beyond it would make two highlights dark. So highlights and
+// wide colours are set aside, and come back as far as each mode lets its layer through.
+vec3 blend(vec3 under, vec3 over) {
+    if (!hdrInput || mode == 0) {
+        return blendInRange(under, over);
+    }
+    vec3 low = clamp(under, 0.0, 1.0);
+    vec3 high = clamp(over, 0.0, 1.0);
+    vec3 mixed = blendInRange(low, high);
+    switch (mode) {
+    case 1:
+        return mixed + (under - low) * high + (over - high) * low;
+    case 3:
+        return mixed + under - low;
+    }
+    return mixed + (under - low) + (over - high);
 }
 
 vec4 effect(vec2 uv) {

@@ -1,4 +1,4 @@
-// From RGB to the output's code values. This is the only place where colours are clipped.
+// From RGB to the output's code values. What lies beyond those is clipped.
 uniform vec4 first;
 uniform vec4 second;
 uniform vec4 third;

@@ -20,14 +20,35 @@ vec3 throughCurves(vec3 rgb, float size) {
     return mix(low, high, point - cell);
 }
 
-vec4 color(vec4 pixel) {
-    vec4 header = lookUp(0);
-    vec3 rgb = pixel.rgb;
+vec3 throughTable(vec3 rgb, vec4 header) {
     if (header.x > 0.0) {
         rgb = throughCurves(rgb, header.x);
     }
     if (header.y > 0.0) {
         rgb = inCube(locate(rgb, 3)).rgb;
     }
-    return vec4(mix(pixel.rgb, rgb * header.z + header.w, intensity), pixel.a);
+    return rgb * header.z + header.w;
+}
+
+// A highlight or a wide colour lies outside the table. It is shrunk until it fits, and its result
+// is enlarged by as much. So it gets the look of the nearest colour of its hue, and loses nothing.
+vec3 beyondTable(vec3 rgb, vec4 header) {
+    int domainRow = header.x > 0.0 ? 1 : 3;
+    vec3 place = locate(rgb, domainRow);
+    float least = min(min(place.r, place.g), min(place.b, 0.0));
+    float growth = max(max(place.r, place.g), max(place.b, 1.0)) - least;
+    vec3 start = lookUp(domainRow).rgb;
+    vec3 offset = start * (1.0 - growth) + least / lookUp(domainRow + 1).rgb;
+    return throughTable((rgb - offset) / growth, header) * growth + offset;
+}
+
+vec4 color(vec4 pixel) {
+    vec4 header = lookUp(0);
+    vec3 rgb = pixel.rgb;
+    if (hdrInput) {
+        rgb = beyondTable(rgb, header);
+    } else {
+        rgb = throughTable(rgb, header);
+    }
+    return vec4(mix(pixel.rgb, rgb, intensity), pixel.a);
 }

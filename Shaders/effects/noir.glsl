@@ -5,6 +5,7 @@ vec4 color(vec4 pixel) {
     // As through an orange filter, which darkens blue and lightens skin.
     float grey = dot(pixel.rgb, vec3(0.5, 0.45, 0.05));
     vec2 offset = uv - 0.5;
-    float toned = smoothstep(0.03, 0.95, grey) * (1.0 - 0.7 * dot(offset, offset));
+    float highlight = hdrInput ? max(grey - 1.0, 0.0) : 0.0;
+    float toned = (smoothstep(0.03, 0.95, grey) + highlight) * (1.0 - 0.7 * dot(offset, offset));
     return vec4(mix(pixel.rgb, vec3(toned), intensity), pixel.a);
 }

@@ -12,8 +12,5 @@ vec4 color(vec4 pixel) {
     vec3 gain = exp(steepness * (1.0 / kelvin - 1.0 / 6500.0));
     gain.g *= exp2(-0.5 * tint);
     gain /= dot(gain, vec3(0.2126, 0.7152, 0.0722));
-    if (hdr) {
-        return vec4(fromLinear(toLinear(pixel.rgb) * gain), pixel.a);
-    }
     return vec4(pixel.rgb * pow(gain, vec3(1.0 / 2.4)), pixel.a);
 }

@@ -5,7 +5,7 @@ import Halation
 /// command does it.
 enum Allocator {
     static func prepare(for composition: Composition) {
-        if composition.clips.contains(where: { $0.source?.info.video?.codec == "rawvideo" }) {
+        if composition.allClips.contains(where: { $0.media?.info.video?.codec == "rawvideo" }) {
             // Each uncompressed frame is allocated anew, and faulting one in again is slow.
             mallopt(M_MMAP_THRESHOLD, 32 << 20)
             mallopt(M_TOP_PAD, 64 << 20)

@@ -1,5 +1,6 @@
 import Glibc
 import Halation
+import HalationJSON
 
 /// The `halation` command.
 @main

@@ -35,7 +35,7 @@ extension FileStore {
 
     func releaseHolds(idleFor limit: Duration) {
         guard let root else { return }
-        for name in Scratch.names(in: "\(root)/\(Self.heldFolder)") where name.isDigest {
+        for name in ScratchFile.names(in: "\(root)/\(Self.heldFolder)") where name.isDigest {
             let hold = hold(named: name)
             var status = stat()
             guard lstat(hold.folder.path, &status) == 0 else { continue }

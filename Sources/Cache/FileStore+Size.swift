@@ -11,7 +11,7 @@ struct CacheEntry {
 
     /// The files in a folder that are named by a hash. No others are Halation's to remove.
     static func all(in folder: String) -> [CacheEntry] {
-        Scratch.names(in: folder).compactMap { name in
+        ScratchFile.names(in: folder).compactMap { name in
             var status = stat()
             guard name.isDigest,
                 lstat("\(folder)/\(name)", &status) == 0, status.st_mode & S_IFMT == S_IFREG
@@ -77,12 +77,12 @@ extension FileStore {
 
     private func removeLeftovers() {
         guard let root else { return }
-        Scratch.removeLeftovers(in: "\(root)/\(Self.workFolder)")
+        ScratchFile.removeLeftovers(in: "\(root)/\(Self.workFolder)")
     }
 
     private var entries: [String: [CacheEntry]] {
         guard let root, access("\(root)/CACHEDIR.TAG", F_OK) == 0 else { return [:] }
-        let sections = Scratch.names(in: root).filter { !$0.hasPrefix(".") }
+        let sections = ScratchFile.names(in: root).filter { !$0.hasPrefix(".") }
         return Dictionary(
             uniqueKeysWithValues: sections.map { ($0, CacheEntry.all(in: "\(root)/\($0)")) }
         ).filter { !$0.value.isEmpty }

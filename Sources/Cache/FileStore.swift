@@ -24,9 +24,9 @@ package struct FileStore: Sendable {
         /// Where to read it. Each lease has a name of its own for the file, which goes with it.
         package let url: URL
         /// Nil where the file has no second name, as on a disk that is read-only.
-        private let scratch: Scratch?
+        private let scratch: ScratchFile?
 
-        init(path: String, scratch: Scratch?) {
+        init(path: String, scratch: ScratchFile?) {
             url = URL(filePath: path, directoryHint: .notDirectory)
             self.scratch = scratch
         }
@@ -60,7 +60,7 @@ package struct FileStore: Sendable {
     }
 
     struct State {
-        weak var scratch: Scratch?
+        weak var scratch: ScratchFile?
         /// How many bytes may be added before the store is measured again.
         var room = 0
     }
@@ -108,11 +108,11 @@ package struct FileStore: Sendable {
         return link(path, name) == 0 ? Lease(path: name, scratch: scratch) : nil
     }
 
-    private func scratch() throws -> Scratch {
+    private func scratch() throws -> ScratchFile {
         try state.withLock { state in
             if let scratch = state.scratch { return scratch }
             let folder = try makeFolder(Self.workFolder)
-            let scratch = try Scratch(in: folder, for: folder)
+            let scratch = try ScratchFile(in: folder, for: folder)
             state.scratch = scratch
             return scratch
         }

@@ -14,7 +14,7 @@ package final class OutputFile {
     private let name: String
     private let path: String
     private let replaces: Bool
-    private let draft: Scratch?
+    private let draft: ScratchFile?
     /// The files of a sequence, which all get their names at the end.
     private var members: [(draft: String, url: URL)] = []
 
@@ -28,7 +28,7 @@ package final class OutputFile {
         }
         // Replacing a link would leave the file that it names as it was.
         let target = url.resolvingSymlinksInPath()
-        let scratch = try Scratch(in: target.deletingLastPathComponent().path, for: name)
+        let scratch = try ScratchFile(in: target.deletingLastPathComponent().path, for: name)
         (path, workingPath, draft) = (target.path, scratch.path, scratch)
     }
 
@@ -114,7 +114,8 @@ package final class OutputFile {
 
     /// Removes the drafts that killed runs left beside `url`. Those of running ones are locked.
     package static func removeLeftovers(beside url: URL) {
-        Scratch.removeLeftovers(in: url.resolvingSymlinksInPath().deletingLastPathComponent().path)
+        ScratchFile.removeLeftovers(
+            in: url.resolvingSymlinksInPath().deletingLastPathComponent().path)
     }
 
     private func failure(_ action: String) -> HalationError {

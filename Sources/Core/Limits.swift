@@ -11,15 +11,26 @@ package enum Limits {
     package static let jsonValues = 8_000_000
     package static let effectsOnClip = 64
     package static let layersAtOnce = 64
+    /// The clips in one frame, counted through all nested films.
+    package static let picturesAtOnce = 256
+    package static let nesting = 16
     package static let soundsAtOnce = 1_024
     /// In rendered pixels. libass draws each letter whole, however little of it shows.
     package static let textSize = 2_048.0
+    /// The fewest samplers that Vulkan promises a shader.
+    package static let imagesInPass = 16
     package static let shaderBytes = 1 << 20
     package static let shaderTime = Duration.seconds(60)
 
     package static func check(clipCount count: Int) throws(HalationError) {
         guard count > clips else { return }
         throw HalationError(.limitExceeded, "\(count) clips are over the limit of \(clips)")
+    }
+
+    /// `depth` is 0 for a film that is in no other.
+    package static func check(nesting depth: Int) throws(HalationError) {
+        guard depth > nesting else { return }
+        throw HalationError(.limitExceeded, "films are nested deeper than the limit of \(nesting)")
     }
 
     /// Refuses a picture that is empty or too large.

@@ -7,6 +7,16 @@ package enum Sound {
 
     /// The sample nearest a time.
     package static func index(at time: Time) -> Int { (time * Rational(rate)).rounded }
+
+    /// The samples of some frames, each of which starts at the nearest one.
+    package static func samples(of frames: Range<Int>, at fps: Rational) -> Range<Int> {
+        index(at: Rational(frames.lowerBound) / fps)..<index(at: Rational(frames.upperBound) / fps)
+    }
+}
+
+extension [Sound.Sample] {
+    /// Left and right by turns.
+    package var interleaved: [Float] { withUnsafeBytes { [Float]($0.bindMemory(to: Float.self)) } }
 }
 
 // SIMD's own operators are generic, and without optimisation they are too slow for every sample.

@@ -25,29 +25,29 @@ public struct CacheUsage: Hashable, Sendable {
 extension CompositionEngine {
     /// What the cache holds now.
     public func cacheUsage() async throws -> CacheUsage {
-        try await onDedicatedThread("cache") { [workshop] _ in
+        try await onDedicatedThread("cache") { [resources] _ in
             let parts =
-                workshop.store.usage.map { ($0, [$1]) }.sorted { $0.0 < $1.0 }
-                + [("shaders", workshop.compiledShaders.map(\.usage))]
+                resources.store.usage.map { ($0, [$1]) }.sorted { $0.0 < $1.0 }
+                + [("shaders", resources.compiledShaders.map(\.usage))]
             let sections = parts.map { name, usage in
                 CacheUsage.Section(
                     name: name, fileCount: usage.reduce(0) { $0 + $1.files },
                     byteCount: usage.reduce(0) { $0 + $1.bytes })
             }
             return CacheUsage(
-                sections: sections.filter { $0.fileCount > 0 }, byteLimit: workshop.store.limit)
+                sections: sections.filter { $0.fileCount > 0 }, byteLimit: resources.store.limit)
         }
     }
 
     /// Empties the cache. All that it holds can be made again, and running jobs are not harmed.
     public func clearCache() async throws {
-        try await onDedicatedThread("cache") { [workshop] _ in
-            try workshop.store.clear()
-            for section in workshop.compiledShaders { section.clear() }
+        try await onDedicatedThread("cache") { [resources] _ in
+            try resources.store.clear()
+            for section in resources.compiledShaders { section.clear() }
         }
     }
 }
 
-extension Workshop {
+extension EngineResources {
     fileprivate var compiledShaders: [DiskCache] { ["spirv", "pipelines"].map(cache.section) }
 }

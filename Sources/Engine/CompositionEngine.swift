@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HalationPasses
 
 /// Turns timelines into films and stills.
 ///
@@ -8,21 +9,21 @@ public actor CompositionEngine {
     /// As the output of an export, this means standard output.
     public static let standardOutput = URL(filePath: "/dev/stdout")
 
-    let workshop: Workshop
+    let resources: EngineResources
     let effects = EffectStore(decode: EffectImage.init(decoding:))
 
     /// An engine that opens its device when it is first needed.
     public init(_ settings: EngineSettings = EngineSettings()) {
-        workshop = Workshop(settings: settings)
+        resources = EngineResources(settings: settings)
     }
 
     package init(_ settings: EngineSettings, renderer: any Renderer) {
-        workshop = Workshop(settings: settings, renderer: renderer)
+        resources = EngineResources(settings: settings, renderer: renderer)
     }
 
     /// What a media file holds.
     public func probe(_ url: URL) async throws -> SourceInfo {
-        try await onDedicatedThread("probe") { [workshop] _ in try workshop.probe(url) }
+        try await onDedicatedThread("probe") { [resources] _ in try resources.probe(url) }
     }
 
     /// Checks a timeline against its sources and effects, and lays it out to the frame.
@@ -35,15 +36,15 @@ public actor CompositionEngine {
         _ timeline: Timeline, size: Resolution? = nil, confinedTo allowed: [URL]? = nil
     ) async throws -> Composition {
         try await onDedicatedThread("build") { [self] group in
-            if let allowed { try timeline.checkSourcesAndFonts(within: allowed) }
-            let sources = try timeline.probeSources(with: workshop, in: group)
+            let timelines = try NestedTimelines(timeline, confinedTo: allowed)
+            let sources = try timelines.probeMedia(with: resources, in: group)
             let library = library(beside: timeline.baseFolder, confinedTo: allowed)
             var composition = try Composition(
-                timeline, sources: sources, library: library, resolution: size)
+                timelines, sources: sources, library: library, resolution: size)
             try composition.checkText(in: group)
             for definition in library.definitions
             where definition.url != nil && definition.table == nil {
-                try effects.check(definition.file, with: ShaderCompiler(cache: workshop.cache))
+                try resources.compiler.check(definition.file)
             }
             return composition
         }
@@ -52,8 +53,11 @@ public actor CompositionEngine {
     /// The frame that is on screen at a time. That of an HDR film is given in SDR.
     public func frame(of composition: Composition, at time: Time) async throws -> Still {
         let frame = try composition.frame(at: time)
-        return try await onDedicatedThread("still") { [workshop] group in
-            try Still(frame: frame, of: composition, workshop: workshop, group: group)
+        return try await onDedicatedThread("still") { [resources] group in
+            let pipeline = FramePipeline(for: .export, resources: resources)
+            defer { pipeline.close() }
+            return try Still(
+                frame: frame, of: composition, from: pipeline, resources: resources, group: group)
         }
     }
 
@@ -77,7 +81,7 @@ public actor CompositionEngine {
     package nonisolated func library(
         beside folder: URL, confinedTo allowed: [URL]? = nil
     ) -> EffectLibrary {
-        let shared = workshop.settings.effectFolders + [UserFolders.effects].compactMap(\.self)
+        let shared = resources.settings.effectFolders + [UserFolders.effects].compactMap(\.self)
         return EffectLibrary(
             folders: [folder] + shared, confinement: Confinement(to: allowed.map { $0 + shared }),
             store: effects)

@@ -1,3 +1,5 @@
+import HalationJSON
+
 extension EffectInfo: JSONWritable {
     package var json: JSON {
         JSON([

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HalationCache
+import HalationPasses
 
 /// One frame of a film, in 8-bit sRGB.
 public struct Still: Sendable {
@@ -20,17 +21,17 @@ public struct Still: Sendable {
     }
 
     init(
-        frame index: Int, of composition: Composition, workshop: Workshop, group: ThreadGroup
+        frame index: Int, of composition: Composition, from pipeline: FramePipeline,
+        resources: EngineResources, group: ThreadGroup
     ) throws {
-        let log = WorkLog()
-        let scheduler = try FrameScheduler(
-            composition, frames: index..<index + 1, format: composition.format(.rgb),
-            workshop: workshop, group: group, log: log)
-        let result = Result { try scheduler.next() }
-        try group.join()
+        let (metrics, renderer) = (pipeline.metrics, try resources.renderer())
+        let known = metrics.warnings.all.count
+        let course = FramePipeline.Course(interruption: { try group.checkCancellation() })
+        let frame = try pipeline.inputs(ofFrame: index, in: composition, on: course)
+            .job(in: composition.format(.rgb)).run(on: renderer, metrics: metrics)
         self.init(
-            try result.get(), of: composition, renderer: try workshop.renderer(),
-            warnings: log.warnings)
+            frame, of: composition, renderer: renderer,
+            warnings: Array(metrics.warnings.all.dropFirst(known)))
     }
 
     /// Its size in pixels.
@@ -49,7 +50,7 @@ public struct Still: Sendable {
     /// The picture as the bytes of a PNG file.
     public func png() throws -> [UInt8] {
         let target = VideoTarget(
-            codec: .png, container: .png, size: size, fps: 1, transfer: .sdr,
+            codec: .png, container: .png, size: size, fps: 1, color: ColorPipeline(.sdr),
             hasAlpha: frame.format.pixels.hasAlpha)
         let encoder = try VideoEncoder(target, settings: EncodingSettings(), threads: 1)
         return try (encoder.encode(inRGB()) + encoder.finish()).flatMap(\.bytes)

@@ -1,6 +1,5 @@
 import FoundationEssentials
 import HalationCore
-import HalationEffects
 import HalationTimeline
 
 /// A timeline that has been checked against its sources and laid out to the frame.
@@ -18,10 +17,11 @@ public struct Composition: Sendable {
     /// What was wrong with the input, though not so wrong as to stop.
     public package(set) var warnings: [HalationError]
 
-    /// The main clips, and then the layers that show or sound within the film.
-    package let clips: [PlacedClip]
-    package let segments: [Segment]
-    let outputEffects: [BoundEffect]
+    /// The root of its tree of pictures.
+    package let picture: FilmNode
+    package let color: ColorPipeline
+    /// Each film of the tree once, with the root first.
+    package let films: [FilmNode]
     /// Rendered pixels per timeline pixel.
     package internal(set) var pixelScale: Double
     /// Every file that the film is made from.
@@ -31,10 +31,10 @@ public struct Composition: Sendable {
     public var duration: Time { time(ofFrame: frameCount) }
 
     /// The frames of the film that each main clip takes, transitions included.
-    public var clipFrames: [Range<Int>] { clips.prefix(timeline.clips.count).map(\.frames) }
+    public var clipFrames: [Range<Int>] { picture.mainClips.map(\.frames) }
 
     /// When a frame starts.
-    public func time(ofFrame frame: Int) -> Time { Rational(frame) / fps }
+    public func time(ofFrame frame: Int) -> Time { picture.time(ofFrame: frame) }
 
     /// The frame that is on screen at a time.
     public func frame(at time: Time) throws(HalationError) -> Int {
@@ -48,14 +48,20 @@ public struct Composition: Sendable {
         return frame
     }
 
+    /// The root of its graph of sounds. With none, the film has no sound track.
+    package var sound: SoundMix? { picture.sound }
+
+    /// The samples of some frames, each of which starts at the nearest one.
+    package func samples(of frames: Range<Int>) -> Range<Int> { Sound.samples(of: frames, at: fps) }
+
+    /// The clips of all its films.
+    package var allClips: some Collection<PlacedClip> { films.lazy.flatMap(\.clips) }
+
+    /// Whether the film is to have an alpha channel, where its codec allows one.
+    package var isTransparent: Bool { timeline.output.background.alpha < 1 }
+
     /// The recording date of the first source.
     package var recordingDate: String? {
-        clips.lazy.compactMap(\.source).first?.info.recordingDate
-    }
-
-    /// The clips that a frame shows, as indices into `clips`, from the bottom up.
-    package func visibleClips(atFrame frame: Int) -> [Int] {
-        let segment = segment(atFrame: frame)
-        return segment.clips + segment.layers.filter { clips[$0].frames.contains(frame) }
+        allClips.lazy.compactMap(\.media).first?.info.recordingDate
     }
 }

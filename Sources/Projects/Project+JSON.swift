@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HalationJSON
 
 // What `halation project --json` prints, and what the studio's API answers.
 

@@ -94,7 +94,7 @@ extension Catalog {
         for step in steps {
             let (id, number) = (step.text("project"), step.integer("number"))
             let timeline = try folder.timeline(from: text(ofStep: number, in: id))
-                .rewritingFiles { moves[$0.text] ?? $0.text }
+                .rewritingReferences { moves[$0.text] ?? $0.text }
             try put(Step(timeline, in: folder), number: number, in: id)
             try run(
                 "UPDATE projects SET revision = revision + 1 WHERE id = \(id) AND step = \(number)")

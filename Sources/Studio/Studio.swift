@@ -22,13 +22,13 @@ package final class Studio: Sendable {
     let library: ProjectLibrary
     let folders: Folders
     let exports: ExportJobs
-    let scratch: Scratch
+    let scratch: ScratchFolder
     private let gate = Gate()
 
     package init(engine: CompositionEngine, library: ProjectLibrary, folders: Folders) throws {
         (self.engine, self.library, self.folders) = (engine, library, folders)
         exports = ExportJobs(engine: engine, folder: folders.exports)
-        scratch = try Scratch()
+        scratch = try ScratchFolder()
     }
 
     /// Serves until the task is cancelled, and then clears up for the end of the process.

@@ -1,4 +1,5 @@
 import HalationCore
+import HalationJSON
 
 /// A value that is fixed, or that moves through keyframes as its clip plays.
 public struct Animated<Value: Hashable & Sendable>: Hashable, Sendable {

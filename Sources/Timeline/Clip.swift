@@ -1,12 +1,21 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
-/// One piece of a film: a stretch of a source, a plain colour, or a title.
+/// One piece of a film: a stretch of a source or of another film, a plain colour, or a title.
 public struct Clip: Hashable, Sendable {
     /// A name that layers can attach to.
     public var id: String?
-    /// The video, still, sound or subtitle file. A clip has one of `source`, `color` and `text`.
+    /// The video, still, sound, subtitle or timeline file. A clip has one of `source`, `timeline`,
+    /// `color` and `text`.
     public var source: URL?
+    /// A film that plays as this clip. With no size, rate or folder, it has those of its parent.
+    public var timeline: Timeline? {
+        get { nested.first }
+        set { nested = newValue.map { [$0] } ?? [] }
+    }
+    /// The array keeps a clip small.
+    private var nested: [Timeline] = []
     /// A colour that fills the frame.
     public var color: Color?
     /// A title's words.
@@ -81,6 +90,11 @@ public struct Clip: Hashable, Sendable {
         self.effects = effects
     }
 
+    /// A whole film.
+    public init(timeline: Timeline) {
+        self.timeline = timeline
+    }
+
     /// A plain colour.
     public init(color: Color, duration: Time? = nil) {
         self.color = color
@@ -140,15 +154,20 @@ public struct SourceColor: Hashable, Sendable {
     public var primaries: Primaries?
     /// How light is encoded.
     public var transfer: Transfer?
+    /// Whether the colours have been multiplied by their alpha.
+    public var alpha: AlphaMode?
     package var metadata: JSON?
 
     /// No corrections.
     public init() {}
 
     package func applied(to tags: ColorSpace) -> ColorSpace {
-        ColorSpace(
-            matrix: matrix ?? tags.matrix, range: range ?? tags.range,
-            primaries: primaries ?? tags.primaries, transfer: transfer ?? tags.transfer,
-            peak: tags.peak)
+        var space = tags
+        space.matrix = matrix ?? tags.matrix
+        space.range = range ?? tags.range
+        space.primaries = primaries ?? tags.primaries
+        space.transfer = transfer ?? tags.transfer
+        space.alpha = alpha ?? tags.alpha
+        return space
     }
 }

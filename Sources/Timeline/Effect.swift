@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
 /// One use of an effect, with its settings.
 public struct Effect: Hashable, Sendable {

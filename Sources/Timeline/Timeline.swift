@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
 /// A film as a document: what plays, in what order, through which effects.
 public struct Timeline: Hashable, Sendable {

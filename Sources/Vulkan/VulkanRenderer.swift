@@ -1,6 +1,6 @@
 import HalationCache
 import HalationCore
-import HalationEffects
+import HalationPasses
 
 /// Runs frame plans as compute shaders on one Vulkan device.
 package final class VulkanRenderer: Renderer {

@@ -1,5 +1,5 @@
 import HalationCore
-import HalationEffects
+import HalationPasses
 
 /// Runs `work` on a thread of its own, and leaves it there if it takes longer than `limit`.
 func watching<Value: Sendable>(

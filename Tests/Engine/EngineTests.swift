@@ -93,18 +93,6 @@ struct EngineTests {
             try still.rgba() == Array(repeatElement([0xFF, 0x66, 0x33, 0xFF], count: 6).joined()))
     }
 
-    @Test("Cuts that follow each other in one file share a decoder")
-    func runsOfCuts() async throws {
-        let source = try workspace.makeClip("in.mp4", seconds: 4)
-        let clips =
-            (0..<10).map { Clip(source: source, in: Rational($0, 3), out: Rational($0, 3) + 0.2) }
-            + [Clip(source: source, out: 0.1)]
-        let composition = try await TestDevice.quickest.engine().build(Timeline(clips: clips))
-        let feeds = Feed.all(for: composition, frames: 0..<composition.frameCount, threads: 2)
-        #expect(feeds.map(\.legs.count) == [10, 1])
-        #expect(feeds.map(\.handsOnReader) == [true, false])
-    }
-
     /// Stands in for a GPU, until it fails.
     private final class FailingGPU: Renderer {
         let device = DeviceDescription(kind: .vulkan, name: "Test GPU")

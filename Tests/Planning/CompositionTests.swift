@@ -35,7 +35,7 @@ struct CompositionTests {
                 changed(changed(clip) { ($0.in, $0.out) = (1, Rational(34, 30)) }, $0)
             }
         }.composition()
-        let shown = composition.clips.map { clip in
+        let shown = composition.picture.clips.map { clip in
             (0..<clip.frames.count).map { (clip.clock.cutoff($0) * 30).roundedDown }
         }
         #expect(shown == [[30, 32], [30, 30, 30], [33, 32, 31, 30], [30, 31, 32, 33, 30, 31]])
@@ -50,7 +50,7 @@ struct CompositionTests {
         }.composition()
         #expect(composition.clipFrames == [0..<300, 270..<570])
         #expect(
-            composition.segments.map(\.frames) == [
+            composition.picture.segments.map(\.frames) == [
                 0..<240, 240..<270, 270..<300, 300..<510, 510..<570,
             ])
     }
@@ -77,7 +77,10 @@ struct CompositionTests {
                 changed(clip) { ($0.at, $0.attach) = (0.5, "second") },
             ]
         }.composition()
-        #expect(composition.clips.dropFirst(2).map(\.frames) == [30..<330, 360..<420, 315..<420])
+        #expect(
+            composition.picture.clips.dropFirst(2).map(\.frames) == [
+                30..<330, 360..<420, 315..<420,
+            ])
     }
 
     @Test("An `out` past the end is clamped with a warning, and an `in` past it is an error")

@@ -33,9 +33,10 @@ struct ColorTests {
                 $0.matrix = matrix
             }
             #expect(
-                try Scene(source).render(on: device).error { _, _ in
+                try Scene(source).render(on: device, as: PixelFormat(.rgb, depth: 16)).error {
+                    _, _ in
                     rgb(green, red: red, blue: blue)
-                } <= 0.6)
+                } <= 0.1)
         }
     }
 

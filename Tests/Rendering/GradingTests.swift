@@ -44,14 +44,9 @@ struct GradingTests {
         var clip = Clip(color: .white)
         clip.effects = [Effect("temperature", ["tint": 1])]
         (scene.timeline.clips, scene.timeline.output.color) = ([clip], .pq)
-        let frame = try scene.render(on: device)
-        // The EOTF of ITU-R BT.2100, table 4.
-        let light = frame[1, 1].rgb.each { value in
-            let root = pow(value, 32 / 2_523)
-            return pow((root - 3_424 / 4_096) / (2_413 / 128 - 2_392 / 128 * root), 16_384 / 2_610)
-        }
-        // One code value is 4% of light here.
-        #expect(abs(light.y / light.x / pow(2, -0.5) - 1) <= 0.08)
+        let frame = try scene.render(on: device, as: PixelFormat(.rgb, depth: 16))
+        let light = frame[1, 1].rgb.lightOfPQ.inBT709
+        #expect(abs(light.y / light.x / pow(2, -0.5) - 1) <= 0.01)
     }
 
     @Test("Levels stretch, bend and clip", arguments: TestDevice.all)

@@ -33,8 +33,9 @@ import HalationTestbed
             try #require(film.clipFrames == step.frames, "\(step.move): \(step.timeline)")
             #expect(film.warnings.isEmpty)
             if step.move == "split", let before {
-                let whole = Self.sourceTimes(of: before.clips[step.index])
-                let parts = film.clips[step.index...step.index + 1].flatMap(Self.sourceTimes)
+                let whole = Self.sourceTimes(of: before.picture.clips[step.index])
+                let parts = film.picture.clips[step.index...step.index + 1].flatMap(
+                    Self.sourceTimes)
                 #expect(parts.count == whole.count, "\(step.timeline)")
                 #expect(zip(parts, whole).allSatisfy { abs($0 - $1) < 1e-5 }, "\(step.timeline)")
             }
@@ -45,7 +46,7 @@ import HalationTestbed
     /// A still has the same picture at all times.
     private static func sourceTimes(of clip: PlacedClip) -> [Double] {
         (0..<clip.frames.count).map {
-            clip.source?.info.duration == nil ? 0 : clip.clock.cutoff($0).seconds
+            clip.picture?.source?.isStill == true ? 0 : clip.clock.cutoff($0).seconds
         }
     }
 }

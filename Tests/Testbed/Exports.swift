@@ -3,4 +3,6 @@
 @_exported import Glibc
 @_exported import Halation
 @_exported import HalationHarness
+@_exported import HalationJSON
+@_exported import HalationPasses
 @_exported import Testing

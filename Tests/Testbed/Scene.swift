@@ -37,34 +37,37 @@ package struct Scene {
 
     package func composition() throws -> Composition {
         try Composition(
-            timeline, sources: sources.mapValues(\.info),
+            NestedTimelines(timeline), sources: sources.mapValues(\.info),
             library: EffectLibrary(folders: [timeline.baseFolder]))
     }
 
-    /// The plan for a frame in a pixel format, and the source frames that go with it.
+    /// The plan for a frame in a pixel format, and the source frames that go with it. Without a
+    /// `transfer`, it has the film's.
     package func plan(
-        frame: Int = 0, as pixels: PixelFormat = .rgba
+        frame: Int = 0, as pixels: PixelFormat = .rgba, transfer: Transfer? = nil
     ) throws -> (plan: FramePlan, sources: [Frame]) {
         let composition = try composition()
-        let shown = composition.visibleClips(atFrame: frame).compactMap { index in
-            composition.clips[index].source.flatMap { sources[$0.url] }.map {
-                (clip: index, frame: $0.frame)
-            }
+        let layout = composition.layout(ofFrame: frame)
+        let shown = layout.requests.map { request -> SourceFrame? in
+            guard case .media(let file, _, _) = request.subject.source.content,
+                var source = sources[file.url].map({ SourceFrame($0.frame) })
+            else { return nil }
+            source.shape = request.subject.source.corrected(source.shape)
+            return source
         }
         let format = FrameFormat(
-            size: composition.size, pixels: pixels, transfer: timeline.output.color)
-        let shapes = shown.map { ($0.clip, SourceShape(format: $0.frame.format)) }
-        return (
-            try composition.plan(frame: frame, sources: shapes, format: format), shown.map(\.frame)
-        )
+            size: composition.size, pixels: pixels, transfer: transfer ?? timeline.output.color)
+        let job = try FrameInputs(layout, sources: shown).job(in: format)
+        return (job.plan, job.frames)
     }
 
     package func render(
-        on device: TestDevice, frame: Int = 0, as pixels: PixelFormat = .rgba
+        on device: TestDevice, frame: Int = 0, as pixels: PixelFormat = .rgba,
+        transfer: Transfer? = nil
     ) throws -> Frame {
-        let (plan, sources) = try plan(frame: frame, as: pixels)
-        return plan.passes.isEmpty
-            ? sources[0] : try device.renderer().render(plan, from: sources).frame
+        let (plan, sources) = try plan(frame: frame, as: pixels, transfer: transfer)
+        return try plan.untouchedSource.map { sources[$0] }
+            ?? device.renderer().render(plan, from: sources).frame
     }
 }
 

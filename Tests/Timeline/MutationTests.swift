@@ -65,16 +65,16 @@ struct MutationTests {
         info.audioTracks = [
             AudioInfo(codec: "aac", sampleRate: 48_000, channels: 2, streamIndex: 1)
         ]
+        let timelines = try NestedTimelines(timeline)
         let film = try Composition(
-            timeline,
-            sources: Dictionary(
-                uniqueKeysWithValues: timeline.mediaSources().map { ($0.url, info) }),
+            timelines,
+            sources: Dictionary(uniqueKeysWithValues: timelines.media.map { ($0.url, info) }),
             library: EffectLibrary(folders: [workspace.folder]))
-        #expect(film.soundParts.count <= film.clips.count)
+        #expect(film.sound?.main.count ?? 0 <= film.picture.clips.count)
         for frame in [0, film.frameCount / 2, film.frameCount - 1] {
-            let shown = film.visibleClips(atFrame: frame).filter { film.clips[$0].needsFrames }
-            _ = try film.plan(
-                frame: frame, sources: shown.map { ($0, SourceShape(format: video.format)) },
+            let layout = film.layout(ofFrame: frame)
+            _ = try layout.plan(
+                shapes: layout.requests.map { _ in SourceShape(format: video.format) },
                 format: FrameFormat(size: film.size, pixels: PixelFormat(.rgb)))
         }
     }

@@ -63,7 +63,8 @@ struct SchemaTests {
             ("keyframe", "ease", Ease.allCases), ("sourceColor", "matrix", YUVMatrix.allCases),
             ("sourceColor", "range", ColorRange.allCases),
             ("sourceColor", "primaries", Primaries.allCases),
-            ("sourceColor", "transfer", Transfer.allCases),
+            ("sourceColor", "transfer", Transfer.ofSources),
+            ("sourceColor", "alpha", AlphaMode.allCases),
         ]
         for (kind, key, choices) in menus {
             #expect(properties(of: kind)[key]?.members["enum"] == choices.map(\.name).json)

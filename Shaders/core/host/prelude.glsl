@@ -78,3 +78,21 @@ vec3 halationToHLG(vec3 light) {
     vec3 bright = halationA * log(max(12.0 * scene - halationB, 1e-9)) + halationC;
     return mix(sqrt(3.0 * scene), bright, greaterThan(scene, vec3(1.0 / 12.0)));
 }
+
+// The curves of ITU-T H.273, table 3, that only sources have.
+
+vec3 halationFromLINEAR(vec3 color) {
+    return color;
+}
+
+vec3 halationFromLOG100(vec3 color) {
+    return exp2(2.0 * log2(10.0) * (color - 1.0)) * vec3(greaterThan(color, vec3(0.0)));
+}
+
+vec3 halationFromLOG316(vec3 color) {
+    return exp2(2.5 * log2(10.0) * (color - 1.0)) * vec3(greaterThan(color, vec3(0.0)));
+}
+
+vec3 halationFromSMPTE428(vec3 color) {
+    return pow(max(color, 0.0), vec3(2.6)) * (52.37 / 48.0);
+}

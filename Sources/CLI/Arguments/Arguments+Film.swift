@@ -27,7 +27,7 @@ extension Arguments {
         for index in timeline.clips.indices {
             timeline.clips[index].effects += effects
             if let fit { timeline.clips[index].fit = fit }
-            if let lut = url(.inputLut), timeline.clips[index].source != nil {
+            if let lut = url(.inputLut), timeline.clips[index].source?.isTimeline == false {
                 timeline.clips[index].inputLut = lut
             }
             if let transition, index > 0 { timeline.clips[index].transition = transition }
@@ -87,8 +87,4 @@ extension Arguments {
             return timeline
         }
     }
-}
-
-extension URL {
-    var isTimeline: Bool { isOTIO || pathExtension.lowercased() == "json" }
 }

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Halation
+import HalationJSON
 
 extension Command {
     static let cache = [

@@ -18,7 +18,7 @@ extension Command {
         }
         let timeline = try Timeline(contentsOf: files[0])
         let folder = files[1].deletingLastPathComponent()
-        var inputs = [files[0]] + (timeline.clips + timeline.layers).compactMap(\.source)
+        var inputs = [files[0]] + timeline.references.compactMap(\.reference.file)
         let (text, warnings): (String, [HalationError])
         if files[1].isOTIO {
             // A track needs every clip's length, which only the media can tell.

@@ -1,4 +1,5 @@
 import Halation
+import HalationJSON
 
 extension Command {
     static let devices = Command(

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Halation
+import HalationJSON
 
 extension Command {
     static let probe = Command(
@@ -112,13 +113,14 @@ extension Composition: Probed {
                     + "\(frameCount.counting("frame")), \(duration.inWords)",
             ]
         ]
-            + clips.map { clip in
+            + picture.clips.map { clip in
                 let span = [clip.frames.lowerBound, clip.frames.upperBound].map {
                     time(ofFrame: $0).inWords
                 }
                 let content =
                     clip.clip.source?.lastPathComponent ?? clip.clip.text?.quoted
                     ?? clip.clip.color?.description
+                    ?? clip.clip.timeline.map { $0.title?.quoted ?? "a nested film" }
                 return [clip.place, "\(span[0]) to \(span[1]): \(content ?? "")"]
             }
     }
@@ -129,7 +131,7 @@ extension Composition: Probed {
             "exactFps": fps.description,
             "color": timeline.output.color.name,
             "frames": frameCount, "duration": duration.seconds,
-            "clips": clips.map { clip in
+            "clips": picture.clips.map { clip in
                 JSON([
                     "place": clip.place, "source": clip.clip.source?.path,
                     "firstFrame": clip.frames.lowerBound, "frames": clip.frames.count,

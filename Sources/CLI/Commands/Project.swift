@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HalationJSON
 import HalationProjects
 
 extension Command {

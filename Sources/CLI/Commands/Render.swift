@@ -94,7 +94,7 @@ private struct Render {
     /// Among mixed clips the first sets the film's shape, which is better heard before a long
     /// export.
     private func explainShape(of film: Composition) {
-        let videos = film.clips.compactMap { $0.source?.info.video }.filter { $0.fps != nil }
+        let videos = film.picture.clips.compactMap { $0.media?.info.video }.filter { $0.fps != nil }
         let isSizeOpen = arguments[.size].flatMap(Size.init) == nil
         guard arguments.timelineOperand == nil,
             isSizeOpen && Set(videos.map(\.size)).count > 1
@@ -108,8 +108,7 @@ private struct Render {
     /// Says why the encoder is not a hardware one, unless a warning has. A machine that has no such
     /// hardware has no fault to be warned of.
     private func explainEncoder(in report: ExportReport) {
-        guard let encoder = report.encoder, let reason = encoder.reason,
-            !report.warnings.contains(where: { $0.message.contains(reason) })
+        guard let encoder = report.encoder, let reason = encoder.reason, !encoder.isFallback
         else { return }
         console.note("Encoder: \(encoder.name), in software, since \(reason.printable)")
     }

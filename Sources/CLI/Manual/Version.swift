@@ -7,7 +7,8 @@ enum Version {
 
     static var text: String {
         let libraries = [
-            LibraryVersions.media, LibraryVersions.effects, LibraryVersions.timeline,
+            LibraryVersions.media, LibraryVersions.text, LibraryVersions.passes,
+            LibraryVersions.json,
             LibraryVersions.projects, LibraryVersions.studio,
         ].joined()
         return "halation \(number)\n" + Table(libraries.map { [$0, $1] }, indent: 2).text

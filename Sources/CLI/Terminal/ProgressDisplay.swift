@@ -1,4 +1,5 @@
 import Halation
+import HalationJSON
 
 /// Shows how far an export has come, and its warnings as they arise.
 final class ProgressDisplay: Sendable {

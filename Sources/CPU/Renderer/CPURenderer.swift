@@ -2,6 +2,7 @@ import HalationCache
 import HalationCore
 import HalationEffects
 import HalationKernels
+import HalationPasses
 
 /// Runs frame plans as vector code on the processor, from the same SPIR-V that a GPU would run.
 ///
@@ -13,10 +14,10 @@ package final class CPURenderer: Renderer {
 
     /// A table of C functions, which never changes.
     nonisolated(unsafe) let kernels: HalationKernels
-    let crew: Crew
+    let scheduler: RowScheduler
     let scratchPool: FramePool
     private let pool = FramePool(capacity: 24)
-    private let steady = Guarded(SteadyBuffers<Image>())
+    private let steady = Guarded(PassCache<Image>())
     private let compiler: ShaderCompiler
     private let timeLimit: Duration
     private let modules = Memo<Program, Module>(capacity: 256)
@@ -45,7 +46,7 @@ package final class CPURenderer: Renderer {
         kernels = Self.usableKernels[Self.instructionSets.firstIndex { $0 == instructionSet } ?? 0]
         device = DeviceDescription(kind: .cpu, name: String(cString: kernels.name))
         concurrency = threads == 1 ? 1 : threads > 16 ? 4 : threads > 4 ? 3 : 2
-        crew = Crew(threads: threads)
+        scheduler = RowScheduler(threads: threads)
         scratchPool = FramePool(capacity: 4 * threads + 16)
         compiler = ShaderCompiler(cache: cache)
         self.timeLimit = timeLimit
@@ -170,7 +171,7 @@ package final class CPURenderer: Renderer {
         case .frame(let index):
             let frame = sources[index]
             return stream.isTransposed
-                ? try Image(transposing: frame, pool: pool, crew: crew, kernels: kernels)
+                ? try Image(transposing: frame, pool: pool, scheduler: scheduler, kernels: kernels)
                 : Image(frame)
         }
     }

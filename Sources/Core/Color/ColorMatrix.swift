@@ -6,6 +6,10 @@ package struct ColorMatrix: Hashable, Sendable {
         self.rows = rows
     }
 
+    private init(factors: [SIMD3<Double>]) {
+        rows = factors.map { SIMD4($0, 0) }
+    }
+
     /// The map that applies `right` and then `left`.
     package static func * (left: ColorMatrix, right: ColorMatrix) -> ColorMatrix {
         ColorMatrix(
@@ -33,7 +37,9 @@ package struct ColorMatrix: Hashable, Sendable {
             })
     }
 
-    private static func scaling(_ factors: SIMD3<Double>, plus offset: SIMD3<Double>) -> Self {
+    private static func scaling(
+        _ factors: SIMD3<Double>, plus offset: SIMD3<Double> = .zero
+    ) -> Self {
         ColorMatrix(rows: [
             [factors.x, 0, 0, offset.x], [0, factors.y, 0, offset.y], [0, 0, factors.z, offset.z],
         ])
@@ -50,13 +56,7 @@ extension ColorMatrix {
         guard format.pixels.model == .yuv else {
             return scaling(SIMD3(repeating: lumaSpan), plus: SIMD3(repeating: black))
         }
-        let matrix = format.color.matrix
-        let luma = SIMD4(matrix.red, 1 - matrix.red - matrix.blue, matrix.blue, 0)
-        let differences = ColorMatrix(rows: [
-            luma,
-            ([0, 0, 1, 0] - luma) / (2 * (1 - matrix.blue)),
-            ([1, 0, 0, 0] - luma) / (2 * (1 - matrix.red)),
-        ])
+        let differences = ColorMatrix(factors: format.color.matrix.rows)
         let chromaSpan = isFull ? lumaSpan : 224 * step
         return scaling([lumaSpan, chromaSpan, chromaSpan], plus: [black, 128 * step, 128 * step])
             * differences
@@ -64,24 +64,48 @@ extension ColorMatrix {
 
     /// From a frame's code values to non-linear RGB.
     package static func decoding(_ format: FrameFormat) -> ColorMatrix {
-        let matrix = encoding(format).inverse
+        var matrix = encoding(format).inverse
+        if format.color.isCompanded {
+            matrix = scaling(SIMD3(repeating: ColorSpace.compandedLimit)) * matrix
+        }
         guard format.pixels.model == .gray else { return matrix }
         return ColorMatrix(rows: Array(repeating: matrix.rows[0], count: 3))
     }
 
-    /// Between linear light in two sets of primaries (SMPTE RP 177).
-    package static func converting(_ source: Primaries, to target: Primaries) -> ColorMatrix {
-        toXYZ(target).inverse * toXYZ(source)
+    /// From the linear light that a space's curve gives to that in some primaries.
+    package static func converting(_ source: ColorSpace, to target: Primaries) -> ColorMatrix? {
+        guard source.matrix != .ictcp else {
+            return converting(.bt2020, to: target) * cones.inverse
+        }
+        return source.primaries == target ? nil : converting(source.primaries, to: target)
     }
 
-    private static func toXYZ(_ primaries: Primaries) -> ColorMatrix {
-        func tristimulus(_ point: SIMD2<Double>) -> SIMD3<Double> {
-            SIMD3(point.x, point.y, 1 - point.x - point.y) / point.y
-        }
-        let columns = primaries.chromaticities.map(tristimulus)
-        let unscaled = ColorMatrix(
-            rows: (0..<3).map { SIMD4(columns[0][$0], columns[1][$0], columns[2][$0], 0) })
-        let white = tristimulus([0.3127, 0.3290])
-        return unscaled * scaling(unscaled.inverse.apply(to: white), plus: .zero)
+    /// Between linear light in two sets of primaries (SMPTE RP 177). White stays white.
+    package static func converting(_ source: Primaries, to target: Primaries) -> ColorMatrix {
+        guard source.white != target.white else { return toXYZ(target).inverse * toXYZ(source) }
+        let gains =
+            bradford.apply(to: tristimulus(target.white))
+            / bradford.apply(to: tristimulus(source.white))
+        return toXYZ(target).inverse * bradford.inverse * scaling(gains) * bradford * toXYZ(source)
     }
+
+    static func toXYZ(_ primaries: Primaries) -> ColorMatrix {
+        let columns = primaries.chromaticities.map { SIMD3($0, 1 - $0.sum()) }
+        let unscaled = ColorMatrix(factors: (0..<3).map { row in SIMD3(columns.map { $0[row] }) })
+        return unscaled * scaling(unscaled.inverse.apply(to: tristimulus(primaries.white)))
+    }
+
+    private static func tristimulus(_ point: SIMD2<Double>) -> SIMD3<Double> {
+        SIMD3(point, 1 - point.sum()) / point.y
+    }
+
+    /// From XYZ to the responses in which one white is scaled to another (ICC.1, annex E).
+    private static let bradford = ColorMatrix(factors: [
+        [0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296],
+    ])
+
+    /// From BT.2020 to the L, M and S of ICtCp (ITU-R BT.2100, table 7).
+    private static let cones =
+        scaling(.one / 4_096)
+        * ColorMatrix(factors: [[1_688, 2_146, 262], [683, 2_951, 462], [99, 309, 3_688]])
 }

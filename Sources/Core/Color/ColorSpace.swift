@@ -4,8 +4,12 @@ package struct ColorSpace: Hashable, Sendable {
     package var range: ColorRange
     package var primaries: Primaries
     package var transfer: Transfer
-    /// The brightest light in an HDR picture, in nits.
+    /// The brightest light in a PQ picture, in nits.
     package var peak: Double
+    package var alpha = AlphaMode.straight
+    /// Whether its samples stand for floating-point values. Each is then its value to the power of
+    /// 1 / 2.4, as a share of `compandedLimit`, so that 16 bits keep both shadows and highlights.
+    package var isCompanded = false
 
     package init(
         matrix: YUVMatrix, range: ColorRange, primaries: Primaries, transfer: Transfer,
@@ -20,32 +24,69 @@ package struct ColorSpace: Hashable, Sendable {
 
     /// The space that video with this transfer is written in.
     package static func video(_ transfer: Transfer) -> ColorSpace {
-        transfer == .sdr
-            ? ColorSpace(matrix: .bt709, range: .limited, primaries: .bt709, transfer: .sdr)
-            : ColorSpace(matrix: .bt2020, range: .limited, primaries: .bt2020, transfer: transfer)
+        transfer.isHDR
+            ? ColorSpace(matrix: .bt2020, range: .limited, primaries: .bt2020, transfer: transfer)
+            : ColorSpace(matrix: .bt709, range: .limited, primaries: .bt709, transfer: .sdr)
     }
 
-    /// The space of SDR stills and of colours that people type.
+    /// The space of SDR stills and of colours that people type, and the one that effects work in.
     package static let still = ColorSpace(
         matrix: .bt709, range: .full, primaries: .bt709, transfer: .sdr)
 
     /// SDR white within HDR, in nits (ITU-R BT.2408).
     package static let referenceWhite = 203.0
+    /// 5.5 to the power of 2.4 is 60 times SDR white, which is more than PQ holds.
+    package static let compandedLimit = 5.5
+
+    /// The most nits that the space shows. HLG is taken on its 1,000-nit reference display.
+    package var brightest: Double {
+        transfer == .pq ? peak : transfer == .hlg ? 1_000 : Self.referenceWhite
+    }
+
+    /// Whether it can hold light or colours that SDR in BT.709 cannot.
+    package var exceedsSDR: Bool { transfer.isHDR || primaries != .bt709 || isCompanded }
+
+    /// Whether the same RGB values mean the same light in both.
+    package func hasSameLight(as other: ColorSpace) -> Bool {
+        (transfer, primaries, isCompanded) == (other.transfer, other.primaries, other.isCompanded)
+            && (matrix == other.matrix || (matrix.givesRGB && other.matrix.givesRGB))
+    }
+
+    /// Whether an encoder can be given it as it is.
+    package var isWritable: Bool {
+        YUVMatrix.allCases.contains(matrix) && Primaries.allCases.contains(primaries)
+            && Transfer.allCases.contains(transfer) && alpha == .straight && !isCompanded
+    }
+
+    /// Refuses tags that Halation cannot convert. An input LUT needs only the matrix.
+    package func checkIsKnown(hasInputLut: Bool) throws(HalationError) {
+        let (transfer, primaries) = hasInputLut ? (.sdr, .bt709) : (transfer, primaries)
+        let isMatrixKnown =
+            switch matrix.form {
+            case .weights, .rows: true
+            case .constantLuminance: transfer == .sdr
+            case .ictcp: transfer == .pq
+            case .unknown: false
+            }
+        let unknown =
+            !Transfer.ofSources.contains(transfer)
+            ? ("transfer", transfer.name)
+            : primaries.chromaticities.isEmpty
+                ? ("primaries", primaries.name) : isMatrixKnown ? nil : ("matrix", matrix.name)
+        guard let (key, name) = unknown else { return }
+        let pairing = key == "matrix" && matrix.form != .unknown ? " in \(transfer)" : ""
+        throw HalationError(
+            .unsupportedMedia,
+            "Halation cannot convert colours with the \(key) \(name)\(pairing). If that tag is "
+                + "wrong, correct it with \"sourceColor\": {\"\(key)\": ...}.")
+    }
 }
 
-/// How light is encoded. All the SDR curves count as one.
-public struct Transfer: Choice {
-    /// Its name in text.
-    public let name: String
-
-    /// Standard dynamic range, taken as gamma 2.4.
-    public static let sdr = Transfer(name: "sdr")
-    /// Hybrid log-gamma, as phones record.
-    public static let hlg = Transfer(name: "hlg")
-    /// The perceptual quantiser of HDR10.
-    public static let pq = Transfer(name: "pq")
-    /// All that can be chosen by name.
-    public static let allCases = [sdr, hlg, pq]
+extension ColorSpace: CustomStringConvertible {
+    /// All of it, as a cache's keys name it.
+    package var description: String {
+        "\(matrix) \(range) \(primaries) \(transfer) \(peak) \(alpha) \(isCompanded)"
+    }
 }
 
 /// Which code values are black and white.
@@ -61,40 +102,15 @@ public struct ColorRange: Choice {
     public static let allCases = [limited, full]
 }
 
-/// The weights that turn RGB into luma and colour differences.
-public struct YUVMatrix: Choice {
+/// How a source's colours stand to its transparency.
+public struct AlphaMode: Choice {
     /// Its name in text.
     public let name: String
-    /// The shares of red and of blue in luma.
-    package let red: Double
-    package let blue: Double
 
-    /// Standard-definition video and JPEG.
-    public static let bt601 = YUVMatrix(name: "bt601", red: 0.299, blue: 0.114)
-    /// High-definition video.
-    public static let bt709 = YUVMatrix(name: "bt709", red: 0.2126, blue: 0.0722)
-    /// HDR and wide-gamut video, with non-constant luminance.
-    public static let bt2020 = YUVMatrix(name: "bt2020", red: 0.2627, blue: 0.0593)
+    /// A colour is the same however transparent it is.
+    public static let straight = AlphaMode(name: "straight")
+    /// Each colour has been multiplied by its alpha, as renderers write it.
+    public static let premultiplied = AlphaMode(name: "premultiplied")
     /// All that can be chosen by name.
-    public static let allCases = [bt601, bt709, bt2020]
-}
-
-/// The colours of pure red, green and blue. Those of BT.601 count as BT.709's.
-public struct Primaries: Choice {
-    /// Its name in text.
-    public let name: String
-    /// The CIE 1931 x and y of red, green and blue. White is D65.
-    package let chromaticities: [SIMD2<Double>]
-
-    /// HD video and sRGB.
-    public static let bt709 = Primaries(
-        name: "bt709", chromaticities: [[0.640, 0.330], [0.300, 0.600], [0.150, 0.060]])
-    /// HDR video.
-    public static let bt2020 = Primaries(
-        name: "bt2020", chromaticities: [[0.708, 0.292], [0.170, 0.797], [0.131, 0.046]])
-    /// Display P3, as phones record.
-    public static let p3 = Primaries(
-        name: "p3", chromaticities: [[0.680, 0.320], [0.265, 0.690], [0.150, 0.060]])
-    /// All that can be chosen by name.
-    public static let allCases = [bt709, bt2020, p3]
+    public static let allCases = [straight, premultiplied]
 }

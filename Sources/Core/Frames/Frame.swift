@@ -64,6 +64,17 @@ package final class Frame: @unchecked Sendable {
         return planes[place.plane].base + y * planes[place.plane].stride + column
     }
 
+    /// Copies one of a row of frames of the same height and pixel format into this one.
+    package func paste(_ tile: Frame, asTile index: Int) {
+        for (plane, (source, target)) in zip(tile.planes, planes).enumerated() {
+            let count = tile.format.rowBytes(ofPlane: plane)
+            for row in 0..<tile.format.size(ofPlane: plane).height {
+                (target.base + row * target.stride + index * count)
+                    .copyMemory(from: source.base + row * source.stride, byteCount: count)
+            }
+        }
+    }
+
     /// Copies the picture to `format.byteCount` bytes at `base`, in the format's own layout.
     package func copy(to base: UnsafeMutableRawPointer) {
         for (index, target) in format.layout.enumerated() {

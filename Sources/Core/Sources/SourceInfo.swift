@@ -43,6 +43,8 @@ public struct VideoInfo: Hashable, Sendable {
     public package(set) var fps: Rational?
     /// The first frame's format.
     package var format: FrameFormat
+    /// What a PQ picture says of its light, or else the usual values.
+    package var light = HDRMetadata()
     package var orientation = Orientation.upright
     /// A stored pixel's width over its height.
     package var pixelAspect: Rational = 1
@@ -68,6 +70,15 @@ public struct VideoInfo: Hashable, Sendable {
 
     /// Whether the picture has transparency.
     public var hasAlpha: Bool { format.pixels.hasAlpha }
+
+    /// All that decides which pictures its file gives, as a cache's keys name it.
+    package var identity: String {
+        let parts: [any CustomStringConvertible] = [
+            codec, pixelFormat, fps ?? 0, format.size, format.color, orientation.degrees,
+            orientation.isMirrored, pixelAspect, streamIndex, hasTimestamps,
+        ]
+        return parts.map(\.description).joined(separator: " ")
+    }
 
     /// The displayed size of a frame that is stored at `stored`.
     package func displayedSize(of stored: Size, pixelAspect changed: Rational? = nil) -> Size {

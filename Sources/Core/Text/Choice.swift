@@ -12,9 +12,13 @@ extension Choice {
 
     /// The option with this name, in any letter case.
     public init(named name: String) throws(HalationError) {
+        try self.init(named: name, among: Array(Self.allCases))
+    }
+
+    package init(named name: String, among choices: [Self]) throws(HalationError) {
         let wanted = name.trimmed.lowercased()
-        guard let choice = Self.allCases.first(where: { $0.name.lowercased() == wanted }) else {
-            let hint = name.suggestion(among: Self.allCases.map(\.name))
+        guard let choice = choices.first(where: { $0.name.lowercased() == wanted }) else {
+            let hint = name.suggestion(among: choices.map(\.name))
             throw HalationError(.invalidValue, "\(name.quoted) is not one of the choices.\(hint)")
         }
         self = choice

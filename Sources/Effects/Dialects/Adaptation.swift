@@ -4,7 +4,7 @@ import HalationCore
 ///
 /// That code reaches the built-in names as `host_uv`, `host_time` and so on, which leaves every
 /// ordinary name to the shader. Its pictures are samplers, and start at the bottom left.
-struct Adaptation {
+package struct Adaptation {
     var source = SourceText()
     var kind = EffectFile.Kind.effect
     /// The samplers through which it reads the clip, or the two clips of a transition.
@@ -16,7 +16,7 @@ struct Adaptation {
     /// The ways to read a sampler at the pixel that is being drawn, with `_` for its name.
     var inPlaceReads: [String] = []
 
-    static let prefix = "host_"
+    package static let prefix = "host_"
     static let entry = "host_entry"
 
     /// Nil for a file in Halation's own language.

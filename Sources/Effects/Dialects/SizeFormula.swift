@@ -1,7 +1,7 @@
 import HalationCore
 
 /// The width or the height of an ISF pass, such as `max(floor($WIDTH / 4.0), 1.0)`.
-indirect enum SizeFormula: Sendable {
+package indirect enum SizeFormula: Sendable {
     case number(Double)
     case variable(String)
     case operation(@Sendable (Double, Double) -> Double, SizeFormula, SizeFormula)
@@ -33,7 +33,7 @@ indirect enum SizeFormula: Sendable {
         self = formula
     }
 
-    func value(with variables: [String: Double]) -> Double {
+    package func value(with variables: [String: Double]) -> Double {
         switch self {
         case .number(let number): number
         case .variable(let name): variables[name] ?? 0

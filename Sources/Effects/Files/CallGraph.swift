@@ -2,12 +2,12 @@
 ///
 /// A picture that is read only where it is drawn needs no buffer: whatever makes it fuses into
 /// the same pass. The test errs toward a buffer, which is slower but always right.
-struct CallGraph {
-    struct Read: Hashable {
-        var name: String
-        var isInPlace: Bool
+package struct CallGraph {
+    package struct Read: Hashable, Sendable {
+        package var name: String
+        package var isInPlace: Bool
         /// Whether one call site reads it, so that it can be worked out there and only if reached.
-        var isSingle: Bool
+        package var isSingle: Bool
     }
 
     private let outline: Outline

@@ -101,14 +101,14 @@ struct CodeWriter {
 }
 
 /// Code whose global names take a prefix, so that no two uses of any files ever clash.
-struct Template: Sendable {
+package struct Template: Sendable {
     /// The code, cut just before each such name.
-    var pieces = [""]
+    package var pieces = [""]
 
     mutating func append(_ text: String, takesPrefix: Bool = false) {
         if takesPrefix { pieces.append("") }
         pieces[pieces.count - 1] += text
     }
 
-    func text(prefix: String) -> String { pieces.joined(separator: prefix) }
+    package func text(prefix: String) -> String { pieces.joined(separator: prefix) }
 }

@@ -13,32 +13,32 @@ package final class EffectFile: Sendable {
     package let kind: Kind
     package let summary: String
     package let parameters: [EffectParameter]
-    let digest: Digest
+    package let digest: Digest
     /// Where each line of `code` came from.
-    let origins: [SourceText.Origin]
+    package let origins: [SourceText.Origin]
     /// Whether it was written for another host, and is run through an `Adaptation`.
-    let isAdapted: Bool
+    package let isAdapted: Bool
     /// The function that gives its result.
-    let entry: String
-    let passes: [EffectPass]
+    package let entry: String
+    package let passes: [EffectPass]
     /// Whether its pictures are in linear light.
-    let wantsLinear: Bool
+    package let wantsLinear: Bool
     /// The pictures that the engine hands it. Its passes add to them.
-    let inputs: [String]
+    package let inputs: [String]
     /// The pictures that it reads as a `sampler2D`, and not as a function.
-    let samplers: [String]
+    package let samplers: [String]
     /// For the entry point and each pass's function, the pictures that it reads.
-    let reads: [String: [CallGraph.Read]]
+    package let reads: [String: [CallGraph.Read]]
     /// The built-in names that the file mentions and does not declare itself.
-    let builtIns: Set<String>
+    package let builtIns: Set<String>
     /// The files in `Shaders/core/host` that its code needs.
-    let suppliers: Set<String>
+    package let suppliers: Set<String>
     /// Whether it indexes anything. Lavapipe can take minutes to compile many copies of that.
-    let hasArrays: Bool
-    let hasLoops: Bool
-    let code: Template
+    package let hasArrays: Bool
+    package let hasLoops: Bool
+    package let code: Template
     /// Statements that set its global variables afresh, since one invocation draws many pixels.
-    let reset: Template
+    package let reset: Template
 
     /// `isCore` is for the engine's own shaders, which also have `below`, `lookUp` and `inCube`.
     package convenience init(text: String, name: String, isCore: Bool = false) throws {
@@ -106,7 +106,7 @@ package final class EffectFile: Sendable {
     }
 
     /// Whether `uv` starts at the bottom left.
-    var startsAtBottom: Bool { kind == .transition || isAdapted }
+    package var startsAtBottom: Bool { kind == .transition || isAdapted }
 }
 
 extension EffectFile: Hashable {

@@ -20,7 +20,7 @@ struct EffectFileReader {
     private static let idlePragmas = ["optimize", "debug", "stdgl", "once"]
     private static let passLimit = 32
     /// With as many for its clips, that is all the samplers that Vulkan promises.
-    private static let imageLimit = PlanBuilder.imageLimit / 2
+    private static let imageLimit = Limits.imagesInPass / 2
 
     init(_ outline: Outline, adaptation: Adaptation?) {
         self.outline = outline

@@ -19,20 +19,20 @@ public struct EffectParameter: Hashable, Sendable {
     /// The number that the shader gets for each of those words.
     var menuValues: [Double] = []
     package var initial = SIMD4<Double>.zero
-    var image: Image?
+    package var image: Image?
 
     /// What only an image parameter has.
-    struct Image: Hashable {
-        enum Wrap: String, CaseIterable {
+    package struct Image: Hashable, Sendable {
+        package enum Wrap: String, CaseIterable, Sendable {
             case clamp, `repeat`, mirror
         }
 
         /// Its default, from the effect's own folder.
         var path = ""
         /// What lies beyond its edges.
-        var wrap = Wrap.clamp
+        package var wrap = Wrap.clamp
         /// Whether it is a picture that is brought into the working colour space, and not data.
-        var isColor = false
+        package var isColor = false
     }
 
     static let imageType = "sampler2D"
@@ -42,7 +42,7 @@ public struct EffectParameter: Hashable, Sendable {
         "ivec2": 2, "ivec3": 3, "ivec4": 4,
     ]
 
-    var componentCount: Int { Self.componentCounts[type] ?? 1 }
+    package var componentCount: Int { Self.componentCounts[type] ?? 1 }
 
     /// Whether it is set to the path of a still picture.
     public var isImage: Bool { type == Self.imageType }

@@ -4,8 +4,8 @@ import HalationCore
 ///
 ///     #pragma pass bright = highlights scale 0.5
 ///     #pragma pass glow = blur(bright, radius)
-struct EffectPass {
-    enum Work {
+package struct EffectPass: Sendable {
+    package enum Work: Sendable {
         /// One of the file's functions, run at a share of the picture's size.
         case function(String, scale: Double)
         /// The engine's Gaussian of an earlier picture. Sigma is a parameter's name or a number.
@@ -14,8 +14,8 @@ struct EffectPass {
         case data(String, sides: [SizeFormula]?)
     }
 
-    let name: String
-    let work: Work
+    package let name: String
+    package let work: Work
 
     /// The file's function that fills the buffer, unless the engine does.
     var function: String? {

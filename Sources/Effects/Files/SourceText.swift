@@ -1,9 +1,9 @@
 import HalationCore
 
 /// GLSL that may be pieced together from several files, and where each of its lines came from.
-struct SourceText: Hashable, Sendable {
-    struct Origin: Hashable {
-        var file: String
+package struct SourceText: Hashable, Sendable {
+    package struct Origin: Hashable, Sendable {
+        package var file: String
         /// Nil in code that the engine has added to the file.
         var line: Int?
     }
@@ -37,11 +37,15 @@ struct SourceText: Hashable, Sendable {
 }
 
 /// An error in an effect's code, which has yet to be given its place.
-func invalidShader(_ message: String) -> HalationError { HalationError(.invalidShader, message) }
+package func invalidShader(_ message: String) -> HalationError {
+    HalationError(.invalidShader, message)
+}
 
 extension HalationError {
     /// The error, placed in the file that a line of some source came from.
-    func located(atLine line: Int?, among origins: [SourceText.Origin], of file: String) -> Self {
+    package func located(
+        atLine line: Int?, among origins: [SourceText.Origin], of file: String
+    ) -> Self {
         guard let line, origins.indices.contains(line - 1) else { return located(file: file) }
         return located(file: origins[line - 1].file, place: origins[line - 1].line.map(String.init))
     }

@@ -8,6 +8,9 @@ package enum BuiltInShaders {
     /// Core Image's names.
     package static let aliases: [String] = names(in: "core-image/")
 
+    /// The effects that can lower alpha.
+    static let cuttingFiles = ["effects/chroma-key.glsl", "effects/test-chart.glsl"]
+
     static func effect(named name: String) throws -> EffectFile? {
         let own = (names + aliases).first { $0.lowercased() == name.lowercased() }
         return try ["effects/", "transitions/", "core-image/"].map { $0 + (own ?? "") }
@@ -15,7 +18,7 @@ package enum BuiltInShaders {
     }
 
     /// One of the steps that the engine puts around users' effects.
-    static func core(_ name: String) throws -> EffectFile {
+    package static func core(_ name: String) throws -> EffectFile {
         try file("core/" + name)
     }
 
@@ -29,7 +32,7 @@ package enum BuiltInShaders {
     }
 
     /// The file of the standard library that has a function, such as `<color.glsl>`.
-    static func library(defining function: String) -> String? {
+    package static func library(defining function: String) -> String? {
         names(in: "include/").first {
             Outline(Token.split(text("include/" + $0))).functions.contains { $0.name == function }
         }.map { "<\($0).glsl>" }

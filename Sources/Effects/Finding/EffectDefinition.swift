@@ -15,6 +15,11 @@ package struct EffectDefinition: Sendable {
     package var includes: [URL] = []
     package var warnings: [HalationError] = []
 
+    /// Whether an opaque picture is sure to stay so. Of a user's shader that cannot be known.
+    package var keepsOpaque: Bool {
+        table != nil || (url == nil && !BuiltInShaders.cuttingFiles.contains(file.name))
+    }
+
     /// A hash of all that decides its pixels, apart from its parameters' numbers.
     package var digest: Digest {
         let pictures = images.map { "\($0)=\($1.digest)" }.sorted().joined()
@@ -24,8 +29,8 @@ package struct EffectDefinition: Sendable {
 
 /// A decoded still that an effect reads. Two are equal only if they are one.
 package struct EffectImage: Hashable, Sendable {
-    let frame: Frame
-    let orientation: Orientation
+    package let frame: Frame
+    package let orientation: Orientation
     let digest: Digest
 
     /// `digest` is that of the file that the frame was decoded from.

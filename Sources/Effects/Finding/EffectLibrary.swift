@@ -10,8 +10,8 @@ package final class EffectLibrary {
     private var known: [String: EffectDefinition] = [:]
     private var images: [URL: EffectImage] = [:]
     private var missingImages: Set<HalationError> = []
-
-    private static let shaderExtensions = ["glsl", "fs", "frag"]
+    /// Those of nested films that lie in other folders.
+    private var others: [URL: EffectLibrary] = [:]
 
     /// Paths count from the first of `folders`.
     package init(
@@ -23,16 +23,31 @@ package final class EffectLibrary {
         self.store = store
     }
 
+    /// The library of a timeline in another folder. What that finds counts as found here too.
+    package func moved(to folder: URL) -> EffectLibrary {
+        guard folder.path != folders.first?.path else { return self }
+        let other =
+            others[folder]
+            ?? EffectLibrary(
+                folders: [folder] + folders.dropFirst(), confinement: confinement, store: store)
+        others[folder] = other
+        return other
+    }
+
+    private var all: [EffectLibrary] { [self] + others.values.flatMap(\.all) }
+
     /// Everything that has been asked for so far.
-    package var definitions: [EffectDefinition] { Array(known.values) }
+    package var definitions: [EffectDefinition] { all.flatMap(\.known.values) }
 
     /// The files that have been read so far.
     package var inputs: [URL] {
-        definitions.compactMap(\.url) + definitions.flatMap(\.includes) + images.keys
+        definitions.compactMap(\.url) + definitions.flatMap(\.includes)
+            + all.flatMap(\.images.keys)
     }
 
     package var warnings: [HalationError] {
-        (definitions.flatMap(\.warnings) + missingImages).sorted { $0.description < $1.description }
+        Set(definitions.flatMap(\.warnings) + all.flatMap(\.missingImages))
+            .sorted { $0.description < $1.description }
     }
 
     /// The names of the shaders in the folders and of the built-in ones.
@@ -40,7 +55,7 @@ package final class EffectLibrary {
         let files = folders.filter(confinement.allows).flatMap {
             (try? FileManager.default.contentsOfDirectory(atPath: $0.path)) ?? []
         }
-        let own = Self.shaderExtensions.flatMap { ending in
+        let own = URL.shaderExtensions.flatMap { ending in
             files.filter { $0.hasSuffix("." + ending) }.map {
                 String($0.dropLast(ending.count + 1))
             }
@@ -71,7 +86,7 @@ package final class EffectLibrary {
     }
 
     private func find(_ name: String) throws -> EffectDefinition {
-        let spellings = (Self.shaderExtensions + ["cube"]).map { "\(name).\($0)" }
+        let spellings = URL.effectExtensions.map { "\(name).\($0)" }
         if name.contains("/") || name.contains(".") {
             return try read(search([name] + spellings, from: folders.first ?? .currentDirectory()))
         }

@@ -1,14 +1,12 @@
 import FoundationEssentials
-import HalationCache
 import HalationCore
 
-/// What an engine keeps of effects from one build to the next, so that moving a slider parses,
-/// decodes and compiles nothing.
+/// What an engine keeps of effects from one build to the next, so that moving a slider parses and
+/// decodes nothing.
 package final class EffectStore: Sendable {
     private let decode: @Sendable (URL) throws -> EffectImage
     /// Code is small and comes from several files, so it is read again and known by its text.
     private let files = Memo<[SourceText?], EffectFile>(capacity: 128)
-    private let checked = Memo<Digest, Bool>(capacity: 1_024)
     private let tables = FileMemo<(table: LookupTable, warnings: [HalationError])>()
     private let images = FileMemo<EffectImage>()
 
@@ -19,14 +17,6 @@ package final class EffectStore: Sendable {
         }
     ) {
         self.decode = decode
-    }
-
-    /// Throws the first error in a file's code.
-    package func check(_ file: EffectFile, with compiler: ShaderCompiler) throws {
-        _ = try checked.value(for: file.digest) {
-            try compiler.check(file)
-            return true
-        }
     }
 
     func file(_ source: SourceText, vertex: SourceText?, name: String) throws -> EffectFile {

@@ -94,13 +94,3 @@ struct Includer {
             name: isBuiltIn ? path : operand, url: nil)
     }
 }
-
-/// Makes the file that an error is about a part of its message, so that it can be given the
-/// place that names that file.
-package func naming<Value>(_ read: () throws -> Value) throws -> Value {
-    do {
-        return try read()
-    } catch let error as HalationError {
-        throw HalationError(error.code, error.description)
-    }
-}

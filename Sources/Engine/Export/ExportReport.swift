@@ -1,3 +1,5 @@
+import HalationJSON
+
 /// What an export did.
 public struct ExportReport: Hashable, Sendable {
     /// How an export stands.

@@ -5,7 +5,7 @@ extension CompositionEngine {
     public nonisolated func preview(
         _ composition: Composition, settings: PreviewSettings = PreviewSettings()
     ) -> Preview {
-        Preview(composition, settings: settings, workshop: workshop)
+        Preview(composition, settings: settings, resources: resources)
     }
 
     /// The frame that is on screen at a time, drawn quickly: from the proxies that are ready, and
@@ -14,16 +14,14 @@ extension CompositionEngine {
         of composition: Composition, at time: Time, size: Resolution = Resolution(shorterSide: 720)
     ) async throws -> Still {
         let (frame, small) = (try composition.frame(at: time), try composition.reduced(to: size))
-        return try await onDedicatedThread("draft") { [workshop] group in
-            let sources = workshop.draftSources.lease(0) { OpenSources(workshop) }
-            let shown = try sources.item.pictures(inFrame: frame, of: small, step: 0) {
-                try group.checkCancellation()
+        return try await onDedicatedThread("draft") { [resources] group in
+            let pipeline = resources.draftPipelines.lease(0) {
+                FramePipeline(for: .viewing(usesProxies: true), resources: resources)
             }
-            let renderer = try workshop.renderer()
-            let (rendering, _) = try small.render(frame, from: shown, as: .rgb, with: renderer)
-            return Still(
-                rendering.frame, of: small, renderer: renderer,
-                warnings: sources.item.takeWarnings() + [rendering.warning].compactMap(\.self))
+            return try withExtendedLifetime(pipeline) {
+                try Still(
+                    frame: frame, of: small, from: $0.item, resources: resources, group: group)
+            }
         }
     }
 
@@ -33,9 +31,9 @@ extension CompositionEngine {
     public func prepareProxy(
         of source: URL, progress: @escaping @Sendable (Double) -> Void = { _ in }
     ) async throws {
-        try await onDedicatedThread("proxy") { [workshop] group in
-            guard let proxy = Proxy(of: source, info: try workshop.probe(source)) else { return }
-            try workshop.proxies.order(proxy).wait(in: group, progress: progress)
+        try await onDedicatedThread("proxy") { [resources] group in
+            guard let proxy = Proxy(of: source, info: try resources.probe(source)) else { return }
+            try resources.background.request(proxy).wait(in: group, progress: progress)
         }
     }
 
@@ -44,29 +42,29 @@ extension CompositionEngine {
         var clip = Clip(source: source)
         clip.fit = .cover
         let composition = try await build(Timeline(clips: [clip]))
-        return try await onDedicatedThread("thumbnails") { [workshop] group in
-            try ThumbnailStrip(of: composition, workshop: workshop, group: group)
+        return try await onDedicatedThread("thumbnails") { [resources] group in
+            try ThumbnailStrip(of: composition, resources: resources, group: group)
         }
     }
 
     /// The outline of a source's default sound track. It is kept in the cache.
     public func waveform(of source: URL) async throws -> Waveform {
-        try await onDedicatedThread("waveform") { [workshop] group in
-            try Waveform(of: source, workshop: workshop, group: group)
+        try await onDedicatedThread("waveform") { [resources] group in
+            try Waveform(of: source, resources: resources, group: group)
         }
     }
 
     /// Takes a source's proxy, thumbnails and waveform out of the cache. Call it while the source
     /// is still there.
     public func removePreviews(of source: URL) async {
-        try? await onDedicatedThread("previews") { [workshop] _ in
-            while workshop.draftSources.take(0) != nil {}
-            let info = try workshop.probe(source)
+        try? await onDedicatedThread("previews") { [resources] _ in
+            while resources.draftPipelines.take(0) != nil {}
+            let info = try resources.probe(source)
             let keys = [
                 Proxy(of: source, info: info)?.key, ThumbnailStrip.key(of: info),
                 Waveform.key(of: info),
             ]
-            keys.compactMap(\.self).forEach(workshop.store.remove)
+            keys.compactMap(\.self).forEach(resources.store.remove)
         }
     }
 }

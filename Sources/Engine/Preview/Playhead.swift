@@ -47,6 +47,13 @@ struct Playhead {
             ? frame.clamped(to: 0...frameCount - 1) : nil
     }
 
+    /// The frame that is expected after another, if the run goes on.
+    @Sendable func frame(after frame: Int) -> Int? {
+        var next = self
+        next.origin = (0, frame)
+        return next.frame(atTick: 1)
+    }
+
     /// The last tick that has a frame.
     var lastTick: Int {
         guard rate != 0 else { return 0 }

@@ -28,19 +28,19 @@ extension Preview {
 
     /// What it has done so far.
     public var report: ExportReport {
-        let state = crew.state.current
+        let state = workers.state.current
         var report = ExportReport()
         report.status = .done
         report.framesRendered = state.framesShown
         report.framesDropped = state.framesDropped
         report.frames = state.framesShown + state.framesDropped
-        report.size = state.status(at: crew.now).size
+        report.size = state.status(at: workers.now).size
         report.duration = state.composition.time(ofFrame: report.frames)
-        report.seconds = crew.now
-        report.device = try? crew.workshop.renderer().device
-        report.maxPassesPerFrame = crew.log.maxPasses
-        report.stageSeconds = crew.log.seconds
-        report.warnings = crew.log.warnings
+        report.seconds = workers.now
+        report.device = try? workers.resources.renderer().device
+        report.maxPassesPerFrame = workers.metrics.totals.passes
+        report.stageSeconds = workers.metrics.totals.seconds
+        report.warnings = workers.metrics.warnings.all
         return report
     }
 
@@ -51,7 +51,7 @@ extension Preview {
                 .invalidSettings, "a preview goes to a pipe. To write a file, export.")
         }
         // A stream has one size. So an edit is laid out in it, and a lowered frame is enlarged.
-        let film = try crew.state.withLock { state in
+        let film = try workers.state.withLock { state in
             let film = try state.composition.reduced(to: state.settings.size)
             state.settings.size = Resolution(film.size)
             return film
@@ -59,14 +59,14 @@ extension Preview {
         let stream = try LiveStream(
             at: isStandard ? "pipe:1" : "file:\(output.path)", format: film.format(.video),
             rate: film.fps)
-        let renderer = try crew.workshop.renderer()
-        crew.state.withLock { $0.beginRun(at: $0.position, rate: 1) }
-        while let event = crew.nextEvent(), event.status?.rate != 0 {
+        let renderer = try workers.resources.renderer()
+        workers.state.withLock { $0.beginRun(at: $0.position, rate: 1) }
+        while let event = workers.nextEvent(), event.status?.rate != 0 {
             if let error = event.error { throw error }
             let picture = try event.frame.map {
                 try renderer.convert($0.still.frame, to: stream.format)
             }
-            crew.state.withLock { $0.beginWrite(at: crew.now) }
+            workers.state.withLock { $0.beginWrite(at: workers.now) }
             if let picture, let time = event.frame?.streamTime {
                 try stream.write(picture, at: time)
             } else if let sound = event.sound {
@@ -74,7 +74,7 @@ extension Preview {
             } else {
                 observer(event)
             }
-            crew.state.withLock { $0.endWrite(at: crew.now) }
+            workers.state.withLock { $0.endWrite(at: workers.now) }
         }
         try stream.finish()
     }

@@ -29,3 +29,18 @@ public struct PictureForm: Choice {
     /// All that can be chosen by name.
     public static let allCases = [rgb, jpeg, video]
 }
+
+extension Composition {
+    /// The format of the film's frames, as pictures for a screen.
+    func format(_ form: PictureForm) -> FrameFormat {
+        switch form {
+        case .jpeg:
+            return .jpeg(size)
+        case .video:
+            return FrameFormat(size: size.evened, pixels: .yuv420, color: .video(.sdr))
+        default:
+            let pixels = PixelFormat(.rgb, hasAlpha: isTransparent)
+            return FrameFormat(size: size, pixels: pixels, color: .still)
+        }
+    }
+}

@@ -10,10 +10,12 @@ struct PreviewState {
         let tick: Int
         /// The first tick that was not drawn, which is `tick` unless some are left out.
         let follows: Int
-        let rate: Int
-        let run: Int
+        let playhead: Playhead
         /// It is out of date once the state has another revision.
         let revision: Int
+
+        var rate: Int { playhead.rate }
+        var run: Int { playhead.run }
     }
 
     var settings: PreviewSettings
@@ -21,7 +23,7 @@ struct PreviewState {
     private(set) var playhead: Playhead
     /// It goes up with each run and each edit.
     private(set) var revision = 0
-    var governor = Governor()
+    var adaptation = AdaptiveResolution()
     var isClosed = false
     /// Warnings and errors that wait for the reader.
     var notices: [PreviewEvent] = []
@@ -29,7 +31,7 @@ struct PreviewState {
     /// The latest frame to have been drawn.
     private(set) var drawn: (job: Job, isFromProxies: Bool, at: Double)?
     /// The originals of a paused frame, once they are decoded.
-    var originals: (job: Job, pictures: [OpenSources.Picture])?
+    var originals: (job: Job, inputs: FrameInputs)?
 
     /// The frames that are drawn and wait for their ticks, and the next tick to draw.
     private var ready: [(tick: Int, frame: PreviewFrame)] = []
@@ -112,9 +114,9 @@ struct PreviewState {
 
     /// The size that frames are drawn at now.
     var resolution: Resolution {
-        guard playhead.rate != 0, governor.scale < 1 else { return settings.size }
+        guard playhead.rate != 0, adaptation.scale < 1 else { return settings.size }
         let full = ((try? composition.reduced(to: settings.size)) ?? composition).size.vector
-        let halves = SIMD2<Int>(full * governor.scale / 2, rounding: .toNearestOrAwayFromZero)
+        let halves = SIMD2<Int>(full * adaptation.scale / 2, rounding: .toNearestOrAwayFromZero)
         return Resolution(Size(pointwiseMax(halves, .one) &* 2))
     }
 
@@ -128,7 +130,7 @@ struct PreviewState {
         return Job(
             composition: composition, size: resolution, form: settings.form, frame: frame,
             tick: tick, follows: nextTick,
-            rate: playhead.rate, run: playhead.run, revision: revision)
+            playhead: playhead, revision: revision)
     }
 
     /// Queues a frame. One that a seek or an edit has overtaken is still better than none, where it
@@ -232,7 +234,7 @@ struct PreviewState {
         guard playhead.rate != 0 else { return frame }
         framesShown += 1
         framesDropped += tick - shown.tick - 1
-        governor.noteLate(tick - shown.tick - 1, at: now)
+        adaptation.noteLate(tick - shown.tick - 1, at: now)
         shown = (tick, min(frame.number, playhead.frameCount - 1))
         stream.end = max(stream.end, streamTime(ofTick: tick + 1))
         return frame
@@ -241,7 +243,7 @@ struct PreviewState {
     func status(at now: Double) -> PreviewStatus {
         PreviewStatus(
             rate: playhead.rate, run: playhead.run,
-            isBehind: playhead.rate != 0 && governor.isBehind(at: now),
+            isBehind: playhead.rate != 0 && adaptation.isBehind(at: now),
             size: ((try? composition.reduced(to: resolution)) ?? composition).size,
             framesDropped: framesDropped, proxyFraction: proxyFraction)
     }

@@ -146,7 +146,3 @@ package final class AudioReader {
         (runs, resampler, expected, hasEnded, hasSkipped) = ([], nil, nil, false, false)
     }
 }
-
-extension Range<Int> {
-    package func moved(by offset: Int) -> Range<Int> { lowerBound + offset..<upperBound + offset }
-}

@@ -61,6 +61,9 @@ final class Demuxer {
             // The packets that this has read are yet to be handed on.
             if complaint != nil, container == "flv" { suspectCount = .max }
         }
+        if container == "yuv4mpegpipe", let picture = streams.first?.handle.pointee.codecpar {
+            Y4MColorTag.read(from: try input.firstLine(limit: 256), into: &picture.pointee)
+        }
         if joinsSplices, container == "mpegts" { splices = try Splices.find(in: file) }
     }
 
@@ -96,7 +99,7 @@ final class Demuxer {
         let refusal = "it is not a video, a picture or a sound"
         // libav takes much JSON for this format of subtitles.
         if name == "tedcaptions" || input.starts(with: "{") {
-            return "\(refusal), but JSON. A timeline is no source, and its name ends in .json."
+            return "\(refusal), but JSON. A timeline's name ends in .json or .otio."
         }
         return refusal + (name.map { " that Halation reads (\($0))" } ?? "")
     }

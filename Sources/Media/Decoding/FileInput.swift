@@ -15,6 +15,7 @@ final class FileInput {
         /// Nil while it rests.
         var open: InputFile?
         var position = 0
+        var bytesRead = 0
         var failure: HalationError?
 
         init(_ file: InputFile) {
@@ -46,6 +47,7 @@ final class FileInput {
                     throw HalationError(.unreadableFile, doing: "read it", file: nil)
                 }
                 position += result
+                bytesRead += result
                 return result > 0 ? Int32(result) : HALATION_END
             } catch {
                 failure = error
@@ -92,6 +94,16 @@ final class FileInput {
     func starts(with text: String) -> Bool {
         avio_seek(handle, 0, SEEK_SET) == 0 && text.utf8.allSatisfy { avio_r8(handle) == $0 }
     }
+
+    /// The line that the file begins with, as far as its first `limit` bytes go.
+    func firstLine(limit: Int) throws -> String {
+        var bytes = [UInt8](repeating: 0, count: limit)
+        _ = pread(try file().descriptor, &bytes, limit, 0)
+        return String(decoding: bytes.prefix { $0 != 0x0A && $0 != 0 }, as: UTF8.self)
+    }
+
+    /// How many bytes have been read since this was last asked.
+    func takeByteCount() -> Int { exchange(&cursor.bytesRead, with: 0) }
 
     func file() throws -> InputFile { try cursor.file() }
 

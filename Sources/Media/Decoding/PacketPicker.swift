@@ -48,7 +48,8 @@ struct PacketPicker {
             {
                 recent = recent.suffix(16) + [time]
             }
-            position = packet.decodingTime ?? position
+            // Matroska has only the times at which frames show.
+            position = packet.decodingTime ?? packet.presentationTime ?? position
             decoder.skipsUnreferenced = false
             guard let demand, let start = packet.presentationTime,
                 let end = recent.filter({ $0 > start }).min(), !demand.shows(from: start, to: end)

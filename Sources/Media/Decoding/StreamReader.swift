@@ -17,7 +17,7 @@ final class StreamReader {
     private let threads: Int
     private let decoder: Decoder
     private let converter = PixelConverter()
-    /// Memory for the frames that come from a device.
+    /// Memory for the frames that come from a device, or that hold floats.
     private let pool = FramePool(capacity: 4)
     private var stream: MediaStream
     private var picker: PacketPicker
@@ -35,6 +35,9 @@ final class StreamReader {
     private var hasEnded = false
     private var lastTime: Time?
     private var damageTime: Time?
+    /// How far ahead a frame must lie before a seek is likely to find a key frame on the way.
+    private var seekDistance: Time = 4
+    private var work = DecodingWork()
     /// Called between frames on the way to the one that is wanted. It throws to give that one up.
     var interruption: (() throws -> Void)?
 
@@ -61,6 +64,21 @@ final class StreamReader {
     func takeWarning() -> HalationError? {
         defer { damageTime = nil }
         return damageTime.map { .damage(to: "picture", at: $0 - origin, in: url) }
+    }
+
+    /// What it has done since this was last asked.
+    func takeWork() -> DecodingWork {
+        work.bytes += stream.owner.input.takeByteCount()
+        return exchange(&work, with: DecodingWork())
+    }
+
+    /// Goes to the last key frame before `cutoff`, and returns its time, or nil at the start.
+    func seekKeyFrame(before cutoff: Time) throws -> Time? {
+        try locating(file: url.displayPath) {
+            demand = nil
+            try seek(to: cutoff + origin)
+            return current.map { $0.time - origin }
+        }
     }
 
     /// When the frame starts that follows the one last given, if any does.
@@ -128,6 +146,7 @@ final class StreamReader {
             damageTime = damageTime ?? time
         }
         hasEnded = picture == nil
+        work.frames += hasEnded ? 0 : 1
         lastTime = time
         return picture.map { Decoded(picture: $0, time: time) }
     }
@@ -136,26 +155,30 @@ final class StreamReader {
         if let current, current.time >= cutoff { return !isAtStart }
         guard stream.owner.hasTimestamps, !hasEnded, video.fps != nil else { return false }
         // A seek empties the decoder's threads, which is worth a few frames.
-        let reach = (picker.position ?? origin) + frameLength * 8
+        let reach = max(picker.position ?? origin, current?.time ?? origin) + frameLength * 8
         if let key = stream.keyTime(before: cutoff), key > reach { return true }
         // An index that is made while reading says nothing of what lies ahead.
-        return cutoff > reach
-            + (stream.owner.container == "mov" ? Limits.duration : stream.isIntraOnly ? 0 : 4)
+        return stream.owner.container != "mov"
+            && cutoff > reach + (stream.isIntraOnly ? 0 : seekDistance)
     }
 
     /// Containers land late, or on a frame that needs earlier ones. So each landing is checked,
     /// and tried again from further back.
     private func seek(to cutoff: Time) throws {
         var lead: Time = 0
+        defer { seekDistance = max(seekDistance, cutoff - (current?.time ?? origin)) }
         while stream.owner.hasTimestamps, cutoff - lead > origin + frameLength {
             if try land(near: cutoff - lead - 0.000_001, before: cutoff) { return }
             lead = max(lead * 2, 0.5)
         }
+        work.seeks += 1
+        work.bytes += stream.owner.input.takeByteCount()
         stream = try stream.reopened()
         restart(with: nil)
     }
 
     private func land(near time: Time, before cutoff: Time) throws -> Bool {
+        work.seeks += 1
         guard stream.owner.seek(to: time) else { return false }
         var packet = try stream.owner.read()
         while let skipped = packet, !skipped.isKey,
@@ -195,6 +218,8 @@ final class StreamReader {
         let frame =
             if picture.pixels.isOnDevice {
                 try picture.download(into: pool.makeFrame(format))
+            } else if picture.pixels.isFloat {
+                try picture.compand(into: pool.makeFrame(format))
             } else if picture.pixels.isLaidOut(as: format.pixels) {
                 try picture.shared(as: format)
             } else {

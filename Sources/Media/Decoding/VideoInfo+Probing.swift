@@ -27,14 +27,9 @@ extension VideoInfo {
         let display: AVMasteringDisplayMetadata? =
             first.sideData(AV_FRAME_DATA_MASTERING_DISPLAY_METADATA)
             ?? stream.sideData(AV_PKT_DATA_MASTERING_DISPLAY_METADATA)
-        let peaks = [
-            content.map { Double($0.MaxCLL) },
-            display.flatMap { Rational($0.max_luminance)?.doubleValue },
-        ]
-        if format.color.transfer == .pq,
-            let peak = peaks.compactMap(\.self).first(where: (100...10_000).contains)
-        {
-            format.color.peak = peak
+        if format.color.transfer == .pq {
+            light = HDRMetadata(display: display, content: content)
+            format.color.peak = light.peak
         }
     }
 }
@@ -47,7 +42,10 @@ extension CodecFrame {
                 .unsupportedMedia, "its pictures are in \(pixels.name), which Halation cannot read")
         }
         try Limits.check(size)
-        return ColorTags(handle.pointee, container: stream.parameters).format(
+        var format = ColorTags(handle.pointee, container: stream.parameters).format(
             size: size, pixels: nearest)
+        format.color.isCompanded = pixels.isFloat
+        if stream.parameters.codec_id == AV_CODEC_ID_EXR { format.color.alpha = .premultiplied }
+        return format
     }
 }

@@ -55,6 +55,22 @@ package final class VideoReader {
         }
     }
 
+    /// What it has done since this was last asked.
+    package func takeWork() -> DecodingWork { stream?.takeWork() ?? DecodingWork() }
+
+    /// Nil for an image sequence, of which any frame is as near as any other.
+    var stream: StreamReader? {
+        switch source {
+        case .software(let reader), .hardware(let reader, _): reader
+        case .images: nil
+        }
+    }
+
+    /// When the frame starts that follows the one last given, if any does.
+    var nextTime: Time? {
+        if case .images(let reader) = source { reader.nextTime } else { stream?.nextTime }
+    }
+
     /// The last frame that starts before `cutoff`, or else the first of all.
     ///
     /// `step` is how much later each of the next cutoffs is expected to be. It only saves time.
@@ -89,11 +105,8 @@ package final class VideoReader {
     package func forEachFrame(_ body: (Frame, Time) throws -> Void) throws {
         var start: Time? = 0
         while let time = start {
-            try body(frame(before: time + Rational(1, 1_000_000_000)), time)
-            switch source {
-            case .software(let reader), .hardware(let reader, _): start = reader.nextTime
-            case .images(let reader): start = reader.nextTime
-            }
+            try body(frame(before: time + .instant), time)
+            start = nextTime
         }
     }
 
@@ -101,4 +114,9 @@ package final class VideoReader {
         fallback = HalationError(
             .fallback, "decoding it in software, since \(cause)", file: url.displayPath)
     }
+}
+
+extension Time {
+    /// Less than any container's tick.
+    static let instant = Rational(1, 1_000_000_000)
 }

@@ -103,6 +103,9 @@ struct EncoderDefaults {
     /// Sets these options, and over them those that were asked for.
     func apply(with settings: EncodingSettings, to target: VideoTarget) throws {
         var options = options.filter { codec.hasOption($0.key) }
+        if let (key, value) = target.metadata?.option(ofEncoder: codec.name), codec.hasOption(key) {
+            options[key] = options[key].map { "\($0):\(value)" } ?? value
+        }
         options.merge(try rateControl(settings, target: target)) { $1 }
         if let preset = settings.preset, let presets, !presets.contains(preset) {
             let hint = preset.suggestion(among: presets)
@@ -113,7 +116,7 @@ struct EncoderDefaults {
             )
         }
         options["preset"] = settings.preset ?? options["preset"]
-        // x265's own options are one list, to which a user's are added.
+        // An encoder's own options are one list, to which a user's are added.
         options.merge(settings.encoderOptions) { usual, own in
             usual.contains("=") ? "\(usual):\(own)" : own
         }

@@ -27,6 +27,8 @@ public struct EncoderDescription: Hashable, Sendable {
     public let driver: String?
     /// Why it is software, where `auto` looked for hardware.
     public internal(set) var reason: String?
+    /// Whether hardware was there and was given up, which a warning tells of.
+    package internal(set) var isFallback = false
 
     package init(kind: Kind, name: String, node: String?, driver: String?) {
         (self.kind, self.name, self.node, self.driver) = (kind, name, node, driver)

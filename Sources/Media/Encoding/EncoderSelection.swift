@@ -33,6 +33,7 @@ package struct EncoderSelection {
     /// The software encoder, in place of hardware that has the given fault.
     package func fallBack(after fault: String) throws -> Outcome {
         let encoder = try software(because: fault)
+        encoder.description.isFallback = true
         let message = "encoding in software with \(encoder.description.name), since \(fault)"
         return (encoder, HalationError(.fallback, message))
     }

@@ -27,9 +27,12 @@ extension EncodingSettings {
 
     /// All of these settings that reach the picture's encoder, once that has been chosen.
     package var pictureIdentity: String {
-        var rest = self
-        (rest.container, rest.codec, rest.encoder, rest.audioCodec) = (nil, nil, .auto, nil)
-        rest.encoderOptions = [:]
-        return "\(rest) \(encoderOptions.sorted { $0.key < $1.key })"
+        let named = [
+            "crf": crf?.description, "bitrate": bitrate?.description, "preset": preset,
+            "pixels": pixelFormat,
+        ]
+        return [named.compactMapValues(\.self), encoderOptions]
+            .map { $0.map { "\($0.debugDescription)=\($1.debugDescription)" }.sorted().joined() }
+            .joined(separator: " ")
     }
 }

@@ -25,8 +25,9 @@ public struct EncodingSettings: Hashable, Sendable {
     public init() {}
 
     /// What a container will hold, or why it cannot hold what was asked for.
-    package func codecs(in container: Container) throws -> (video: VideoCodec?, audio: AudioCodec?)
-    {
+    package func codecs(
+        in container: Container, isHDR: Bool
+    ) throws -> (video: VideoCodec?, audio: AudioCodec?) {
         func choose<Codec: Choice>(
             _ wanted: Codec?, among known: [Codec], for part: String
         ) throws -> Codec? {
@@ -54,6 +55,8 @@ public struct EncodingSettings: Hashable, Sendable {
                 known.append(written)
             }
         }
+        // Phones and televisions play no H.264 of ten bits.
+        if video == nil, isHDR, known.contains(.hevc) { video = .hevc }
         video = try choose(video, among: known, for: "video")
         let audio =
             audioCodec == .silent

@@ -24,8 +24,9 @@ extension Muxer {
             }
         try self.init(container.muxer, at: address)
         if let video {
-            try Self.describe(
-                add(.video, from: video.codec), with: header ?? video.header, in: container)
+            let stream = try add(.video, from: video.codec)
+            try Self.describe(stream.pointee.codecpar, with: header ?? video.header, in: container)
+            try video.recipe.target.metadata?.attach(to: stream)
         }
         if let audio { try add(.audio, from: audio.codec) }
         try start(

@@ -30,9 +30,9 @@ package final class Muxer {
         avformat_free_context(handle)
     }
 
-    /// Adds a track in an open encoder's time base, and returns what the file will say of it.
+    /// Adds a track in an open encoder's time base.
     @discardableResult
-    func add(_ track: Track, from codec: Codec) throws -> UnsafeMutablePointer<AVCodecParameters> {
+    func add(_ track: Track, from codec: Codec) throws -> UnsafeMutablePointer<AVStream> {
         let stream = try allocated(avformat_new_stream(handle, nil))
         try avcodec_parameters_from_context(stream.pointee.codecpar, codec.handle)
             .check(.encoderFailed, "describe \(codec.name)")
@@ -42,7 +42,7 @@ package final class Muxer {
             stream.pointee.sample_aspect_ratio = codec.handle.pointee.sample_aspect_ratio
         }
         streams[track] = stream
-        return stream.pointee.codecpar
+        return stream
     }
 
     /// Opens the file and writes its header. `options` are the format's own.
@@ -60,6 +60,30 @@ package final class Muxer {
         if isLive, handle.pointee.pb.pointee.max_packet_size == 0 {
             handle.pointee.pb.pointee.direct = 1
         }
+        guard let picture = streams[.video]?.pointee.codecpar.pointee,
+            picture.codec_id == AV_CODEC_ID_WRAPPED_AVFRAME
+        else { return try writeHeader() }
+        let header = Array(Y4MColorTag.adding(picture, to: try headerText()).utf8)
+        avio_write(handle.pointee.pb, header, Int32(header.count))
+    }
+
+    /// What the muxer starts its file with, which is kept from the file.
+    private func headerText() throws -> String {
+        let file = handle.pointee.pb
+        defer { handle.pointee.pb = file }
+        try check(avio_open_dyn_buf(&handle.pointee.pb), "start it")
+        defer {
+            var bytes: UnsafeMutablePointer<UInt8>?
+            avio_close_dyn_buf(handle.pointee.pb, &bytes)
+            av_free(bytes)
+        }
+        try writeHeader()
+        var bytes: UnsafeMutablePointer<UInt8>?
+        let count = Int(avio_get_dyn_buf(handle.pointee.pb, &bytes))
+        return String(decoding: UnsafeBufferPointer(start: bytes, count: count), as: UTF8.self)
+    }
+
+    private func writeHeader() throws {
         let (status, complaint) = LibavLog.listen { avformat_write_header(handle, nil) }
         if let complaint { try status.check(.invalidSettings, "start it", detail: complaint) }
         try check(status, "start it")

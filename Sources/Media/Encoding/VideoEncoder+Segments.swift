@@ -36,7 +36,8 @@ extension VideoEncoder {
     package var identity: String {
         let driver = description.driver.map { " of \($0)" } ?? ""
         let place = recipe.target.container.hasGlobalHeader ? "" : " with headers in the stream"
-        return "\(codec.name)\(driver) in \(pixels.name)\(place)"
+        let light = recipe.target.metadata.map { " for \($0)" } ?? ""
+        return "\(codec.name)\(driver) in \(pixels.name)\(place)\(light)"
     }
 
     /// The build of libav, which also decodes and converts.

@@ -152,6 +152,7 @@ package final class VideoEncoder: @unchecked Sendable {
             let picture = try picture.map { try surfaces?.upload($0) ?? $0 }
             if let picture {
                 tags.apply(to: picture)
+                if isHardware { try recipe.target.metadata?.attach(to: picture) }
                 picture.handle.pointee.pict_type = isKey ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE
                 picture.handle.pointee.quality = codec.handle.pointee.global_quality
             }

@@ -8,10 +8,11 @@ package struct VideoTarget: Sendable {
     package var size: Size
     package var fps: Rational
     package var transfer: Transfer
+    package var metadata: HDRMetadata?
     package var hasAlpha: Bool
 
     package init(
-        codec: VideoCodec, container: Container, size: Size, fps: Rational, transfer: Transfer,
+        codec: VideoCodec, container: Container, size: Size, fps: Rational, color: ColorPipeline,
         hasAlpha: Bool
     ) {
         self.codec = codec
@@ -19,7 +20,8 @@ package struct VideoTarget: Sendable {
         self.size = size
         self.fps = fps
         // A GIF cannot say that it is anything but SDR.
-        self.transfer = codec == .gif ? .sdr : transfer
+        transfer = codec == .gif ? .sdr : color.space.transfer
+        metadata = codec == .gif ? nil : color.metadata
         self.hasAlpha = hasAlpha
     }
 

@@ -82,13 +82,20 @@ extension CodecFrame {
 }
 
 extension DecodingSettings {
+    /// Whether VA-API may decode, or has been asked to.
+    package var usesHardware: Bool {
+        hardware.map { $0.isRequired || !$0.drivers.isEmpty } ?? false
+    }
+
     /// What may decode. Hardware should give the frames that software does, but drivers have
     /// faults.
     package var identity: String {
-        let drivers = hardware?.drivers ?? []
-        guard !drivers.isEmpty || hardware?.isRequired == true else {
-            return DecoderChoice.software.name
-        }
-        return "VA-API (\(drivers.joined(separator: ", ")))"
+        let drivers = (hardware?.drivers ?? []).joined(separator: ", ")
+        return usesHardware ? "VA-API (\(drivers))" : DecoderChoice.software.name
+    }
+
+    /// Refuses a video that would find none of the devices that were asked for.
+    package func check(_ video: VideoInfo) throws {
+        if hardware?.isRequired == true { _ = try hardware?.device(for: video) }
     }
 }

@@ -32,7 +32,7 @@ public struct VideoHardware: Hashable, Sendable {
             guard let kind = EncoderKind("\(codec)_nvenc") else { continue }
             let target = VideoTarget(
                 codec: codec, container: .mkv, size: Size(width: 640, height: 360), fps: 30,
-                transfer: .sdr, hasAlpha: false)
+                color: ColorPipeline(.sdr), hasAlpha: false)
             do {
                 _ = try EncoderTrial(target: target, settings: EncodingSettings()).pass(kind)
                 nvencEncoders.append(NVENCEncoder(codec: codec, name: kind.name))

@@ -92,7 +92,7 @@ final class CodecFrame {
         handle.pointee.format = pixels.rawValue
     }
 
-    private func withPlanes<Result>(
+    func withPlanes<Result>(
         _ body: (UnsafeMutablePointer<UnsafeMutablePointer<UInt8>?>, UnsafeMutablePointer<Int32>)
             throws -> Result
     ) rethrows -> Result {

@@ -7,6 +7,13 @@ extension AVPixelFormat {
     /// Whether its name alone says full range, as those of old JPEG decoders do.
     var isJPEG: Bool { name.hasPrefix("yuvj") }
 
+    var isFloat: Bool {
+        (av_pix_fmt_desc_get(self)?.pointee.flags ?? 0) & UInt64(AV_PIX_FMT_FLAG_FLOAT) != 0
+    }
+
+    /// Whether it holds the XYZ of digital cinema, which libswscale takes to SDR's RGB.
+    var isXYZ: Bool { name.hasPrefix("xyz") }
+
     /// Whether it stands for a picture in a device's memory.
     var isOnDevice: Bool {
         (av_pix_fmt_desc_get(self)?.pointee.flags ?? 0) & UInt64(AV_PIX_FMT_FLAG_HWACCEL) != 0
@@ -31,6 +38,7 @@ extension AVPixelFormat {
         let has = { (flag: Int32) in layout.flags & UInt64(flag) != 0 }
         let isRGB =
             has(AV_PIX_FMT_FLAG_RGB) || has(AV_PIX_FMT_FLAG_PAL) || layout.nb_components == 2
+            || isXYZ
         var format = PixelFormat(
             isRGB ? .rgb : layout.nb_components == 1 ? .gray : .yuv,
             depth: Int(layout.comp.0.depth).clamped(to: 8...16),

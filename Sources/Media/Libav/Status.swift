@@ -5,7 +5,7 @@ import HalationCore
 extension Int32 {
     /// Turns a failed call's status into an error. `detail` is what libav logged, if anything.
     @discardableResult
-    func check(
+    package func check(
         _ code: HalationError.Code, _ action: @autoclosure () -> String, detail: String? = nil
     ) throws(HalationError) -> Int32 {
         guard self < 0 else { return self }
@@ -31,7 +31,7 @@ func attempt(
 }
 
 /// What one of libav's allocators returned, or an error if that is nothing.
-func allocated<Pointer>(_ pointer: Pointer?) throws(HalationError) -> Pointer {
+package func allocated<Pointer>(_ pointer: Pointer?) throws(HalationError) -> Pointer {
     guard let pointer else { throw HalationError(.outOfMemory, "there is no memory left") }
     return pointer
 }
@@ -42,7 +42,7 @@ extension String {
         self.init(decoding: bytes, as: UTF8.self)
     }
 
-    init?(libav text: UnsafePointer<CChar>?) {
+    package init?(libav text: UnsafePointer<CChar>?) {
         guard let text else { return nil }
         self.init(cString: text)
     }

@@ -7,13 +7,20 @@ extension Composition {
     ///
     /// Media is named by full URLs. Shaders, LUTs and fonts inside `folder` are relative to it.
     public func otio(relativeTo folder: URL? = nil) -> (text: String, warnings: [HalationError]) {
-        let entries = clips.map {
-            OTIOWriter.Entry($0.clip, place: $0.place, frames: $0.frames, source: $0.source?.info)
-        }
-        let mainCount = timeline.clips.count
-        var writer = OTIOWriter(timeline, fps: fps, folder: folder)
-        let text = writer.text(
-            main: Array(entries[..<mainCount]), layers: Array(entries[mainCount...]))
+        var writer = OTIOWriter(timeline, folder: folder)
+        let text = writer.text(of: picture.otioFilm)
         return (text, writer.warnings.map { $0.located(file: timeline.fileName) })
+    }
+}
+
+extension FilmNode {
+    fileprivate var otioFilm: OTIOWriter.Film {
+        OTIOWriter.Film(fps: fps, folder: folder, mainCount: mainClips.count) { [clips] in
+            clips.map {
+                OTIOWriter.Entry(
+                    $0.clip, place: $0.place, frames: $0.frames, source: $0.media?.info,
+                    film: $0.film?.otioFilm, shows: $0.picture != nil, sounds: $0.sound != nil)
+            }
+        }
     }
 }

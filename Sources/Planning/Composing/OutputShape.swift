@@ -1,8 +1,26 @@
 import HalationCore
 import HalationTimeline
 
-/// The film's size and rate, from what the timeline says and else from its first video.
-struct OutputShape {
+/// A film's size and rate, from what its timeline says and else from its first video.
+struct OutputShape: Sendable {
+    /// What a film takes from a main clip. A still has no rate.
+    struct Model {
+        var size: Size?
+        var fps: Rational?
+
+        /// The first video's, and else the first still's.
+        init(among models: [Model]) {
+            let first = models.first { $0.fps != nil }
+            size = first?.size ?? models.lazy.compactMap(\.size).first
+            fps = first?.fps
+        }
+
+        init(size: Size?, fps: Rational?) {
+            self.size = size
+            self.fps = fps
+        }
+    }
+
     let size: Size
     /// The size that parameters in pixels refer to.
     let referenceSize: Size
@@ -13,26 +31,24 @@ struct OutputShape {
             15, 25, 50, 100, 240,
         ]
 
-    /// `pictures` are those of the main clips. `resolution` redoes the layout at another size.
-    init(_ output: Output, pictures: [VideoInfo], resolution: Resolution?) throws {
-        let first = pictures.first { $0.fps != nil } ?? pictures.first
-        let shown = first?.size ?? Size(width: 1_920, height: 1_080)
-        let natural = shown.evened
+    /// `resolution` redoes the layout at another size. The output's key path is `place`.
+    init(_ output: Output, model: Model, resolution: Resolution? = nil, place: String) throws {
+        let natural = (model.size ?? Size(width: 1_920, height: 1_080)).evened
         let own = output.size?.size(shapedLike: natural) ?? natural
-        try locating(place: "output.size") { try Limits.check(own) }
+        try locating(place: "\(place).size") { try Limits.check(own) }
         referenceSize = output.referenceSize ?? own
         size = resolution?.size(shapedLike: own) ?? own
-        try locating(place: "output.referenceSize") { [referenceSize] in
+        try locating(place: "\(place).referenceSize") { [referenceSize] in
             try Limits.check(referenceSize)
         }
         try Limits.check(size)
 
-        let rate = output.fps ?? first?.fps ?? 30
+        let rate = output.fps ?? model.fps ?? 30
         guard rate >= 0.001, rate <= Limits.frameRate else {
             throw HalationError(
                 rate > Limits.frameRate ? .limitExceeded : .invalidValue,
                 "the rate must be from 0.001 to \(Limits.frameRate) frames a second, not \(rate)",
-                place: "output.fps")
+                place: "\(place).fps")
         }
         fps = Self.snapped(rate)
     }

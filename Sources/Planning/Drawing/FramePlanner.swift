@@ -1,99 +1,65 @@
 import HalationCore
-import HalationEffects
+import HalationPasses
 import HalationTimeline
 
-extension Composition {
-    /// The plan for one frame of the film.
+extension FrameLayout {
+    /// The plan that draws the frame in a format.
     ///
-    /// `sources` are the plan's source frames in order, each with the index of the clip that shows
-    /// it. A visible clip that needs a frame and has none, such as subtitles between cues, is
-    /// clear.
-    package func plan(
-        frame: Int, sources: [(clip: Int, shape: SourceShape)], format: FrameFormat
-    ) throws -> FramePlan {
+    /// `shapes` has one for each request, and nil where that shows nothing, as subtitles do between
+    /// cues. The plan's source frames are those of the others, in order.
+    package func plan(shapes: [SourceShape?], format: FrameFormat) throws -> FramePlan {
+        var count = 0
+        let sources = shapes.map { shape in
+            shape.map { shape in
+                defer { count += 1 }
+                return (index: count, shape: shape)
+            }
+        }
         var planner = FramePlanner(
-            composition: self, frame: frame, sources: sources, format: format)
-        return try planner.plan()
+            sources: sources, builder: PlanBuilder(format: format, color: color, sourceCount: count)
+        )
+        let picture = try planner.picture(of: film, keepsAlpha: format.pixels.hasAlpha)
+        return try planner.builder.finish(picture, mayHandOn: true)
     }
 }
 
-/// Draws one frame as a recipe: background, main clip or transition, layers, output effects.
+/// Draws a layout as one recipe, so that nested films fuse as any clips do.
 private struct FramePlanner {
-    let composition: Composition
-    let frame: Int
-    let sources: [(clip: Int, shape: SourceShape)]
-    let format: FrameFormat
+    let sources: [(index: Int, shape: SourceShape)?]
     var builder: PlanBuilder
 
-    init(
-        composition: Composition, frame: Int, sources: [(clip: Int, shape: SourceShape)],
-        format: FrameFormat
-    ) {
-        self.composition = composition
-        self.frame = frame
-        self.sources = sources
-        self.format = format
-        builder = PlanBuilder(format: format, sourceCount: sources.count)
+    /// What placing a clip needs to know of its content.
+    private struct Outline {
+        /// Its displayed size.
+        var shown: SIMD2<Double>
+        /// The part that is not clear, as shares of it.
+        var inked = Rectangle(origin: .zero, extent: .one)
+        var view: SourceView?
     }
 
-    private var canvas: Rectangle { Rectangle(composition.size) }
-
-    mutating func plan() throws -> FramePlan {
-        let visible = composition.visibleClips(atFrame: frame).filter { isDrawn($0) || isMain($0) }
-        if visible.count == 1, isUntouched(visible[0]) { return PlanBuilder.untouched(format) }
-        let main = visible.filter(isMain)
-        let background = try background()
-        var picture = try drawing(main[0], over: background)
-        if main.count == 2, let transition = composition.clips[main[1]].transition {
-            var moment = moment(since: composition.clips[main[1]].frames.lowerBound)
-            moment.progress = (Double(moment.frame) + 0.5) / Double(transition.frameCount)
-            let next = try drawing(main[1], over: background)
-            picture = try builder.applying(
-                transition.effect.use(at: moment.time), from: picture, to: next, at: moment)
-            picture = try backed(picture, by: background)
-        }
-        for layer in visible.dropFirst(main.count) {
-            picture = try drawing(layer, over: picture)
-        }
-        if !composition.outputEffects.isEmpty {
-            picture = try applying(composition.outputEffects, to: picture, at: moment(since: 0))
-            picture = try backed(picture, by: background)
-        }
-        return try builder.finish(picture)
-    }
-
-    private func isMain(_ index: Int) -> Bool { index < composition.timeline.clips.count }
-
-    private func isDrawn(_ index: Int) -> Bool {
-        let placed = composition.clips[index]
-        if case .nothing = placed.picture { return false }
-        return opacity(of: placed) > 0
-            && (!placed.needsFrames || sources.contains { $0.clip == index })
-    }
-
-    private func moment(since start: Int) -> Moment {
-        Moment(
-            time: composition.time(ofFrame: frame - start).seconds, frame: frame - start,
-            pixelScale: composition.pixelScale, frameRate: composition.fps.doubleValue)
-    }
-
-    /// A fade starts from nothing in a clip's first frame, and reaches nothing in its last.
-    private func opacity(of placed: PlacedClip) -> Double {
-        func fade(_ frames: Int, over length: Time) -> Double {
-            length > 0 ? min((composition.time(ofFrame: frames) / length).doubleValue, 1) : 1
-        }
-        return placed.looks.opacity.value(at: moment(since: placed.frames.lowerBound).time).x
-            * fade(frame - placed.frames.lowerBound, over: placed.clip.fadeIn)
-            * fade(placed.frames.upperBound - 1 - frame, over: placed.clip.fadeOut)
-    }
-
-    /// An output with no alpha shows a transparent background as black.
-    private mutating func background() throws -> Picture {
-        var color = composition.timeline.output.background
-        if !format.pixels.hasAlpha {
+    /// Background, main clip or transition, layers, and then the film's effects.
+    mutating func picture(of film: FilmLayout, keepsAlpha: Bool = true) throws -> Picture {
+        var color = film.node.timeline.output.background
+        // An output with no alpha shows a transparent background as black.
+        if !keepsAlpha {
             color.components = SIMD4(color.components[SIMD3(0, 1, 2)] * color.alpha, 1)
         }
-        return try builder.picture(of: color, size: composition.size, bounds: canvas)
+        let background = try builder.picture(
+            of: color, size: film.canvas, bounds: Rectangle(film.canvas))
+        let main = try film.main.map { clip in
+            try clip.map { try drawing($0, over: background) } ?? background
+        }
+        var picture = main.first ?? background
+        if let (effect, clock) = film.transition {
+            picture = try builder.applying(
+                effect.use(at: clock.time), from: main[0], to: main[1], at: clock)
+            picture = try backed(picture, by: background)
+        }
+        for layer in film.layers {
+            picture = try drawing(layer, over: picture)
+        }
+        guard !film.node.effects.isEmpty else { return picture }
+        return try backed(applying(film.node.effects, to: picture, at: film.clock), by: background)
     }
 
     /// Whatever a shader has left clear shows an opaque background.
@@ -103,83 +69,35 @@ private struct FramePlanner {
     }
 
     private mutating func applying(
-        _ effects: [BoundEffect], to picture: Picture, at moment: Moment
+        _ effects: [BoundEffect], to picture: Picture, at clock: EffectClock, isSDR: Bool = false
     ) throws -> Picture {
-        try effects.reduce(picture) {
-            try builder.applying($1.use(at: moment.time), to: $0, at: moment)
+        let result = try effects.reduce(picture) {
+            try builder.applying($1.use(at: clock.time), to: $0, at: clock, isSDR: isSDR)
         }
+        return try isSDR && !effects.isEmpty ? builder.clippedToSDR(result) : result
     }
 
-    /// Whether the decoder's frame is the film's frame, but for how its chroma is packed.
-    private func isUntouched(_ index: Int) -> Bool {
-        let placed = composition.clips[index]
-        guard composition.outputEffects.isEmpty, placed.looks.effects.isEmpty, isDrawn(index),
-            opacity(of: placed) == 1, placed.clip.blend == .normal, sources.first?.clip == index,
-            case (var view?, let shown, _) = view(of: index), view.inputLut == nil,
-            view.orientation == .upright, placed.clip.crop == .zero, sources[0].shape.patch == nil,
-            !view.format.pixels.hasAlpha || composition.timeline.output.background.alpha == 0
-        else { return false }
-        view.format.color.peak = format.color.peak
-        view.format.pixels.isSemiPlanar = format.pixels.isSemiPlanar
+    private mutating func drawing(_ layout: ClipLayout, over below: Picture) throws -> Picture {
+        let (placed, canvas) = (layout.clip, Rectangle(below.size))
+        guard let outline = outline(of: layout, on: below.size) else { return below }
         let placement = Placement(
-            placed, shown: shown, in: composition.size,
-            at: moment(since: placed.frames.lowerBound).time)
-        return view.format == format && placement.area == Rectangle(format.size)
-            && placement.rotation == 0
-    }
-
-    /// A clip's source frame, its displayed size, and the part of the clip that is not clear.
-    private func view(of index: Int) -> (view: SourceView?, shown: SIMD2<Double>, inked: Rectangle)
-    {
-        let placed = composition.clips[index]
-        let whole = Rectangle(origin: .zero, extent: .one)
-        guard let position = sources.firstIndex(where: { $0.clip == index }) else {
-            return (nil, canvas.extent, whole)
-        }
-        let (shape, crop) = (sources[position].shape, placed.clip.crop)
-        let kept = Rectangle(origin: crop.lowHalf, extent: 1 - crop.lowHalf - crop.highHalf)
-        var view = SourceView(index: position, format: shape.format)
-        view.format.color = placed.clip.sourceColor.applied(to: shape.format.color)
-        view.inputLut = placed.looks.inputLut
-        guard let patch = shape.patch else {
-            let video = placed.source?.info.video
-            view.orientation = video?.orientation ?? .upright
-            view.window = kept
-            let shown = video?.displayedSize(of: shape.format.size, pixelAspect: shape.pixelAspect)
-            return (view, (shown ?? shape.format.size).vector, whole)
-        }
-        let inked = Rectangle(
-            origin: SIMD2(patch.origin) / patch.canvas.vector,
-            extent: shape.format.size.vector / patch.canvas.vector)
-        view.window = kept.relative(to: inked)
-        // An effect may draw anywhere on the canvas.
-        return (
-            view, patch.canvas.vector,
-            placed.looks.effects.isEmpty ? inked.relative(to: kept) : whole
-        )
-    }
-
-    private mutating func drawing(_ index: Int, over below: Picture) throws -> Picture {
-        guard isDrawn(index) else { return below }
-        let placed = composition.clips[index]
-        let moment = moment(since: placed.frames.lowerBound)
-        let (view, shown, inked) = view(of: index)
-        let placement = Placement(placed, shown: shown, in: composition.size, at: moment.time)
+            placed, shown: outline.shown, in: below.size, at: layout.clock.time)
         // Only what the frame shows is drawn, and a margin for effects that read their neighbours.
-        let isPointwise = placed.looks.effects.allSatisfy(\.definition.file.isPointwise)
+        let isPointwise = placed.animation.effects.allSatisfy(\.definition.file.isPointwise)
         let margin = min(
             canvas.extent.max() / 2, (Double(Limits.pictureSide) - canvas.extent.max()) / 2)
         let seen = placement.turning(canvas, by: -placement.rotation).grown(
             by: isPointwise ? 0 : margin)
         guard placement.area.extent.min() >= 0.01,
-            var (origin, size) = placement.area(of: inked).intersection(placement.area).pixels(
-                within: seen)
+            var (origin, size) = placement.area(of: outline.inked).intersection(placement.area)
+                .pixels(within: seen)
         else { return below }
-        let bounds = placement.area.moved(by: -SIMD2(origin))
-        var picture =
-            try view.map { try builder.picture(of: $0, size: size, bounds: bounds) }
-            ?? builder.picture(of: placed.clip.color ?? .transparent, size: size, bounds: bounds)
-        picture = try applying(placed.looks.effects, to: picture, at: moment)
+        var picture = try content(
+            of: layout, view: outline.view, size: size,
+            bounds: placement.area.moved(by: -SIMD2(origin)))
+        picture = try applying(
+            placed.animation.effects, to: picture, at: layout.clock,
+            isSDR: outline.view?.exceedsSDR == false)
         if placement.rotation != 0 {
             let drawn = Rectangle(size).moved(by: SIMD2(origin))
             guard
@@ -191,19 +109,60 @@ private struct FramePlanner {
             (origin, size) = turned
         }
         return try builder.compositing(
-            picture, at: origin, over: below, opacity: opacity(of: placed),
-            blend: placed.clip.blend.name)
-    }
-}
-
-extension Rectangle {
-    /// The rectangle as shares of another.
-    fileprivate func relative(to other: Rectangle) -> Rectangle {
-        Rectangle(origin: (origin - other.origin) / other.extent, extent: extent / other.extent)
+            picture, at: origin, over: below, opacity: layout.opacity, blend: placed.clip.blend.name
+        )
     }
 
-    fileprivate func intersection(_ other: Rectangle) -> Rectangle {
-        let low = pointwiseMax(origin, other.origin)
-        return Rectangle(origin: low, extent: pointwiseMin(end, other.end) - low)
+    /// Nil if its source shows nothing.
+    private func outline(of layout: ClipLayout, on canvas: Size) -> Outline? {
+        switch layout.content {
+        case .color: Outline(shown: canvas.vector)
+        case .film(_, let shown): Outline(shown: shown.vector)
+        case .source(let request):
+            sources[request].map { outline(of: layout.clip, showing: $0.shape, at: $0.index) }
+        }
+    }
+
+    private func outline(
+        of placed: PlacedClip, showing shape: SourceShape, at index: Int
+    ) -> Outline {
+        let (source, kept) = (placed.picture?.source, placed.clip.kept)
+        var view = SourceView(index: index, format: shape.format)
+        view.inputLut = placed.animation.inputLut
+        guard let patch = shape.patch else {
+            view.orientation = source?.video?.orientation ?? .upright
+            view.window = kept
+            return Outline(
+                shown: (source?.displayedSize(of: shape) ?? shape.format.size).vector, view: view)
+        }
+        let inked = Rectangle(
+            origin: SIMD2(patch.origin) / patch.canvas.vector,
+            extent: shape.format.size.vector / patch.canvas.vector)
+        view.window = kept.relative(to: inked)
+        var outline = Outline(shown: patch.canvas.vector, view: view)
+        // An effect may draw anywhere on the canvas.
+        if placed.animation.effects.isEmpty { outline.inked = inked.relative(to: kept) }
+        return outline
+    }
+
+    /// A clip's picture on `size` pixels, among which what its crop leaves fills `bounds`.
+    private mutating func content(
+        of layout: ClipLayout, view: SourceView?, size: Size, bounds: Rectangle
+    ) throws -> Picture {
+        if let view { return try builder.picture(of: view, size: size, bounds: bounds) }
+        guard let film = layout.film else {
+            return try builder.picture(
+                of: layout.clip.clip.color ?? .transparent, size: size, bounds: bounds)
+        }
+        let (kept, whole) = (layout.clip.clip.kept, film.canvas.vector)
+        var window = Rectangle(origin: kept.origin * whole, extent: kept.extent * whole)
+        // Its canvas was made to fit, and is off only by rounding.
+        let gap = window.extent - bounds.extent
+        if layout.clip.animation.standsStill, max(gap.max(), -gap.min()) <= 0.5 {
+            let origin = pointwiseMin(window.origin, whole - bounds.extent)
+            window = Rectangle(origin: origin.rounded(.toNearestOrEven), extent: bounds.extent)
+        }
+        return try builder.picture(
+            of: picture(of: film), window: window, size: size, bounds: bounds)
     }
 }

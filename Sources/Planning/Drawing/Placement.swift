@@ -1,6 +1,6 @@
 import Glibc
 import HalationCore
-import HalationEffects
+import HalationPasses
 import HalationTimeline
 
 /// Where a clip lies in the frame at one moment, in the frame's pixels.
@@ -11,19 +11,20 @@ struct Placement {
     let pivot: SIMD2<Double>
     let rotation: Double
 
-    /// `shown` is the source's displayed size.
-    init(_ placed: PlacedClip, shown: SIMD2<Double>, in canvas: Size, at time: Double) {
-        let (clip, looks) = (placed.clip, placed.looks)
-        let cropped = shown * (1 - clip.crop.lowHalf - clip.crop.highHalf)
+    /// `shown` is the source's displayed size. `scale` stands in for the clip's own.
+    init(
+        _ placed: PlacedClip, shown: SIMD2<Double>, in canvas: Size, at time: Double,
+        scale: Double? = nil
+    ) {
+        let (clip, animation) = (placed.clip, placed.animation)
         let extent =
-            Self.fitted(cropped, clip.fit, in: canvas.vector) * looks.scale.value(at: time).x
-        pivot = looks.position.value(at: time).lowHalf * canvas.vector
-        rotation = looks.rotation.value(at: time).x.truncatingRemainder(dividingBy: 360)
+            Self.fitted(shown * clip.kept.extent, clip.fit, in: canvas.vector)
+            * (scale ?? animation.scale.value(at: time).x)
+        pivot = animation.position.value(at: time).lowHalf * canvas.vector
+        rotation = animation.rotation.value(at: time).x.truncatingRemainder(dividingBy: 360)
         area = Rectangle(origin: pivot - clip.anchor * extent, extent: extent)
         // A clip that stands still keeps sharp edges. One that moves must not jump by pixels.
-        guard looks.scale.isConstant, looks.position.isConstant, looks.rotation.isConstant else {
-            return
-        }
+        guard animation.standsStill else { return }
         let origin = (area.origin + 0.5).rounded(.down)
         area = Rectangle(origin: origin, extent: (area.end + 0.5).rounded(.down) - origin)
     }
@@ -61,7 +62,24 @@ struct Placement {
     }
 }
 
+extension Clip {
+    /// What its crop leaves, as shares of its source.
+    var kept: Rectangle {
+        Rectangle(origin: crop.lowHalf, extent: 1 - crop.lowHalf - crop.highHalf)
+    }
+}
+
 extension Rectangle {
+    /// The rectangle as shares of another.
+    func relative(to other: Rectangle) -> Rectangle {
+        Rectangle(origin: (origin - other.origin) / other.extent, extent: extent / other.extent)
+    }
+
+    func intersection(_ other: Rectangle) -> Rectangle {
+        let low = pointwiseMax(origin, other.origin)
+        return Rectangle(origin: low, extent: pointwiseMin(end, other.end) - low)
+    }
+
     func grown(by margin: Double) -> Rectangle {
         Rectangle(origin: origin - margin, extent: extent + 2 * margin)
     }

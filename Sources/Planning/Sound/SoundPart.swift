@@ -5,11 +5,9 @@ import HalationTimeline
 /// One clip's share of the sound mix: where it sounds, what it plays, and how loud.
 package struct SoundPart: Sendable {
     package let placed: PlacedClip
-    package let source: PlacedClip.Source
-    package let track: AudioInfo
+    package let input: SoundNode
     /// The film's samples that it takes. It starts at the one nearest its first frame.
     package let samples: Range<Int>
-    package let isLayer: Bool
     /// Where in the source it starts. In reverse it plays the samples before this one.
     package internal(set) var sourceStart: Int
     /// The lengths in samples of the equal-power cross-fades at its ends.
@@ -22,23 +20,18 @@ package struct SoundPart: Sendable {
     /// Two milliseconds: too short to hear as a fade.
     private static let rampLength = Sound.rate / 500
 
-    /// The part of one of a composition's clips, if that has sound.
-    init?(_ placed: PlacedClip, in composition: Composition, isLayer: Bool) {
+    /// The part of one of a film's clips, if that has sound.
+    init?(_ placed: PlacedClip, fps: Rational, filmFrameCount: Int) {
         let (clip, clock, frames) = (placed.clip, placed.clock, placed.frames)
-        guard let source = placed.source, clip.audio, clip.speed != 0,
-            !source.info.audioTracks.isEmpty
-        else { return nil }
+        guard let input = placed.sound, clip.speed != 0 else { return nil }
         self.placed = placed
-        self.source = source
-        self.isLayer = isLayer
-        track = source.info.audioTracks[clip.audioTrack ?? source.info.defaultAudioTrack]
-        let start = composition.sample(atFrame: frames.lowerBound)
-        samples = start..<composition.sample(atFrame: frames.upperBound)
+        self.input = input
+        self.fps = fps
+        samples = Sound.samples(of: frames, at: fps)
         // In reverse, the first frame's sound plays from that frame's end.
         sourceStart = Sound.index(at: clip.reverse ? clock.start - clock.step : clock.start)
-        isCut = (frames.lowerBound > 0, frames.upperBound < composition.frameCount)
+        isCut = (frames.lowerBound > 0, frames.upperBound < filmFrameCount)
         fade = (Sound.index(at: clip.fadeIn), Sound.index(at: clip.fadeOut))
-        fps = composition.fps
     }
 
     /// The film's samples in one round of a loop, which starts anew with its picture. A clip that
@@ -98,6 +91,6 @@ package struct SoundPart: Sendable {
 
     /// The volume some samples into the clip.
     func volume(after count: Int) -> Float {
-        Float(placed.looks.volume.value(at: Double(count) / Double(Sound.rate)).x)
+        Float(placed.animation.volume.value(at: Double(count) / Double(Sound.rate)).x)
     }
 }

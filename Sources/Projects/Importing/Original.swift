@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HalationCache
+import HalationText
 
 /// What is imported as one medium: a file, the images of a sequence, or a shader with the files
 /// that it loads.

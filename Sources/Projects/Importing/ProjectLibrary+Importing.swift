@@ -2,33 +2,40 @@ import FoundationEssentials
 
 extension ProjectLibrary {
     /// Imports files, and those in folders, and gives what became of each. One that fails does not
-    /// stop the rest.
+    /// stop the rest. A timeline stands for the files that it names.
     ///
     /// - Parameters:
     ///   - linking: Whether to use the files where they lie. Otherwise they are copied into the
     ///     library, once for equal content, and the originals may go.
-    ///   - appending: Whether to add them to the timeline too, as one undo step: videos and stills
-    ///     as clips, and sounds and subtitles as layers.
+    ///   - appending: Whether to add them to the timeline too, as one undo step: videos, stills
+    ///     and timelines as clips, and sounds and subtitles as layers.
     ///   - progress: Called on the importing thread.
     @discardableResult
     public func importMedia(
         _ urls: [URL], into id: Project.ID, linking: Bool = false, appending: Bool = true,
         progress: @escaping @Sendable (ImportProgress) -> Void = { _ in }
     ) async throws -> [ProjectMedia] {
-        try await Importer.run(in: self) { [self] importer in
-            let files = try urls.flatMap { url -> [URL] in
-                guard url.entries != nil else { return [url] }
-                let found = try url.descendants(outside: layout.url, group: importer.group)
-                    .filter { !$0.isSidecar }
-                guard !found.isEmpty else {
-                    throw HalationError(
-                        .unreadableFile, "there is nothing to import in it", file: url.displayPath)
-                }
-                return found
+        // A timeline's faults are told with their places, and before anything is copied.
+        for url in urls where url.isTimeline {
+            _ = try await engine.build(Timeline(contentsOf: url))
+        }
+        return try await Importer.run(in: self) { [self] importer in
+            // A timeline brings the files that it names.
+            let items = try urls.flatMap { try files(at: $0, in: importer.group) }.map { url in
+                let film =
+                    try url.isTimeline
+                    ? GatheredTimeline(Timeline(contentsOf: url), engine: engine) : nil
+                return (film: film, files: film?.files ?? [(url.settled, nil)])
             }
             let media = try importer.load(
-                files.map { ($0.settled, nil) }, into: id, linking: linking, progress: progress)
-            if appending { try append(media, to: id) }
+                items.flatMap(\.files), into: id, linking: linking, progress: progress)
+            var rest = media[...]
+            let additions = items.map { film, files in
+                let own = Array(rest.prefix(files.count))
+                rest.removeFirst(own.count)
+                return film.map { Addition.film($0, own) } ?? .medium(own[0])
+            }
+            if appending { try append(additions, to: id) }
             return media
         }
     }
@@ -44,19 +51,41 @@ extension ProjectLibrary {
     ) async throws -> ProjectMedia {
         try await Importer.run(in: self) { [self] importer in
             let medium = try importer.receive(name, into: id, from: next)
-            if appending { try append([medium], to: id) }
+            if appending { try append([.medium(medium)], to: id) }
             return medium
         }
     }
 
-    private func append(_ media: [ProjectMedia], to id: Project.ID) throws {
+    private enum Addition {
+        case medium(ProjectMedia)
+        /// A timeline, and what became of its files.
+        case film(GatheredTimeline, [ProjectMedia])
+    }
+
+    /// The file itself, or those in a folder.
+    private func files(at url: URL, in group: ThreadGroup) throws -> [URL] {
+        guard url.entries != nil else { return [url] }
+        let found = try url.descendants(outside: layout.url, group: group).filter { !$0.isSidecar }
+        guard !found.isEmpty else {
+            throw HalationError(
+                .unreadableFile, "there is nothing to import in it", file: url.displayPath)
+        }
+        return found
+    }
+
+    private func append(_ additions: [Addition], to id: Project.ID) throws {
         try transaction { catalog in
             let project = try catalog.editable(id)
             var timeline = try catalog.project(id).timeline
             // Songs play one after another, from the film's start.
             var start: Time = 0
-            for medium in media {
-                guard var clip = medium.url.map({ Clip(source: $0) }) else { continue }
+            for addition in additions {
+                if case .film(let film, let media) = addition, media.allSatisfy({ $0.url != nil }) {
+                    timeline.clips.append(Clip(timeline: film.timeline(using: media)))
+                }
+                guard case .medium(let medium) = addition,
+                    var clip = medium.url.map({ Clip(source: $0) })
+                else { continue }
                 if medium.kind == .sound {
                     clip.at = start
                     start = start + (medium.duration ?? 0)

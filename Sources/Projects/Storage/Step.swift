@@ -11,14 +11,14 @@ struct Step: Sendable {
 
     init(_ original: Timeline, in folder: LibraryFolder) throws {
         var files: Set<String> = []
-        var stored = original.rewritingFiles { name in
-            guard let url = name.file(in: original.baseFolder) else { return name.text }
+        var stored = original.rewritingReferences { name in
+            guard let url = name.file else { return name.text }
             let path = folder.path(of: url)
             files.insert(path)
             // These two are URLs, which become relative as they are written.
             return [.source, .inputLut].contains(name.role) ? name.text : path
         }
-        stored.folder = folder.url
+        stored.count(from: folder.url)
         self.files = files.sorted()
         text = stored.json(relativeTo: folder.url)
         guard text.utf8.count <= Limits.timelineBytes else {
@@ -28,5 +28,17 @@ struct Step: Sendable {
         }
         // What could not be read again must not replace what can.
         timeline = try folder.timeline(from: text)
+    }
+}
+
+extension Timeline {
+    /// Makes its paths, and those of the timelines in it, count from one folder.
+    fileprivate mutating func count(from folder: URL) {
+        self.folder = folder
+        for list in [\Timeline.clips, \.layers] {
+            for index in self[keyPath: list].indices {
+                self[keyPath: list][index].timeline?.count(from: folder)
+            }
+        }
     }
 }

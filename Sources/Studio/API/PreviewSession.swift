@@ -1,4 +1,5 @@
 import Halation
+import HalationJSON
 import HalationProjects
 
 /// One of the engine's previews, driven over a WebSocket.

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Halation
+import HalationJSON
 import HalationProjects
 
 /// The exports that run in the server, whatever becomes of the tab that started them.

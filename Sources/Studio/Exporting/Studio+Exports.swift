@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Halation
+import HalationJSON
 import HalationProjects
 
 extension Studio {

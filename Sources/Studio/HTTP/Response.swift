@@ -1,4 +1,5 @@
 import Halation
+import HalationJSON
 
 /// The answer to a request.
 struct Response: Sendable {

@@ -1,5 +1,6 @@
 import CHalationCivetWeb
 import Halation
+import HalationJSON
 
 /// A WebSocket that receives text, and sends text or bytes.
 final class WebSocket: Sendable {

@@ -35,6 +35,18 @@ static inline const void *halation_stream_side_data(const AVStream *stream,
 #endif
 }
 
+/// Room for side data that a muxer is to write of a stream, or NULL if there is no memory.
+static inline void *halation_new_stream_side_data(AVStream *stream, enum AVPacketSideDataType type,
+                                                  size_t size) {
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
+    const AVPacketSideData *made = av_packet_side_data_new(
+        &stream->codecpar->coded_side_data, &stream->codecpar->nb_coded_side_data, type, size, 0);
+    return made ? made->data : NULL;
+#else
+    return av_stream_new_side_data(stream, type, size);
+#endif
+}
+
 /// The pixel formats that an encoder takes, ended by AV_PIX_FMT_NONE, or NULL if it takes any.
 static inline const enum AVPixelFormat *halation_pixel_formats(const AVCodec *codec) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HalationJSON
 
 extension TimelineWriter {
     /// One that leaves the names of effects and fonts as they are, and looks for no file.

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
 extension Timeline {
     /// The version of the timeline format that this release writes.
@@ -21,6 +22,7 @@ extension Timeline {
     /// Reads a timeline from JSON text. Paths in it count from `folder`.
     public init(json text: String, folder: URL = .currentDirectory()) throws {
         self = try TimelineReader(folder: folder).timeline(JSONReader(json: JSON(parsing: text)))
+        self.folder = folder
     }
 }
 
@@ -44,7 +46,6 @@ struct TimelineReader {
             timeline.output = try fields["output"].map(output) ?? Output()
             timeline.schema = fields["$schema"]?.json
             timeline.metadata = fields["metadata"]?.json
-            timeline.folder = folder
             return timeline
         }
     }
@@ -69,6 +70,7 @@ struct TimelineReader {
             var clip = Clip()
             clip.id = try fields["id"]?.string()
             clip.source = try fields["source"].map(file)
+            clip.timeline = try fields["timeline"].map(timeline)
             clip.color = try fields["color"]?.color()
             clip.text = try fields["text"]?.string()
             try fields["style"]?.object { try readStyle($0, into: &clip) }
@@ -110,7 +112,8 @@ struct TimelineReader {
             clip.sourceColor.matrix = try tags["matrix"]?.choice()
             clip.sourceColor.range = try tags["range"]?.choice()
             clip.sourceColor.primaries = try tags["primaries"]?.choice()
-            clip.sourceColor.transfer = try tags["transfer"]?.choice()
+            clip.sourceColor.transfer = try tags["transfer"]?.choice(among: Transfer.ofSources)
+            clip.sourceColor.alpha = try tags["alpha"]?.choice()
             clip.sourceColor.metadata = tags["metadata"]?.json
         }
     }

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
 extension Timeline {
     /// The timeline as JSON text, without the keys that have their default values.
@@ -23,10 +24,10 @@ struct TimelineWriter {
         isMoving = source.standardized.path != target?.standardized.path
     }
 
-    func json(_ timeline: Timeline) -> JSON {
+    func json(_ timeline: Timeline, isNested: Bool = false) -> JSON {
         JSON([
             "$schema": timeline.schema,
-            "halation": Timeline.formatVersion,
+            "halation": isNested ? nil : Timeline.formatVersion,
             "title": timeline.title,
             "output": timeline.output.unless(Output()).map(json),
             "clips": timeline.clips.map(json),
@@ -52,6 +53,7 @@ struct TimelineWriter {
         return JSON([
             "id": clip.id,
             "source": clip.source.map(path),
+            "timeline": clip.timeline.map(nested),
             "color": clip.color?.description,
             "text": clip.text,
             "style": json(clip.style, metadata: clip.styleMetadata).unless(.object([])),
@@ -86,6 +88,11 @@ struct TimelineWriter {
         ])
     }
 
+    private func nested(_ timeline: Timeline) -> JSON {
+        (timeline.folder.map { TimelineWriter(source: $0, target: target) } ?? self)
+            .json(timeline, isNested: true)
+    }
+
     private func json(_ style: TextStyle, metadata: JSON?) -> JSON {
         let plain = TextStyle()
         return JSON([
@@ -109,6 +116,7 @@ struct TimelineWriter {
         JSON([
             "matrix": tags.matrix?.name, "range": tags.range?.name,
             "primaries": tags.primaries?.name, "transfer": tags.transfer?.name,
+            "alpha": tags.alpha?.name,
             "metadata": tags.metadata,
         ])
     }
@@ -165,12 +173,5 @@ extension Animated: JSONWritable where Value: JSONWritable {
                 "metadata": key.metadata,
             ])
         }.json
-    }
-}
-
-extension Equatable {
-    /// The value, or nil if it is the one that goes without saying.
-    package func unless(_ usual: Self) -> Self? {
-        self == usual ? nil : self
     }
 }

@@ -1,4 +1,5 @@
 import HalationCore
+import HalationJSON
 
 // OpenTimelineIO's objects gain keys with each release, so those that are not asked for are let be.
 extension JSONReader {

@@ -106,6 +106,7 @@ struct OTIOArranger {
 /// All that a picture and a sound must share to be one clip.
 private struct Playing: Hashable {
     let source: URL?
+    let timeline: Timeline?
     let start: Time
     let speed: Rational
     let isReversed: Bool
@@ -113,7 +114,7 @@ private struct Playing: Hashable {
     let fades: SIMD2<Int>
 
     init(_ piece: OTIOPiece) {
-        (source, start) = (piece.clip.source, piece.clip.in)
+        (source, timeline, start) = (piece.clip.source, piece.clip.timeline, piece.clip.in)
         (speed, isReversed) = (piece.clip.speed, piece.clip.reverse)
         (frames, fades) = (piece.frames, SIMD2(piece.fade.in, piece.fade.out))
     }

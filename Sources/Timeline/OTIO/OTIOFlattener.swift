@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
 /// One OpenTimelineIO clip, at its frames of the film.
 struct OTIOPiece {
@@ -57,6 +58,14 @@ struct OTIOFlattener {
                 cut += child.duration
             }
         case .stack(let children):
+            if let cuts = item.reader["metadata"]?[OTIOItem.cutsKey] {
+                guard try cuts.string() != item.cuts else {
+                    return try add(item, media: .film, in: window, lane: lane, isSound: isSound)
+                }
+                let message =
+                    "nested films that were edited inside lose their own effects and places"
+                try note(.unknownKey, message, item.reader)
+            }
             // The lowest child that shows anything goes on in its parent's lane.
             var lane = lane
             for child in children {
@@ -125,6 +134,8 @@ struct OTIOFlattener {
         case .file(let url), .sequence(let url, _):
             (clip.source, clip.color, clip.text) = (url, nil, nil)
             // A clip on a video track is silent. Its sound is another clip, on an audio track.
+            clip.audio = try own?["audio"]?.truth() ?? false
+        case .film:
             clip.audio = try own?["audio"]?.truth() ?? false
         case .color(let color):
             (clip.color, clip.text) = (color, nil)

@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
 /// Something that takes time in an OpenTimelineIO file, with all that is inside it.
 struct OTIOItem {
@@ -41,6 +42,21 @@ struct OTIOItem {
     /// The transitions at its start and at its end.
     private(set) var lead: Join?
     private(set) var tail: Join?
+
+    /// The key in a stack's metadata under which Halation lists its `cuts`.
+    static let cutsKey = "halation_cuts"
+
+    /// The start and the length of all that is inside it, to the microsecond.
+    var cuts: String {
+        switch content {
+        case .clip, .gap: ""
+        case .track(let children, _), .stack(let children):
+            children.filter(\.isEnabled).map { child in
+                let times = [child.start, child.duration].map { $0.seconds.formatted(upTo: 6) }
+                return "\(times[0])+\(times[1])(\(child.cuts))"
+            }.joined()
+        }
+    }
 
     init(_ reader: JSONReader, folder: URL) throws {
         self.reader = reader

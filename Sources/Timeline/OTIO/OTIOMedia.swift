@@ -1,13 +1,16 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
 /// What an OpenTimelineIO clip's media reference points at.
-struct OTIOMedia {
+struct OTIOMedia: Sendable {
     enum Content {
         case file(URL)
         /// Numbered pictures, and how many of them make a second.
         case sequence(URL, rate: Rational?)
         case color(Color)
+        /// A nested film that Halation wrote, which its item's own keys name.
+        case film
         /// A generator, or pictures whose numbers skip.
         case unusable(kind: String)
         case missing
@@ -16,6 +19,12 @@ struct OTIOMedia {
     private(set) var content = Content.missing
     /// The media's own times, which often start at its timecode.
     private(set) var available: OTIORange?
+
+    static let film = OTIOMedia(.film)
+
+    private init(_ content: Content) {
+        self.content = content
+    }
 
     /// The active reference of `clip`. Paths count from `folder`.
     init(of clip: JSONReader, folder: URL) throws {

@@ -1,4 +1,5 @@
 import HalationCore
+import HalationJSON
 
 /// A `RationalTime`: a count of frames or samples, and how many make a second.
 ///

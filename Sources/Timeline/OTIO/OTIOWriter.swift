@@ -1,56 +1,68 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
 /// Writes a timeline that has been laid out to the frame as OpenTimelineIO.
 package struct OTIOWriter {
+    /// One film of the composition.
+    package struct Film {
+        let fps: Rational
+        let folder: URL
+        let mainCount: Int
+        /// Its main clips and then its layers, which are made only once they are written.
+        let entries: () -> [Entry]
+
+        package init(fps: Rational, folder: URL, mainCount: Int, entries: @escaping () -> [Entry]) {
+            (self.fps, self.folder, self.mainCount, self.entries) = (
+                fps, folder, mainCount, entries
+            )
+        }
+    }
+
     /// A clip, and what composing has found out about it.
     package struct Entry {
-        let clip: Clip
+        var clip: Clip
         let place: String
-        let frames: Range<Int>
+        var frames: Range<Int>
         let source: SourceInfo?
+        let film: Film?
+        let shows: Bool
+        let sounds: Bool
 
-        package init(_ clip: Clip, place: String, frames: Range<Int>, source: SourceInfo?) {
-            self.clip = clip
-            self.place = place
-            self.frames = frames
-            self.source = source
+        package init(
+            _ clip: Clip, place: String, frames: Range<Int>, source: SourceInfo?, film: Film?,
+            shows: Bool, sounds: Bool
+        ) {
+            (self.clip, self.place, self.frames) = (clip, place, frames)
+            (self.source, self.film, self.shows, self.sounds) = (source, film, shows, sounds)
         }
-
-        var shows: Bool { clip.video && (source.map { $0.video != nil } ?? true) }
-        var sounds: Bool { clip.audio && source?.audioTracks.isEmpty == false }
     }
 
     private let timeline: Timeline
-    private let fps: Rational
-    private let keys: TimelineWriter
+    private let target: URL?
+    /// These two are those of the film that is being written.
+    private var fps: Rational = 1
+    private var keys: TimelineWriter
     private var losses = OTIOLosses()
+    private var entryCount = 0
 
-    /// The keys that mean nothing to the look or the sound, or that a generator carries.
-    private static let harmlessKeys = ["id", "attach", "metadata", "video", "audio", "color"]
+    /// The keys that mean nothing to the look or the sound, or that a generator or a stack carries.
+    private static let harmlessKeys = [
+        "id", "attach", "metadata", "video", "audio", "color", "source", "timeline",
+    ]
 
     /// Paths among Halation's own keys are to count from `folder`.
-    package init(_ timeline: Timeline, fps: Rational, folder: URL?) {
+    package init(_ timeline: Timeline, folder: URL?) {
         self.timeline = timeline
-        self.fps = fps
+        target = folder
         keys = TimelineWriter(source: timeline.baseFolder, target: folder)
     }
 
     /// What other programs will not make of the text.
     package var warnings: [HalationError] { losses.warnings }
 
-    package mutating func text(main: [Entry], layers: [Entry]) -> String {
-        let layers = layers.map { cutAtStart($0) }
-        let pictures = [main] + Self.lanes(layers.filter(\.shows))
-        let sounds =
-            [main].filter { $0.contains(where: \.sounds) }
-            + Self.lanes(layers.filter(\.sounds))
-        var tracks: [JSON] = []
-        for (lanes, isSound) in [(pictures, false), (sounds, true)] {
-            for (index, lane) in lanes.enumerated() {
-                tracks.append(track(lane, number: index + 1, isSound: isSound))
-            }
-        }
+    package mutating func text(of film: Film) -> String {
+        let tracks = tracks(of: film, areSound: [false, true])
         if !timeline.output.effects.isEmpty { noteForeign("output.effects", place: "output") }
         let own = JSON([
             "$schema": timeline.schema, "output": keys.json(timeline.output),
@@ -58,9 +70,25 @@ package struct OTIOWriter {
         ])
         return JSON([
             "OTIO_SCHEMA": "Timeline.1", "name": timeline.title ?? "",
-            "metadata": JSON(["halation": own]), "global_start_time": OTIOTime(0, rate: fps),
+            "metadata": JSON(["halation": own]), "global_start_time": OTIOTime(0, rate: film.fps),
             "tracks": JSON(["OTIO_SCHEMA": "Stack.1", "name": "tracks", "children": tracks]),
         ]).text()
+    }
+
+    private mutating func tracks(of film: Film, areSound kinds: [Bool]) -> [JSON] {
+        let outer = (fps, keys)
+        defer { (fps, keys) = outer }
+        (fps, keys) = (film.fps, TimelineWriter(source: film.folder, target: target))
+        let entries = film.entries()
+        entryCount += entries.count
+        let main = Array(entries[..<film.mainCount])
+        let layers = entries[film.mainCount...].map { cutAtStart($0) }
+        return kinds.flatMap { isSound in
+            let lanes =
+                [main].filter { !isSound || $0.contains(where: \.sounds) }
+                + Self.lanes(layers.filter { isSound ? $0.sounds : $0.shows })
+            return lanes.enumerated().map { track($1, number: $0 + 1, isSound: isSound) }
+        }
     }
 
     /// A layer without what lies before the film's start, where a track cannot reach.
@@ -69,10 +97,10 @@ package struct OTIOWriter {
         losses.add(
             .pastEnd, "layers are cut where the film starts, and their keyframes count from there",
             name: entry.place, place: entry.place)
-        var clip = entry.clip
+        var (cut, clip) = (entry, entry.clip)
         if !clip.reverse, !clip.loop { clip.in += time(-entry.frames.lowerBound) * clip.speed }
-        return Entry(
-            clip, place: entry.place, frames: 0..<entry.frames.upperBound, source: entry.source)
+        (cut.clip, cut.frames) = (clip, 0..<entry.frames.upperBound)
+        return cut
     }
 
     /// Layers that follow each other share a track. Their order from the bottom up stays.
@@ -154,25 +182,43 @@ package struct OTIOWriter {
             "OTIO_SCHEMA": "\(kind).1", "name": "", "effect_name": kind,
             "time_scalar": speed.doubleValue,
         ])
-        return JSON([
-            "OTIO_SCHEMA": "Clip.2",
-            "name": clip.source?.lastPathComponent ?? clip.text ?? clip.color?.description,
-            "metadata": JSON(["halation": ownKeys(of: entry)]),
+        let name = clip.source?.lastPathComponent ?? clip.text ?? clip.color?.description
+        let item = JSON([
+            "name": name ?? clip.timeline?.title ?? "",
             "source_range": OTIORange(
                 start: clip.in + time(skipped) * clip.speed, duration: time(frames.count),
                 rate: fps),
             "effects": speed == 1 ? [] : [warp], "enabled": isSound || entry.shows,
+        ])
+        let own = JSON(["halation": ownKeys(of: entry)])
+        if let film = entry.film { return stack(of: film, as: item, keys: own, isSound: isSound) }
+        return JSON([
+            "OTIO_SCHEMA": "Clip.2", "metadata": own,
             "media_references": JSON([
                 "DEFAULT_MEDIA": OTIOMedia.json(of: clip, source: entry.source, fps: fps)
             ]),
             "active_media_reference_key": "DEFAULT_MEDIA",
-        ])
+        ]) + item
+    }
+
+    /// A nested film. Its metadata lists its cuts, which tell whether an editor has changed it.
+    private mutating func stack(of film: Film, as item: JSON, keys: JSON, isSound: Bool) -> JSON {
+        // Each use of a film repeats all of it, and of all the films in it.
+        let fits = entryCount <= 2 * Limits.clips
+        if !fits {
+            losses.add(.limitExceeded, "nested films are left empty", name: "", place: "clips")
+        }
+        let children = fits ? tracks(of: film, areSound: [isSound]) : []
+        let stack = JSON(["OTIO_SCHEMA": "Stack.1", "children": children]) + item
+        let cuts = (try? OTIOItem(JSONReader(json: stack), folder: film.folder))?.cuts
+        return stack + JSON(["metadata": keys + JSON([OTIOItem.cutsKey: cuts])])
     }
 
     /// The clip's keys but for those that its place on a track tells, which an editor may change.
     private mutating func ownKeys(of entry: Entry) -> JSON {
         var clip = entry.clip
-        (clip.source, clip.duration, clip.transition) = (nil, nil, nil)
+        if entry.film == nil { clip.source = nil }
+        (clip.duration, clip.transition) = (nil, nil)
         (clip.speed, clip.reverse, clip.at, clip.video) = (1, false, 0, entry.shows)
         if !clip.loop { (clip.in, clip.out) = (0, nil) }
         guard case .object(var members) = keys.json(clip) else { return .null }
@@ -180,7 +226,7 @@ package struct OTIOWriter {
             noteForeign(member.key, place: entry.place)
         }
         // With no sound to write, nothing else would tell that the clip is not muted.
-        if clip.audio, !entry.sounds, entry.clip.source != nil {
+        if clip.audio, !entry.sounds, entry.clip.source != nil || entry.film != nil {
             members.append(JSON.Member(key: "audio", value: .truth(true)))
         }
         return .object(members)

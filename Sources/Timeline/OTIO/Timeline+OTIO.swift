@@ -1,5 +1,6 @@
 import FoundationEssentials
 import HalationCore
+import HalationJSON
 
 extension Timeline {
     /// Reads a timeline from OpenTimelineIO text. Paths in it count from `folder`.
@@ -56,8 +57,4 @@ extension Timeline {
         }
         return first
     }
-}
-
-extension URL {
-    package var isOTIO: Bool { pathExtension.lowercased() == "otio" }
 }

@@ -13,7 +13,7 @@ final class Buffer {
     init(on device: Device, byteCount: Int, for use: MemoryUse = .deviceOnly) throws {
         self.device = device
         self.byteCount = byteCount
-        buffer = try Scratch.with { scratch in
+        buffer = try CallMemory.with { callMemory in
             let info = VkBufferCreateInfo(
                 sType: VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, pNext: nil, flags: 0,
                 size: VkDeviceSize(byteCount),
@@ -23,7 +23,7 @@ final class Buffer {
                     | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT.rawValue,
                 sharingMode: device.sharingMode,
                 queueFamilyIndexCount: UInt32(device.families.count),
-                pQueueFamilyIndices: scratch.array(device.families))
+                pQueueFamilyIndices: callMemory.array(device.families))
             return try Owned("a buffer", on: device, info, vkCreateBuffer, vkDestroyBuffer)
         }
         var needs = VkMemoryRequirements()

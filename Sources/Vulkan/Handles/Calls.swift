@@ -42,7 +42,7 @@ func enumerate<Item>(
 }
 
 /// Holds what one Vulkan structure points to, for as long as a call needs it.
-final class Scratch {
+final class CallMemory {
     private var blocks: [UnsafeMutableRawPointer] = []
 
     deinit {
@@ -51,10 +51,10 @@ final class Scratch {
         }
     }
 
-    /// Runs `body` with a scratch that outlives it.
-    static func with<Result>(_ body: (Scratch) throws -> Result) rethrows -> Result {
-        let scratch = Scratch()
-        return try withExtendedLifetime(scratch) { try body(scratch) }
+    /// Runs `body` with a callMemory that outlives it.
+    static func with<Result>(_ body: (CallMemory) throws -> Result) rethrows -> Result {
+        let callMemory = CallMemory()
+        return try withExtendedLifetime(callMemory) { try body(callMemory) }
     }
 
     func array<Item: BitwiseCopyable>(_ items: [Item]) -> UnsafePointer<Item> {

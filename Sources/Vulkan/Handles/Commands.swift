@@ -57,15 +57,15 @@ final class Commands {
     /// Starts the commands once `previous` has finished. The last stage signals a fence, and any
     /// other its semaphore.
     func submit(after previous: Commands? = nil, signalling fence: Fence? = nil) throws {
-        try Scratch.with { scratch in
+        try CallMemory.with { callMemory in
             var info = VkSubmitInfo(
                 sType: VK_STRUCTURE_TYPE_SUBMIT_INFO, pNext: nil,
                 waitSemaphoreCount: previous == nil ? 0 : 1,
-                pWaitSemaphores: scratch.one(previous?.finished.handle),
-                pWaitDstStageMask: scratch.one(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT.rawValue),
-                commandBufferCount: 1, pCommandBuffers: scratch.one(handle),
+                pWaitSemaphores: callMemory.one(previous?.finished.handle),
+                pWaitDstStageMask: callMemory.one(VK_PIPELINE_STAGE_ALL_COMMANDS_BIT.rawValue),
+                commandBufferCount: 1, pCommandBuffers: callMemory.one(handle),
                 signalSemaphoreCount: fence == nil ? 1 : 0,
-                pSignalSemaphores: scratch.one(finished.handle))
+                pSignalSemaphores: callMemory.one(finished.handle))
             try queue.handle.withLock { vkQueueSubmit($0, 1, &info, fence?.handle) }.check(
                 "submit a frame")
         }

@@ -14,11 +14,11 @@ final class DescriptorPool {
             (VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1),
             (VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, imagesEach),
         ].map { VkDescriptorPoolSize(type: $0, descriptorCount: UInt32($1 * passCount)) }
-        pool = try Scratch.with { scratch in
+        pool = try CallMemory.with { callMemory in
             let info = VkDescriptorPoolCreateInfo(
                 sType: VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, pNext: nil, flags: 0,
                 maxSets: UInt32(passCount), poolSizeCount: UInt32(sizes.count),
-                pPoolSizes: scratch.array(sizes))
+                pPoolSizes: callMemory.array(sizes))
             return try Owned(
                 "a descriptor pool", on: device, info, vkCreateDescriptorPool,
                 vkDestroyDescriptorPool)
@@ -30,11 +30,11 @@ final class DescriptorPool {
     }
 
     func allocate(_ layout: Owned) throws -> VkDescriptorSet {
-        try Scratch.with { scratch in
+        try CallMemory.with { callMemory in
             var info = VkDescriptorSetAllocateInfo(
                 sType: VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, pNext: nil,
                 descriptorPool: pool.handle, descriptorSetCount: 1,
-                pSetLayouts: scratch.one(layout.handle))
+                pSetLayouts: callMemory.one(layout.handle))
             return try create("a descriptor set") {
                 vkAllocateDescriptorSets(device.handle, &info, $0)
             }

@@ -50,21 +50,21 @@ final class Device: @unchecked Sendable {
     private static func open(
         _ physical: PhysicalDevice, queues: [(family: Int, count: Int)]
     ) throws -> VkDevice {
-        try Scratch.with { scratch in
+        try CallMemory.with { callMemory in
             var features = VkPhysicalDeviceVulkan12Features()
             features.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES
             // Every Vulkan 1.2 device has this. A copy engine cannot reset its own timestamps.
             features.hostQueryReset = VK_TRUE
             var info = VkDeviceCreateInfo()
             info.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO
-            info.pNext = UnsafeRawPointer(scratch.one(features))
+            info.pNext = UnsafeRawPointer(callMemory.one(features))
             info.queueCreateInfoCount = UInt32(queues.count)
-            info.pQueueCreateInfos = scratch.array(
+            info.pQueueCreateInfos = callMemory.array(
                 queues.map { family, count in
                     VkDeviceQueueCreateInfo(
                         sType: VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, pNext: nil, flags: 0,
                         queueFamilyIndex: UInt32(family), queueCount: UInt32(count),
-                        pQueuePriorities: scratch.array([1, 1]))
+                        pQueuePriorities: callMemory.array([1, 1]))
                 })
             return try create("a device") { vkCreateDevice(physical.handle, &info, nil, $0) }
         }

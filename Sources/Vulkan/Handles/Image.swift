@@ -30,7 +30,7 @@ final class Image {
         }
         self.size = size
         let format = kind == .plane ? VK_FORMAT_R32_UINT : VK_FORMAT_R16G16B16A16_SFLOAT
-        image = try Scratch.with { scratch in
+        image = try CallMemory.with { callMemory in
             let filling =
                 kind == .plane ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_STORAGE_BIT
             let info = VkImageCreateInfo(
@@ -40,7 +40,7 @@ final class Image {
                 usage: VK_IMAGE_USAGE_SAMPLED_BIT.rawValue | filling.rawValue,
                 sharingMode: kind == .plane ? device.sharingMode : VK_SHARING_MODE_EXCLUSIVE,
                 queueFamilyIndexCount: UInt32(device.families.count),
-                pQueueFamilyIndices: scratch.array(device.families),
+                pQueueFamilyIndices: callMemory.array(device.families),
                 initialLayout: VK_IMAGE_LAYOUT_UNDEFINED)
             return try Owned("an image", on: device, info, vkCreateImage, vkDestroyImage)
         }

@@ -12,27 +12,29 @@ final class Instance: @unchecked Sendable {
 
     /// With `validates`, every call is checked, synchronisation included.
     init(validates: Bool) throws {
-        handle = try Scratch.with { scratch in
+        handle = try CallMemory.with { callMemory in
             var application = VkApplicationInfo()
             application.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO
-            application.pEngineName = scratch.string("Halation")
+            application.pEngineName = callMemory.string("Halation")
             application.apiVersion = Self.version
             var info = VkInstanceCreateInfo()
             info.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO
-            info.pApplicationInfo = scratch.one(application)
+            info.pApplicationInfo = callMemory.one(application)
             if validates {
                 var features = VkValidationFeaturesEXT()
                 features.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT
                 features.enabledValidationFeatureCount = 1
-                features.pEnabledValidationFeatures = scratch.one(
+                features.pEnabledValidationFeatures = callMemory.one(
                     VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
-                info.pNext = UnsafeRawPointer(scratch.one(features))
+                info.pNext = UnsafeRawPointer(callMemory.one(features))
                 info.enabledLayerCount = 1
-                info.ppEnabledLayerNames = scratch.one(
-                    scratch.string("VK_LAYER_KHRONOS_validation"))
+                info.ppEnabledLayerNames = callMemory.one(
+                    callMemory.string("VK_LAYER_KHRONOS_validation"))
                 info.enabledExtensionCount = 2
-                info.ppEnabledExtensionNames = scratch.array(
-                    ["VK_EXT_debug_utils", "VK_EXT_validation_features"].map { scratch.string($0) })
+                info.ppEnabledExtensionNames = callMemory.array(
+                    ["VK_EXT_debug_utils", "VK_EXT_validation_features"].map {
+                        callMemory.string($0)
+                    })
             }
             return try create("a Vulkan instance") { vkCreateInstance(&info, nil, $0) }
         }

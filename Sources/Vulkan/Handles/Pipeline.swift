@@ -29,8 +29,8 @@ final class Pipeline: @unchecked Sendable {
     /// Compiles `spirv` for bindings of these kinds, with the driver's help from `cache`.
     init(spirv: [UInt32], bindings: [Binding], on device: Device, cache: DiskCache) throws {
         self.device = device
-        let scratch = Scratch()
-        defer { withExtendedLifetime(scratch) {} }
+        let callMemory = CallMemory()
+        defer { withExtendedLifetime(callMemory) {} }
         let entries = bindings.enumerated().map { index, binding in
             VkDescriptorSetLayoutBinding(
                 binding: UInt32(index), descriptorType: binding.type, descriptorCount: 1,
@@ -38,13 +38,13 @@ final class Pipeline: @unchecked Sendable {
         }
         let setInfo = VkDescriptorSetLayoutCreateInfo(
             sType: VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO, pNext: nil, flags: 0,
-            bindingCount: UInt32(entries.count), pBindings: scratch.array(entries))
+            bindingCount: UInt32(entries.count), pBindings: callMemory.array(entries))
         setLayout = try Owned(
             "a set layout", on: device, setInfo, vkCreateDescriptorSetLayout,
             vkDestroyDescriptorSetLayout)
         let layoutInfo = VkPipelineLayoutCreateInfo(
             sType: VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO, pNext: nil, flags: 0,
-            setLayoutCount: 1, pSetLayouts: scratch.one(setLayout.handle),
+            setLayoutCount: 1, pSetLayouts: callMemory.one(setLayout.handle),
             pushConstantRangeCount: 0,
             pPushConstantRanges: nil)
         layout = try Owned(
@@ -56,10 +56,10 @@ final class Pipeline: @unchecked Sendable {
     private static func compile(
         _ spirv: [UInt32], layout: Owned, on device: Device, cache: DiskCache
     ) throws -> Owned {
-        try Scratch.with { scratch in
+        try CallMemory.with { callMemory in
             let moduleInfo = VkShaderModuleCreateInfo(
                 sType: VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, pNext: nil, flags: 0,
-                codeSize: spirv.count * 4, pCode: scratch.array(spirv))
+                codeSize: spirv.count * 4, pCode: callMemory.array(spirv))
             let module = try Owned(
                 "a shader", on: device, moduleInfo, vkCreateShaderModule, vkDestroyShaderModule)
             let key = Digest(
@@ -67,7 +67,7 @@ final class Pipeline: @unchecked Sendable {
             let saved = cache.load(key)
             let cacheInfo = VkPipelineCacheCreateInfo(
                 sType: VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, pNext: nil, flags: 0,
-                initialDataSize: saved?.count ?? 0, pInitialData: scratch.array(saved ?? []))
+                initialDataSize: saved?.count ?? 0, pInitialData: callMemory.array(saved ?? []))
             let driverCache = try Owned(
                 "a pipeline cache", on: device, cacheInfo, vkCreatePipelineCache,
                 vkDestroyPipelineCache)
@@ -77,7 +77,7 @@ final class Pipeline: @unchecked Sendable {
             info.stage = VkPipelineShaderStageCreateInfo(
                 sType: VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, pNext: nil, flags: 0,
                 stage: VK_SHADER_STAGE_COMPUTE_BIT, module: module.handle,
-                pName: scratch.string("main"), pSpecializationInfo: nil)
+                pName: callMemory.string("main"), pSpecializationInfo: nil)
             defer { withExtendedLifetime((module, driverCache)) {} }
             let pipeline = try Owned(
                 "a pipeline", on: device, info,
@@ -103,7 +103,7 @@ final class Pipeline: @unchecked Sendable {
         _ groups: Size, bindings: [Binding], sets: DescriptorPool, in commands: Commands
     ) throws {
         var set: VkDescriptorSet? = try sets.allocate(setLayout)
-        Scratch.with { scratch in
+        CallMemory.with { callMemory in
             let writes = bindings.enumerated().map { index, binding in
                 var write = VkWriteDescriptorSet()
                 write.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET
@@ -113,20 +113,20 @@ final class Pipeline: @unchecked Sendable {
                 write.descriptorType = binding.type
                 switch binding {
                 case .uniforms(let buffer, let range):
-                    write.pBufferInfo = scratch.one(
+                    write.pBufferInfo = callMemory.one(
                         .init(
                             buffer: buffer.handle, offset: VkDeviceSize(range.lowerBound),
                             range: VkDeviceSize(range.count)))
                 case .storage(let buffer):
-                    write.pBufferInfo = scratch.one(
+                    write.pBufferInfo = callMemory.one(
                         .init(buffer: buffer.handle, offset: 0, range: VK_WHOLE_SIZE))
                 case .target(let image):
-                    write.pImageInfo = scratch.one(
+                    write.pImageInfo = callMemory.one(
                         .init(
                             sampler: nil, imageView: image.view.handle,
                             imageLayout: VK_IMAGE_LAYOUT_GENERAL))
                 case .sampled(let image, let sampler, let layout):
-                    write.pImageInfo = scratch.one(
+                    write.pImageInfo = callMemory.one(
                         .init(
                             sampler: sampler.handle, imageView: image.view.handle,
                             imageLayout: layout))

@@ -1,5 +1,6 @@
 import HalationCore
 import HalationEffects
+import HalationPasses
 
 /// One pass as Vulkan runs it: the shader that it needs, and the values to bind to that.
 struct Dispatch {

@@ -1,6 +1,6 @@
 import CHalationVulkan
 import HalationCore
-import HalationEffects
+import HalationPasses
 
 /// All that one frame in flight needs on the device. Slots are reused, so after the first few
 /// frames nothing is allocated, and one frame's upload overlaps another's shaders and download.
@@ -23,7 +23,7 @@ final class FrameSlot {
     /// These lists start with what the last frame used, and go on with a few spares.
     private var sources: [SourceImages] = []
     private var buffers: [Image] = []
-    private var steady = SteadyBuffers<Image>()
+    private var steady = PassCache<Image>()
     private var result: Buffer?
     /// What the recorded commands refer to, kept until they have run.
     private var inUse: [AnyObject] = []
@@ -174,7 +174,7 @@ final class FrameSlot {
     }
 
     private func recordPasses(
-        _ dispatches: [Dispatch], of plan: FramePlan, work: [SteadyBuffers<Image>.Work],
+        _ dispatches: [Dispatch], of plan: FramePlan, work: [PassCache<Image>.Work],
         ranges: [[Range<Int>]], target: Buffer, pipeline: PipelineSource
     ) throws {
         if sets.passCount < dispatches.count {

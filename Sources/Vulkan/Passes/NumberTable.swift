@@ -1,5 +1,6 @@
 import HalationCore
 import HalationEffects
+import HalationPasses
 
 /// Something that shaders read from the frame's one buffer of numbers.
 enum NumberTable: Hashable {

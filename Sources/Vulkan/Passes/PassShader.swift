@@ -1,5 +1,6 @@
 import HalationCore
 import HalationEffects
+import HalationPasses
 
 /// All that decides a pass's compute shader. Sizes and parameters are not part of it.
 struct PassShader: Hashable {

@@ -57,15 +57,16 @@ struct PlaybackRuleTests {
 
     /// Plays `seconds` at 30 fps on a machine where a full frame takes `cost` of a frame's time.
     private func simulate(
-        _ governor: inout Governor, cost: Double, decoding: Double = 0.1, during seconds: Range<Int>
+        _ adaptation: inout AdaptiveResolution, cost: Double, decoding: Double = 0.1,
+        during seconds: Range<Int>
     ) {
         var debt = 0.0
         for tick in seconds.lowerBound * 30..<seconds.upperBound * 30 {
-            let (now, rendering) = (Double(tick) / 30, cost * governor.scale * governor.scale)
+            let (now, rendering) = (Double(tick) / 30, cost * adaptation.scale * adaptation.scale)
             debt = max(debt + decoding + rendering - 1, 0)
-            governor.noteLate(Int(debt), at: now)
+            adaptation.noteLate(Int(debt), at: now)
             debt -= debt.rounded(.down)
-            governor.note(decoding: decoding, rendering: rendering, at: now)
+            adaptation.note(decoding: decoding, rendering: rendering, at: now)
         }
     }
 
@@ -73,19 +74,19 @@ struct PlaybackRuleTests {
         "The size settles at the largest that keeps up, and returns once the work is light",
         arguments: [(0.8, 1), (1.4, 0.75), (3, 0.5), (6, 0.375), (12, 0.25)])
     func governing(cost: Double, scale: Double) {
-        var governor = Governor()
-        simulate(&governor, cost: cost, during: 0..<20)
-        #expect(governor.scale == scale)
-        #expect(!governor.isBehind(at: 20))
-        simulate(&governor, cost: 0.3, during: 20..<40)
-        #expect(governor.scale == 1)
+        var adaptation = AdaptiveResolution()
+        simulate(&adaptation, cost: cost, during: 0..<20)
+        #expect(adaptation.scale == scale)
+        #expect(!adaptation.isBehind(at: 20))
+        simulate(&adaptation, cost: 0.3, during: 20..<40)
+        #expect(adaptation.scale == 1)
     }
 
     @Test("A slow decoder makes it behind, but not smaller")
     func slowDecoder() {
-        var governor = Governor()
-        simulate(&governor, cost: 0.1, decoding: 2, during: 0..<5)
-        #expect(governor.isBehind(at: 5))
-        #expect(governor.scale == 1)
+        var adaptation = AdaptiveResolution()
+        simulate(&adaptation, cost: 0.1, decoding: 2, during: 0..<5)
+        #expect(adaptation.isBehind(at: 5))
+        #expect(adaptation.scale == 1)
     }
 }

@@ -17,8 +17,11 @@ const below = (count) => (seed = (seed * 48_271) % 2_147_483_647) % count;
 const pick = (list) => list[below(list.length)];
 const set = (layout, span, key, value) => write(layout.timeline, ["clips", span.index, key], value);
 
+const plain = library.map(({ source }) => ({ source }));
+const nested = [{}, { fps: 25 }].map((output) => ({ timeline: { output, clips: plain.slice(0, 2) } }));
+
 const moves = {
-    add: (layout, span) => edits.addClip(layout, { source: pick(library).source }, span.index),
+    add: (layout, span) => edits.addClip(layout, pick([...plain, ...nested]), span.index),
     trim: (layout, span) => edits.trim(layout, span, pick(["start", "end"]), below(81) - 40),
     split: (layout, span) =>
         span.length > 1 && edits.split(layout, span, span.start + 1 + below(span.length - 1)),

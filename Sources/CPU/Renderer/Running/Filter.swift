@@ -1,6 +1,6 @@
 import HalationCore
-import HalationEffects
 import HalationKernels
+import HalationPasses
 
 /// An axis's weights, in the form that the kernels read.
 struct Filter: Sendable {

@@ -1,6 +1,6 @@
 import HalationCore
-import HalationEffects
 import HalationKernels
+import HalationPasses
 
 /// A source frame or a pass's buffer, as the kernels read it.
 struct Image {
@@ -44,7 +44,9 @@ struct Image {
     }
 
     /// A copy of a frame whose columns are rows.
-    init(transposing frame: Frame, pool: FramePool, crew: Crew, kernels: HalationKernels) throws {
+    init(
+        transposing frame: Frame, pool: FramePool, scheduler: RowScheduler, kernels: HalationKernels
+    ) throws {
         let format = frame.format
         let shapes = frame.planes.indices.map { plane in
             let size = format.size(ofPlane: plane)
@@ -60,7 +62,7 @@ struct Image {
         let planes = zip(frame.kernelPlanes, shapes).map { source, shape in
             let plane = HalationPlane(base, stride: shape.stride, size: shape.size)
             base += shape.stride * shape.size.height
-            crew.share(rows: shape.size.height) { bands in
+            scheduler.share(rows: shape.size.height) { bands in
                 while let band = bands.next() {
                     kernels.transpose(source, plane, Int32(shape.bytes), band.first, band.end)
                 }

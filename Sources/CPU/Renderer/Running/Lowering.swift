@@ -1,6 +1,7 @@
 import HalationCore
 import HalationEffects
 import HalationKernels
+import HalationPasses
 
 /// Where a pass's result goes.
 enum Destination: Hashable {

@@ -1,6 +1,7 @@
 import HalationCore
 import HalationEffects
 import HalationKernels
+import HalationPasses
 
 /// One pass with all that it reads and writes in place, and its scratch memory laid out.
 struct PassRun {
@@ -68,7 +69,7 @@ struct PassRun {
             end * MemoryLayout<Float>.stride, routine.constants, pass
         )
         let outcome = Guarded(Result<Bool, any Error>.success(true))
-        renderer.crew.share(rows: size.height) { bands in
+        renderer.scheduler.share(rows: size.height) { bands in
             do {
                 let scratch = try renderer.scratchPool.memory(byteCount: byteCount)
                 defer { withExtendedLifetime(scratch) {} }

@@ -22,6 +22,32 @@ function lengthOf(clip, media, fps, room) {
 }
 
 /**
+ * The file that a clip plays. A nested film counts as one, with no id.
+ * @param {Clip} clip
+ * @param {Basis} basis
+ * @returns {Media | undefined}
+ */
+function mediaOf({ source, timeline }, basis) {
+    if (!timeline) return basis.media.get(source);
+    const fps = seconds(timeline.output?.fps ?? basis.fps);
+    const film = lay({ ...timeline, layers: timeline.layers ?? [] }, { ...basis, fps });
+    const [width, height] = timeline.output?.size?.split("x").map(Number) ?? [];
+    return {
+        id: "",
+        name: timeline.title ?? "Nested film",
+        state: "ready",
+        error: null,
+        source: "",
+        kind: "video",
+        duration: film.frames / fps,
+        width: width || null,
+        height: height || null,
+        sound: [...film.clips, ...film.layers].some(({ media }) => media?.sound),
+        missing: false,
+    };
+}
+
+/**
  * A layer keeps its whole length here, though the film cuts it off where the main clips end.
  * @param {Timeline} timeline
  * @param {Basis} basis
@@ -31,7 +57,7 @@ export function lay(timeline, { fps, media: library }) {
     let end = 0;
     /** @type {Span[]} */
     const clips = timeline.clips.map((clip, index) => {
-        const media = library.get(clip.source);
+        const media = mediaOf(clip, { fps, media: library });
         const { transition } = clip;
         const overlap = transition ? Math.max(frames(seconds(transition.duration), fps), 1) : 0;
         const [start, length] = [end - overlap, lengthOf(clip, media, fps)];
@@ -41,7 +67,7 @@ export function lay(timeline, { fps, media: library }) {
     const starts = new Map(clips.map((span) => [span.clip.id, span.start]));
     /** @type {Span[]} */
     const layers = timeline.layers.map((clip, index) => {
-        const media = library.get(clip.source);
+        const media = mediaOf(clip, { fps, media: library });
         const at = seconds(clip.at);
         const base = clip.attach === undefined ? (at < 0 ? end : 0) : starts.get(clip.attach);
         const start = (base ?? 0) + frames(at, fps);

@@ -13,6 +13,7 @@
  * @typedef {object} Clip
  * @property {string} [id]
  * @property {string} [source]
+ * @property {Timeline} [timeline]
  * @property {string} [color]
  * @property {string} [text]
  * @property {object} [style]
@@ -40,6 +41,7 @@
 
 /**
  * @typedef {object} Timeline
+ * @property {string} [title]
  * @property {{size?: string, fps?: Time, effects?: Effect[]}} output
  * @property {Clip[]} clips
  * @property {Clip[]} layers

@@ -26,7 +26,7 @@ function source(part, read) {
         artwork.dispatchEvent(new Event("load"));
     };
     return ({ id, missing }) => {
-        if (!known.has(id) && !missing) {
+        if (id && !known.has(id) && !missing) {
             known.set(id, undefined);
             // A clip is drawn plain without it, and the player says what is wrong with the file.
             queue = queue.then(() => load(id)).catch(() => {});

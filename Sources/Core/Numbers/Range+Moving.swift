@@ -1,0 +1,3 @@
+extension Range<Int> {
+    package func moved(by offset: Int) -> Range<Int> { lowerBound + offset..<upperBound + offset }
+}

@@ -1,0 +1,26 @@
+/// A value that the engine offers every effect, and where it lies among the effect's values.
+package struct BuiltIn: Sendable {
+    package let name: String
+    package let type: String
+    package let slot: Int
+    package let components: String
+
+    /// Slot 0 takes a pixel's position to `uv`, and the parameters follow these.
+    package static let slotCount = 3
+
+    package static let values = [
+        BuiltIn(name: "resolution", type: "vec2", slot: 1, components: "xy"),
+        BuiltIn(name: "pixelScale", type: "float", slot: 1, components: "z"),
+        BuiltIn(name: "ratio", type: "float", slot: 1, components: "w"),
+        BuiltIn(name: "time", type: "float", slot: 2, components: "x"),
+        BuiltIn(name: "frame", type: "int", slot: 2, components: "y"),
+        BuiltIn(name: "progress", type: "float", slot: 2, components: "z"),
+        BuiltIn(name: "frameRate", type: "float", slot: 2, components: "w"),
+    ]
+
+    static func names(for kind: EffectFile.Kind) -> [String] {
+        (["uv", "hdr", "hdrInput", "toLinear", "fromLinear"] + values.map(\.name)).filter {
+            kind == .transition || !["progress", "ratio"].contains($0)
+        }
+    }
+}

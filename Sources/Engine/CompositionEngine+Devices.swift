@@ -1,0 +1,13 @@
+extension CompositionEngine {
+    /// The machine's Vulkan devices.
+    public func vulkanDevices() async throws -> [VulkanDeviceInfo] {
+        try await onDedicatedThread("devices") { _ in try VulkanDevices.list() }
+    }
+
+    /// The machine's hardware for encoding and decoding, and why any of it cannot be used.
+    public func videoHardware() async throws -> VideoHardware {
+        try await onDedicatedThread("devices") { [resources] _ in
+            try VideoHardware(vaapiDevice: resources.settings.vaapiDevice)
+        }
+    }
+}

@@ -1,0 +1,39 @@
+/// Finds what decoders and renderers would refuse of some frames, without making any.
+struct RenderCheck {
+    private let composition: Composition
+    private let format: FrameFormat
+    private let resources: EngineResources
+    private let decoding: DecodingSettings
+    /// The sets of clips that have been tried together.
+    private var tried: Set<[ObjectIdentifier]> = []
+
+    init(_ composition: Composition, format: FrameFormat, resources: EngineResources) {
+        self.composition = composition
+        self.format = format
+        self.resources = resources
+        decoding = resources.settings.decoding
+    }
+
+    mutating func run(on frames: Range<Int>, warnings: WarningLog, group: ThreadGroup) throws {
+        let renderer = try resources.renderer() as? AutomaticRenderer
+        // A clip may start, fade in or come out from under another in any frame.
+        for frame in frames {
+            try group.checkCancellation()
+            let layout = composition.layout(ofFrame: frame)
+            guard tried.insert(layout.clips.map(ObjectIdentifier.init)).inserted else { continue }
+            for case let video? in layout.requests.map(\.subject.source.video)
+            where video.fps != nil {
+                try decoding.check(video)
+            }
+            // Text has no shape until it is drawn, so a picture of its canvas stands in.
+            let shapes = layout.requests.map { request in
+                request.subject.source.expectedShape
+                    ?? request.subject.canvas.map {
+                        SourceShape(
+                            format: FrameFormat(size: $0.size, pixels: .rgba, color: .still))
+                    }
+            }
+            try warnings.add(renderer?.warning(about: layout.plan(shapes: shapes, format: format)))
+        }
+    }
+}

@@ -1,0 +1,114 @@
+import FoundationEssentials
+import HalationCache
+import HalationSound
+
+/// What an export is asked to do, checked against the film and the output. It knows no device.
+struct ExportRequest: Sendable {
+    let composition: Composition
+    let output: URL
+    let settings: ExportSettings
+    let container: Container
+    /// How the files are named, if each frame is one.
+    let sequence: SequenceName?
+    /// The film's frames that are exported.
+    let frames: Range<Int>
+    let videoCodec: VideoCodec?
+    let audioCodec: AudioCodec?
+    let loudness: LoudnessSearch?
+    /// Why its picture must be encoded in one piece, if it must.
+    let obstacleToSegments: String?
+    /// Why its segments are not kept, if they are not.
+    private let obstacleToCache: String?
+
+    init(
+        _ composition: Composition, to output: URL, settings: ExportSettings, hasCache: Bool,
+        warnings: WarningLog
+    ) throws {
+        self.composition = composition
+        self.output = output
+        self.settings = settings
+        try composition.warnings.forEach(warnings.add)
+        container = try settings.encoding.container ?? Self.container(of: output)
+        sequence = container == .png ? SequenceName(output) : nil
+        frames = try Self.frames(of: composition, settings: settings, warnings: warnings)
+        let codecs = try settings.encoding.codecs(in: container, isHDR: composition.color.isHDR)
+        let isShard = settings.shard != nil
+        videoCodec = codecs.video
+        // A file of sound alone is written even if that is silence.
+        audioCodec = videoCodec != nil && (composition.sound == nil || isShard) ? nil : codecs.audio
+        guard videoCodec != nil || audioCodec != nil else {
+            throw HalationError(
+                .invalidSettings,
+                "a .\(container) file holds sound alone, and so needs an audio codec")
+        }
+        loudness = try isShard ? nil : settings.loudness.map(LoudnessSearch.init)
+        obstacleToSegments =
+            try codecs.video.map(settings.encoding.obstacleToSegments)
+            ?? "the output has no picture"
+        let isPiped = try !isShard && output.isStream()
+        obstacleToCache =
+            obstacleToSegments
+            ?? (!hasCache ? "there is no cache" : isPiped ? "the output is a pipe" : nil)
+        try isShard ? checkShards() : checkOutput(isPiped: isPiped)
+        if loudness != nil, audioCodec == nil {
+            try warnings.add(
+                HalationError(.invalidSettings, "the output has no sound to bring to a loudness"))
+        }
+    }
+
+    var usesCache: Bool { obstacleToCache == nil }
+
+    /// The exported part of each of the film's segments.
+    var segments: [Range<Int>] {
+        composition.picture.segments(in: frames).map { $0.frames.clamped(to: frames) }
+    }
+
+    /// Refuses an export that shards cannot help with.
+    func checkShards() throws {
+        guard let cause = obstacleToCache else { return }
+        throw HalationError(
+            .invalidSettings, "shards render segments into the cache, but \(cause)")
+    }
+
+    private static func container(of output: URL) throws -> Container {
+        if let container = Container(extension: output.pathExtension) { return container }
+        let known = Container.allCases.map { ".\($0)" }.listed(with: "or")
+        throw HalationError(
+            .invalidSettings,
+            "its name does not say what kind of file it is. End it in \(known), or use --format.",
+            file: output.displayPath)
+    }
+
+    private static func frames(
+        of composition: Composition, settings: ExportSettings, warnings: WarningLog
+    ) throws -> Range<Int> {
+        let first = min((settings.start * composition.fps).rounded, composition.frameCount - 1)
+        _ = try composition.frame(at: settings.start)
+        guard let end = settings.end else { return first..<composition.frameCount }
+        guard end > settings.start else {
+            throw HalationError(
+                .invalidValue, "the range must end after it starts, at \(settings.start.inWords)")
+        }
+        let last = (end * composition.fps).rounded
+        if last > composition.frameCount {
+            try warnings.add(
+                HalationError(
+                    .pastEnd, "the range ends with the film, at \(composition.duration.inWords)"))
+        }
+        return first..<last.clamped(to: first + 1...composition.frameCount)
+    }
+
+    private func checkOutput(isPiped: Bool) throws {
+        guard output != CompositionEngine.standardOutput else { return }
+        if !isPiped { try OutputFile.checkFolder(of: output) }
+        guard container != .png || sequence != nil || frames.count == 1 else {
+            throw HalationError(
+                .invalidSettings,
+                "a PNG holds one frame, and the film has \(frames.count). Number them, as in "
+                    + "frame-%04d.png, or use `halation frame`.", file: output.displayPath)
+        }
+        try InputGuard(composition).check(
+            sequence.map { names in (1...frames.count).map { names[$0] } } ?? [output],
+            replaces: settings.replaces)
+    }
+}

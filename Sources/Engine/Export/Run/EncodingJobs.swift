@@ -1,0 +1,156 @@
+import Synchronization
+
+/// Renders and encodes the pieces that an export lacks, several at once, and keeps them in the
+/// cache.
+///
+/// A job takes a batch of pieces, and one encoder does all of it. Packets reach the joiner through
+/// memory, so a cache that fails holds nothing up, and jobs run only a few batches ahead.
+final class EncodingJobs: Sendable {
+    private typealias Delivery = BoundedQueue<Packet>
+
+    private let plan: PicturePlan
+    private let request: ExportRequest
+    private let tools: PictureTools
+    /// Each job's share of the machine.
+    private let resources: EngineResources
+    private let metrics: JobMetrics
+    private let group: ThreadGroup
+    private let deliveries: BoundedQueue<Delivery>
+    private let current = Guarded<Delivery?>(nil)
+    private let encodedCount = Atomic(0)
+
+    init(
+        _ plan: PicturePlan, of request: ExportRequest, tools: PictureTools, metrics: JobMetrics,
+        group: ThreadGroup
+    ) throws {
+        (self.plan, self.request, self.tools) = (plan, request, tools)
+        (self.metrics, self.group) = (metrics, group)
+        var share = tools.resources.settings
+        share.threads = share.threads.dividedRoundingUp(by: plan.jobs)
+        share.memory /= plan.jobs
+        resources = try plan.jobs > 1 ? tools.resources.changed(to: share) : tools.resources
+        deliveries = group.makeQueue(capacity: 2 * plan.jobs)
+    }
+
+    /// How many frames have been encoded, whether or not the joiner has come to them.
+    var frameCount: Int { encodedCount.load(ordering: .relaxed) }
+
+    func start() {
+        let batches = Guarded(Array(batches.enumerated())[...])
+        for _ in 0..<plan.jobs {
+            group.spawn("encode") { [self] in
+                try withPipeline { try work(through: batches, from: $0) }
+            }
+        }
+    }
+
+    /// The next packet of the missing pieces, or nil after the last. If they are spliced, it counts
+    /// its frame from its piece's start.
+    func next() throws -> Packet? {
+        try current.withLock { delivery in
+            repeat {
+                if let packet = try delivery?.pop() { return packet }
+                delivery = try deliveries.pop()
+            } while delivery != nil
+            return nil
+        }
+    }
+
+    /// Encodes a piece that was not planned for, on this thread.
+    func encodeNow(_ piece: Piece, to deliver: (Packet) throws -> Void) throws {
+        try withPipeline { try encode([piece], with: nil, from: $0, to: deliver) }
+    }
+
+    private func withPipeline(_ work: (FramePipeline) throws -> Void) throws {
+        let pipeline = FramePipeline(for: .export, resources: resources, metrics: metrics)
+        defer { pipeline.close() }
+        do {
+            try work(pipeline)
+        } catch {
+            // Closing cancels the threads that use it, and this cause must come before theirs.
+            group.fail(with: error)
+            throw error
+        }
+    }
+
+    private func work(
+        through batches: Guarded<ArraySlice<(offset: Int, element: [Piece])>>,
+        from pipeline: FramePipeline
+    ) throws {
+        // Packets that are not spliced may be whole frames, uncompressed.
+        let capacity = plan.isSpliced ? Segment.longestFrameCount(at: request.composition.fps) : 1
+        while true {
+            let delivery: Delivery = group.makeQueue(capacity: capacity)
+            let taken = try batches.withLock { batches in
+                try batches.isEmpty ? deliveries.finish() : deliveries.push(delivery)
+                return batches.popFirst()
+            }
+            guard let (index, batch) = taken else { return }
+            // The plan's own encoder has all the threads.
+            let isOwn = index == 0 && (plan.jobs == 1 || tools.encoder.isHardware)
+            try encode(batch, with: isOwn ? tools.encoder : nil, from: pipeline, to: delivery.push)
+            delivery.finish()
+        }
+    }
+
+    /// One job keeps one encoder throughout, since each fresh one starts and ends with idle cores.
+    /// Several fill those gaps for each other, and take a segment's length at a time.
+    private var batches: [[Piece]] {
+        guard plan.isSpliced else { return [plan.pieces] }
+        let missing = plan.pieces.filter(\.needsRendering)
+        let longest = Segment.longestFrameCount(at: request.composition.fps)
+        let limit =
+            plan.jobs == 1 ? missing.frameCount : min(longest, missing.frameCount / plan.jobs)
+        var (batches, room) = ([[Piece]](), 0)
+        for piece in missing {
+            if piece.frames.count > room || !tools.encoder.spansSegments {
+                batches.append([])
+                room = limit
+            }
+            batches[batches.count - 1].append(piece)
+            room -= piece.frames.count
+        }
+        return batches
+    }
+
+    /// Encodes each frame as it is rendered, with a key frame at each piece's start, and with a
+    /// fresh encoder unless one is given.
+    private func encode(
+        _ pieces: [Piece], with encoder: VideoEncoder?, from pipeline: FramePipeline,
+        to deliver: (Packet) throws -> Void
+    ) throws {
+        let encoder = try encoder ?? tools.encoder.another(threads: resources.settings.threads)
+        let renderer = try resources.renderer()
+        func render() -> FrameStream {
+            FrameStream(
+                request.composition, runs: pieces.map(\.frames), format: encoder.format,
+                pipeline: pipeline, renderer: renderer, group: group)
+        }
+        // Rendering the film once more costs no memory, as keeping it would.
+        if encoder.needsPalette {
+            try encoder.choosePalette(frameCount: pieces.frameCount, next: render().next)
+        }
+        var cutter =
+            plan.isSpliced
+            ? SegmentCutter(
+                pieces, encoder: encoder, codec: request.videoCodec, cache: tools.cache,
+                renderer: renderer)
+            : nil
+        func hand(_ packets: [Packet]) throws {
+            for packet in packets {
+                try cutter?.take(packet)
+                encodedCount.add(1, ordering: .relaxed)
+                try deliver(packet)
+            }
+        }
+        let stream = render()
+        for piece in pieces {
+            for frame in piece.frames {
+                let (picture, isKey) = (try stream.next(), frame == piece.frames.lowerBound)
+                try hand(metrics.timing(\.encode) { try encoder.encode(picture, asKey: isKey) })
+            }
+        }
+        try hand(metrics.timing(\.encode, encoder.finish))
+        try cutter?.finish()
+    }
+}

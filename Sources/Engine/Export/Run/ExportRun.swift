@@ -1,0 +1,128 @@
+import HalationSound
+
+/// Carries a plan out.
+struct ExportRun {
+    enum Outcome {
+        case done(ExportReport)
+        case givenUp(Setback)
+    }
+
+    let plan: ExportPlan
+    let tools: PictureTools?
+    let metrics: JobMetrics
+    /// When the export was asked for.
+    let start: ContinuousClock.Instant
+
+    private var request: ExportRequest { plan.request }
+
+    /// Works on this thread and on those of `parent`, and returns once they have all ended.
+    func run(in parent: ThreadGroup, progress: (ExportProgress) -> Void) throws -> Outcome {
+        let audio = try request.audioCodec.map {
+            try AudioEncoder($0, container: request.container)
+        }
+        var report = try updated(plan.report, to: FrameCounts())
+        progress(ExportProgress(frame: 0, report: report))
+        let writer =
+            try request.settings.shard == nil
+            ? FilmWriter(plan, video: tools?.encoder, audio: audio) : nil
+        var counts = FrameCounts()
+        do {
+            try parent.nested { group in
+                let sound = audio.map { startSound(with: $0, in: group) }
+                try write(sound: sound, with: writer, in: group) { done, latest in
+                    (counts, report) = (latest, try updated(report, to: latest))
+                    progress(ExportProgress(frame: done, report: report))
+                }
+            }
+        } catch {
+            return .givenUp(try setback(from: error, writer: writer))
+        }
+        try parent.join()
+        try writer?.finish()
+        if writer != nil { tools?.cache?.releaseShards() }
+        report = try updated(report, to: counts)
+        report.status = .done
+        progress(ExportProgress(frame: report.frames, report: report))
+        return .done(report)
+    }
+
+    /// Throws the error again unless another plan could get past it.
+    private func setback(from error: any Error, writer: FilmWriter?) throws -> Setback {
+        if error is Joiner.BorrowedSegmentLost { return .borrowedSegmentLost }
+        guard var error = error as? HalationError, let writer,
+            tools?.encoder.hasHardwareFailed == true,
+            request.settings.encoding.encoder == .auto
+        else { throw error }
+        if writer.canStartOver { return .hardwareFailed(error.message) }
+        error.message += "\nA pipe cannot start over in software. Use --encoder software."
+        throw error
+    }
+
+    /// Mixes and encodes the sound on a thread of its own, a few seconds ahead of the picture.
+    private func startSound(
+        with encoder: AudioEncoder, in group: ThreadGroup
+    ) -> BoundedQueue<Packet> {
+        let packets: BoundedQueue<Packet> = group.makeQueue(capacity: 256)
+        group.spawn("sound") { [request, warnings = metrics.warnings] in
+            let film = request.composition
+            let level = try request.loudness?.level(
+                for: film.sound, warnings: warnings, group: group)
+            try FilmSound(film.sound, level: level ?? .unchanged, warnings: warnings, group: group)
+                .play(film.samples(of: request.frames)) {
+                    try encoder.encode($0).forEach(packets.push)
+                }
+            try encoder.finish().forEach(packets.push)
+            packets.finish()
+        }
+        return packets
+    }
+
+    /// Writes the picture as it comes, and keeps the sound level with it. A shard writes neither.
+    private func write(
+        sound: BoundedQueue<Packet>?, with writer: FilmWriter?, in group: ThreadGroup,
+        progress: (Int, FrameCounts) throws -> Void
+    ) throws {
+        var soundTime: Time = -1
+        func writeSound(until time: Time?) throws {
+            while time.map({ soundTime < $0 }) ?? true, let packet = try sound?.pop() {
+                soundTime = packet.decodingTime ?? soundTime
+                try writer?.write(packet, to: .audio)
+            }
+        }
+        if let picture = plan.picture, let tools {
+            let jobs = try EncodingJobs(
+                picture, of: request, tools: tools, metrics: metrics, group: group)
+            let joiner = Joiner(picture, of: request, jobs: jobs, cache: tools.cache, group: group)
+            try joiner.run { packet in
+                try writeSound(until: packet.decodingTime ?? 0)
+                try metrics.timing(\.encode) { try writer?.write(packet, to: .video) }
+            } progress: {
+                try progress($0.total, $0)
+            }
+        } else {
+            for done in 1...request.frames.count {
+                try writeSound(until: request.composition.time(ofFrame: done))
+                try progress(done, FrameCounts())
+            }
+        }
+        try writeSound(until: nil)
+    }
+
+    private func updated(_ old: ExportReport, to counts: FrameCounts) throws -> ExportReport {
+        let totals = metrics.totals
+        var report = old
+        // A GPU may have failed, and the CPU taken over.
+        if plan.picture?.isBorrowed == false {
+            report.device = try tools?.resources.renderer().device
+        }
+        report.seconds = (.now - start).seconds
+        report.decoders = totals.decoders
+        report.framesRendered = counts.rendered
+        report.framesCached = counts.cached
+        report.framesCopied = counts.copied
+        report.maxPassesPerFrame = totals.passes
+        report.stageSeconds = totals.seconds
+        report.warnings = metrics.warnings.all
+        return report
+    }
+}

@@ -1,0 +1,92 @@
+import HalationCore
+
+// The first and the last stage of the `ColorPipeline`.
+extension PlanBuilder {
+    /// A source's input transform: from its own RGB to the working space, in straight alpha.
+    mutating func inWorkingSpace(_ picture: Picture, of source: SourceView) throws -> Picture {
+        let space = source.format.color
+        try space.checkIsKnown(hasInputLut: source.inputLut != nil)
+        // Linear light was weighted before any curve. Dividing last keeps its look over black.
+        let dividesLast = space.transfer == .linear
+        var picture = picture
+        if source.isPremultiplied, !dividesLast { picture = try step("unpremultiply", on: picture) }
+        if space.matrix == .bt2020Constant { picture = try step("constant-luminance", on: picture) }
+        if let lut = source.inputLut {
+            picture = try applying(EffectUse(lut), to: picture, at: EffectClock(), isSDR: true)
+        } else {
+            picture = try converted(picture, from: space, for: color)
+        }
+        return try source.isPremultiplied && dividesLast
+            ? step("unpremultiply", on: picture) : picture
+    }
+
+    /// The picture as an SDR film would show it: in an HDR film, what effects have pushed past
+    /// white or out of the gamut is clipped as it is there.
+    package func clippedToSDR(_ picture: Picture) throws -> Picture {
+        try color.isHDR ? step("clip", on: picture) : picture
+    }
+
+    /// The view: from the working space to the frame's own RGB.
+    mutating func viewed(_ picture: Picture) throws -> Picture {
+        let (film, frame) = (color.space, ColorPipeline(format.color))
+        let isExported = film.hasSameLight(as: format.color)
+        if let original = picture.original, original.source.format.color.hasSameLight(as: film) {
+            return try isExported
+                ? original.picture : converted(original.picture, from: film, for: frame)
+        }
+        guard !film.hasSameLight(as: .still) else { return picture }
+        dithers = true
+        var light = try step("to-linear", on: picture)
+        light = try step(
+            "matrix", ColorMatrix.converting(.bt709, to: film.primaries).rows, on: light)
+        guard !isExported else {
+            return try step("from-linear", on: light, transfer: film.transfer)
+        }
+        // ITU-R BT.2100: PQ ends at 10,000 nits, and HLG has a system gamma of 1.2 at 1,000.
+        let (nits, gamma) = film.transfer == .pq ? (10_000.0, 1.0) : (1_000, 1.2)
+        light = try step(
+            "clip-light", [[nits / ColorSpace.referenceWhite, 0, 0, 0], [gamma, 0, 0, 0]], on: light
+        )
+        return try encoded(light, of: film, for: frame)
+    }
+
+    /// From RGB in a space to the working space of a film.
+    private mutating func converted(
+        _ picture: Picture, from source: ColorSpace, for film: ColorPipeline
+    ) throws -> Picture {
+        var (picture, source) = (picture, source)
+        if source.isCompanded, source.transfer == .linear {
+            source.transfer = .sdr
+        } else if source.isCompanded {
+            picture = try step("to-linear", on: picture)
+        }
+        source.isCompanded = false
+        guard !source.hasSameLight(as: .still) else { return picture }
+        dithers = true
+        let light = try step("to-linear", on: picture, transfer: source.transfer)
+        return try encoded(light, of: source, for: film)
+    }
+
+    /// From a space's linear light to the working space, tone-mapped in the film's own primaries
+    /// if it is too bright for the film.
+    private func encoded(
+        _ light: Picture, of source: ColorSpace, for film: ColorPipeline
+    ) throws -> Picture {
+        var (light, source) = (light, source)
+        func move(to primaries: Primaries) throws {
+            if let matrix = ColorMatrix.converting(source, to: primaries) {
+                light = try step("matrix", matrix.rows, on: light)
+            }
+            (source.matrix, source.primaries) = (.bt709, primaries)
+        }
+        if film.toneMaps(source) {
+            try move(to: film.space.primaries)
+            let peaks = [source, film.space].map {
+                SIMD4($0.brightest / ColorSpace.referenceWhite, 0, 0, 0)
+            }
+            light = try step("tone-map", peaks, on: light)
+        }
+        try move(to: .bt709)
+        return try step("from-linear", on: light)
+    }
+}

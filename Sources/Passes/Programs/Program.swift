@@ -1,0 +1,65 @@
+import HalationCore
+import HalationEffects
+
+/// The shape of one pass's code: which effects run, and what feeds each. It holds no values,
+/// so animating a parameter never compiles a shader.
+package struct Program: Hashable, Sendable {
+    /// Where a colour comes from.
+    enum Operand: Hashable {
+        /// An earlier stage's result at this pixel.
+        case stage(Int)
+        /// One of the pass's streams at this pixel. Those from buffers are premultiplied.
+        case stream(Int, isPremultiplied: Bool)
+        /// One of the pass's textures, anywhere. The slot takes `uv` to its coordinates, and the
+        /// next one holds a sampler's size.
+        case texture(Int, slot: Int, alpha: Alpha)
+    }
+
+    /// What the fourth number of a buffer's pixels is.
+    enum Alpha {
+        /// An alpha, by which the colours are premultiplied.
+        case weight
+        /// Data like the other three.
+        case data
+    }
+
+    /// What a stage's code is told of its colours.
+    struct ColorContext: Hashable {
+        /// The curve of `toLinear` and `fromLinear`. Only the engine's own steps have another.
+        var transfer = Transfer.sdr
+        var isFilmHDR = false
+        /// Whether values beyond 0 to 1 are light to keep.
+        var isInputHDR = false
+    }
+
+    /// One run of one function of an effect file.
+    struct Stage: Hashable {
+        var file: EffectFile
+        var function: String
+        var color: ColorContext
+        /// The first of its slots among the pass's values.
+        var slot: Int
+        /// The argument of a `color` function.
+        var pixel: Operand?
+        var pictures: [String: Operand] = [:]
+        var table: Int?
+    }
+
+    var stages: [Stage] = []
+    var result = Operand.stage(0)
+    /// Whether the result is premultiplied, as it is for a picture's buffer.
+    var premultiplies = false
+    package internal(set) var valueCount = 1
+    package internal(set) var streamCount = 0
+    package internal(set) var textureCount = 0
+    package internal(set) var tableCount = 0
+
+    package var hasLoops: Bool { stages.contains(where: \.file.hasLoops) }
+
+    /// Whether the code is short enough for a renderer to repeat it for each pixel of a block.
+    package var isLight: Bool {
+        textureCount == 0 && !hasLoops
+            && !stages.contains { $0.file.hasArrays || $0.file.isAdapted }
+            && stages.reduce(0) { $0 + $1.file.code.pieces.count } < 400
+    }
+}

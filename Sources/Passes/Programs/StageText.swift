@@ -1,0 +1,144 @@
+import HalationCore
+import HalationEffects
+
+/// The code of one stage: what its file is offered, the file, and a function that runs it.
+struct StageText {
+    let stage: Program.Stage
+    let index: Int
+
+    private var prefix: String { Program.prefix(ofStage: index) }
+    /// What stands before each built-in name.
+    private var hostPrefix: String { prefix + (file.isAdapted ? Adaptation.prefix : "") }
+    private var file: EffectFile { stage.file }
+
+    /// A transition mixes pictures, which is right only with their colours weighted by alpha.
+    private var isPremultiplied: Bool { file.kind == .transition }
+
+    var lines: [String] {
+        // glslang reports the second number of `#line` with each error, which tells the stage.
+        parameters + builtIns + pictures + samplers
+            + ["#line 1 \(index + 1)", file.code.text(prefix: prefix)]
+            + ["#line \(Program.entryLine)", runner.joined(separator: " "), "#line 1 0"]
+    }
+
+    /// The lines of `halationSample` that read this stage's samplers.
+    var samplerCases: [String] {
+        file.samplers.enumerated().compactMap { position, name in
+            guard let color = color(of: name) else { return nil }
+            let wrap = file.parameters.first { $0.name == name }?.image?.wrap ?? .clamp
+            return "if (index == \(number(ofSampler: position))) { \(wrap.glsl) return \(color); }"
+        }
+    }
+
+    private func number(ofSampler position: Int) -> Int { index << 8 | position }
+
+    private func value(type: String, slot: Int, components: some StringProtocol) -> String {
+        let value = "halationValues[\(stage.slot + slot)].\(components)"
+        return "\(type)(\(type.hasPrefix("i") ? "round" : "")(\(value)))"
+    }
+
+    private var parameters: [String] {
+        file.parameters.enumerated().filter { !$1.isImage }.map { position, parameter in
+            let value = value(
+                type: parameter.type, slot: BuiltIn.slotCount + position,
+                components: "xyzw".prefix(parameter.componentCount))
+            return "\(parameter.type) \(prefix)\(parameter.name) = \(value);"
+        }
+    }
+
+    private var builtIns: [String] {
+        let curve = stage.color.transfer.name.uppercased()
+        var offered = [
+            "uv": "vec2 \(hostPrefix)uv;",
+            "hdr": "const bool \(prefix)hdr = \(stage.color.isFilmHDR);",
+            "hdrInput": "const bool \(prefix)hdrInput = \(stage.color.isInputHDR);",
+            "toLinear": "vec3 \(prefix)toLinear(vec3 c) { return halationFrom\(curve)(c); }",
+            "fromLinear": "vec3 \(prefix)fromLinear(vec3 c) { return halationTo\(curve)(c); }",
+            "inCube": "vec4 \(prefix)inCube(vec3 at) { return cube\(stage.table ?? 0)(at); }",
+            "lookUp": "vec4 \(prefix)lookUp(int i) { return table\(stage.table ?? 0)(i); }",
+        ]
+        for item in BuiltIn.values {
+            let value = value(type: item.type, slot: item.slot, components: item.components)
+            offered[item.name] = "\(item.type) \(hostPrefix)\(item.name) = \(value);"
+        }
+        return file.builtIns.sorted().compactMap { offered[$0] }
+    }
+
+    /// The fused pictures that several places read. Each is worked out once, ahead of the rest:
+    /// otherwise a chain's code would double with every such effect.
+    private var shared: [(name: String, operand: Program.Operand)] {
+        (file.reads[stage.function] ?? []).compactMap { read in
+            guard let operand = stage.pictures[read.name], read.isInPlace,
+                !read.isSingle || file.isAdapted
+            else { return nil }
+            if case .texture = operand { return nil }
+            return (read.name, operand)
+        }
+    }
+
+    private func held(_ name: String) -> String { "halationHeld\(index)x\(name)" }
+
+    /// An expression for a picture's colour at `at`, if the stage reads it.
+    private func color(of name: String) -> String? {
+        shared.contains { $0.name == name }
+            ? held(name) : stage.pictures[name]?.glsl(premultiplied: isPremultiplied)
+    }
+
+    private var pictures: [String] {
+        let names = (file.inputs + file.passes.map(\.name)).filter(file.builtIns.contains)
+        return shared.map { "vec4 \(held($0.name));" }
+            + (file.isAdapted ? [] : names).map {
+                "vec4 \(prefix)\($0)(vec2 at) { return \(color(of: $0) ?? "vec4(0.0)"); }"
+            }
+    }
+
+    private var samplers: [String] {
+        file.samplers.enumerated().map { position, name in
+            var size = value(type: "vec2", slot: 1, components: "xy")
+            if case .texture(_, let slot, _) = stage.pictures[name] {
+                size = "halationValues[\(slot + 1)].xy"
+            }
+            return "halation_sampler2D \(prefix)\(name) = "
+                + "halation_sampler2D(\(number(ofSampler: position)), \(size));"
+        }
+    }
+
+    private var runner: [String] {
+        var lines = ["vec4 halationStage\(index)() { vec4 halationColor;"]
+        lines += shared.map {
+            "\(held($0.name)) = \($0.operand.glsl(premultiplied: isPremultiplied));"
+        }
+        let map = "halationValues[\(stage.slot)]"
+        let position = "halationMap(halationPixel, \(map))"
+        if file.suppliers.contains("derivatives") {
+            for (round, step) in ["1, 0", "0, 1", "0, 0"].enumerated() {
+                lines.append("halationRound = \(round); halationDerivative = 0;")
+                lines += run(at: "\(position) + abs(\(map).xy) * vec2(\(step))")
+            }
+        } else {
+            lines += run(at: position)
+        }
+        // The passes of an adapted file hold data, which is kept as it is.
+        let isWeighted = isPremultiplied && (!file.isAdapted || stage.function == file.entry)
+        return lines + ["return \(isWeighted ? "halationUnweighted" : "")(halationColor); }"]
+    }
+
+    private func run(at position: String) -> [String] {
+        let argument = stage.pixel?.glsl() ?? position
+        return (file.builtIns.contains("uv") ? ["\(hostPrefix)uv = \(position);"] : []) + [
+            file.reset.text(prefix: prefix),
+            "halationColor = \(prefix)\(stage.function)(\(argument));",
+        ]
+    }
+}
+
+extension EffectParameter.Image.Wrap {
+    /// A statement that takes `at` into the picture, whose edges the renderer extends.
+    fileprivate var glsl: String {
+        switch self {
+        case .clamp: ""
+        case .repeat: "at = fract(at);"
+        case .mirror: "at = 1.0 - abs(mod(at, 2.0) - 1.0);"
+        }
+    }
+}

@@ -1,0 +1,30 @@
+import FoundationEssentials
+import HalationCore
+import HalationMedia
+
+/// What an engine may use of the machine.
+public struct EngineSettings: Hashable, Sendable {
+    /// What runs the effects.
+    public var device = DeviceChoice.auto
+    /// What decodes the sources.
+    public var decoder = DecoderChoice.auto
+    /// The render node for VA-API. Nil means each of the machine's in turn.
+    public var vaapiDevice: URL?
+    /// Folders in which effects are looked up, after the timeline's own and before the user's.
+    public var effectFolders: [URL] = []
+    /// Where compiled shaders, segments and proxies are kept between runs. Nil keeps nothing.
+    public var cacheFolder = UserFolders.cache
+    /// How many bytes the cache may hold. Nil means 10 GiB, or a tenth of the free space if less.
+    public var cacheSize: Int?
+    /// How many cores to keep busy.
+    public var threads = Machine.processorCount
+    /// How many bytes decoded frames may take.
+    public var memory = Machine.memoryBytes / 2
+
+    /// All the cores and half the memory that the process is allowed.
+    public init() {}
+
+    package var decoding: DecodingSettings {
+        DecodingSettings(threads: threads, decoder: decoder, vaapiDevice: vaapiDevice)
+    }
+}

@@ -1,0 +1,163 @@
+import HalationCore
+import HalationPlanning
+
+/// Takes any frame of any composition to its inputs, and has those of the next frames read
+/// meanwhile. Exports, previews, stills and thumbnails differ only in the `Course` that they give.
+package final class FramePipeline: Sendable {
+    /// The frames that are expected after the one that is asked for. An export knows them, and a
+    /// preview guesses.
+    package struct Course: Sendable {
+        /// How many frames each is on from the last, as a rule.
+        let step: Int
+        /// It changes whenever `interruption` does.
+        let run: Int
+        let next: @Sendable (_ after: Int) -> Int?
+        /// It is called while a slow source decodes, and throws to give that up.
+        let interruption: @Sendable () throws -> Void
+
+        package init(
+            step: Int = 0, run: Int = 0, next: @escaping @Sendable (Int) -> Int? = { _ in nil },
+            interruption: @escaping @Sendable () throws -> Void
+        ) {
+            (self.step, self.run, self.next, self.interruption) = (step, run, next, interruption)
+        }
+    }
+
+    /// What its frames are for.
+    package enum Purpose: Sendable {
+        /// Each frame is asked for once, in order, and must be exact.
+        case export
+        /// Frames are asked for again and again, from proxies if it may use them.
+        case viewing(usesProxies: Bool)
+    }
+
+    package let metrics: JobMetrics
+    private let state: Guarded<ReadAhead>
+
+    package init(
+        for purpose: Purpose, resources: EngineResources, metrics: JobMetrics = JobMetrics()
+    ) {
+        self.metrics = metrics
+        let readers = SourceReaders(for: purpose, resources: resources, metrics: metrics)
+        state = Guarded(ReadAhead(readers: readers))
+    }
+
+    deinit {
+        state.withLock { $0.forget() }
+    }
+
+    /// Blocks until a frame's sources are read.
+    package func inputs(
+        ofFrame frame: Int, in composition: Composition, on course: Course
+    ) throws -> FrameInputs {
+        try state.withLock { state in
+            while true {
+                do {
+                    if let inputs = try state.inputs(ofFrame: frame, in: composition, on: course) {
+                        return inputs
+                    }
+                    state.forget()
+                } catch {
+                    state.forget()
+                    throw error
+                }
+            }
+        }
+    }
+
+    /// Gives up what is being read ahead, and blocks until the readers' threads have ended.
+    package func close() {
+        state.withLock { state in
+            state.forget()
+            state.isClosed = true
+            state.readers.close()
+        }
+    }
+}
+
+/// The frames whose sources have been ordered.
+private struct ReadAhead {
+    private struct Ordered {
+        let frame: Int
+        let layout: FrameLayout
+        let order: SourceReaders.Order
+    }
+
+    /// What the orders were made for.
+    private struct Basis: Equatable {
+        let picture: FilmNode
+        let size: Size
+        let step: Int
+        let run: Int
+
+        static func == (left: Basis, right: Basis) -> Bool {
+            left.picture === right.picture
+                && (left.size, left.step, left.run) == (right.size, right.step, right.run)
+        }
+    }
+
+    let readers: SourceReaders
+    var isClosed = false
+    private var ordered: ArraySlice<Ordered> = []
+    private var basis: Basis?
+    /// The sources that have once failed to hide what they were taken to.
+    private var unsteady: Set<PictureSource> = []
+
+    init(readers: SourceReaders) {
+        self.readers = readers
+    }
+
+    /// Nil if something has been learnt of a source, and the frame must be asked for again.
+    mutating func inputs(
+        ofFrame frame: Int, in composition: Composition, on course: FramePipeline.Course
+    ) throws -> FrameInputs? {
+        guard !isClosed else { throw CancellationError() }
+        let wanted = Basis(
+            picture: composition.picture, size: composition.size, step: course.step, run: course.run
+        )
+        if exchange(&basis, with: wanted) != wanted
+            || !ordered.contains(where: { $0.frame == frame })
+        {
+            forget()
+            order(frame, in: composition, on: course)
+        }
+        while let skipped = ordered.first, skipped.frame != frame {
+            ordered.removeFirst().order.withdraw()
+        }
+        guard let current = ordered.first else { return nil }
+        readers.advance(to: current.order)
+        // A second is time enough to seek, and each reader that starts early holds memory.
+        while ordered.count <= max(composition.fps.rounded, 30),
+            let next = ordered.last.flatMap({ course.next($0.frame) }),
+            order(next, in: composition, on: course)
+        {}
+        guard let sources = try readers.collect(current.order) else { return nil }
+        ordered.removeFirst()
+        let failing = current.layout.sourcesThatFailToHide(with: sources.map { $0?.shape })
+        unsteady.formUnion(failing)
+        guard failing.isEmpty else { return nil }
+        return FrameInputs(
+            current.layout, sources: sources, isFromProxies: current.order.usesProxies)
+    }
+
+    mutating func forget() {
+        for item in ordered {
+            item.order.withdraw()
+        }
+        ordered = []
+        readers.startOver()
+    }
+
+    /// Returns false if the frame must wait, since no more readers may start early.
+    @discardableResult
+    private mutating func order(
+        _ frame: Int, in composition: Composition, on course: FramePipeline.Course
+    ) -> Bool {
+        let layout = composition.layout(ofFrame: frame, step: course.step, unsteady: unsteady)
+        let order = readers.order(
+            layout.requests, isEarly: !ordered.isEmpty, interruption: course.interruption)
+        guard let order else { return false }
+        ordered.append(Ordered(frame: frame, layout: layout, order: order))
+        return true
+    }
+}

@@ -1,0 +1,63 @@
+import HalationCore
+import HalationPlanning
+
+/// Works out, before anything is decoded, how much memory a film's readers take.
+package struct MemoryCheck {
+    private let composition: Composition
+    private let threads: Int
+    private let limit: Int
+    /// The most that each nested film can take.
+    private var bounds: [ObjectIdentifier: Int] = [:]
+
+    package init(_ composition: Composition, settings: EngineSettings) {
+        self.composition = composition
+        threads = settings.decoding.threads
+        limit = settings.memory
+    }
+
+    /// The most bytes that any of some frames takes, or a bound on that within the limit. A frame
+    /// that is past the limit is refused, unless it has only one source.
+    package mutating func bytes(for frames: Range<Int>, in group: ThreadGroup) throws -> Int {
+        let film = composition.picture
+        let bound = film.segments(in: frames).map { self.bound(of: $0, in: film) }.max() ?? 0
+        guard bound > limit else { return bound }
+        // What is hidden or shared takes none, and only each frame tells that.
+        return try frames.map { frame in
+            try group.checkCancellation()
+            let needs = composition.layout(ofFrame: frame).requests
+                .map { $0.subject.source.decodingBytes(threads: threads) }.filter { $0 > 0 }
+            let sum = needs.reduce(0, +)
+            guard sum > limit, needs.count > 1 else { return sum }
+            throw HalationError(
+                .limitExceeded,
+                "the clips that show at \(composition.time(ofFrame: frame).inWords) need "
+                    + "\(sum.dividedRoundingUp(by: 1 << 20)) MiB of memory, and \(limit >> 20) MiB is "
+                    + "allowed. Raise --memory, or use fewer layers.")
+        }.max() ?? 0
+    }
+
+    private mutating func bound(of segment: Segment, in film: FilmNode) -> Int {
+        (segment.clips + segment.layers).reduce(0) { sum, index in
+            let picture = film.clips[index].picture
+            let own =
+                picture?.film.map { bound(of: $0) }
+                ?? picture?.source?.decodingBytes(threads: threads)
+            return min(sum + (own ?? 0), .max / 2)
+        }
+    }
+
+    private mutating func bound(of film: FilmNode) -> Int {
+        if let known = bounds[ObjectIdentifier(film)] { return known }
+        let most = film.segments.map { bound(of: $0, in: film) }.max() ?? 0
+        bounds[ObjectIdentifier(film)] = most
+        return most
+    }
+}
+
+extension PictureSource {
+    /// A decoder holds a frame for each of its threads, and some that others refer to.
+    func decodingBytes(threads: Int) -> Int {
+        guard let video else { return 0 }
+        return video.format.byteCount * (isStill ? 2 : threads + 6 + SourceReader.queueLength)
+    }
+}

@@ -1,0 +1,45 @@
+import HalationCore
+
+extension FilmNode.Load {
+    /// Counts a film's clips, and refuses more of them at once than the limits allow.
+    init(_ clips: [PlacedClip], mainCount: Int, fps: Rational) throws {
+        /// The highest sum of the clips' weights in any frame.
+        func peak(
+            of clips: some Sequence<PlacedClip>, atMost limit: Int, _ what: String,
+            weight: (PlacedClip) -> Int
+        ) throws -> Int {
+            let changes = clips.flatMap { clip -> [(frame: Int, weight: Int, place: String)] in
+                let (frames, weight) = (clip.frames, weight(clip))
+                guard weight > 0 else { return [] }
+                return [(frames.lowerBound, weight, clip.place), (frames.upperBound, -weight, "")]
+            }
+            var (count, highest) = (0, 0)
+            for change in changes.sorted(by: { ($0.frame, $0.weight) < ($1.frame, $1.weight) }) {
+                count += change.weight
+                highest = max(highest, count)
+                guard count <= limit else {
+                    let time = (Rational(change.frame) / fps).inWords
+                    throw HalationError(
+                        .limitExceeded, "more than the limit of \(limit) \(what) at \(time)",
+                        place: change.place)
+                }
+            }
+            return highest
+        }
+        let layers = clips.dropFirst(mainCount)
+        _ = try peak(of: layers, atMost: Limits.layersAtOnce, "layers show") {
+            $0.picture == nil ? 0 : 1
+        }
+        _ = try peak(of: layers, atMost: Limits.soundsAtOnce, "layers sound") {
+            $0.sound == nil ? 0 : 1
+        }
+        pictures = try peak(of: clips, atMost: Limits.picturesAtOnce, "nested clips show") {
+            $0.picture == nil ? 0 : 1 + ($0.film?.load.pictures ?? 0)
+        }
+        // Two main clips sound in a transition.
+        sounds = try peak(of: clips, atMost: Limits.soundsAtOnce + 2, "nested clips sound") {
+            $0.sound == nil ? 0 : $0.film?.load.sounds ?? 1
+        }
+        levels = clips.compactMap { $0.film.map { $0.load.levels + 1 } }.max() ?? 0
+    }
+}

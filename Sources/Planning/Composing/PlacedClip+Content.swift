@@ -1,0 +1,66 @@
+import FoundationEssentials
+import HalationCore
+import HalationTimeline
+
+extension PlacedClip.Content {
+    /// Looks up what a clip plays.
+    init(_ clip: Clip, at place: String, in parent: FilmComposer) throws {
+        let kinds = [clip.source != nil, clip.timeline != nil, clip.color != nil, clip.text != nil]
+        guard kinds.count(where: \.self) == 1 else {
+            throw HalationError(
+                .invalidValue,
+                "a clip has exactly one of \"source\", \"color\", \"text\" and \"timeline\"",
+                place: place)
+        }
+        self.init()
+        film = try parent.composer.film(of: clip, at: place, in: parent)
+        if let url = clip.source, var info = parent.composer.sources[url] {
+            info.pace(at: parent.shape.fps)
+            media = MediaFile(url: url, info: info)
+        }
+        if film != nil, clip.inputLut != nil || clip.sourceColor != SourceColor() {
+            // Its clips have been converted one by one before it is put together.
+            let key = clip.inputLut != nil ? "inputLut" : "sourceColor"
+            throw HalationError(
+                .invalidValue, "a nested film has no \"\(key)\". Give it to the clips inside.",
+                place: "\(place).\(key)")
+        }
+        sound = try sound(of: clip, at: place)
+        if clip.video { picture = try picture(of: clip, in: parent) }
+    }
+
+    private func sound(of clip: Clip, at place: String) throws -> SoundNode? {
+        let tracks =
+            film?.sound.map { [SoundNode.mix($0)] }
+            ?? media.map { media in media.info.audioTracks.map { .track(media, $0) } } ?? []
+        if let track = clip.audioTrack, !tracks.indices.contains(track) {
+            throw HalationError(
+                .invalidValue,
+                "there is no track \(track): the source has \(tracks.count), counted from 0",
+                place: "\(place).audioTrack")
+        }
+        guard clip.audio, !tracks.isEmpty else { return nil }
+        return tracks[clip.audioTrack ?? media?.info.defaultAudioTrack ?? 0]
+    }
+
+    private func picture(of clip: Clip, in parent: FilmComposer) throws -> PictureNode? {
+        if let film { return .film(film) }
+        if let color = clip.color { return .color(color) }
+        let content: PictureSource.Content
+        var typography: PictureSource.Typography { .init(clip.style, in: parent.origin.folder) }
+        if let text = clip.text {
+            content = .title(text, typography)
+        } else if let url = clip.source, url.isSubtitles {
+            content = .subtitles(url, FileStamp(url), typography)
+        } else if let media, let video = media.info.video {
+            try locating(file: media.url.displayPath) {
+                try clip.sourceColor.applied(to: video.format.color)
+                    .checkIsKnown(hasInputLut: clip.inputLut != nil)
+            }
+            content = .media(media, video, clip.sourceColor)
+        } else {
+            return nil
+        }
+        return .source(parent.composer.source(content))
+    }
+}

@@ -1,0 +1,93 @@
+import HalationCore
+import HalationPasses
+
+/// One frame of a composition's tree, without all that is hidden in it. It is known before any
+/// source is read, and says which of their frames to read.
+package struct FrameLayout: Sendable {
+    /// No two ask for the same picture.
+    package let requests: [SourceRequest]
+    let film: FilmLayout
+    let color: ColorPipeline
+
+    /// The clips that are drawn, at any depth, from the bottom up.
+    package var clips: [PlacedClip] { film.drawnClips }
+
+    /// The shapes that the requests' frames have unless a source changes on the way. Text has none.
+    package var expectedShapes: [SourceShape?] { requests.map(\.subject.source.expectedShape) }
+
+    /// The sources that were taken to hide others, and whose frames, with these shapes, do not. A
+    /// video may change its shape on the way, and a later image may have alpha.
+    package func sourcesThatFailToHide(with shapes: [SourceShape?]) -> [PictureSource] {
+        film.failingCovers(shapes: shapes).compactMap { $0.clip.picture?.source }
+    }
+}
+
+/// One frame of a film, on a canvas.
+struct FilmLayout: Sendable {
+    let node: FilmNode
+    let canvas: Size
+    let clock: EffectClock
+    /// The main clip, or the two of a transition. One that draws nothing is nil.
+    var main: [ClipLayout?] = []
+    var transition: (effect: BoundEffect, clock: EffectClock)?
+    /// From the bottom up.
+    var layers: [ClipLayout] = []
+    /// Whether the lowest layer hides what would lie under it.
+    var isCovered = false
+
+    private var clips: [ClipLayout] { main.compactMap(\.self) + layers }
+
+    fileprivate var drawnClips: [PlacedClip] {
+        clips.flatMap { [$0.clip] + ($0.film?.drawnClips ?? []) }
+    }
+
+    fileprivate func failingCovers(shapes: [SourceShape?]) -> [ClipLayout] {
+        let inner = clips.flatMap { $0.film?.failingCovers(shapes: shapes) ?? [] }
+        guard isCovered, let cover = layers.first, case .source(let index) = cover.content,
+            !cover.covers(canvas, with: shapes[index])
+        else { return inner }
+        return inner + [cover]
+    }
+}
+
+/// One frame of a clip.
+struct ClipLayout: Sendable {
+    enum Content {
+        /// The index of its request.
+        case source(Int)
+        case color(Color)
+        /// A film, and the size that it counts as having when it is fitted.
+        indirect case film(FilmLayout, shown: Size)
+    }
+
+    let clip: PlacedClip
+    let content: Content
+    let clock: EffectClock
+    let opacity: Double
+
+    var film: FilmLayout? { if case .film(let film, _) = content { film } else { nil } }
+
+    /// Whether it leaves nothing of the canvas to be seen. `shape` is that of its source's frame.
+    func covers(_ canvas: Size, with shape: SourceShape?) -> Bool {
+        guard opacity == 1, clip.clip.blend == .normal,
+            clip.animation.effects.allSatisfy(\.definition.keepsOpaque),
+            let shown = opaqueSize(on: canvas, with: shape)
+        else { return false }
+        let placement = Placement(clip, shown: shown.vector, in: canvas, at: clock.time)
+        return placement.rotation == 0 && placement.area.contains(Rectangle(canvas))
+    }
+
+    /// Its displayed size, if it is opaque all over.
+    private func opaqueSize(on canvas: Size, with shape: SourceShape?) -> Size? {
+        switch content {
+        case .color(let color):
+            color.alpha == 1 ? canvas : nil
+        case .film(let film, let shown):
+            film.node.timeline.output.background.alpha == 1 ? shown : nil
+        case .source:
+            shape.flatMap {
+                $0.format.pixels.hasAlpha ? nil : clip.picture?.source?.displayedSize(of: $0)
+            }
+        }
+    }
+}

@@ -1,0 +1,154 @@
+import HalationCore
+import HalationPasses
+
+extension Composition {
+    /// What a frame shows, and the source frames that it needs.
+    ///
+    /// The next frame is expected `step` frames on. No source in `unsteady` is trusted to hide
+    /// what lies under it.
+    package func layout(
+        ofFrame frame: Int, step: Int = 1, unsteady: Set<PictureSource> = []
+    ) -> FrameLayout {
+        var builder = LayoutBuilder(rootCanvas: size, unsteady: unsteady)
+        let outlook = SourceRequest.Outlook(step: Rational(step), framesLeft: step == 0 ? 0 : .max)
+        let film = builder.layout(
+            of: picture, frame: frame, canvas: size, pixelScale: pixelScale, outlook: outlook)
+        return FrameLayout(requests: builder.requests, film: film, color: color)
+    }
+}
+
+/// Walks the tree from the top layer down, and stops at the first that hides the rest.
+private struct LayoutBuilder {
+    let rootCanvas: Size
+    let unsteady: Set<PictureSource>
+    var requests: [SourceRequest] = []
+
+    /// The `outlook`'s step counts frames of `node`.
+    mutating func layout(
+        of node: FilmNode, frame: Int, canvas: Size, pixelScale: Double,
+        outlook: SourceRequest.Outlook
+    ) -> FilmLayout {
+        let clock = node.clock(ofFrame: frame, pixelScale: pixelScale)
+        var film = FilmLayout(node: node, canvas: canvas, clock: clock)
+        let (main, layers) = node.clips(atFrame: frame)
+        for clip in layers.reversed() {
+            guard let layer = layout(of: clip, in: film, outlook: outlook) else { continue }
+            film.layers.insert(layer, at: 0)
+            let source = clip.picture?.source
+            film.isCovered =
+                source.map(unsteady.contains) != true
+                && layer.covers(canvas, with: source?.expectedShape)
+            if film.isCovered { return film }
+        }
+        film.main = main.map { layout(of: $0, in: film, outlook: outlook) }
+        if main.count == 2, let transition = main[1].transition {
+            var clock = node.clock(
+                ofFrame: frame - main[1].frames.lowerBound, pixelScale: pixelScale)
+            clock.progress = (Double(clock.frame) + 0.5) / Double(transition.frameCount)
+            film.transition = (transition.effect, clock)
+        }
+        return film
+    }
+
+    private mutating func layout(
+        of clip: PlacedClip, in film: FilmLayout, outlook: SourceRequest.Outlook
+    ) -> ClipLayout? {
+        let own = film.clock.frame - clip.frames.lowerBound
+        let clock = film.node.clock(ofFrame: own, pixelScale: film.clock.pixelScale)
+        let opacity = clip.opacity(inFrame: film.clock.frame, at: film.node.fps)
+        guard let picture = clip.picture, opacity > 0,
+            clip.animation.scale.value(at: clock.time).x > 0
+        else { return nil }
+        let outlook = outlook.within(clip, frame: own)
+        let content: ClipLayout.Content =
+            switch picture {
+            case .color(let color):
+                .color(color)
+            case .source(let source):
+                .source(request(source, for: clip, frame: own, in: film, outlook: outlook))
+            case .film(let node):
+                nest(node, for: clip, frame: own, in: film, outlook: outlook)
+            }
+        return ClipLayout(clip: clip, content: content, clock: clock, opacity: opacity)
+    }
+
+    private mutating func request(
+        _ source: PictureSource, for clip: PlacedClip, frame: Int, in film: FilmLayout,
+        outlook: SourceRequest.Outlook
+    ) -> Int {
+        let isText = source.typography != nil
+        let canvas = isText ? TextCanvas(size: film.canvas, pixelScale: film.clock.pixelScale) : nil
+        var outlook = outlook
+        if source.isStill { outlook.step = 0 }
+        // A cue has no neighbour to be mistaken for, so it is timed by the frame's own start.
+        let time =
+            source.isStill ? 0 : clip.clock.cutoff(frame) - (isText ? clip.clock.tolerance : 0)
+        let request = SourceRequest(
+            subject: SourceRequest.Subject(source: source, canvas: canvas), time: time,
+            outlook: outlook)
+        if let known = requests.firstIndex(where: request.asksSame) { return known }
+        requests.append(request)
+        return requests.count - 1
+    }
+
+    private mutating func nest(
+        _ node: FilmNode, for clip: PlacedClip, frame: Int, in parent: FilmLayout,
+        outlook: SourceRequest.Outlook
+    ) -> ClipLayout.Content {
+        let output = node.timeline.output
+        let shown = output.size == nil ? parent.canvas : node.shape.size
+        let canvas = canvas(for: clip, shown: shown, in: parent.canvas)
+        let reference =
+            output.size == nil && output.referenceSize == nil
+            ? Double(shown.shorterSide) / parent.clock.pixelScale
+            : Double(node.shape.referenceSize.shorterSide)
+        var outlook = outlook
+        outlook.step = outlook.step * node.fps
+        outlook.isSteady = outlook.isSteady && outlook.step.denominator == 1
+        let film = layout(
+            of: node, frame: node.frame(before: clip.clock.cutoff(frame)), canvas: canvas,
+            pixelScale: Double(canvas.shorterSide) / reference, outlook: outlook)
+        return .film(film, shown: shown)
+    }
+
+    /// The size to draw a nested film at: the largest that it is shown at, so that the clips in it
+    /// are scaled once, and the whole need not be.
+    private func canvas(for clip: PlacedClip, shown: Size, in parent: Size) -> Size {
+        let placement = Placement(
+            clip, shown: shown.vector, in: parent, at: 0, scale: clip.animation.scale.highest)
+        let wanted = placement.area.extent / clip.clip.kept.extent
+        let factors = wanted / shown.vector
+        // A deep zoom shows only a part, and is not worth drawing all the rest for.
+        let most = min(
+            2 * (rootCanvas.vector / shown.vector).max(),
+            Double(Limits.pictureSide) / shown.vector.max(),
+            (Double(Limits.picturePixels) / Double(shown.area)).squareRoot())
+        let isStretched = (factors.max() - factors.min()) * shown.vector.min() > 3
+        let sides =
+            isStretched || factors.max() > most ? shown.vector * min(factors.max(), most) : wanted
+        return Size(pointwiseMax(SIMD2(sides, rounding: .toNearestOrAwayFromZero), .one))
+    }
+}
+
+extension FilmNode {
+    fileprivate func clock(ofFrame frame: Int, pixelScale: Double) -> EffectClock {
+        EffectClock(
+            time: time(ofFrame: frame).seconds, frame: frame, pixelScale: pixelScale,
+            frameRate: fps.doubleValue)
+    }
+}
+
+extension SourceRequest.Outlook {
+    /// The outlook of a film, from one of a clip's own frames. Its step then counts source seconds.
+    fileprivate func within(_ clip: PlacedClip, frame: Int) -> Self {
+        var inner = self
+        inner.use = use &* 31 &+ clip.place.hashValue
+        inner.step = step * clip.clock.step
+        guard step != 0 else { return inner }
+        let inRound = frame % clip.clock.period
+        let ahead = min(clip.clock.period - inRound, clip.frames.count - frame) - 1
+        inner.framesLeft = min(
+            framesLeft, (Rational(step > 0 ? ahead : inRound) / step.magnitude).roundedDown)
+        return inner
+    }
+}

@@ -1,0 +1,44 @@
+import HalationCore
+
+/// A run of frames with the same main clips: one transition, or up to 8 s of one clip.
+package struct Segment: Hashable, Sendable {
+    package let frames: Range<Int>
+    /// The main clip, or the two of a transition.
+    package let clips: [Int]
+    /// The layers that show in any of its frames, from the bottom up.
+    package var layers: [Int] = []
+
+    /// Shorter segments cost bit rate, since each starts with a key frame.
+    package static func longestFrameCount(at fps: Rational) -> Int { max((8 * fps).roundedDown, 1) }
+
+    /// Cuts a film into segments. They count from each clip's start, so that they stay the same
+    /// when the clip moves.
+    static func split(_ clips: [PlacedClip], mainCount: Int, fps: Rational) -> [Segment] {
+        let length = longestFrameCount(at: fps)
+        var segments: [Segment] = []
+        for (index, clip) in clips.prefix(mainCount).enumerated() {
+            var start = clip.frames.lowerBound + (clip.transition?.frameCount ?? 0)
+            if clip.transition != nil {
+                segments.append(
+                    Segment(frames: clip.frames.lowerBound..<start, clips: [index - 1, index]))
+            }
+            let end =
+                index + 1 < mainCount ? clips[index + 1].frames.lowerBound : clip.frames.upperBound
+            while start < end {
+                let next = min(start + length - (start - clip.frames.lowerBound) % length, end)
+                segments.append(Segment(frames: start..<next, clips: [index]))
+                start = next
+            }
+        }
+        for index in clips.indices.dropFirst(mainCount) {
+            guard clips[index].picture != nil else { continue }
+            let frames = clips[index].frames
+            let first = segments.partitionPoint { $0.frames.upperBound > frames.lowerBound }
+            let end = segments.partitionPoint { $0.frames.lowerBound >= frames.upperBound }
+            for segment in first..<end {
+                segments[segment].layers.append(index)
+            }
+        }
+        return segments
+    }
+}

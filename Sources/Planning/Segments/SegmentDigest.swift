@@ -1,0 +1,172 @@
+import HalationCache
+import HalationCore
+import HalationEffects
+import HalationJSON
+import HalationTimeline
+
+/// Hashes all that decides the pixels of a segment, but not its place in the film.
+///
+/// A clip counts by its JSON, less the keys that are known not to matter. So a key that is added to
+/// the format counts without a change here.
+package struct SegmentDigest {
+    /// The hash of the files that a clip reads for some of its own frames, other than its effects.
+    package typealias Files = (PlacedClip, PictureSource, Range<Int>) throws -> Digest
+
+    /// What a clip, or a film's output, brings to every segment that it is in.
+    private struct Look {
+        let digest: Digest
+        /// The second from which its keyframes and effects no longer change.
+        let end: Double
+
+        /// JSON has only eight bits of each of the `colors`.
+        init(_ json: JSON, effects: [EffectDefinition], colors: [Color?] = [], end: Double = 0) {
+            let exact = colors.map { $0?.components.json ?? .null }
+            digest = Digest(
+                list: [([json] + exact).json.text(isPretty: false)] + effects.map(\.digest))
+            self.end = end
+        }
+
+        /// What stands still looks the same in any frame, and so when the clips under it move.
+        func moment(_ frame: Int, of film: FilmNode) -> String {
+            film.time(ofFrame: frame).seconds >= end ? "settled" : "\(frame)"
+        }
+    }
+
+    private struct Stretch: Hashable {
+        let film: ObjectIdentifier
+        let frames: Range<Int>
+    }
+
+    private let root: FilmNode
+    /// Of clips and of films.
+    private var looks: [ObjectIdentifier: Look] = [:]
+    /// What has been hashed of nested films for the segment at hand.
+    private var stretches: [Stretch: Digest] = [:]
+
+    package init(_ composition: Composition) {
+        root = composition.picture
+        looks[ObjectIdentifier(root)] = Self.look(of: root, output: composition.timeline.output)
+    }
+
+    /// The hash of some frames of one segment.
+    package mutating func digest(of frames: Range<Int>, files: Files) throws -> Digest {
+        stretches = [:]
+        return try digest(of: frames, in: root, files: files)
+    }
+
+    private mutating func digest(
+        of frames: Range<Int>, in film: FilmNode, files: Files
+    ) throws -> Digest {
+        let stretch = Stretch(film: ObjectIdentifier(film), frames: frames)
+        if let known = stretches[stretch] { return known }
+        let look = looks[stretch.film] ?? Self.look(of: film, output: film.timeline.output)
+        looks[stretch.film] = look
+        var parts: [any CustomStringConvertible] = [
+            look.digest, film.fps, film.shape.size, look.moment(frames.lowerBound, of: film),
+        ]
+        for segment in film.segments(in: frames) {
+            let frames = frames.clamped(to: segment.frames)
+            parts += [frames.count, transition(of: segment, in: film, from: frames.lowerBound)]
+            for clip in (segment.clips + segment.layers).map({ film.clips[$0] })
+            where clip.frames.overlaps(frames) {
+                parts.append(try digest(of: clip, in: film, during: frames, files: files))
+            }
+        }
+        let digest = Digest(list: parts)
+        stretches[stretch] = digest
+        return digest
+    }
+
+    private func transition(of segment: Segment, in film: FilmNode, from frame: Int) -> String {
+        guard segment.clips.count == 2, case let next = film.clips[segment.clips[1]],
+            let transition = next.transition
+        else { return "" }
+        var bare = Clip()
+        bare.transition = next.clip.transition
+        bare.transition?.name = ""
+        let look = Look(bare.json, effects: [transition.effect.definition])
+        return "\(look.digest) \(transition.frameCount) \(frame - next.frames.lowerBound)"
+    }
+
+    private mutating func digest(
+        of placed: PlacedClip, in film: FilmNode, during frames: Range<Int>, files: Files
+    ) throws -> Digest {
+        let shown = frames.clamped(to: placed.frames)
+        let own = shown.moved(by: -placed.frames.lowerBound)
+        let look = looks[ObjectIdentifier(placed)] ?? Self.look(of: placed)
+        looks[ObjectIdentifier(placed)] = look
+        var parts: [any CustomStringConvertible] = [
+            look.digest, shown.lowerBound - frames.lowerBound, shown.count,
+            timing(of: placed, in: own, of: film, look: look),
+        ]
+        if let source = placed.picture?.source { parts.append(try files(placed, source, own)) }
+        if let nested = placed.picture?.film {
+            let ends = placed.clock.extremes(in: own).map(nested.frame)
+            parts.append(try digest(of: ends[0]..<ends[1] + 1, in: nested, files: files))
+        }
+        return Digest(list: parts)
+    }
+
+    private static func look(of film: FilmNode, output: Output) -> Look {
+        var output = output
+        (output.effects, output.metadata) = (output.effects.nameless, nil)
+        return Look(
+            output.json, effects: film.effects.map(\.definition), colors: [output.background],
+            end: film.effects.end)
+    }
+
+    private static func look(of placed: PlacedClip) -> Look {
+        var clip = placed.clip
+        // These are of its place, and of its sound.
+        (clip.id, clip.at, clip.attach, clip.transition, clip.metadata) = (nil, 0, nil, nil, nil)
+        (clip.volume, clip.duck, clip.audio, clip.audioTrack) = (1, 0, true, nil)
+        // These count through `timing`, and only where they show.
+        (clip.in, clip.out, clip.duration, clip.fadeIn, clip.fadeOut) = (0, nil, nil, 0, 0)
+        // Files and films count by what they hold.
+        (clip.source, clip.timeline, clip.inputLut) = (nil, nil, nil)
+        clip.effects = clip.effects.nameless
+        let (style, animation) = (clip.style, placed.animation)
+        return Look(
+            clip.json,
+            effects: [animation.inputLut].compactMap(\.self) + animation.effects.map(\.definition),
+            colors: [clip.color, style.color, style.outlineColor, style.shadowColor, style.box],
+            end: animation.end)
+    }
+
+    /// Where some of a clip's own frames lie in it, as far as that shows.
+    private func timing(
+        of placed: PlacedClip, in frames: Range<Int>, of film: FilmNode, look: Look
+    ) -> String {
+        let fades = [
+            (placed.clip.fadeIn, frames.lowerBound),
+            (placed.clip.fadeOut, placed.frames.count - frames.upperBound),
+        ].map { film.time(ofFrame: $1) < $0 ? "\($1) of \($0)" : "" }
+        guard placed.picture?.film != nil || placed.picture?.source?.isStill == false else {
+            return "\(fades) \(look.moment(frames.lowerBound, of: film))"
+        }
+        let clock = placed.clock
+        let period = frames.upperBound > clock.period ? clock.period : 0
+        let times = [clock.start, clock.step, clock.tolerance].map(\.description)
+        return "\(fades) \(frames.lowerBound) \(times) \(period)"
+    }
+}
+
+extension SourceClock {
+    /// The earliest and the latest cutoff of some frames.
+    fileprivate func extremes(in frames: Range<Int>) -> [Time] {
+        let wraps = frames.lowerBound / period != (frames.upperBound - 1) / period
+        return (wraps ? [0, period - 1] : [frames.lowerBound, frames.upperBound - 1]).map(cutoff)
+            .sorted()
+    }
+}
+
+extension [Effect] {
+    /// Those that are enabled, as their parameters alone.
+    fileprivate var nameless: [Effect] {
+        filter(\.enabled).map { effect in
+            var effect = effect
+            (effect.name, effect.metadata) = ("", nil)
+            return effect
+        }
+    }
+}

@@ -1,0 +1,60 @@
+import FoundationEssentials
+import HalationCore
+import HalationTimeline
+
+/// A clip with its place in its film, and with all that it names looked up. It is a class only
+/// so that passing it around is cheap.
+package final class PlacedClip: Sendable {
+    /// What a clip plays.
+    struct Content {
+        var media: MediaFile?
+        var film: FilmNode?
+        var picture: PictureNode?
+        var sound: SoundNode?
+    }
+
+    package let clip: Clip
+    /// Its key path in its timeline's file, such as `layers[2]`.
+    package let place: String
+    /// The video, still or sound that it plays, or else the film, if it plays either.
+    package let media: MediaFile?
+    let film: FilmNode?
+    /// Nil where it has none, or is told to leave it out.
+    package let picture: PictureNode?
+    let sound: SoundNode?
+    /// The film's frames that it takes. A layer may start before the film does.
+    package let frames: Range<Int>
+    /// The source times of its frames.
+    package let clock: SourceClock
+    let animation: ClipAnimation
+    /// How it takes over from the clip before it, and over how many frames.
+    let transition: (effect: BoundEffect, frameCount: Int)?
+
+    init(
+        _ clip: Clip, place: String, content: Content, frames: Range<Int>, clock: SourceClock,
+        animation: ClipAnimation, transition: (BoundEffect, Int)?
+    ) {
+        self.clip = clip
+        self.place = place
+        (media, film, picture, sound) = (
+            content.media, content.film, content.picture, content.sound
+        )
+        self.frames = frames
+        self.clock = clock
+        self.animation = animation
+        self.transition = transition
+    }
+
+    /// What messages call the clip.
+    package var name: String { place + (clip.source.map { " (\($0.lastPathComponent))" } ?? "") }
+
+    /// A fade starts from nothing in a clip's first frame, and reaches nothing in its last.
+    func opacity(inFrame frame: Int, at fps: Rational) -> Double {
+        func fade(_ frames: Int, over length: Time) -> Double {
+            length > 0 ? min((Rational(frames) / fps / length).doubleValue, 1) : 1
+        }
+        let own = frame - frames.lowerBound
+        return animation.opacity.value(at: (Rational(own) / fps).seconds).x
+            * fade(own, over: clip.fadeIn) * fade(frames.count - 1 - own, over: clip.fadeOut)
+    }
+}

@@ -1,0 +1,57 @@
+import HalationCore
+
+/// Sound that can only be worked out a block after another, since each depends on those before.
+protocol BlockSource {
+    /// How many samples before a block still count in it.
+    var memory: Int { get }
+    /// How many blocks after it starts the first one comes, since it reads so far ahead.
+    var latency: Int { get }
+
+    /// Forgets all that it has heard.
+    mutating func restart()
+    /// Takes in the block at `start`, and returns the one that is `latency` blocks before it.
+    mutating func advance(from start: Int) throws -> [Sound.Sample]
+}
+
+/// Gives any samples of a block source, by starting it early enough to have heard all that counts.
+final class BlockSound<Source: BlockSource>: SoundStream {
+    private(set) var source: Source
+    private let group: ThreadGroup
+    /// The next block for the source to take in, and the last that it gave.
+    private var next: Int?
+    private var latest: (number: Int, samples: [Sound.Sample])?
+
+    init(_ source: Source, group: ThreadGroup) {
+        self.source = source
+        self.group = group
+    }
+
+    func read(_ range: Range<Int>) throws -> [Sound.Sample] {
+        try range.gathered(fromPiecesOf: Sound.blockLength, block)
+    }
+
+    private func block(_ number: Int) throws -> [Sound.Sample] {
+        guard number >= 0 else { return Sound.silentBlock }
+        if let latest, latest.number == number { return latest.samples }
+        let first = max(number - source.memory.dividedRoundingUp(by: Sound.blockLength), 0)
+        let last = number + source.latency
+        // After a failure it is not known how far the source has come.
+        var position = next.take() ?? -1
+        if !(first...last).contains(position) {
+            source.restart()
+            position = first
+        }
+        var samples: [Sound.Sample] = []
+        for block in position...last {
+            try group.checkCancellation()
+            samples = try source.advance(from: block * Sound.blockLength)
+        }
+        (next, latest) = (last + 1, (number, samples))
+        return samples
+    }
+}
+
+extension Sound {
+    static let blockLength = rate / 10
+    static let silentBlock = [Sample](repeating: .zero, count: blockLength)
+}

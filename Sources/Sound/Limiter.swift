@@ -1,0 +1,55 @@
+import Glibc
+import HalationCore
+
+/// Keeps sound under a ceiling by lowering the gain ahead of each peak, on both sides alike.
+/// Sound that stays under it passes untouched.
+struct Limiter {
+    /// The highest sample that came in.
+    private(set) var peak: Float = 0
+    private let ceiling: Float
+    /// In decibels. The hold of 26 ms spans half a wave of 20 Hz, so that bass is not distorted.
+    private var envelope = Envelope(cellLength: Sound.rate / 500, attack: 3, hold: 13, release: 50)
+    /// The block that waits until the one after it has been seen.
+    private var held: [Sound.Sample] = []
+
+    init(ceiling: Float) {
+        self.ceiling = ceiling
+    }
+
+    /// How many samples after a peak the gain is still lowered.
+    var memory: Int { envelope.memory }
+
+    /// Takes the block that starts at the film's sample `start`, and returns the one before it.
+    /// A block is a multiple of 2 ms long, and at least 6 ms.
+    mutating func limit(_ block: [Sound.Sample], from start: Int) -> [Sound.Sample] {
+        var result = held
+        held = block
+        let length = envelope.cellLength
+        for offset in stride(from: 0, to: block.count, by: length) {
+            let highest = highestHeld(in: offset..<offset + length)
+            peak = max(peak, highest)
+            guard highest > ceiling else { continue }
+            // A thousandth of a decibel covers the rounding on the way back to a gain.
+            let depth = 20 * log10(highest / ceiling) + 0.001
+            envelope.lower(by: depth, inCell: (start + offset) / length)
+        }
+        envelope.apply(to: &result, from: start - result.count)
+        envelope.forget(before: start)
+        return result
+    }
+
+    /// A damaged source can decode to values that are no numbers. Those become silence.
+    private mutating func highestHeld(in range: Range<Int>) -> Float {
+        var highest: Float = 0
+        for index in range {
+            let (left, right) = (held[index].x.magnitude, held[index].y.magnitude)
+            if left <= highest, right <= highest { continue }
+            if left.isFinite, right.isFinite {
+                highest = max(highest, left, right)
+            } else {
+                held[index] = .zero
+            }
+        }
+        return highest
+    }
+}

@@ -1,6 +1,0 @@
-import CHalationJSON
-import HalationCore
-
-extension LibraryVersions {
-    package static var timeline: List { [("json-c", String(cString: json_c_version()))] }
-}
