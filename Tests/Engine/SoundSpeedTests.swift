@@ -45,6 +45,24 @@ struct SoundSpeedTests {
         #expect(error < 0.0005)
     }
 
+    @Test(
+        "A long clip at another speed has no seam, no drift, and the same samples in any range",
+        arguments: [(0.5, 110.0), (1.25, 440), (3, 1_003)] as [(Rational, Double)])
+    func longClip(speed: Rational, pitch: Double) async throws {
+        let rate = speed.doubleValue
+        let tone = try workspace.soundClip(
+            "in.wav", "sin(2*PI*\(pitch)*t)*if(gte(t,\(13 * rate)),0.8,0.4)", seconds: 14 * rate)
+        let film = Timeline(clips: [tone.changing { $0.speed = speed }])
+        let sound = try await workspace.mix(film)
+        let peaks = stride(from: 0.1, to: 12.8, by: 0.01).map { sound.left($0, $0 + 0.01).peak }
+        #expect(peaks.allSatisfy { abs($0 - 0.4) < 0.02 })
+        #expect(sound.left(0.1, 12.8).steepest < 1.05 * 0.4 * 2 * .pi * pitch / 48_000)
+        let onset = try #require(sound.firstIndex { $0.x > 0.6 })
+        #expect(abs(Double(onset) / 48_000 - 13) < 1 / (60 * min(rate, 1)))
+        let part = try await workspace.mix(film) { ($0.start, $0.end) = (11.5, 12.5) }
+        #expect(part.left() == sound.left(11.5, 12.5))
+    }
+
     @Test("Reverse and speed go together")
     func fastReverse() async throws {
         let tones = try workspace.soundClip(

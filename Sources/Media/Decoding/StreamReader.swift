@@ -156,7 +156,9 @@ final class StreamReader {
         guard stream.owner.hasTimestamps, !hasEnded, video.fps != nil else { return false }
         // A seek empties the decoder's threads, which is worth a few frames.
         let reach = max(picker.position ?? origin, current?.time ?? origin) + frameLength * 8
-        if let key = stream.keyTime(before: cutoff), key > reach { return true }
+        // libav's index of an MPEG stream calls every packet that it has seen a key frame.
+        let isIndexTrue = !["mpeg", "mpegts"].contains(stream.owner.container)
+        if isIndexTrue, let key = stream.keyTime(before: cutoff), key > reach { return true }
         // An index that is made while reading says nothing of what lies ahead.
         return stream.owner.container != "mov"
             && cutoff > reach + (stream.isIntraOnly ? 0 : seekDistance)

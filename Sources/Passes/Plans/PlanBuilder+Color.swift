@@ -28,26 +28,33 @@ extension PlanBuilder {
 
     /// The view: from the working space to the frame's own RGB.
     mutating func viewed(_ picture: Picture) throws -> Picture {
-        let (film, frame) = (color.space, ColorPipeline(format.color))
-        let isExported = film.hasSameLight(as: format.color)
-        if let original = picture.original, original.source.format.color.hasSameLight(as: film) {
-            return try isExported
-                ? original.picture : converted(original.picture, from: film, for: frame)
+        let film = color.space
+        let original = picture.original.flatMap {
+            $0.source.format.color.hasSameLight(as: film) ? $0 : nil
         }
-        guard !film.hasSameLight(as: .still) else { return picture }
+        var signal = try original?.picture ?? encoded(picture, in: film)
+        guard !film.hasSameLight(as: format.color) else { return signal }
+        if original?.isWholeFrame != true { signal = try quantized(signal, in: film) }
+        return try converted(signal, from: film, for: ColorPipeline(format.color))
+    }
+
+    /// From the working space to another's RGB.
+    private mutating func encoded(_ picture: Picture, in space: ColorSpace) throws -> Picture {
+        guard !space.hasSameLight(as: .still) else { return picture }
         dithers = true
-        var light = try step("to-linear", on: picture)
-        light = try step(
-            "matrix", ColorMatrix.converting(.bt709, to: film.primaries).rows, on: light)
-        guard !isExported else {
-            return try step("from-linear", on: light, transfer: film.transfer)
-        }
-        // ITU-R BT.2100: PQ ends at 10,000 nits, and HLG has a system gamma of 1.2 at 1,000.
-        let (nits, gamma) = film.transfer == .pq ? (10_000.0, 1.0) : (1_000, 1.2)
-        light = try step(
-            "clip-light", [[nits / ColorSpace.referenceWhite, 0, 0, 0], [gamma, 0, 0, 0]], on: light
-        )
-        return try encoded(light, of: film, for: frame)
+        let matrix = ColorMatrix.converting(.bt709, to: space.primaries)
+        let light = try step("matrix", matrix.rows, on: step("to-linear", on: picture))
+        return try step("from-linear", on: light, transfer: space.transfer)
+    }
+
+    /// What is left of HDR in the ten bits of an export. At the edge of BT.709, one of their steps
+    /// is twenty of SDR's.
+    private func quantized(_ signal: Picture, in space: ColorSpace) throws -> Picture {
+        let format = FrameFormat(
+            size: signal.size, pixels: PixelFormat(.yuv, depth: 10), color: space)
+        let codes = try step(
+            "matrix", ColorMatrix.encoding(format).rows, on: step("clip", on: signal))
+        return try step("matrix", ColorMatrix.decoding(format).rows, on: step("round", on: codes))
     }
 
     /// From RGB in a space to the working space of a film.
@@ -64,12 +71,12 @@ extension PlanBuilder {
         guard !source.hasSameLight(as: .still) else { return picture }
         dithers = true
         let light = try step("to-linear", on: picture, transfer: source.transfer)
-        return try encoded(light, of: source, for: film)
+        return try working(light, of: source, for: film)
     }
 
     /// From a space's linear light to the working space, tone-mapped in the film's own primaries
     /// if it is too bright for the film.
-    private func encoded(
+    private func working(
         _ light: Picture, of source: ColorSpace, for film: ColorPipeline
     ) throws -> Picture {
         var (light, source) = (light, source)
