@@ -20,4 +20,4 @@ generate "zsh/${ZSH_FOLDER:-site-functions}/_halation" completions zsh
 generate fish/vendor_completions.d/halation.fish completions fish
 
 mkdir -p "$root/share/doc/halation"
-cp -R README.md LICENSE docs "$root/share/doc/halation/"
+cp -R README.md CHANGELOG.md LICENSE docs "$root/share/doc/halation/"

@@ -8,7 +8,7 @@ typealias Workloads = KeyValuePairs<String, @Sendable (Footage, inout Scoreboard
 @main
 enum PeerBenchmark {
     private static let workloads =
-        Array(rendering) + Array(scaling) + Array(studio) + Array(preview)
+        Array(rendering) + Array(requests) + Array(scaling) + Array(studio) + Array(preview)
 
     private static let rendering: Workloads = [
         "sepia": { try EffectWorkloads($0).sepia(&$1) },

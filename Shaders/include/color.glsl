@@ -31,7 +31,7 @@ vec3 yCbCrToRgb(vec3 ycc) {
     return vec3(blueAndRed.y, green, blueAndRed.x);
 }
 
-// The curve of IEC 61966-2-1. For the output's own curve, there are toLinear and fromLinear.
+// The curve of IEC 61966-2-1. For the working space's curve, there are toLinear and fromLinear.
 vec3 srgbToLinear(vec3 rgb) {
     vec3 curved = pow((max(rgb, 0.0) + 0.055) / 1.055, vec3(2.4));
     return mix(rgb / 12.92, curved, greaterThan(rgb, vec3(0.04045)));

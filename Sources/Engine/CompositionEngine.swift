@@ -42,8 +42,7 @@ public actor CompositionEngine {
             var composition = try Composition(
                 timelines, sources: sources, library: library, resolution: size)
             try composition.checkText(in: group)
-            for definition in library.definitions
-            where definition.url != nil && definition.table == nil {
+            for definition in library.definitions where definition.isOwnShader {
                 try resources.compiler.check(definition.file)
             }
             return composition

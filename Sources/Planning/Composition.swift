@@ -24,6 +24,8 @@ public struct Composition: Sendable {
     package let films: [FilmNode]
     /// Rendered pixels per timeline pixel.
     package internal(set) var pixelScale: Double
+    /// Whether any of its effects is a user's own code.
+    package let hasOwnShaders: Bool
     /// Every file that the film is made from.
     package var inputs: [URL]
 

@@ -26,10 +26,14 @@ public struct Rational: Hashable, Sendable {
     }
 
     private init(wide numerator: Int128, _ denominator: Int128) {
-        var (divisor, remainder) = (numerator.magnitude, denominator.magnitude)
-        while remainder != 0 {
-            (divisor, remainder) = (remainder, divisor % remainder)
+        // Most terms fit in 64 bits, where dividing is several times as fast.
+        if numerator.magnitude <= Int.max, denominator.magnitude <= Int.max {
+            let (top, bottom) = (Int(numerator), Int(denominator))
+            let divisor = Int(greatestCommonDivisor(top.magnitude, bottom.magnitude))
+            self.init(reduced: top / divisor * bottom.signum(), abs(bottom) / divisor)
+            return
         }
+        let divisor = greatestCommonDivisor(numerator.magnitude, denominator.magnitude)
         let top = numerator / Int128(divisor) * denominator.signum()
         let bottom = abs(denominator) / Int128(divisor)
         if top.magnitude <= Int.max, bottom <= Int.max {
@@ -57,6 +61,15 @@ public struct Rational: Hashable, Sendable {
 
     /// The nearest whole number, with halves going up.
     package var rounded: Int { (self + Rational(1, 2)).roundedDown }
+}
+
+private func greatestCommonDivisor<Whole: UnsignedInteger>(_ first: Whole, _ second: Whole) -> Whole
+{
+    var (divisor, remainder) = (first, second)
+    while remainder != 0 {
+        (divisor, remainder) = (remainder, divisor % remainder)
+    }
+    return divisor
 }
 
 extension Rational: Comparable, AdditiveArithmetic {

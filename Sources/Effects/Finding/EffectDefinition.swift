@@ -15,9 +15,12 @@ package struct EffectDefinition: Sendable {
     package var includes: [URL] = []
     package var warnings: [HalationError] = []
 
+    /// Whether its code is a user's.
+    package var isOwnShader: Bool { url != nil && table == nil }
+
     /// Whether an opaque picture is sure to stay so. Of a user's shader that cannot be known.
     package var keepsOpaque: Bool {
-        table != nil || (url == nil && !BuiltInShaders.cuttingFiles.contains(file.name))
+        !isOwnShader && !BuiltInShaders.cuttingFiles.contains(file.name)
     }
 
     /// A hash of all that decides its pixels, apart from its parameters' numbers.

@@ -22,6 +22,7 @@ extension Composition {
         pixelScale = Double(shape.size.shorterSide) / Double(shape.referenceSize.shorterSide)
         color = ColorPipeline(
             timeline.output.color, sources: films.flatMap(\.clips).compactMap(\.light))
+        hasOwnShaders = library.definitions.contains(where: \.isOwnShader)
         let damage = sources.values.flatMap(\.warnings).sorted { $0.description < $1.description }
         warnings = (damage + composer.warnings + library.warnings).map {
             $0.located(file: timelines.root.fileName)

@@ -26,7 +26,8 @@ public struct ExportOutline: Hashable, Sendable {
         let composition = plan.request.composition
         var segments: [Segment] = []
         if let picture = plan.picture, let tools {
-            var check = RenderCheck(composition, format: picture.format, resources: tools.resources)
+            var check = try RenderCheck(
+                composition, format: picture.format, resources: tools.resources)
             for piece in picture.pieces {
                 if piece.needsRendering {
                     try check.run(on: piece.frames, warnings: warnings, group: group)

@@ -3,28 +3,28 @@ struct RenderCheck {
     private let composition: Composition
     private let format: FrameFormat
     private let resources: EngineResources
-    private let decoding: DecodingSettings
     /// The sets of clips that have been tried together.
     private var tried: Set<[ObjectIdentifier]> = []
 
-    init(_ composition: Composition, format: FrameFormat, resources: EngineResources) {
+    init(_ composition: Composition, format: FrameFormat, resources: EngineResources) throws {
         self.composition = composition
         self.format = format
         self.resources = resources
-        decoding = resources.settings.decoding
+        let decoding = resources.settings.decoding
+        for source in composition.allClips.compactMap(\.picture?.source) where !source.isStill {
+            try source.video.map(decoding.check)
+        }
     }
 
     mutating func run(on frames: Range<Int>, warnings: WarningLog, group: ThreadGroup) throws {
+        // Every renderer runs every built-in effect.
+        guard composition.hasOwnShaders else { return }
         let renderer = try resources.renderer() as? AutomaticRenderer
         // A clip may start, fade in or come out from under another in any frame.
         for frame in frames {
             try group.checkCancellation()
             let layout = composition.layout(ofFrame: frame)
             guard tried.insert(layout.clips.map(ObjectIdentifier.init)).inserted else { continue }
-            for case let video? in layout.requests.map(\.subject.source.video)
-            where video.fps != nil {
-                try decoding.check(video)
-            }
             // Text has no shape until it is drawn, so a picture of its canvas stands in.
             let shapes = layout.requests.map { request in
                 request.subject.source.expectedShape

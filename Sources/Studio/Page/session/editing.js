@@ -34,7 +34,7 @@ export function edit(timeline = state.layout.timeline, place = state.selection) 
     if (JSON.stringify(timeline) === JSON.stringify(settled)) return revert();
     const { media } = state.layout;
     const hasShape = state.built?.clips.some(
-        ({ source, timeline }) => timeline || media.get(source)?.kind === "video",
+        (clip) => clip.timeline || media.get(clip.source)?.kind === "video",
     );
     settled = fitted(hasShape ? pinned(timeline, state.film) : timeline, state.layout);
     sketch(settled, place);
