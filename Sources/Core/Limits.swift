@@ -14,6 +14,9 @@ package enum Limits {
     /// The clips in one frame, counted through all nested films.
     package static let picturesAtOnce = 256
     package static let nesting = 16
+    /// Each reads some of its sound twice, so the work multiplies with their depth.
+    package static let nestedRetimings = 4
+    package static let nestedSegments = 1_000_000
     package static let soundsAtOnce = 1_024
     /// In rendered pixels. libass draws each letter whole, however little of it shows.
     package static let textSize = 2_048.0

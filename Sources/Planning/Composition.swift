@@ -20,7 +20,7 @@ public struct Composition: Sendable {
     /// The root of its tree of pictures.
     package let picture: FilmNode
     package let color: ColorPipeline
-    /// Each film of the tree once, with the root first.
+    /// Each film of the tree once, before all that are in it.
     package let films: [FilmNode]
     /// Rendered pixels per timeline pixel.
     package internal(set) var pixelScale: Double

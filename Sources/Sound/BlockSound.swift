@@ -17,9 +17,10 @@ protocol BlockSource {
 final class BlockSound<Source: BlockSource>: SoundStream {
     private(set) var source: Source
     private let group: ThreadGroup
-    /// The next block for the source to take in, and the last that it gave.
+    /// The next block for the source to take in.
     private var next: Int?
-    private var latest: (number: Int, samples: [Sound.Sample])?
+    /// At a speed of 16, a stretch steps back by about a second.
+    private var recent = RecentPieces(capacity: 16)
 
     init(_ source: Source, group: ThreadGroup) {
         self.source = source
@@ -27,12 +28,15 @@ final class BlockSound<Source: BlockSource>: SoundStream {
     }
 
     func read(_ range: Range<Int>) throws -> [Sound.Sample] {
-        try range.gathered(fromPiecesOf: Sound.blockLength, block)
+        try range.gathered(fromPiecesOf: Sound.blockLength) { try recent.piece($0, orMake: block) }
+    }
+
+    func forget() {
+        (next, recent) = (nil, RecentPieces(capacity: recent.capacity))
     }
 
     private func block(_ number: Int) throws -> [Sound.Sample] {
         guard number >= 0 else { return Sound.silentBlock }
-        if let latest, latest.number == number { return latest.samples }
         let first = max(number - source.memory.dividedRoundingUp(by: Sound.blockLength), 0)
         let last = number + source.latency
         // After a failure it is not known how far the source has come.
@@ -46,7 +50,7 @@ final class BlockSound<Source: BlockSource>: SoundStream {
             try group.checkCancellation()
             samples = try source.advance(from: block * Sound.blockLength)
         }
-        (next, latest) = (last + 1, (number, samples))
+        next = last + 1
         return samples
     }
 }

@@ -6,6 +6,7 @@ final class ReversedSound: SoundStream {
     private let end: Int
     /// The last piece that was read, by its number, with its overlap of the next.
     private var latest: (number: Int, samples: [Sound.Sample])?
+    private let decoded = RecentPieces(capacity: 3)
 
     private static let pieceLength = 2 * Sound.rate
     /// A seek is not exact to the sample in every format, so each piece fades into the next.
@@ -23,11 +24,8 @@ final class ReversedSound: SoundStream {
 
     private func piece(_ number: Int) throws -> [Sound.Sample] {
         if let latest, latest.number == number { return latest.samples }
-        let start = number * Self.pieceLength
-        let before =
-            try latest.flatMap { $0.number == number - 1 ? $0.samples : nil }
-            ?? decode(from: start - Self.pieceLength)
-        var samples = try decode(from: start)
+        let before = try decoded.piece(number - 1, orMake: decode)
+        var samples = try decoded.piece(number, orMake: decode)
         for (index, old) in before.suffix(Self.overlap).enumerated() {
             samples[index] = old + (samples[index] - old) * (Float(index) / Float(Self.overlap))
         }
@@ -35,7 +33,10 @@ final class ReversedSound: SoundStream {
         return samples
     }
 
-    private func decode(from start: Int) throws -> [Sound.Sample] {
-        try input.read(end - start - Self.pieceLength - Self.overlap..<end - start).reversed()
+    private func decode(_ number: Int) throws -> [Sound.Sample] {
+        let start = number * Self.pieceLength
+        input.forget()
+        return try input.read(end - start - Self.pieceLength - Self.overlap..<end - start)
+            .reversed()
     }
 }

@@ -9,6 +9,8 @@ struct SoundBus {
     private let readers: SoundReaders
     private var waiting: ArraySlice<SoundPart>
     private var sounding: [Voice] = []
+    /// Those that sounded before a restart, which the next block may take up again.
+    private var paused: [ObjectIdentifier: any SoundStream] = [:]
 
     /// `parts` are in order of their starts.
     init(_ parts: [SoundPart], readers: SoundReaders) {
@@ -19,6 +21,9 @@ struct SoundBus {
 
     /// Makes it ready for a block anywhere.
     mutating func restart() {
+        for voice in sounding {
+            paused[ObjectIdentifier(voice.part.placed)] = voice.sound
+        }
         (waiting, sounding) = (parts[...], [])
     }
 
@@ -32,10 +37,14 @@ struct SoundBus {
         while let part = waiting.first, part.samples.lowerBound < block.upperBound {
             waiting.removeFirst()
             guard part.samples.overlaps(block) else { continue }
-            let voice = (part, try readers.stream(of: part))
+            let voice: Voice = (
+                part, try paused[ObjectIdentifier(part.placed)] ?? readers.stream(of: part)
+            )
+            if part.samples.lowerBound < block.lowerBound { voice.sound.forget() }
             try add(voice, to: &mix, over: block, ducking: ducking)
             if part.samples.upperBound > block.upperBound { sounding.append(voice) }
         }
+        paused = [:]
     }
 
     private func add(

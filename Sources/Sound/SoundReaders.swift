@@ -31,6 +31,10 @@ final class SoundReaders {
             try owner.warnings.add(reader.item.takeWarning())
             return samples
         }
+
+        func forget() {
+            reader.item.forget()
+        }
     }
 
     private let warnings: WarningLog

@@ -5,6 +5,14 @@ import HalationCore
 package protocol SoundStream: AnyObject {
     /// Before its start and after its end there is silence.
     func read(_ range: Range<Int>) throws -> [Sound.Sample]
+
+    /// Has the next read give the same samples to the bit, whatever was read before it.
+    func forget()
+}
+
+extension SoundStream {
+    /// For a stream that always does.
+    package func forget() {}
 }
 
 /// Another stream from one of its samples on.
@@ -20,10 +28,14 @@ final class ShiftedSound: SoundStream {
     func read(_ range: Range<Int>) throws -> [Sound.Sample] {
         try input.read(range.moved(by: start))
     }
+
+    func forget() {
+        input.forget()
+    }
 }
 
 extension Range<Int> {
-    /// The samples of this range, out of numbered pieces that each have at least `length`.
+    /// The samples of this range, out of numbered pieces. What one lacks of `length` is silence.
     func gathered(
         fromPiecesOf length: Int, _ piece: (Int) throws -> [Sound.Sample]
     ) rethrows -> [Sound.Sample] {
@@ -31,8 +43,11 @@ extension Range<Int> {
         while result.count < count {
             let position = lowerBound + result.count
             let number = Rational(position, length).roundedDown
-            result += try piece(number)[position - number * length..<length]
-                .prefix(count - result.count)
+            let offset = position - number * length
+            let wanted = Swift.min(count - result.count, length - offset)
+            let found = try piece(number).dropFirst(offset).prefix(wanted)
+            result += found
+            result += repeatElement(.zero, count: wanted - found.count)
         }
         return result
     }

@@ -12,8 +12,8 @@ final class StretchedSound: SoundStream {
     private let length: Int
     private let group: ThreadGroup
     private var finished: (number: Int, samples: [Sound.Sample])?
-    /// The piece after that, as its changer gave it.
-    private var following: (number: Int, samples: [Sound.Sample])?
+    /// Pieces as their changers gave them.
+    private let stretched = RecentPieces(capacity: 2)
 
     private static let pieceLength = 4 * Sound.rate
     /// Each piece is made this much longer at both ends, and fades into the next over as much.
@@ -38,12 +38,10 @@ final class StretchedSound: SoundStream {
 
     private func piece(_ number: Int) throws -> [Sound.Sample] {
         if let finished, finished.number == number { return finished.samples }
-        let own =
-            try following.flatMap { $0.number == number ? $0.samples : nil } ?? stretch(number)
-        var samples = Array(own[Self.margin..<Self.margin + Self.pieceLength])
+        let own = try stretched.piece(number, orMake: stretch)
+        var samples = Array(own.dropFirst(Self.margin).prefix(Self.pieceLength))
         if (number + 1) * Self.pieceLength < length {
-            let next = try stretch(number + 1)
-            following = (number + 1, next)
+            let next = try stretched.piece(number + 1, orMake: stretch)
             Self.lead(&samples, from: own, into: next[..<Self.margin])
         }
         finished = (number, samples)
@@ -53,18 +51,19 @@ final class StretchedSound: SoundStream {
     /// A piece and its margins, from a changer of its own.
     private func stretch(_ number: Int) throws -> [Sound.Sample] {
         let start = number * Self.pieceLength - Self.margin
-        let count = Self.pieceLength + 2 * Self.margin
+        let count = min(Self.pieceLength + Self.margin, length - start) + Self.margin
         let changer = try TempoChanger(speed: speed)
         var position = (Rational(start) * speed).roundedDown - Self.inputLength
         let early = start - Int((Double(position) / speed.doubleValue + changer.advance).rounded())
+        // The least change in its input could have the changer cut the waves elsewhere.
+        input.forget()
         var samples: [Sound.Sample] = []
-        while samples.count < early + min(count, length - start) {
+        while samples.count < early + count {
             try group.checkCancellation()
             samples += try changer.change(input.read(position..<position + Self.inputLength))
             position += Self.inputLength
         }
-        let made = samples.dropFirst(early).prefix(count)
-        return Array(made) + repeatElement(.zero, count: count - made.count)
+        return Array(samples[early..<early + count])
     }
 
     /// Makes a piece end as `head`, the margin before the next, does. `own` has its own margins.

@@ -1,10 +1,11 @@
 import CHalationASS
-import FoundationEssentials
+import Glibc
 
 /// All that decides which of the system's fonts draws a letter, and how.
 package enum SystemFonts {
-    /// Each installed font and each of Fontconfig's rule files, as they were when first asked for.
-    package static let files: [URL] = {
+    /// The path, size and time of each installed font and each of Fontconfig's rule files, as they
+    /// were when first asked for.
+    package static let states: [String] = {
         guard let config = FcInitLoadConfigAndFonts() else { return [] }
         defer { FcConfigDestroy(config) }
         var paths: Set<String> = []
@@ -20,7 +21,11 @@ package enum SystemFonts {
                 paths.insert(String(cString: path))
             }
         }
-        return paths.sorted().map { URL(filePath: $0, directoryHint: .notDirectory) }
+        return paths.sorted().compactMap { path in
+            var status = stat()
+            guard stat(path, &status) == 0, status.st_mode & S_IFMT == S_IFREG else { return nil }
+            return "\(path) \(status.st_size) \(status.st_mtim.tv_sec)"
+        }
     }()
 
     package static var versions: String {

@@ -137,6 +137,31 @@ struct NestedFilmTests {
         #expect(cycle.message.contains("cycle") && cycle.message.contains("back.json"))
     }
 
+    @Test("Text in a nested film is held to its limit at the size that it is drawn at")
+    func largeText() async throws {
+        let nested =
+            #"{"output": {"size": "64x36"}, "clips": [{"text": "W", "style": {"size": 100}}]}"#
+        let error = try await refusal(
+            #"{"output": {"size": "1080p"}, "clips": [{"timeline": \#(nested)}]}"#)
+        #expect(error.code == .limitExceeded && error.message.contains("3000 pixels"))
+    }
+
+    @Test(
+        "Sound that is reversed at each of four levels comes out as it went in, and five are refused"
+    )
+    func deepSound() async throws {
+        var clip = try workspace.soundClip("in.wav", "0.1*t", seconds: 7)
+        for _ in 0..<4 {
+            clip = Clip(timeline: Timeline(clips: [clip])).changing { $0.reverse = true }
+        }
+        let sound = try await workspace.mix(Timeline(clips: [clip]))
+        #expect(sound.error(0, 7) { 0.1 * $0 } <= soundStep)
+        let deeper = Clip(timeline: Timeline(clips: [clip])).changing { $0.speed = 2 }
+        #expect(
+            try await failure { try await workspace.mix(Timeline(clips: [deeper])) }.code
+                == .limitExceeded)
+    }
+
     @Test("Films that repeat each other at every level are built once each, or refused")
     func repetition() async throws {
         func chain(_ key: String) throws -> String {
@@ -176,6 +201,18 @@ struct NestedFilmTests {
             try await workspace.export(timeline, to: name)
             #expect(try workspace.frameNumbers(name) == inner[6...] + Array(100..<130))
         }
+    }
+
+    @Test("A timeline with a fault fails alone among the files of an import")
+    func failedImport() throws {
+        try workspace.write("bad.json", #"{"clips": [{"source": "gone.mp4"}]}"#)
+        let home = ["XDG_DATA_HOME": workspace["data"].path]
+        try workspace.halation("project new Trip", environment: home)
+        let outcome = try workspace.halation(
+            "project import Trip bad.json parts/b.mkv", environment: home)
+        #expect(outcome.status != 0 && outcome.errors.contains("gone.mp4"))
+        try workspace.halation("render --project Trip -o out.y4m", environment: home)
+        #expect(try workspace.frameNumbers("out.y4m") == Array(100..<130))
     }
 
     @Test(

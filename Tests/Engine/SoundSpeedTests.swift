@@ -63,6 +63,29 @@ struct SoundSpeedTests {
         #expect(part.left() == sound.left(11.5, 12.5))
     }
 
+    @Test("A range of slow motion is the film's, also from a decoder that makes its own noise")
+    func lossyRange() async throws {
+        try workspace.ffmpeg("-f lavfi -i anoisesrc=d=7:a=0.3:seed=1 -c:a aac -b:a 32k in.m4a")
+        let clip = Clip(source: workspace["in.m4a"]).changing { $0.speed = 0.5 }
+        for film in [
+            [clip],
+            [
+                Clip(timeline: Timeline(clips: [clip.changing { $0.speed = 1 }])).changing {
+                    $0.speed = 0.5
+                }
+            ],
+        ] {
+            let whole = try await workspace.mix(Timeline(clips: film))
+            for start in [5, 9] {
+                let part = try await workspace.mix(Timeline(clips: film)) {
+                    ($0.start, $0.end) = (Rational(start), Rational(start + 1))
+                }
+                let isSame = part.left() == whole.left(Double(start), Double(start + 1))
+                #expect(isSame, "from \(start) s")
+            }
+        }
+    }
+
     @Test("Reverse and speed go together")
     func fastReverse() async throws {
         let tones = try workspace.soundClip(

@@ -93,6 +93,17 @@ struct NestingTests {
         #expect(error <= 1)
     }
 
+    @Test("A nested film with no size covers a frame of another shape")
+    func covers() throws {
+        var scene = Scene(size: Size(18, 32))
+        var clip = Clip(
+            timeline: Timeline(clips: [scene.clip(try Frame.picture(Size(32, 18)) { _, _ in .one })]
+            ))
+        clip.fit = .cover
+        scene.timeline.clips = [clip]
+        #expect(try scene.render(on: .quickest).error { _, _ in .one } == 0)
+    }
+
     @Test("Lengths in a nested film shrink with it")
     func pixelScale() throws {
         let workspace = try Workspace()

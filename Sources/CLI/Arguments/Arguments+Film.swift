@@ -73,7 +73,10 @@ extension Arguments {
                 clips: trims.map { Clip(source: sources[0], in: $0.start, out: $0.end) })
         }
         guard operands.count == 1 else {
-            throw HalationError(.usage, "a timeline must be the only input")
+            throw HalationError(
+                .usage,
+                "a timeline must be the only input. To join it to others, make it a clip's \"source\"."
+            )
         }
         guard trims.isEmpty else {
             throw HalationError(

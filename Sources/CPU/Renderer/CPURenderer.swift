@@ -17,7 +17,7 @@ package final class CPURenderer: Renderer {
     let scheduler: RowScheduler
     let scratchPool: FramePool
     private let pool = FramePool(capacity: 24)
-    private let steady = Guarded(PassCache<Image>())
+    private let steady = Guarded(PassCache<KernelImage>())
     private let compiler: ShaderCompiler
     private let timeLimit: Duration
     private let modules = Memo<Program, Module>(capacity: 256)
@@ -55,7 +55,7 @@ package final class CPURenderer: Renderer {
     package func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
         let (start, sources) = (halation_seconds(), plan.frames(from: sources))
         var rendering = Rendering(frame: try pool.makeFrame(plan.format))
-        var buffers: [Int: Image] = [:]
+        var buffers: [Int: KernelImage] = [:]
         // The kernels filter one axis after the other, so two filters need no buffer between them.
         let plan = plan.joiningFilters
         let work = steady.withLock { $0.work(for: plan, from: sources) }
@@ -80,14 +80,15 @@ package final class CPURenderer: Renderer {
     /// Draws one pass into a frame, or else into a new buffer.
     private func draw(
         _ index: Int, of plan: FramePlan, into frame: Frame?, sources: [Frame],
-        buffers: [Int: Image], deadline: Double
-    ) throws -> Image {
+        buffers: [Int: KernelImage], deadline: Double
+    ) throws -> KernelImage {
         let pass = plan.passes[index]
         let images = try pass.streams.map { try image(for: $0, sources: sources, buffers: buffers) }
         defer { withExtendedLifetime(images) {} }
         let output = try output(
             ofPass: index, in: plan, components: images.flatMap { $0.components.map(\.kind) })
-        let result = try frame.map(Image.init) ?? Image(size: pass.size, for: output, pool: pool)
+        let result =
+            try frame.map(KernelImage.init) ?? KernelImage(size: pass.size, for: output, pool: pool)
         let isDone = try run(of: pass, routine: output.routine, images: images).draw(
             to: result.targets(for: output, dithers: plan.dithers),
             textures: pass.textures.compactMap { buffers[$0]?.texels },
@@ -121,7 +122,7 @@ package final class CPURenderer: Renderer {
         }
     }
 
-    private func run(of pass: Pass, routine: Routine, images: [Image]) throws -> PassRun {
+    private func run(of pass: Pass, routine: Routine, images: [KernelImage]) throws -> PassRun {
         var run = PassRun(size: pass.size, routine: routine)
         for (stream, image) in zip(pass.streams, images) {
             for component in image.components {
@@ -160,8 +161,9 @@ package final class CPURenderer: Renderer {
         }
     }
 
-    private func image(for stream: Stream, sources: [Frame], buffers: [Int: Image]) throws -> Image
-    {
+    private func image(
+        for stream: Stream, sources: [Frame], buffers: [Int: KernelImage]
+    ) throws -> KernelImage {
         switch stream.image {
         case .buffer(let index):
             guard let buffer = buffers[index] else {
@@ -171,8 +173,9 @@ package final class CPURenderer: Renderer {
         case .frame(let index):
             let frame = sources[index]
             return stream.isTransposed
-                ? try Image(transposing: frame, pool: pool, scheduler: scheduler, kernels: kernels)
-                : Image(frame)
+                ? try KernelImage(
+                    transposing: frame, pool: pool, scheduler: scheduler, kernels: kernels)
+                : KernelImage(frame)
         }
     }
 }

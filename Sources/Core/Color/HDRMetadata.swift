@@ -22,6 +22,7 @@ package struct HDRMetadata: Hashable, Sendable {
 extension HDRMetadata: CustomStringConvertible {
     /// All of it, as a cache's keys name it.
     package var description: String {
-        "\(display.chromaticities.map { [$0.x, $0.y] }) \(display.luminance) \(peak) \(frameAverage)"
+        let points = display.chromaticities.map { [$0.x, $0.y] }
+        return "\(points) \(display.luminance) \(peak) \(frameAverage)"
     }
 }

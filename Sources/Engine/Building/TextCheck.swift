@@ -6,9 +6,9 @@ extension Composition {
     /// a warning, and font files become inputs.
     mutating func checkText(in group: ThreadGroup) throws {
         var check = TextCheck(canvas: TextCanvas(size: size, pixelScale: pixelScale))
-        for film in films {
+        for (film, pixelScale) in pixelScales {
             check.fileName = film.fileName
-            check.pixelScale = film === picture ? pixelScale : 1
+            check.pixelScale = pixelScale
             for placed in film.clips {
                 try group.checkCancellation()
                 try check.add(placed)

@@ -7,7 +7,7 @@ import HalationCore
 package final class AudioReader {
     private let url: URL
     private let origin: Time
-    private let decoder: Decoder
+    private var decoder: Decoder
     private var stream: MediaStream
     private var resampler: Resampler?
     /// What has been decoded and not yet passed, in order.
@@ -23,6 +23,7 @@ package final class AudioReader {
     private var firstFrameEnd: Time?
     /// Whether the last seek landed so early that packets were passed over.
     private var hasSkipped = false
+    private var isStale = false
 
     /// Decoders and the resampler need this long after a seek to give the right samples.
     private static let preroll: Time = 0.25
@@ -49,9 +50,15 @@ package final class AudioReader {
         stream.owner.input.rest()
     }
 
+    /// Has the next read start with a seek and a fresh decoder, so that it gives the same samples
+    /// whatever was read before. A lossy decoder's noise goes on through a seek.
+    package func forget() {
+        isStale = true
+    }
+
     package func read(_ range: Range<Int>) throws -> [Sound.Sample] {
         try locating(file: url.displayPath) {
-            if range.lowerBound < earliest
+            if isStale || range.lowerBound < earliest
                 || (range.lowerBound > position + 2 * Sound.rate && !hasEnded)
             {
                 try seek(to: Rational(range.lowerBound, Sound.rate))
@@ -129,6 +136,7 @@ package final class AudioReader {
 
     private func seek(to time: Time) throws {
         if firstFrameEnd == nil { _ = try decode() }
+        if exchange(&isStale, with: false) { decoder = try Decoder(stream, threads: 1) }
         var lead = Self.preroll
         while time - lead > 0, stream.owner.seek(to: time - lead + origin) {
             restart()

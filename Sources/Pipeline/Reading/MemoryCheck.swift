@@ -15,25 +15,33 @@ package struct MemoryCheck {
         limit = settings.memory
     }
 
-    /// The most bytes that any of some frames takes, or a bound on that within the limit. A frame
-    /// that is past the limit is refused, unless it has only one source.
-    package mutating func bytes(for frames: Range<Int>, in group: ThreadGroup) throws -> Int {
+    /// The most bytes that any frame of some runs takes, or a bound on that within the limit. Past
+    /// the limit they are refused, unless it is for one source alone.
+    package mutating func bytes(for runs: [Range<Int>], in group: ThreadGroup) throws -> Int {
         let film = composition.picture
-        let bound = film.segments(in: frames).map { self.bound(of: $0, in: film) }.max() ?? 0
-        guard bound > limit else { return bound }
-        // What is hidden or shared takes none, and only each frame tells that.
-        return try frames.map { frame in
-            try group.checkCancellation()
-            let needs = composition.layout(ofFrame: frame).requests
-                .map { $0.subject.source.decodingBytes(threads: threads) }.filter { $0 > 0 }
-            let sum = needs.reduce(0, +)
-            guard sum > limit, needs.count > 1 else { return sum }
-            throw HalationError(
-                .limitExceeded,
-                "the clips that show at \(composition.time(ofFrame: frame).inWords) need "
-                    + "\(sum.dividedRoundingUp(by: 1 << 20)) MiB of memory, and \(limit >> 20) MiB is "
-                    + "allowed. Raise --memory, or use fewer layers.")
-        }.max() ?? 0
+        var (most, worst) = (0, (bytes: limit, frame: 0))
+        for frames in runs {
+            let bound = film.segments(in: frames).map { self.bound(of: $0, in: film) }.max() ?? 0
+            guard bound > limit else {
+                most = max(most, bound)
+                continue
+            }
+            // What is hidden or shared takes none, and only each frame tells that.
+            for frame in frames {
+                try group.checkCancellation()
+                let needs = composition.layout(ofFrame: frame).requests
+                    .map { $0.subject.source.decodingBytes(threads: threads) }.filter { $0 > 0 }
+                let sum = needs.reduce(0, +)
+                most = max(most, sum)
+                if needs.count > 1, sum > worst.bytes { worst = (sum, frame) }
+            }
+        }
+        guard worst.bytes > limit else { return most }
+        throw HalationError(
+            .limitExceeded,
+            "the clips that show at \(composition.time(ofFrame: worst.frame).inWords) need "
+                + "\(worst.bytes.dividedRoundingUp(by: 1 << 20)) MiB of memory, and \(limit >> 20) "
+                + "MiB is allowed. Raise --memory, or use fewer layers.")
     }
 
     private mutating func bound(of segment: Segment, in film: FilmNode) -> Int {

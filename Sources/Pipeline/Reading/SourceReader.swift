@@ -34,7 +34,7 @@ final class SourceReader: Sendable {
         /// Blocks until the frame is there.
         func redeem() throws -> SourceFrame? {
             try reader.state.wait { state in
-                state.tasks.first { $0.number == number }?.result != nil
+                state.reads.first { $0.number == number }?.result != nil
             } then: { state in
                 try state.remove(number)?.result?.get()
             }
@@ -42,12 +42,12 @@ final class SourceReader: Sendable {
 
         func withdraw() {
             reader.state.withLock { state in
-                if let task = state.remove(number) { state.spare(task) }
+                if let read = state.remove(number) { state.spare(read) }
             }
         }
     }
 
-    private struct Task {
+    private struct Read {
         let number: Int
         let request: SourceRequest
         let byteLimit: Int
@@ -56,19 +56,19 @@ final class SourceReader: Sendable {
     }
 
     private struct State {
-        var tasks: [Task] = []
+        var reads: [Read] = []
         var count = 0
         var hasThread = false
-        /// The frames of withdrawn tasks. After an edit they are mostly asked for again, and to go
+        /// The frames of withdrawn reads. After an edit they are mostly asked for again, and to go
         /// back for them would take a seek.
         var spared: [Time: SourceFrame] = [:]
 
-        mutating func remove(_ number: Int) -> Task? {
-            tasks.firstIndex { $0.number == number }.map { tasks.remove(at: $0) }
+        mutating func remove(_ number: Int) -> Read? {
+            reads.firstIndex { $0.number == number }.map { reads.remove(at: $0) }
         }
 
-        mutating func spare(_ task: Task) {
-            if case .success(let frame?) = task.result { spared[task.request.time] = frame }
+        mutating func spare(_ read: Read) {
+            if case .success(let frame?) = read.result { spared[read.request.time] = frame }
         }
     }
 
@@ -95,17 +95,17 @@ final class SourceReader: Sendable {
     ) -> Ticket {
         state.withLock { state in
             state.count += 1
-            var task = Task(
+            var read = Read(
                 number: state.count, request: request, byteLimit: byteLimit,
                 interruption: interruption)
             do {
                 if !state.hasThread { try start() }
                 state.hasThread = true
             } catch {
-                task.result = .failure(error)
+                read.result = .failure(error)
             }
-            state.tasks.append(task)
-            return Ticket(reader: self, number: task.number)
+            state.reads.append(read)
+            return Ticket(reader: self, number: read.number)
         }
     }
 
@@ -118,39 +118,39 @@ final class SourceReader: Sendable {
     }
 
     @Sendable private func work() {
-        while let (next, spared) = nextTask() {
-            var task = next
-            task.result = Result { try spared ?? read(next) }
+        while let (next, spared) = nextRead() {
+            var read = next
+            read.result = Result { try spared ?? frame(for: next) }
             state.withLock { state in
-                guard let index = state.tasks.firstIndex(where: { $0.number == task.number }) else {
-                    return state.spare(task)
+                guard let index = state.reads.firstIndex(where: { $0.number == read.number }) else {
+                    return state.spare(read)
                 }
-                state.tasks[index] = task
+                state.reads[index] = read
             }
         }
     }
 
-    /// Blocks until there is room for a frame. It is nil once no task waits, and the thread ends.
-    private func nextTask() -> (Task, SourceFrame?)? {
+    /// Blocks until there is room for a frame. It is nil once no read waits, and the thread ends.
+    private func nextRead() -> (Read, SourceFrame?)? {
         state.wait { state in
-            (state.tasks.firstIndex { $0.result == nil } ?? 0) < Self.queueLength
+            (state.reads.firstIndex { $0.result == nil } ?? 0) < Self.queueLength
         } then: { state in
-            let task = state.tasks.first { $0.result == nil }
-            state.hasThread = task != nil
-            guard let task else { return nil }
-            let spared = state.spared.removeValue(forKey: task.request.time)
+            let read = state.reads.first { $0.result == nil }
+            state.hasThread = read != nil
+            guard let read else { return nil }
+            let spared = state.spared.removeValue(forKey: read.request.time)
             if spared == nil { state.spared = [:] }
-            return (task, spared)
+            return (read, spared)
         }
     }
 
-    private func read(_ task: Task) throws -> SourceFrame? {
-        try task.interruption()
+    private func frame(for read: Read) throws -> SourceFrame? {
+        try read.interruption()
         return try environment.metrics.timing(\.decode) {
             try source.withLock { source in
                 source = try source ?? key.open(in: environment)
                 return try source?.frame(
-                    for: task.request, byteLimit: task.byteLimit, interruption: task.interruption)
+                    for: read.request, byteLimit: read.byteLimit, interruption: read.interruption)
             }
         }
     }

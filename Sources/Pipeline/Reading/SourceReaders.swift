@@ -67,7 +67,9 @@ final class SourceReaders {
         let chosen = chooseSlots(for: requests, keys: keys)
         let waking = zip(keys, chosen).filter { $1.map { isIdle(slots[$0]) } ?? true }.map(\.0)
         guard !isEarly || waking.isEmpty || hasRoom(for: waking) else { return nil }
-        let reversedCount = max(requests.count { $0.outlook.step < 0 }, 1)
+        let others = slots.indices.filter { !isIdle(slots[$0]) && !chosen.contains($0) }
+        let reversedCount = max(
+            (requests + others.map { slots[$0].latest }).count { $0.outlook.step < 0 }, 1)
         let tickets = requests.indices.map { index in
             assign(requests[index], with: keys[index], to: chosen[index])
                 .order(
@@ -88,7 +90,10 @@ final class SourceReaders {
         var spare = isForViewing ? (count: 12, bytes: 256 << 20) : (count: 2, bytes: 80 << 20)
         for slot in idle {
             let (bytes, isWanted) = (slot.reader.byteCount, slot.wantedUntil >= due)
-            guard bytes <= free, isWanted || (spare.count > 0 && bytes <= spare.bytes) else {
+            // One that played backwards may hold far more than its decoder does.
+            guard slot.latest.outlook.step >= 0, bytes <= free,
+                isWanted || (spare.count > 0 && bytes <= spare.bytes)
+            else {
                 slots.removeAll { $0.reader === slot.reader }
                 continue
             }

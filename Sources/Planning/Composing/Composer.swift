@@ -18,7 +18,7 @@ extension Composition {
         timeline.output.referenceSize = shape.referenceSize.unless(shape.size)
         timeline.output.fps = shape.fps
         (size, fps, frameCount) = (shape.size, shape.fps, root.frameCount)
-        (picture, films) = (root, [root] + composer.nested)
+        (picture, films) = (root, [root] + composer.nested.reversed())
         pixelScale = Double(shape.size.shorterSide) / Double(shape.referenceSize.shorterSide)
         color = ColorPipeline(
             timeline.output.color, sources: films.flatMap(\.clips).compactMap(\.light))
@@ -46,16 +46,17 @@ extension PlacedClip {
 final class Composer {
     private struct FilmKey: Hashable {
         let url: URL
-        let parentRate: Rational
+        let rate: Rational
     }
 
     let timelines: NestedTimelines
     let sources: [URL: SourceInfo]
     let library: EffectLibrary
     var warnings: [HalationError] = []
-    /// All films but the root.
+    /// All films but the root, each after those in it.
     private(set) var nested: [FilmNode] = []
     private var films: [FilmKey: FilmNode] = [:]
+    private var totals = (clips: 0, segments: 0)
     private var models: [URL: OutputShape.Model] = [:]
     private var pictureSources: Set<PictureSource> = []
 
@@ -86,7 +87,9 @@ final class Composer {
     /// The film that a clip at `place` in another plays, if it plays one.
     func film(of clip: Clip, at place: String, in parent: FilmComposer) throws -> FilmNode? {
         guard let timeline = timelines.timeline(of: clip) else { return nil }
-        let key = clip.source.map { FilmKey(url: $0, parentRate: parent.shape.fps) }
+        let key = clip.source.map {
+            FilmKey(url: $0, rate: timeline.output.fps ?? parent.shape.fps)
+        }
         var origin = parent.origin
         origin.depth += 1
         origin.folder = timeline.folder ?? origin.folder
@@ -105,9 +108,21 @@ final class Composer {
             return try FilmComposer(timeline, shape: shape, origin: origin, composer: self)
                 .compose()
         }
+        try locating(place: place) { try count(film) }
         if let key { films[key] = film }
         nested.append(film)
         return film
+    }
+
+    /// Refuses more than memory is to hold. A file that plays at several rates counts for each.
+    private func count(_ film: FilmNode) throws {
+        totals = (totals.clips + film.clips.count, totals.segments + film.segments.count)
+        try Limits.check(clipCount: totals.clips)
+        guard totals.segments > Limits.nestedSegments else { return }
+        throw HalationError(
+            .limitExceeded,
+            "the nested films are over the limit of \(Limits.nestedSegments) segments of up to 8 s. "
+                + "Shorten them to what is used.")
     }
 
     /// The one source that stands for all with this content.

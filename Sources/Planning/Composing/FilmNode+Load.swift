@@ -40,6 +40,22 @@ extension FilmNode.Load {
         sounds = try peak(of: clips, atMost: Limits.soundsAtOnce + 2, "nested clips sound") {
             $0.sound == nil ? 0 : $0.film?.load.sounds ?? 1
         }
+        retimings =
+            try clips.map(\.retimings).max().map { deepest in
+                guard deepest > Limits.nestedRetimings else { return deepest }
+                throw HalationError(
+                    .limitExceeded,
+                    "the sound of more than the limit of \(Limits.nestedRetimings) films, one inside "
+                        + "another, is reversed or at another speed",
+                    place: clips.first { $0.retimings == deepest }?.place)
+            } ?? 0
         levels = clips.compactMap { $0.film.map { $0.load.levels + 1 } }.max() ?? 0
+    }
+}
+
+extension PlacedClip {
+    fileprivate var retimings: Int {
+        guard let film, sound != nil, clip.speed != 0 else { return 0 }
+        return film.load.retimings + (clip.reverse || clip.speed != 1 ? 1 : 0)
     }
 }

@@ -25,6 +25,8 @@ struct OutputShape: Sendable {
     /// The size that parameters in pixels refer to.
     let referenceSize: Size
     let fps: Rational
+    /// Whether it has a picture that it could take its size from.
+    let hasModel: Bool
 
     private static let standardRates: [Rational] =
         [24, 30, 48, 60, 120].flatMap { [Rational($0), Rational($0 * 1_000, 1_001)] } + [
@@ -33,6 +35,7 @@ struct OutputShape: Sendable {
 
     /// `resolution` redoes the layout at another size. The output's key path is `place`.
     init(_ output: Output, model: Model, resolution: Resolution? = nil, place: String) throws {
+        hasModel = model.size != nil
         let natural = (model.size ?? Size(width: 1_920, height: 1_080)).evened
         let own = output.size?.size(shapedLike: natural) ?? natural
         try locating(place: "\(place).size") { try Limits.check(own) }

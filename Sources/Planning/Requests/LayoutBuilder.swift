@@ -12,7 +12,8 @@ extension Composition {
         var builder = LayoutBuilder(rootCanvas: size, unsteady: unsteady)
         let outlook = SourceRequest.Outlook(step: Rational(step), framesLeft: step == 0 ? 0 : .max)
         let film = builder.layout(
-            of: picture, frame: frame, canvas: size, pixelScale: pixelScale, outlook: outlook)
+            of: picture, frame: frame, on: Canvas(size: size, pixelScale: pixelScale),
+            outlook: outlook)
         return FrameLayout(requests: builder.requests, film: film, color: color)
     }
 }
@@ -25,9 +26,10 @@ private struct LayoutBuilder {
 
     /// The `outlook`'s step counts frames of `node`.
     mutating func layout(
-        of node: FilmNode, frame: Int, canvas: Size, pixelScale: Double,
+        of node: FilmNode, frame: Int, on canvas: Canvas,
         outlook: SourceRequest.Outlook
     ) -> FilmLayout {
+        let (canvas, pixelScale) = (canvas.size, canvas.pixelScale)
         let clock = node.clock(ofFrame: frame, pixelScale: pixelScale)
         var film = FilmLayout(node: node, canvas: canvas, clock: clock)
         let (main, layers) = node.clips(atFrame: frame)
@@ -95,38 +97,16 @@ private struct LayoutBuilder {
         _ node: FilmNode, for clip: PlacedClip, frame: Int, in parent: FilmLayout,
         outlook: SourceRequest.Outlook
     ) -> ClipLayout.Content {
-        let output = node.timeline.output
-        let shown = output.size == nil ? parent.canvas : node.shape.size
-        let canvas = canvas(for: clip, shown: shown, in: parent.canvas)
-        let reference =
-            output.size == nil && output.referenceSize == nil
-            ? Double(shown.shorterSide) / parent.clock.pixelScale
-            : Double(node.shape.referenceSize.shorterSide)
+        let canvas = Canvas(
+            of: node, for: clip,
+            in: Canvas(size: parent.canvas, pixelScale: parent.clock.pixelScale), root: rootCanvas)
         var outlook = outlook
         outlook.step = outlook.step * node.fps
         outlook.isSteady = outlook.isSteady && outlook.step.denominator == 1
         let film = layout(
-            of: node, frame: node.frame(before: clip.clock.cutoff(frame)), canvas: canvas,
-            pixelScale: Double(canvas.shorterSide) / reference, outlook: outlook)
-        return .film(film, shown: shown)
-    }
-
-    /// The size to draw a nested film at: the largest that it is shown at, so that the clips in it
-    /// are scaled once, and the whole need not be.
-    private func canvas(for clip: PlacedClip, shown: Size, in parent: Size) -> Size {
-        let placement = Placement(
-            clip, shown: shown.vector, in: parent, at: 0, scale: clip.animation.scale.highest)
-        let wanted = placement.area.extent / clip.clip.kept.extent
-        let factors = wanted / shown.vector
-        // A deep zoom shows only a part, and is not worth drawing all the rest for.
-        let most = min(
-            2 * (rootCanvas.vector / shown.vector).max(),
-            Double(Limits.pictureSide) / shown.vector.max(),
-            (Double(Limits.picturePixels) / Double(shown.area)).squareRoot())
-        let isStretched = (factors.max() - factors.min()) * shown.vector.min() > 3
-        let sides =
-            isStretched || factors.max() > most ? shown.vector * min(factors.max(), most) : wanted
-        return Size(pointwiseMax(SIMD2(sides, rounding: .toNearestOrAwayFromZero), .one))
+            of: node, frame: node.frame(before: clip.clock.cutoff(frame)), on: canvas,
+            outlook: outlook)
+        return .film(film, shown: node.size(in: parent.canvas, fit: clip.clip.fit))
     }
 }
 

@@ -26,6 +26,8 @@ package final class FilmNode: Sendable {
         let sounds: Int
         /// How many levels of films lie in it.
         let levels: Int
+        /// How many of those, one inside another, have their sound reversed or stretched.
+        let retimings: Int
     }
 
     init(

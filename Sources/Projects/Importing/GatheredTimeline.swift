@@ -22,7 +22,7 @@ struct GatheredTimeline {
             }
             if indices[url] == nil {
                 indices[url] = files.count
-                files.append((url, reference.role.kind))
+                files.append(Importer.File(url: url, kind: reference.role.kind))
             }
             places[reference] = indices[url]
         }

@@ -5,8 +5,14 @@ import FoundationEssentials
 /// A copy is finished in the job's folder, claimed in the records, and moved to its place. Only
 /// then is its medium ready, so a crash at any point leaves no record of a file that is not whole.
 struct Importer {
-    /// A file to import, and what it must be if its name is not to tell.
-    typealias File = (url: URL, kind: ProjectMedia.Kind?)
+    /// A file to import.
+    struct File {
+        let url: URL
+        /// What it must be, if its name is not to tell.
+        var kind: ProjectMedia.Kind?
+        /// Why it fails, if that is known already.
+        var fault: HalationError?
+    }
 
     let library: ProjectLibrary
     let job: Job
@@ -35,7 +41,7 @@ struct Importer {
     ) throws -> [ProjectMedia] {
         let waiting = try library.transaction { catalog in
             try catalog.editable(project)
-            return try files.map { url, _ in
+            return try files.map(\.url).map { url in
                 try catalog.startMedium(
                     named: url.lastPathComponent, from: url, in: project, job: job)
             }
@@ -54,6 +60,7 @@ struct Importer {
             try report(waiting[index], bytes: 0)
             var copied = 0
             let medium = try settle(waiting[index]) { id in
+                if let fault = file.fault { throw fault }
                 let original = try Original(file.url, as: file.kind, engine: library.engine)
                 let facts = try FileFacts(original)
                 // A link to one of the library's own copies would break when that is removed.

@@ -75,6 +75,12 @@ struct FileFacts {
     /// Throws if it is not what it is meant as.
     init(_ original: Original) throws {
         let url = original.url
+        guard !url.isTimeline else {
+            throw HalationError(
+                .unsupportedMedia,
+                "a timeline needs the files that it names. Import it with `halation project import`."
+            )
+        }
         fingerprint = try InputFile(original.files[0]).fingerprint()
         byteCount = try original.byteCount()
         guard let kind = original.kind else {

@@ -15,17 +15,18 @@ extension ProjectLibrary {
         _ urls: [URL], into id: Project.ID, linking: Bool = false, appending: Bool = true,
         progress: @escaping @Sendable (ImportProgress) -> Void = { _ in }
     ) async throws -> [ProjectMedia] {
-        // A timeline's faults are told with their places, and before anything is copied.
+        var films: [URL: Result<GatheredTimeline, HalationError>] = [:]
         for url in urls where url.isTimeline {
-            _ = try await engine.build(Timeline(contentsOf: url))
+            films[url] = try await gathering(url)
         }
-        return try await Importer.run(in: self) { [self] importer in
-            // A timeline brings the files that it names.
-            let items = try urls.flatMap { try files(at: $0, in: importer.group) }.map { url in
-                let film =
-                    try url.isTimeline
-                    ? GatheredTimeline(Timeline(contentsOf: url), engine: engine) : nil
-                return (film: film, files: film?.files ?? [(url.settled, nil)])
+        return try await Importer.run(in: self) { [self, films] importer in
+            let items = try urls.flatMap { try files(at: $0, in: importer.group) }.map {
+                url -> (film: GatheredTimeline?, files: [Importer.File]) in
+                switch films[url] {
+                case .success(let film): (film, film.files)
+                case .failure(let fault): (nil, [Importer.File(url: url.settled, fault: fault)])
+                case nil: (nil, [Importer.File(url: url.settled)])
+                }
             }
             let media = try importer.load(
                 items.flatMap(\.files), into: id, linking: linking, progress: progress)
@@ -60,6 +61,21 @@ extension ProjectLibrary {
         case medium(ProjectMedia)
         /// A timeline, and what became of its files.
         case film(GatheredTimeline, [ProjectMedia])
+    }
+
+    /// A timeline's faults are found before anything of it is copied.
+    private func gathering(_ url: URL) async throws -> Result<GatheredTimeline, HalationError> {
+        do {
+            var timeline = try Timeline(contentsOf: url)
+            _ = try await engine.build(timeline)
+            timeline.title = timeline.title ?? url.lastPathComponent
+            return .success(try GatheredTimeline(timeline, engine: engine))
+        } catch let error as HalationError {
+            let cause =
+                error.file == url.displayPath ? [error.place, error.message] : [error.description]
+            return .failure(
+                HalationError(error.code, cause.compactMap(\.self).joined(separator: ": ")))
+        }
     }
 
     /// The file itself, or those in a folder.

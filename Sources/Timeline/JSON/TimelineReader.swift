@@ -70,7 +70,7 @@ struct TimelineReader {
             var clip = Clip()
             clip.id = try fields["id"]?.string()
             clip.source = try fields["source"].map(file)
-            clip.timeline = try fields["timeline"].map(timeline)
+            clip.timeline = try fields["timeline"].map(inline)
             clip.color = try fields["color"]?.color()
             clip.text = try fields["text"]?.string()
             try fields["style"]?.object { try readStyle($0, into: &clip) }
@@ -80,6 +80,12 @@ struct TimelineReader {
             clip.metadata = fields["metadata"]?.json
             return clip
         }
+    }
+
+    private func inline(_ reader: JSONReader) throws -> Timeline {
+        guard case .string = reader.json else { return try timeline(reader) }
+        throw reader.error(
+            .invalidValue, "this must be an object. A timeline's file is a \"source\".")
     }
 
     private func readTiming(_ fields: JSONFields, into clip: inout Clip) throws {

@@ -39,7 +39,8 @@ package struct NestedTimelines: Sendable {
             var result = timeline
             for list in [\Timeline.clips, \.layers] {
                 for (index, clip) in timeline[keyPath: list].enumerated() {
-                    guard let nested = self.timeline(of: clip) else { continue }
+                    guard var nested = self.timeline(of: clip) else { continue }
+                    nested.title = nested.title ?? clip.source?.lastPathComponent
                     result[keyPath: list][index].timeline = try inlining(nested)
                     result[keyPath: list][index].source = nil
                 }

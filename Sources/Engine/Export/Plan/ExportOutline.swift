@@ -23,6 +23,7 @@ public struct ExportOutline: Hashable, Sendable {
     init(_ plan: ExportPlan, tools: PictureTools?, warnings: WarningLog, group: ThreadGroup) throws
     {
         try FilmWriter.rehearse(plan, encoder: tools?.encoder)
+        if plan.request.settings.shard != nil { try tools?.resources.store.checkIsWritable() }
         let composition = plan.request.composition
         var segments: [Segment] = []
         if let picture = plan.picture, let tools {

@@ -135,7 +135,7 @@ struct ExportPlanner {
     private func jobCount(for pieces: [Piece], encoder: VideoEncoder) throws -> Int {
         let machine = resources.settings
         var memory = MemoryCheck(request.composition, settings: machine)
-        let decoded = try pieces.map { try memory.bytes(for: $0.frames, in: group) }.max() ?? 0
+        let decoded = try memory.bytes(for: pieces.map(\.frames), in: group)
         guard request.obstacleToSegments == nil else { return 1 }
         // One software encoder keeps about eight cores full, and half as many with small frames.
         // A device is kept full by two.

@@ -1,5 +1,4 @@
 import FoundationEssentials
-import Glibc
 import HalationCache
 import HalationText
 
@@ -27,15 +26,8 @@ struct RenderFingerprint: Hashable, Sendable, Codable {
         return "build \(program) with \(VideoEncoder.libraryVersion)"
     }
 
-    private static let fonts: String = {
-        let states = SystemFonts.files.map { url in
-            var status = stat()
-            stat(url.path, &status)
-            let isFile = status.st_mode & S_IFMT == S_IFREG
-            return isFile ? "\(url.path) \(status.st_size) \(status.st_mtim.tv_sec)" : ""
-        }
-        return "the fonts \(Digest(list: states)) with \(SystemFonts.versions)"
-    }()
+    private static let fonts =
+        "the fonts \(Digest(list: SystemFonts.states)) with \(SystemFonts.versions)"
 
     init(_ encoder: VideoEncoder, resources: EngineResources, hasText: Bool) throws {
         let device = try resources.renderer().device

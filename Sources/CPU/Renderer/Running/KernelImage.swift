@@ -3,7 +3,7 @@ import HalationKernels
 import HalationPasses
 
 /// A source frame or a pass's buffer, as the kernels read it.
-struct Image {
+struct KernelImage {
     /// One component: a constant, or a channel whose filters are yet to be set.
     struct Component {
         var kind: Lowering.Component

@@ -4,7 +4,7 @@ import HalationJSON
 
 /// The `halation` command.
 @main
-enum Program {
+enum Main {
     static func main() async {
         // A closed pipe or a file too large is an error to report, and not the end of the process.
         signal(SIGPIPE, SIG_IGN)
