@@ -32,6 +32,12 @@ struct EffectFileTests {
         #expect(!file.readsTime)
     }
 
+    @Test("A parameter may be named hdrInput with no default, as the format's first version allows")
+    func unreservedName() throws {
+        let file = try EffectFile(text: "uniform float hdrInput;\n\(Self.plain)", name: "mine.glsl")
+        #expect(file.parameters.map(\.name) == ["hdrInput"])
+    }
+
     @Test("A file's comments give its summary and its controls", arguments: ["\n", "\r\n"])
     func annotations(lineEnd: String) throws {
         let file = try EffectFile(

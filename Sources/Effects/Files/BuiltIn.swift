@@ -19,7 +19,13 @@ package struct BuiltIn: Sendable {
     ]
 
     static func names(for kind: EffectFile.Kind) -> [String] {
-        (["uv", "hdr", "hdrInput", "toLinear", "fromLinear"] + values.map(\.name)).filter {
+        reservedNames(for: kind) + ["hdrInput"]
+    }
+
+    /// The names that a parameter takes only if it has a default. The format fixes this list, since
+    /// one more would refuse effect files that have a parameter of that name.
+    static func reservedNames(for kind: EffectFile.Kind) -> [String] {
+        (["uv", "hdr", "toLinear", "fromLinear"] + values.map(\.name)).filter {
             kind == .transition || !["progress", "ratio"].contains($0)
         }
     }

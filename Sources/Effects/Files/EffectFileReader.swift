@@ -93,7 +93,7 @@ struct EffectFileReader {
         line = first.line
         switch first.text {
         case "uniform":
-            let offered = inputs + (adaptation == nil ? BuiltIn.names(for: kind) : [])
+            let offered = inputs + (adaptation == nil ? BuiltIn.reservedNames(for: kind) : [])
             for parameter in try UniformReader.parameters(statement, in: tokens, builtIns: offered)
             {
                 try add(parameter)
