@@ -87,7 +87,7 @@ final class SourceReaders {
         guard !idle.isEmpty else { return }
         var free = memory - slots.filter { !isIdle($0) }.reduce(0) { $0 + $1.reader.byteCount }
         // A viewer comes back to what it has seen, and an export only to a file that is cut again.
-        var spare = isForViewing ? (count: 12, bytes: 256 << 20) : (count: 2, bytes: 80 << 20)
+        var spare = isForViewing ? (count: 12, bytes: 256 << 20) : (count: 1, bytes: 80 << 20)
         for slot in idle {
             let (bytes, isWanted) = (slot.reader.byteCount, slot.wantedUntil >= due)
             // One that played backwards may hold far more than its decoder does.

@@ -51,7 +51,7 @@ final class CallMemory {
         }
     }
 
-    /// Runs `body` with a callMemory that outlives it.
+    /// Runs `body` with memory that outlives it.
     static func with<Result>(_ body: (CallMemory) throws -> Result) rethrows -> Result {
         let callMemory = CallMemory()
         return try withExtendedLifetime(callMemory) { try body(callMemory) }
