@@ -30,25 +30,26 @@ private struct RequestWorkloads {
         func layered(_ name: String, _ layer: String) throws -> String {
             try export(name, #"{"clips": [\#(clip)], "layers": [{\#(layer)}]}"#)
         }
+        let alone = try export("alone", #"{"clips": [\#(clip)]}"#)
+        let twice = try layered("twice", #""source": "\#(source)", "scale": 0.25"#)
         let laps = try board.race(
             "One clip, to no encoder", frames: 300, rounds: 5, in: footage,
             [
-                "Halation": export("alone", #"{"clips": [\#(clip)]}"#),
+                "Halation": alone,
                 "under an opaque layer": layered("covered", #""source": "\#(other)""#),
                 "with a layer at opacity 0": layered(
                     "unseen", #""source": "\#(other)", "opacity": 0"#),
                 "in a nested film": export("nested", #"{"clips": [{"source": "alone.json"}]}"#),
+                "shown again as an inset, to no encoder": twice,
             ])
         expect(laps, on: &board)
-        // An inset must be drawn as well as decoded, so it is held to a whole export.
-        let twice = try layered("twice", #""source": "\#(source)", "scale": 0.25"#)
-        let encoded = [try export("alone", #"{"clips": [\#(clip)]}"#), twice].map {
+        let encoded = [alone, twice].map {
             $0.replacing("--format y4m", with: "--format mkv --encoder software")
         }
         expect(
             try board.race(
                 "One clip, to H.264", frames: 300, in: footage,
-                ["Halation": encoded[0], "shown twice, once as an inset": encoded[1]]),
+                ["Halation": encoded[0], "shown again as an inset, to H.264": encoded[1]]),
             on: &board)
     }
 
