@@ -4,8 +4,8 @@ import HalationCore
 final class ReversedSound: SoundStream {
     private let input: any SoundStream
     private let end: Int
-    /// The last piece that was read, by its number, with its overlap of the next.
-    private var latest: (number: Int, samples: [Sound.Sample])?
+    /// The last piece that was read, with its overlap of the next.
+    private let finished = RecentPieces(capacity: 1)
     private let decoded = RecentPieces(capacity: 3)
 
     private static let pieceLength = 2 * Sound.rate
@@ -19,17 +19,17 @@ final class ReversedSound: SoundStream {
     }
 
     func read(_ range: Range<Int>) throws -> [Sound.Sample] {
-        try range.gathered(fromPiecesOf: Self.pieceLength, piece)
+        try range.gathered(fromPiecesOf: Self.pieceLength) {
+            try finished.piece($0, orMake: finish)
+        }
     }
 
-    private func piece(_ number: Int) throws -> [Sound.Sample] {
-        if let latest, latest.number == number { return latest.samples }
+    private func finish(_ number: Int) throws -> [Sound.Sample] {
         let before = try decoded.piece(number - 1, orMake: decode)
         var samples = try decoded.piece(number, orMake: decode)
         for (index, old) in before.suffix(Self.overlap).enumerated() {
             samples[index] = old + (samples[index] - old) * (Float(index) / Float(Self.overlap))
         }
-        latest = (number, samples)
         return samples
     }
 

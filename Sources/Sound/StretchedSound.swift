@@ -11,7 +11,7 @@ final class StretchedSound: SoundStream {
     private let speed: Rational
     private let length: Int
     private let group: ThreadGroup
-    private var finished: (number: Int, samples: [Sound.Sample])?
+    private let finished = RecentPieces(capacity: 1)
     /// Pieces as their changers gave them.
     private let stretched = RecentPieces(capacity: 2)
 
@@ -33,18 +33,18 @@ final class StretchedSound: SoundStream {
     }
 
     func read(_ range: Range<Int>) throws -> [Sound.Sample] {
-        try range.gathered(fromPiecesOf: Self.pieceLength, piece)
+        try range.gathered(fromPiecesOf: Self.pieceLength) {
+            try finished.piece($0, orMake: finish)
+        }
     }
 
-    private func piece(_ number: Int) throws -> [Sound.Sample] {
-        if let finished, finished.number == number { return finished.samples }
+    private func finish(_ number: Int) throws -> [Sound.Sample] {
         let own = try stretched.piece(number, orMake: stretch)
         var samples = Array(own.dropFirst(Self.margin).prefix(Self.pieceLength))
         if (number + 1) * Self.pieceLength < length {
             let next = try stretched.piece(number + 1, orMake: stretch)
             Self.lead(&samples, from: own, into: next[..<Self.margin])
         }
-        finished = (number, samples)
         return samples
     }
 
