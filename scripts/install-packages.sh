@@ -7,7 +7,7 @@ swift='git libcurl4 libncurses6 libxml2'
 build="$swift g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev
     libswscale-dev libass-dev libva-dev libvulkan-dev glslang-dev spirv-tools spirv-headers
     libjson-c-dev libxxhash-dev libfontconfig-dev libturbojpeg0-dev libsqlite3-dev
-    libcivetweb-dev libjs-codemirror"
+    libcivetweb-dev libjs-codemirror libfreetype-dev libharfbuzz-dev libvips42"
 demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
 browser='chromium python3-venv ca-certificates'
 linters='clang-format shellcheck eslint node-typescript'
@@ -16,7 +16,7 @@ case "${1:-}" in
 build) wanted=$build ;;
 demo) wanted=$demo ;;
 test) wanted="$demo $browser $linters vulkan-validationlayers nodejs curl fontconfig time
-    groff-base fish zsh" ;;
+    groff-base fish zsh fonts-noto-color-emoji libvips-tools libheif-examples libavif-bin" ;;
 deb) wanted="$build dpkg-dev" ;;
 cluster) wanted="$demo slurmctld slurmd slurm-client munge" ;;
 bench) wanted="$demo $browser melt forensics-samples-files" ;;
@@ -67,5 +67,5 @@ install_python() {
 
 # OpenTimelineIO's own library judges the tests of that format, and Playwright drives Debian's
 # Chromium through the studio. Tests skip without them.
-case $job in test) install_python otio opentimelineio==0.18.1 ;; esac
+case $job in test) install_python otio opentimelineio==0.18.1 otio-cmx3600-adapter==1.0.0 ;; esac
 case $job in test | bench) install_python studio playwright==1.66.1 ruff==0.17.8 ;; esac
