@@ -46,6 +46,7 @@ extension SourceInfo: Probed {
             ]
         }
         return [["container", container + length]] + (video?.rows ?? []) + sounds
+            + (timecode.map { [["timecode", $0.description]] } ?? [])
             + (recordingDate.map { [["recorded", $0]] } ?? [])
     }
 
@@ -59,6 +60,7 @@ extension SourceInfo: Probed {
                     "channels": track.channels, "default": index == defaultAudioTrack,
                 ])
             },
+            "timecode": timecode?.description.json ?? .null,
             "recordingDate": recordingDate?.json ?? .null, "warnings": warnings,
         ])
     }

@@ -12,6 +12,10 @@ public struct SourceInfo: Hashable, Sendable {
     public package(set) var duration: Time?
     /// When it was recorded, in ISO 8601.
     public package(set) var recordingDate: String?
+    /// The label of its first frame.
+    package var timecode: Timecode?
+    /// How long after midnight its time 0 lies: by that label, or by a Broadcast WAV's own count.
+    package var timeOfDay: Time?
     /// What is wrong with the file, though not so wrong that it cannot be played.
     public package(set) var warnings: [HalationError] = []
     /// The container's timestamp that counts as time 0, for all streams.

@@ -71,6 +71,8 @@ private struct Prober {
             throw HalationError(
                 .unsupportedMedia, "it has no picture and no sound that can be decoded")
         }
+        info.timecode = info.video?.fps.flatMap(demuxer.timecode)
+        info.timeOfDay = info.timecode?.time ?? demuxer.broadcastWaveTime
         return info
     }
 

@@ -1,0 +1,49 @@
+/// A frame's label by SMPTE ST 12-1, such as `01:00:00:00`.
+package struct Timecode: Hashable, Sendable, CustomStringConvertible {
+    /// How many frames lie between midnight and this one.
+    package let frame: Int
+    package let rate: Rational
+    /// Whether labels are left out to keep pace with the clock, which `;` shows.
+    package let isDropFrame: Bool
+
+    /// Only multiples of 29.97 frames a second have drop frame.
+    package init(frame: Int, rate: Rational, isDropFrame: Bool = false) {
+        self.frame = frame
+        self.rate = rate
+        self.isDropFrame = isDropFrame && rate.denominator != 1 && rate.rounded % 30 == 0
+    }
+
+    /// Nil unless the text labels a frame at this rate.
+    package init?(_ text: String, rate: Rational) {
+        let fields = text.split(omittingEmptySubsequences: false) { ":;.".contains($0) }
+        let numbers = fields.compactMap { UInt16($0).map(Int.init) }
+        guard fields.count == 4, numbers.count == 4, numbers[1] < 60, numbers[2] < 60,
+            numbers[3] < rate.rounded
+        else { return nil }
+        let kind = Timecode(frame: 0, rate: rate, isDropFrame: text.contains { ";.".contains($0) })
+        let minutes = numbers[0] * 60 + numbers[1]
+        let label = (minutes * 60 + numbers[2]) * kind.base + numbers[3]
+        self.init(
+            frame: label - kind.dropped * (minutes - minutes / 10), rate: rate,
+            isDropFrame: kind.isDropFrame)
+    }
+
+    /// How long after midnight the frame starts.
+    package var time: Time { Rational(frame) / rate }
+
+    /// The labels in a second.
+    private var base: Int { max(rate.rounded, 1) }
+    /// The labels that are left out at the start of nine minutes in ten.
+    private var dropped: Int { isDropFrame ? base / 15 : 0 }
+
+    package var description: String {
+        let minute = 60 * base - dropped
+        let (tens, rest) = frame.quotientAndRemainder(dividingBy: 10 * minute + dropped)
+        let label = frame + dropped * (9 * tens + max(rest - dropped, 0) / minute)
+        let seconds = label / base
+        let fields = [seconds / 3_600, seconds / 60 % 60, seconds % 60, label % base].map {
+            "\($0)".padded(toLength: 2, onLeftWith: "0")
+        }
+        return fields.prefix(3).joined(separator: ":") + (isDropFrame ? ";" : ":") + fields[3]
+    }
+}
