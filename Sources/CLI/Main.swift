@@ -9,7 +9,10 @@ enum Main {
         // A closed pipe or a file too large is an error to report, and not the end of the process.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
-        let task = Task { try await run(Array(CommandLine.arguments.dropFirst())) }
+        let words = (1..<Int(max(CommandLine.argc, 1))).compactMap { index in
+            CommandLine.unsafeArgv[index].map { String(systemPath: $0) }
+        }
+        let task = Task { try await run(words) }
         let interruption = Interruption(cancel: task.cancel)
         var status: Int32 = 0
         do {

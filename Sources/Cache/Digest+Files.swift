@@ -1,32 +1,41 @@
 import FoundationEssentials
-import Glibc
 import HalationCore
 
 extension Digest {
     /// A file up to this size is hashed whole.
-    private static let wholeLimit = 4 << 20
-    private static let sampleLength = 256 << 10
+    private static let wholeLimit = 64 << 20
+    private static let blockLength = 1 << 20
 
-    /// Tells a file from any other, on every machine that sees it and under every name: by its
-    /// size, the time that it was written, and its bytes or some from its ends and its middle.
-    package init(file url: URL, includesTime: Bool = true) throws {
+    /// Tells a file from any other, and from its own earlier states. A small one goes by its bytes.
+    /// A large one goes by some of them and by its times, of which no program can set all back.
+    package init(file url: URL) throws {
         let file = try InputFile(url)
-        let (size, length) = (file.byteCount, Self.sampleLength)
-        let samples =
-            size <= Self.wholeLimit
-            ? [(0, size)] : [0, size / 2, size - length].map { ($0, length) }
-        let digests = try samples.map { start, count in
-            try withUnsafeTemporaryAllocation(byteCount: count, alignment: 1) { bytes in
-                let found = pread(file.descriptor, bytes.baseAddress, count, start)
-                guard found >= 0 else {
-                    throw HalationError(.unreadableFile, doing: "read it", file: url.displayPath)
-                }
-                return Digest(bytes: UnsafeRawBufferPointer(rebasing: bytes[..<found]))
+        self =
+            try file.byteCount <= Self.wholeLimit
+            ? Digest(contentsOf: file)
+            : Digest(list: [Digest(sampling: file), FileStamp(of: file).history])
+    }
+
+    /// The hash of all of a file's bytes.
+    package init(contentsOf file: InputFile) throws {
+        try self.init(blocksAt: Array(stride(from: 0, to: file.byteCount, by: Self.blockLength)), in: file)
+    }
+
+    /// The hash of a file's size, its ends and its middle.
+    package init(sampling file: InputFile) throws {
+        let starts = [0, file.byteCount / 2, max(file.byteCount - Self.blockLength, 0)]
+        try self.init(blocksAt: starts, in: file)
+    }
+
+    private init(blocksAt starts: [Int], in file: InputFile) throws {
+        let digests = try starts.map { start in
+            let bytes = file.bytes(at: start, count: Self.blockLength)
+            guard !bytes.isEmpty else {
+                throw HalationError(.unreadableFile, doing: "read it", file: file.url.displayPath)
             }
+            return bytes.withUnsafeBytes(Digest.init)
         }
-        var status = stat()
-        if includesTime { fstat(file.descriptor, &status) }
-        self.init(list: [size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec] + digests)
+        self.init(list: [file.byteCount] + digests)
     }
 
     /// The hash of any number of values, by their descriptions.

@@ -27,14 +27,15 @@ package final class OutputFile {
             return
         }
         // Replacing a link would leave the file that it names as it was.
-        let target = url.resolvingSymlinksInPath()
+        let target = url.resolved
         let scratch = try ScratchFile(in: target.deletingLastPathComponent().path, for: name)
-        (path, workingPath, draft) = (target.path, scratch.path, scratch)
+        (path, workingPath, draft) = (target.path, scratch.makePath(), scratch)
+        try create(workingPath, for: path)
     }
 
     deinit {
-        for member in members {
-            unlink(member.draft)
+        for path in members.map(\.draft) + (isStream ? [] : [workingPath]) {
+            unlink(path.systemPath)
         }
     }
 
@@ -65,8 +66,8 @@ package final class OutputFile {
 
     /// Refuses a file whose folder cannot be written in.
     package static func checkFolder(of url: URL) throws(HalationError) {
-        let folder = url.resolvingSymlinksInPath().deletingLastPathComponent()
-        guard access(folder.path, W_OK) != 0 else { return }
+        let folder = url.resolved.deletingLastPathComponent()
+        guard access(folder.systemPath, W_OK) != 0 else { return }
         throw HalationError(.writeFailed, doing: "write in its folder", file: url.displayPath)
     }
 
@@ -80,42 +81,72 @@ package final class OutputFile {
     package func add(_ bytes: [UInt8], as member: URL) throws(HalationError) {
         guard let path = draft?.makePath() else { return try write(bytes) }
         members.append((path, member))
+        try create(path, for: member.path)
         try write(bytes, to: path)
     }
 
+    /// Makes an empty draft, which no more people may read than the file that it is to replace.
+    private func create(_ draft: String, for target: String) throws(HalationError) {
+        let mode: mode_t = Self.status(of: target) == nil ? 0o666 : 0o600
+        let descriptor = open(draft.systemPath, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode)
+        guard descriptor >= 0 else { throw failure("write in its folder") }
+        close(descriptor)
+    }
+
     private func write(_ bytes: [UInt8], to path: String) throws(HalationError) {
-        guard let file = fopen(path, "we") else { throw failure("open it") }
+        guard let file = fopen(path.systemPath, "we") else { throw failure("open it") }
         let count = fwrite(bytes, 1, bytes.count, file)
         guard fclose(file) == 0, count == bytes.count else { throw failure("write it") }
     }
 
     /// Gives the finished file its name, or each file of a sequence its own.
     package func commit() throws(HalationError) {
-        guard let draft = draft?.descriptor else { return }
-        guard (members.isEmpty ? fsync(draft) : halation_sync_file_system(draft)) == 0 else {
-            throw failure("write it")
-        }
+        guard !isStream else { return }
+        try sync()
         if members.isEmpty { try move(workingPath, to: path) }
         for member in members {
             try move(member.draft, to: member.url.path)
         }
     }
 
+    private func sync() throws(HalationError) {
+        let descriptor = open(workingPath.systemPath, O_RDONLY | O_CLOEXEC)
+        guard descriptor >= 0 else { throw failure("write it") }
+        defer { close(descriptor) }
+        let result = members.isEmpty ? fsync(descriptor) : halation_sync_file_system(descriptor)
+        guard result == 0 || Self.unsupported.contains(errno) else { throw failure("write it") }
+    }
+
+    /// How file systems say that they lack a call.
+    private static let unsupported = [EINVAL, ENOSYS, EOPNOTSUPP]
+
     private func move(_ source: String, to target: String) throws(HalationError) {
-        var result = replaces ? rename(source, target) : halation_rename_exclusive(source, target)
-        if result != 0, errno == EINVAL {
-            // Network file systems have no exclusive rename, but linking is exclusive too.
-            result = link(source, target)
+        let (from, to) = (source.systemPath, target.systemPath)
+        if replaces, let old = Self.status(of: target) {
+            // The rights of a group that cannot be kept must not pass to another.
+            let keepsGroup = chown(from, old.st_uid, old.st_gid) == 0 || chown(from, .max, old.st_gid) == 0
+            chmod(from, old.st_mode & (keepsGroup ? 0o777 : 0o707))
+        }
+        var result = replaces ? rename(from, to) : halation_rename_exclusive(from, to)
+        if result != 0, !replaces, Self.unsupported.contains(errno) {
+            // Network file systems have no exclusive rename, but linking is exclusive too. Those
+            // that have no links either leave only a look before the move.
+            result = link(from, to)
+            if result != 0, errno != EEXIST {
+                guard Self.status(of: target) == nil else { throw taken }
+                result = rename(from, to)
+            }
         }
         guard result != 0 else { return }
-        guard errno == EEXIST else { throw failure("give it its name") }
-        throw HalationError(.outputExists, Self.existsMessage, file: name)
+        throw errno == EEXIST ? taken : failure("give it its name")
     }
+
+    private var taken: HalationError { HalationError(.outputExists, Self.existsMessage, file: name) }
 
     /// Removes the drafts that killed runs left beside `url`. Those of running ones are locked.
     package static func removeLeftovers(beside url: URL) {
         ScratchFile.removeLeftovers(
-            in: url.resolvingSymlinksInPath().deletingLastPathComponent().path)
+            in: url.resolved.deletingLastPathComponent().path)
     }
 
     private func failure(_ action: String) -> HalationError {
@@ -124,6 +155,6 @@ package final class OutputFile {
 
     private static func status(of path: String) -> stat? {
         var status = stat()
-        return stat(path, &status) == 0 ? status : nil
+        return stat(path.systemPath, &status) == 0 ? status : nil
     }
 }

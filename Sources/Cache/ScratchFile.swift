@@ -7,7 +7,8 @@ import HalationCore
 /// start with its own. Its lock tells other runs that those files are no leftovers.
 package final class ScratchFile: Sendable {
     package let path: String
-    let descriptor: Int32
+    /// Nothing is written to it, since on an SMB share its lock would bar every other descriptor.
+    private let descriptor: Int32
     private let count = Guarded(0)
 
     private static let suffix = ".halation-draft"
@@ -19,17 +20,17 @@ package final class ScratchFile: Sendable {
         repeat {
             if descriptor >= 0 { close(descriptor) }
             path = "\(folder)/.\(UInt64.random(in: 0...(.max)))\(Self.suffix)"
-            descriptor = open(path, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
+            descriptor = open(path.systemPath, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0o666)
             guard descriptor >= 0 else {
                 throw HalationError(.writeFailed, doing: "write in its folder", file: name)
             }
             flock(descriptor, LOCK_EX)
-        } while access(path, F_OK) != 0 && errno == ENOENT
+        } while access(path.systemPath, F_OK) != 0 && errno == ENOENT
         (self.path, self.descriptor) = (path, descriptor)
     }
 
     deinit {
-        unlink(path)
+        unlink(path.systemPath)
         close(descriptor)
     }
 
@@ -46,18 +47,18 @@ package final class ScratchFile: Sendable {
         let names = names(in: folder)
         for name in names where name.hasPrefix(".") && name.hasSuffix(suffix) {
             // NFS gives an exclusive lock only to a writer.
-            let descriptor = open("\(folder)/\(name)", O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
+            let descriptor = open("\(folder)/\(name)".systemPath, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
             guard descriptor >= 0 else { continue }
             defer { close(descriptor) }
             guard flock(descriptor, LOCK_EX | LOCK_NB) == 0 else { continue }
             for member in names where member.hasPrefix(name) {
-                unlink("\(folder)/\(member)")
+                unlink("\(folder)/\(member)".systemPath)
             }
         }
     }
 
     /// The names in a folder, or none if it cannot be read.
     static func names(in folder: String) -> [String] {
-        (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
+        URL(filePath: folder).entries ?? []
     }
 }

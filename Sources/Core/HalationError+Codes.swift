@@ -39,6 +39,8 @@ extension HalationError.Code {
     public static let missingFont = Self(rawValue: "missing-font")
     /// An image parameter that has been given no image.
     public static let missingImage = Self(rawValue: "missing-image")
+    /// A sound track that a clip does not play, and has not been told to leave out.
+    public static let unplayedTrack = Self(rawValue: "unplayed-track")
     /// A clip that a smart export had to encode.
     public static let notCopied = Self(rawValue: "not-copied")
     /// A cache that could not keep a segment.

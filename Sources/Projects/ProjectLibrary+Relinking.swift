@@ -43,7 +43,7 @@ extension ProjectLibrary {
         // A fingerprint starts with the file's length, so few files need to be read.
         let lengths = Set(wanted.compactMap { Int($0.prefix(while: \.isNumber)) })
         var found: [String: [URL]] = [:]
-        for url in try folder.resolvingSymlinksInPath().descendants(
+        for url in try folder.resolved.descendants(
             outside: layout.url, group: group)
         {
             try group.checkCancellation()
@@ -51,6 +51,10 @@ extension ProjectLibrary {
                 let fingerprint = try? file.fingerprint()
             else { continue }
             found[fingerprint, default: []].append(url)
+            // A link has the hash of all its bytes too, unless a library of version 1 made it.
+            guard wanted.contains(where: { $0.hasPrefix(fingerprint + "+") }) else { continue }
+            let whole = try? file.digest { _ in try group.checkCancellation() }
+            found["\(fingerprint)+\(whole ?? "")", default: []].append(url)
         }
         return found
     }

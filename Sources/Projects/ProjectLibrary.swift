@@ -23,7 +23,14 @@ public final class ProjectLibrary: Sendable {
         (layout, database) = try await onDedicatedThread("library") { _ in
             let layout = try LibraryFolder(folder)
             let database = try Database(layout.database)
-            try Schema.current.prepare(database)
+            do {
+                try Schema.current.prepare(database) { version in
+                    if version == 1 { try Catalog(database: database, folder: layout).keepLengths() }
+                }
+            } catch let error as HalationError where [.writeFailed, .diskFull].contains(error.code) {
+                // On a read-only disk, version 1 can be read as it is.
+                guard try Schema.current.version(of: database) == 1, !layout.isWritable else { throw error }
+            }
             return (layout, Guarded(database))
         }
         // A library on a full or read-only disk can still be read.

@@ -10,6 +10,8 @@ package final class FilmSound: SoundStream {
         var gain: Float = 1
         /// The highest sample that may come out.
         var ceiling: Float = 1
+        /// Whether that also holds for the wave between its samples.
+        var holdsTruePeaks = false
 
         /// No gain, and a ceiling at full scale.
         package static let unchanged = Level()
@@ -25,7 +27,7 @@ package final class FilmSound: SoundStream {
         master = BlockSound(Master(input: mix.map(readers.stream), level: level), group: group)
     }
 
-    /// The highest sample so far, before the limiter.
+    /// The highest peak so far, before the limiter.
     var peak: Float { master.source.limiter.peak }
 
     package func read(_ range: Range<Int>) throws -> [Sound.Sample] { try master.read(range) }
@@ -46,14 +48,14 @@ private struct Master: BlockSource {
     init(input: (any SoundStream)?, level: FilmSound.Level) {
         self.input = input
         self.level = level
-        limiter = Limiter(ceiling: level.ceiling)
+        limiter = Limiter(ceiling: level.ceiling, holdsTruePeaks: level.holdsTruePeaks)
     }
 
     var memory: Int { limiter.memory }
     var latency: Int { 1 }
 
     mutating func restart() {
-        limiter = Limiter(ceiling: level.ceiling)
+        limiter = Limiter(ceiling: level.ceiling, holdsTruePeaks: level.holdsTruePeaks)
     }
 
     mutating func advance(from start: Int) throws -> [Sound.Sample] {
@@ -63,6 +65,6 @@ private struct Master: BlockSource {
                 block[index].scale(by: level.gain)
             }
         }
-        return limiter.limit(block, from: start)
+        return try limiter.limit(block, from: start)
     }
 }

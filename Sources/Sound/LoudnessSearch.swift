@@ -5,11 +5,13 @@ import HalationPlanning
 
 /// Finds the level that brings a film to a loudness.
 package struct LoudnessSearch: Sendable {
+    private typealias Measurement = (loudness: Double, peak: Float)
+
     /// In LUFS.
     private let target: Double
 
     private static let loudnessRange = -50.0...(-5)
-    /// EBU R 128 keeps peaks 1 dB under full scale, which leaves room for a lossy encoder.
+    /// EBU R 128 keeps true peaks 1 dB under full scale.
     private static let ceiling = Float(pow(10, -1.0 / 20))
     /// How many LU from its target the search for a gain stops, and how many deserve a warning.
     private static let aim = 0.1
@@ -17,6 +19,8 @@ package struct LoudnessSearch: Sendable {
     /// Past this many decibels into the limiter, more gain only ruins the sound.
     private static let mostLimiting = 30.0
     private static let mostTrials = 8
+    /// No encoder raises a peak by more than this factor.
+    private static let mostOvershoot: Float = 2
 
     package init(target: Double) throws {
         guard Self.loudnessRange.contains(target) else {
@@ -33,35 +37,51 @@ package struct LoudnessSearch: Sendable {
     /// get one gain.
     ///
     /// The limiter takes back some of any gain that sets it to work, so the film is then mixed and
-    /// measured again until it is right.
+    /// measured again until it is right. A lossy codec raises peaks, and so gets a lower ceiling.
     package func level(
-        for mix: SoundMix?, warnings: WarningLog, group: ThreadGroup
+        for mix: SoundMix?, in codec: AudioCodec?, warnings: WarningLog, group: ThreadGroup
     ) throws -> FilmSound.Level {
-        func measure(at level: FilmSound.Level) throws -> (loudness: Double, peak: Float)? {
+        func measure(at level: FilmSound.Level) throws -> Measurement? {
             let sound = FilmSound(mix, level: level, warnings: warnings, group: group)
             let meter = try LoudnessMeter()
             try sound.play(0..<(mix?.sampleCount ?? 0), to: meter.add)
             return try meter.finish().map { ($0, sound.peak) }
         }
-        return try search(by: measure) { try warnings.add(HalationError(.invalidSettings, $0)) }
+        func warn(_ text: String) throws { try warnings.add(HalationError(.invalidSettings, text)) }
+        guard let plain = try measure(at: FilmSound.Level(ceiling: .infinity, holdsTruePeaks: true))
+        else {
+            try warn("the sound is silent or shorter than 0.4 s, so its loudness stays as it is")
+            return .unchanged
+        }
+        var (level, loudness) = try search(from: plain, under: Self.ceiling, by: measure)
+        for _ in 0..<Self.mostTrials where plain.peak * level.gain * Self.mostOvershoot > Self.ceiling {
+            guard let trial = try codec.flatMap(CodecTrial.init) else { break }
+            let sound = FilmSound(mix, level: level, warnings: warnings, group: group)
+            let excess = try trial.truePeak(of: sound, count: mix?.sampleCount ?? 0) / Self.ceiling
+            guard excess > 1 else { break }
+            // A little more than it is over, since the next encoding will differ.
+            let ceiling = min(level.ceiling, plain.peak * level.gain) / excess * 0.98
+            (level, loudness) = try search(from: plain, under: ceiling, by: measure)
+        }
+        if abs(target - loudness) > Self.tolerance {
+            try warn(
+                "the sound comes to \(loudness.formatted(upTo: 1)) LUFS: its peaks leave no room "
+                    + "for \(target.formatted(upTo: 1))")
+        }
+        return level
     }
 
     private func search(
-        by measure: (FilmSound.Level) throws -> (loudness: Double, peak: Float)?,
-        warn: (String) throws -> Void
-    ) throws -> FilmSound.Level {
+        from plain: Measurement, under ceiling: Float,
+        by measure: (FilmSound.Level) throws -> Measurement?
+    ) throws -> (level: FilmSound.Level, loudness: Double) {
         func level(_ decibels: Double) -> FilmSound.Level {
-            FilmSound.Level(gain: Float(pow(10, decibels / 20)), ceiling: Self.ceiling)
-        }
-        guard let plain = try measure(FilmSound.Level(ceiling: .infinity)) else {
-            try warn(
-                "the sound is silent or shorter than 0.4 s, so its loudness stays as it is")
-            return .unchanged
+            FilmSound.Level(gain: Float(pow(10, decibels / 20)), ceiling: ceiling, holdsTruePeaks: true)
         }
         let first = target - plain.loudness
         // In a very quiet mix, the gain also lifts what was under the meter's gate into its view.
         let isClearOfGate = plain.loudness > LoudnessMeter.gate + 20
-        if isClearOfGate, plain.peak * level(first).gain <= Self.ceiling { return level(first) }
+        if isClearOfGate, plain.peak * level(first).gain <= ceiling { return (level(first), target) }
 
         var (gain, loudness) = (0.0, plain.loudness)
         var next = first
@@ -73,11 +93,21 @@ package struct LoudnessSearch: Sendable {
             next = min(gain + (target - loudness) / slope, first + Self.mostLimiting)
             if abs(target - loudness) <= Self.aim || next == gain { break }
         }
-        if abs(target - loudness) > Self.tolerance {
-            try warn(
-                "the sound comes to \(loudness.formatted(upTo: 1)) LUFS: its peaks leave no room "
-                    + "for \(target.formatted(upTo: 1))")
+        return (level(gain), loudness)
+    }
+}
+
+extension CodecTrial {
+    /// The true peak of a sound's first samples, once they have been through the codec.
+    fileprivate func truePeak(of sound: FilmSound, count: Int) throws -> Float {
+        let meter = try TruePeakMeter()
+        var peak: Float = 0
+        func hear(_ samples: [Sound.Sample]) throws {
+            guard !samples.isEmpty else { return }
+            peak = try meter.peaks(adding: samples, inCellsOf: 64).reduce(peak, max)
         }
-        return level(gain)
+        try sound.play(0..<count) { try hear(pass($0)) }
+        try hear(pass(nil) + Sound.silentBlock)
+        return peak
     }
 }

@@ -7,7 +7,7 @@ import HalationPlanning
 final class SoundReaders {
     private struct Key: Equatable {
         let url: URL
-        let track: AudioInfo
+        let tracks: [AudioInfo]
     }
 
     /// A reader on loan.
@@ -72,9 +72,9 @@ final class SoundReaders {
         switch node {
         case .mix(let mix):
             return stream(of: mix)
-        case .track(let file, let track):
-            let reader = try idle.lease(Key(url: file.url, track: track)) {
-                try AudioReader(file.url, info: file.info, track: track)
+        case .tracks(let file, let tracks):
+            let reader = try idle.lease(Key(url: file.url, tracks: tracks)) {
+                try AudioReader(file.url, info: file.info, tracks: tracks)
             }
             return Track(reader, of: self)
         }

@@ -127,6 +127,6 @@ extension Optional {
 extension URL {
     /// The file that a path on the command line names.
     init(typed path: String) {
-        self.init(path: path, in: .currentDirectory())
+        self.init(path: path, in: .workingFolder)
     }
 }

@@ -1,4 +1,5 @@
 import FoundationEssentials
+import Glibc
 
 /// The folders and files that may be read on behalf of someone who may not read all the rest.
 package struct Confinement: Sendable {
@@ -43,11 +44,12 @@ package struct Confinement: Sendable {
                 continue
             }
             let path = "/" + (parts + [part]).joined(separator: "/")
-            guard let target = try? FileManager.default.destinationOfSymbolicLink(atPath: path)
-            else {
+            var bytes = [CChar](repeating: 0, count: Int(PATH_MAX) + 1)
+            guard readlink(path.systemPath, &bytes, Int(PATH_MAX)) > 0 else {
                 parts.append(part)
                 continue
             }
+            let target = String(systemPath: bytes)
             links += 1
             guard links <= linkLimit else { return nil }
             if target.hasPrefix("/") { parts = [] }

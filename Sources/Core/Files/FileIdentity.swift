@@ -9,7 +9,7 @@ package struct FileIdentity: Hashable {
     /// Nil if there is no such file.
     package init?(_ url: URL) {
         var status = stat()
-        guard stat(url.path, &status) == 0 else { return nil }
+        guard stat(url.systemPath, &status) == 0 else { return nil }
         (device, inode) = (status.st_dev, status.st_ino)
     }
 }

@@ -5,6 +5,7 @@ import Glibc
 package struct FileStamp: Hashable, Sendable, CustomStringConvertible {
     private var inode: ino_t
     private var byteCount: Int
+    private var modified: Duration
     /// When its contents or its attributes last changed. Unlike the time of modification, no
     /// program can set this back.
     private var changed: Duration
@@ -12,9 +13,30 @@ package struct FileStamp: Hashable, Sendable, CustomStringConvertible {
     /// Nil if there is no such file.
     package init?(_ url: URL) {
         var status = stat()
-        guard stat(url.path, &status) == 0 else { return nil }
+        guard stat(url.systemPath, &status) == 0 else { return nil }
+        self.init(status)
+    }
+
+    package init(of file: InputFile) {
+        var status = stat()
+        fstat(file.descriptor, &status)
+        self.init(status)
+    }
+
+    private init(_ status: stat) {
         (inode, byteCount) = (status.st_ino, status.st_size)
+        modified = .seconds(status.st_mtim.tv_sec) + .nanoseconds(status.st_mtim.tv_nsec)
         changed = .seconds(status.st_ctim.tv_sec) + .nanoseconds(status.st_ctim.tv_nsec)
+    }
+
+    /// Its size and its times, which are the same on all machines that share its disk.
+    package var history: String { "\(byteCount) \(modified.components) \(changed.components)" }
+
+    /// Whether the file has been written to, or another put in its place. A new mode or a new link
+    /// is neither, and nor is the new number that a network disk may give it.
+    package func isRewritten(since old: FileStamp) -> Bool {
+        byteCount != old.byteCount || modified != old.modified
+            || (inode != old.inode && changed != old.changed)
     }
 
     package func isLater(than date: Date) -> Bool { changed > .seconds(date.timeIntervalSince1970) }
@@ -24,6 +46,7 @@ package struct FileStamp: Hashable, Sendable, CustomStringConvertible {
         var stamp = self
         stamp.inode = inode &* 31 &+ other.inode
         stamp.byteCount &+= other.byteCount
+        stamp.modified += other.modified
         stamp.changed = max(changed, other.changed)
         return stamp
     }

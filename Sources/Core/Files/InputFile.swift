@@ -10,7 +10,7 @@ package final class InputFile: Sendable {
 
     package init(_ url: URL) throws(HalationError) {
         try url.checkIsLocal()
-        let descriptor = open(url.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+        let descriptor = open(url.systemPath, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
         guard descriptor >= 0 else {
             throw HalationError(.unreadableFile, doing: "open it", file: url.displayPath)
         }
@@ -27,6 +27,13 @@ package final class InputFile: Sendable {
 
     deinit {
         close(descriptor)
+    }
+
+    /// Up to `count` bytes from an offset: fewer at the file's end, and none if it cannot be read.
+    package func bytes(at offset: Int, count: Int) -> [UInt8] {
+        [UInt8](unsafeUninitializedCapacity: count) { bytes, found in
+            found = max(pread(descriptor, bytes.baseAddress, count, offset), 0)
+        }
     }
 
     /// The whole of a text file of at most `limit` bytes.

@@ -4,7 +4,7 @@ import Glibc
 extension URL {
     /// The file's path for a message: from the working folder, if it lies inside that.
     package var displayPath: String {
-        let folder = FileManager.default.currentDirectoryPath + "/"
+        let folder = Self.workingFolder.path + "/"
         return path.hasPrefix(folder) ? String(path.dropFirst(folder.count)) : path
     }
 
@@ -14,7 +14,20 @@ extension URL {
         self.init(filePath: whole, directoryHint: .notDirectory)
     }
 
-    package var exists: Bool { access(path, F_OK) == 0 }
+    package static var workingFolder: URL { resolving(".") ?? .currentDirectory() }
+
+    package var systemPath: [CChar] { path.systemPath }
+
+    package var exists: Bool { access(systemPath, F_OK) == 0 }
+
+    /// The same file by a path with no links in it. A missing file keeps its path.
+    package var resolved: URL { Self.resolving(path) ?? self }
+
+    private static func resolving(_ path: String) -> URL? {
+        guard let whole = realpath(path.systemPath, nil) else { return nil }
+        defer { free(whole) }
+        return URL(filePath: String(systemPath: whole), directoryHint: .notDirectory)
+    }
 
     /// Refuses a URL such as `https://host/a.mp4`, whose path would name some local file.
     package func checkIsLocal() throws(HalationError) {

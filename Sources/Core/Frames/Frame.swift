@@ -64,6 +64,18 @@ package final class Frame: @unchecked Sendable {
         return planes[place.plane].base + y * planes[place.plane].stride + column
     }
 
+    /// A part of the picture, with no copy. It must start on a chroma sample.
+    package func cropped(to size: Size, at origin: SIMD2<Int>) -> Frame {
+        var (before, part) = (format, format)
+        (before.size, part.size) = (Size(origin), size)
+        let planes = planes.enumerated().map { index, plane in
+            let skipped = before.size(ofPlane: index).height * plane.stride
+            return Plane(
+                base: plane.base + skipped + before.rowBytes(ofPlane: index), stride: plane.stride)
+        }
+        return Frame(format: part, planes: planes, owner: self)
+    }
+
     /// Copies one of a row of frames of the same height and pixel format into this one.
     package func paste(_ tile: Frame, asTile index: Int) {
         for (plane, (source, target)) in zip(tile.planes, planes).enumerated() {

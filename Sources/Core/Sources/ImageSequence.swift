@@ -13,8 +13,7 @@ package struct ImageSequence: Hashable, Sendable {
 
     /// Looks for the files in their folder.
     package init(_ name: SequenceName) throws {
-        let names = (try? FileManager.default.contentsOfDirectory(atPath: name.folder.path)) ?? []
-        let numbers = names.compactMap(name.number).sorted()
+        let numbers = (name.folder.entries ?? []).compactMap(name.number).sorted()
         guard let first = numbers.first else {
             throw HalationError(
                 .unreadableFile,

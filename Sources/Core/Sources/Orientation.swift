@@ -19,6 +19,13 @@ package struct Orientation: Hashable, Sendable {
         flipsDown = (isTransposed ? b : d) < 0
     }
 
+    /// From the value of EXIF's and TIFF's tag, which runs from 1 to 8.
+    package init(exif value: Int) {
+        isTransposed = (5...8).contains(value)
+        flipsAcross = [2, 3, 6, 7].contains(value)
+        flipsDown = [3, 4, 7, 8].contains(value)
+    }
+
     package static let upright = Orientation(a: 1, b: 0, c: 0, d: 1)
 
     package var isMirrored: Bool { isTransposed != (flipsAcross != flipsDown) }

@@ -1,3 +1,5 @@
+import FoundationEssentials
+
 /// What Halation makes of a media file.
 public struct SourceInfo: Hashable, Sendable {
     /// libav's name for the container.
@@ -8,7 +10,7 @@ public struct SourceInfo: Hashable, Sendable {
     public package(set) var audioTracks: [AudioInfo] = []
     /// The track that plays unless a clip names another.
     public package(set) var defaultAudioTrack = 0
-    /// Where the picture ends, or the sound if there is no picture. A still has none.
+    /// Where the picture ends, or the sound if that is over half a second later. A still has none.
     public package(set) var duration: Time?
     /// When it was recorded, in ISO 8601.
     public package(set) var recordingDate: String?
@@ -18,6 +20,12 @@ public struct SourceInfo: Hashable, Sendable {
     package var timeOfDay: Time?
     /// What is wrong with the file, though not so wrong that it cannot be played.
     public package(set) var warnings: [HalationError] = []
+    /// What plays unless a clip names a track: the default one, or a camera's mono tracks together.
+    package var defaultSound: [AudioInfo] = []
+    /// What that leaves out.
+    package var soundWarnings: [HalationError] = []
+    /// Where the picture ends, if the sound goes on.
+    package var pictureEnd: Time?
     /// The container's timestamp that counts as time 0, for all streams.
     package var origin: Time = 0
     /// The files that it is made of, if each frame is one.
@@ -27,6 +35,15 @@ public struct SourceInfo: Hashable, Sendable {
 
     package init(container: String) {
         self.container = container
+    }
+
+    /// Throws if what was probed at `url` has been rewritten since. A deleted file plays on.
+    package func checkIsUnchanged(at url: URL) throws(HalationError) {
+        guard let stamp, let now = sequence?.stamp ?? FileStamp(url), now.isRewritten(since: stamp)
+        else { return }
+        throw HalationError(
+            .unreadableFile, "it has changed since it was first read. Start again once it is whole.",
+            file: url.displayPath)
     }
 
     /// Gives an image sequence, which has no rate of its own, this one. Other sources keep theirs.
@@ -59,6 +76,26 @@ public struct VideoInfo: Hashable, Sendable {
     package var ticksPerSecond = 1
     /// Whether its packets say when they show. Otherwise its frames are counted from the start.
     package var hasTimestamps = true
+    /// The order of each frame's fields, if the container alone says that it has any.
+    package var fieldOrder: FieldOrder?
+    /// What the container crops from each frame. `format` has the size that is left.
+    package var crop: Crop?
+    /// Whether it is a drawing, which has any size that is asked for.
+    package var isVector = false
+
+    /// Which lines of an interlaced frame are the earlier.
+    package enum FieldOrder: Sendable { case topFirst, bottomFirst }
+
+    package struct Crop: Hashable, Sendable {
+        /// The size of the frames that it applies to, and where in them the picture starts.
+        package let uncropped: Size
+        package let origin: SIMD2<Int>
+
+        package init(uncropped: Size, origin: SIMD2<Int>) {
+            self.uncropped = uncropped
+            self.origin = origin
+        }
+    }
 
     package init(codec: String, pixelFormat: String, format: FrameFormat) {
         self.codec = codec
@@ -101,6 +138,8 @@ public struct AudioInfo: Hashable, Sendable {
     /// The number of channels.
     public let channels: Int
     package let streamIndex: Int
+    /// Its gain on the left and the right, if it is one of several mono tracks that play together.
+    package var gains: Sound.Sample?
 
     package init(codec: String, sampleRate: Int, channels: Int, streamIndex: Int) {
         self.codec = codec

@@ -4,7 +4,7 @@ extension CompositionEngine {
     /// A timeline in which some media files play one after another.
     ///
     /// A folder stands for the videos and stills in it and in those inside it, in order of name.
-    /// Hidden files and cameras' sidecars are left out, and any other file with a warning.
+    /// Hidden files, sidecars, thumbnails and proxies are left out, and any other file with a warning.
     public func timeline(joining urls: [URL]) async throws -> Timeline {
         try await onDedicatedThread("probe") { [resources] group in
             var timeline = Timeline(clips: [])
@@ -14,7 +14,7 @@ extension CompositionEngine {
                     continue
                 }
                 let count = timeline.clips.count
-                for file in try url.descendants(group: group) where !file.isSidecar {
+                for file in try url.descendants(group: group, select: Footage.select) {
                     try group.checkCancellation()
                     if let fault = try resources.obstacle(toShowing: file) {
                         timeline.warnings.append(fault)

@@ -5,7 +5,7 @@ extension EffectImage {
     /// Decodes the still picture in a file.
     init(decoding url: URL) throws {
         // A name with a pattern is not taken for a sequence.
-        _ = try InputFile(url)
+        let file = try InputFile(url)
         let info = try SourceInfo(probing: url)
         self = try locating(file: url.displayPath) {
             guard let video = info.video, video.fps == nil else {
@@ -14,7 +14,7 @@ extension EffectImage {
             }
             let reader = try VideoReader(
                 url, info: info, video: video, settings: DecodingSettings(threads: 1))
-            let digest = try Data(contentsOf: url).withUnsafeBytes(Digest.init)
+            let digest = try Digest(contentsOf: file)
             return EffectImage(
                 try reader.frame(before: 0), orientation: video.orientation, digest: digest)
         }

@@ -17,8 +17,7 @@ public struct Waveform: Hashable, Sendable {
         }
         let length = Sound.rate / peaksPerSecond
         let bytes = try resources.store.bytes(for: Self.key(of: info)) {
-            let reader = try AudioReader(
-                url, info: info, track: info.audioTracks[info.defaultAudioTrack])
+            let reader = try AudioReader(url, info: info, tracks: info.defaultSound)
             let end = Sound.index(at: min(duration, Limits.duration))
             return try stride(from: 0, to: end, by: length).map { start in
                 try group.checkCancellation()

@@ -11,28 +11,24 @@ final class Resampler {
     private var surplus = 0
 
     /// A resampler for frames like this one, of which the first starts at `start`. The first sample
-    /// that it gives is the mix's nearest to that.
-    init(for frame: CodecFrame, at start: Time) throws {
+    /// that it gives is the mix's nearest to that. `gains` places a mono track.
+    init(for frame: CodecFrame, at start: Time, gains: Sound.Sample? = nil) throws {
         format = frame.handle.pointee.format
         rate = frame.handle.pointee.sample_rate
         av_channel_layout_copy(&layout, &frame.handle.pointee.ch_layout)
-        var (source, stereo) = (layout, AVChannelLayout())
+        var (source, stereo) = (AVChannelLayout(), AVChannelLayout())
         av_channel_layout_default(&stereo, 2)
         let channels = Int(layout.nb_channels)
-        if source.order != AV_CHANNEL_ORDER_NATIVE {
-            av_channel_layout_default(&source, layout.nb_channels)
-        }
-        // With float output, libswresample folds surround down by ITU-R BS.775, unscaled.
+        // libswresample takes only the layouts that it could fold down itself.
+        av_channel_layout_default(&source, layout.nb_channels)
         try swr_alloc_set_opts2(
             &handle, &stereo, AV_SAMPLE_FMT_FLT, Int32(Sound.rate), &source,
             AVSampleFormat(rawValue: format),
             rate, 0, nil
         ).check(.unsupportedMedia, "resample its sound")
-        if channels == 1 || channels > 8 {
-            // Mono plays at its own level on both sides, and of many tracks the first pair plays.
-            var matrix = [Double](repeating: 0, count: 2 * channels)
-            (matrix[0], matrix[channels + min(channels - 1, 1)]) = (1, 1)
-            swr_set_matrix(handle, matrix, Int32(channels))
+        let sides = gains.flatMap { channels == 1 ? [$0] : nil } ?? FoldDown.gains(of: layout.channels)
+        if sides != [[1, 0], [0, 1]], channels <= 64 {
+            swr_set_matrix(handle, sides.map { Double($0.x) } + sides.map { Double($0.y) }, Int32(channels))
         }
         try swr_init(handle).check(.unsupportedMedia, "resample its \(channels) channels")
         try align(to: start)

@@ -7,12 +7,17 @@ import HalationCore
 package struct NALSyntax {
     typealias Unit = ArraySlice<UInt8>
 
-    private let isHEVC: Bool
+    /// What describes the pictures from a key frame on.
+    package struct ParameterSets: Hashable, Sendable {
+        let units: [Unit]
+    }
+
+    let isHEVC: Bool
     /// How many bytes state each unit's length. Nil where start codes part them instead.
     private var lengthSize: Int?
-    private var headerSets: [Unit] = []
+    private(set) var headerSets: [Unit] = []
 
-    private static let startCode: Unit = [0, 0, 0, 1]
+    static let startCode: Unit = [0, 0, 0, 1]
 
     /// For what an encoder with this header writes. Nil for other codecs.
     package init?(_ codec: VideoCodec?, header: StreamHeader) {
@@ -21,16 +26,17 @@ package struct NALSyntax {
         headerSets = parameterSets(in: Self.split(header.bytes))
     }
 
-    init(_ stream: MediaStream) throws {
+    /// For a source's packets, under its first header or under another that it has changed to.
+    init(_ stream: MediaStream, header: [UInt8]? = nil) throws {
         isHEVC = stream.parameters.codec_id == AV_CODEC_ID_HEVC
-        let record = stream.parameters.header
+        let record = header ?? stream.parameters.header
         // ISO/IEC 14496-15 has the size of lengths at these places in its two records.
         let place = isHEVC ? 21 : 4
         let isRecord = record.count > place && (record[0] != 0 || record[1] != 0 || record[2] > 1)
         let filter = isRecord ? "\(stream.codecName)_mp4toannexb" : "null"
         lengthSize = isRecord ? Int(record[place] & 3) + 1 : nil
         headerSets = parameterSets(
-            in: Self.split(try PacketFilter.header(of: stream, after: filter)))
+            in: Self.split(try PacketFilter.header(record, of: stream, after: filter)))
     }
 
     /// A packet's units, or nil if their lengths do not add up.
@@ -47,7 +53,7 @@ package struct NALSyntax {
         return units
     }
 
-    private static func split(_ bytes: [UInt8]) -> [Unit] {
+    static func split(_ bytes: [UInt8]) -> [Unit] {
         var starts: [Int] = []
         bytes.withUnsafeBytes { all in
             var next = 2
@@ -66,12 +72,19 @@ package struct NALSyntax {
     }
 
     /// The numbers are those of table 7-1 in both standards.
-    private func type(of unit: Unit) -> UInt8 {
+    func type(of unit: Unit) -> UInt8 {
         isHEVC ? unit[unit.startIndex] >> 1 & 0x3F : unit[unit.startIndex] & 0x1F
     }
 
     func parameterSets(in units: [Unit]) -> [Unit] {
         units.filter { (isHEVC ? 32...34 : 7...8).contains(type(of: $0)) }
+    }
+
+    /// A key frame's own parameter sets and those of the header's that it lacks, by their types.
+    func parameterSets(ofKey units: [Unit]) -> ParameterSets {
+        let own = parameterSets(in: units)
+        let lacking = headerSets.filter { !own.map(type).contains(type(of: $0)) }
+        return ParameterSets(units: (lacking + own).sorted { type(of: $0) < type(of: $1) })
     }
 
     /// Whether a stream can begin at this picture, whatever came before. The key frames of an open
@@ -108,11 +121,9 @@ package struct NALSyntax {
     func packet(of units: [Unit], frame: Int, isKey: Bool) throws -> Packet {
         var units = units
         if isKey {
-            // The sets go in the order of their types, after any delimiter.
-            let own = parameterSets(in: units)
-            let lacking = headerSets.filter { !own.map(type).contains(type(of: $0)) }
-            let sets = (lacking + own).sorted { type(of: $0) < type(of: $1) }
-            units.removeAll(where: own.contains)
+            // The sets go after any delimiter.
+            let sets = parameterSets(ofKey: units).units
+            units.removeAll(where: sets.contains)
             let isDelimited = units.first.map(type) == (isHEVC ? 35 : 9)
             units.insert(contentsOf: sets, at: isDelimited ? 1 : 0)
         }

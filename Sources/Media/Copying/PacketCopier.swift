@@ -14,15 +14,19 @@ package final class PacketCopier {
         package var isLeading = false
         /// Why it cannot be copied, if it cannot.
         package var fault: String?
+        /// Those that a key frame has.
+        package var sets: NALSyntax.ParameterSets?
     }
 
     package let url: URL
     private let video: VideoInfo
     private let origin: Time
     private var stream: MediaStream
-    private let syntax: NALSyntax
+    private var syntax: NALSyntax
+    /// The header that `syntax` is for, if not the stream's first.
+    private var header: [UInt8]?
     /// The fault, if any, of the pictures that each group of parameter sets describes.
-    private var faults: [[NALSyntax.Unit]: String?] = [:]
+    private var faults: [NALSyntax.ParameterSets: String?] = [:]
 
     /// The containers that say when each packet shows.
     package static let containers: Set = ["mov", "matroska", "mpegts", "flv"]
@@ -55,11 +59,12 @@ package final class PacketCopier {
                     ))
                 return true
             }
+            let sets = packet.isKey ? syntax.parameterSets(ofKey: units) : nil
             entries.append(
                 Entry(
                     time: time, canBegin: packet.isKey && syntax.canBegin(units),
                     isLeading: syntax.isLeading(units),
-                    fault: packet.isKey ? try fault(ofKey: packet, units: units) : nil))
+                    fault: try sets.flatMap { try fault(ofKey: packet, with: $0) }, sets: sets))
             return time < limit
         }
         return entries
@@ -78,7 +83,7 @@ package final class PacketCopier {
             guard (0..<count).contains(frame(time)) else { return false }
             try deliver(
                 syntax.packet(
-                    of: done == 0 ? syntax.beginning(units) : units, frame: frame(time),
+                    of: syntax.withoutUserData(done == 0 ? syntax.beginning(units) : units), frame: frame(time),
                     isKey: packet.isKey))
             done += 1
             return done < count
@@ -93,7 +98,11 @@ package final class PacketCopier {
     /// long as `visit` says to go on.
     private func read(from time: Time, _ visit: (Packet, Time?) throws -> Bool) throws {
         var next = try locating(file: url.displayPath) { try firstPacket(before: time + origin) }
-        while let packet = next, try visit(packet, packet.presentationTime.map { $0 - origin }) {
+        while let packet = next {
+            if packet.header != header {
+                (syntax, header) = (try NALSyntax(stream, header: packet.header), packet.header)
+            }
+            guard try visit(packet, packet.presentationTime.map { $0 - origin }) else { return }
             next = try locating(file: url.displayPath) { try stream.owner.read() }
         }
     }
@@ -114,11 +123,13 @@ package final class PacketCopier {
     }
 
     /// A stream may change at any key frame, and only decoding one tells how.
-    private func fault(ofKey packet: Packet, units: [NALSyntax.Unit]) throws -> String? {
-        let sets = syntax.parameterSets(in: units)
+    private func fault(ofKey packet: Packet, with sets: NALSyntax.ParameterSets) throws -> String? {
+        guard packet.codec == stream.parameters.codec_id else { return "its codec changes" }
         if let known = faults[sets] { return known }
         var pending = [packet][...]
-        let picture = try Decoder(stream, threads: 1).frame { pending.popFirst() }
+        let decoder = try Decoder(stream, threads: 1)
+        let picture = try decoder.frame { pending.popFirst() }
+        guard !decoder.weavesFields else { return "it is interlaced" }
         guard let picture, !picture.isDamaged else { return "it is damaged" }
         var format = try picture.format(in: stream)
         format.color.peak = video.format.color.peak

@@ -35,7 +35,7 @@ struct PacketPicker {
         // HEVC is not among them: a frame that it marks as unreferenced may serve a higher layer.
         let marksUnreferenced = [AV_CODEC_ID_H264, AV_CODEC_ID_MPEG2VIDEO]
         canSkip =
-            demuxer.hasTimestamps
+            demuxer.hasTimestamps && !demuxer.isSpliced
             && (isIntraOnly || marksUnreferenced.contains(stream.parameters.codec_id))
         upcoming = first
     }

@@ -64,14 +64,14 @@ package struct ReverseBuffer {
     private func start(
         ofRunUpTo cutoff: Time, in reader: VideoReader, expecting expected: Expectation
     ) throws -> Time {
-        guard let stream = reader.stream else { return cutoff }
+        guard !reader.hasRandomAccess else { return cutoff }
         let step = expected.step > 0 ? expected.step : frameLength
         var count = min(
             max(expected.byteLimit / frameBytes - 1, 1),
             max(((cutoff - expected.floor) / step).roundedDown, 0))
         if count > Self.shortestRun {
             // A device's fault comes up again with the first frame, where software takes over.
-            let key = try? stream.seekKeyFrame(before: cutoff - step * Rational(Self.shortestRun))
+            let key = try? reader.stream?.seekKeyFrame(before: cutoff - step * Rational(Self.shortestRun))
             if let key { count = min(count, ((cutoff - key) / step).roundedUp - 1) }
         }
         return cutoff - step * Rational(count)

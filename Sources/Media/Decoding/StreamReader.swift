@@ -29,7 +29,7 @@ final class StreamReader {
     private var preceding: CodecFrame?
     /// There is one from the first interlaced frame on.
     private var deinterlacer: Deinterlacer?
-    private var shown: (picture: CodecFrame, frame: Frame)?
+    private var shown: (picture: CodecFrame, field: Int, frame: Frame)?
     /// Whether no frame of the source comes before `current`.
     private var isAtStart = true
     private var hasEnded = false
@@ -82,7 +82,18 @@ final class StreamReader {
     }
 
     /// When the frame starts that follows the one last given, if any does.
-    var nextTime: Time? { following.map { $0.time - origin } }
+    var nextTime: Time? {
+        ((shown?.field == 0 ? laterFieldTime : nil) ?? following?.time).map { $0 - origin }
+    }
+
+    /// From when the later field of an interlaced frame shows. A film at the frames' own rate
+    /// asks for the very middle of each, and so this lies a little after that.
+    private var laterFieldTime: Time? {
+        guard let current, current.picture.isInterlaced, deinterlacer != nil else { return nil }
+        // Some streams state the rate of their fields.
+        let length = min(following.map { $0.time - current.time } ?? frameLength, frameLength * 2)
+        return current.time + length * Rational(9, 16)
+    }
 
     /// The last frame that starts before `cutoff`, or else the first of all.
     func frame(before cutoff: Time, step: Time) throws -> Frame {
@@ -104,7 +115,8 @@ final class StreamReader {
                 throw HalationError(.unsupportedMedia, "none of its frames can be decoded")
             }
             picker.skipped.removeAll { $0 <= current.time }
-            return try frame(of: current.picture)
+            let isLater = laterFieldTime.map { $0 < cutoff } ?? false
+            return try frame(of: current.picture, field: isLater ? 1 : 0)
         }
     }
 
@@ -145,6 +157,7 @@ final class StreamReader {
         if picture?.isDamaged == true || (faultCount > faults && lastTime != nil) {
             damageTime = damageTime ?? time
         }
+        if let order = video.fieldOrder, picture?.isInterlaced == false { picture?.interlace(order) }
         hasEnded = picture == nil
         work.frames += hasEnded ? 0 : 1
         lastTime = time
@@ -153,12 +166,11 @@ final class StreamReader {
 
     private func mustSeek(to cutoff: Time) -> Bool {
         if let current, current.time >= cutoff { return !isAtStart }
-        guard stream.owner.hasTimestamps, !hasEnded, video.fps != nil else { return false }
+        guard stream.owner.canSeek, !hasEnded, video.fps != nil else { return false }
         // A seek empties the decoder's threads, which is worth a few frames.
         let reach = max(picker.position ?? origin, current?.time ?? origin) + frameLength * 8
         // libav's index of an MPEG stream calls every packet that it has seen a key frame.
-        let isIndexTrue = !["mpeg", "mpegts"].contains(stream.owner.container)
-        if isIndexTrue, let key = stream.keyTime(before: cutoff), key > reach { return true }
+        if !stream.owner.isMPEG, let key = stream.keyTime(before: cutoff), key > reach { return true }
         // An index that is made while reading says nothing of what lies ahead.
         return stream.owner.container != "mov"
             && cutoff > reach + (stream.isIntraOnly ? 0 : seekDistance)
@@ -169,7 +181,7 @@ final class StreamReader {
     private func seek(to cutoff: Time) throws {
         var lead: Time = 0
         defer { seekDistance = max(seekDistance, cutoff - (current?.time ?? origin)) }
-        while stream.owner.hasTimestamps, cutoff - lead > origin + frameLength {
+        while stream.owner.canSeek, cutoff - lead > origin + frameLength {
             if try land(near: cutoff - lead - 0.000_001, before: cutoff) { return }
             lead = max(lead * 2, 0.5)
         }
@@ -210,14 +222,14 @@ final class StreamReader {
     }
 
     /// The same picture gives the same frame, so that it is rendered and uploaded only once.
-    private func frame(of decoded: CodecFrame) throws -> Frame {
-        if let shown, shown.picture === decoded { return shown.frame }
+    private func frame(of decoded: CodecFrame, field: Int) throws -> Frame {
+        if let shown, shown.picture === decoded, shown.field == field { return shown.frame }
         let picture =
-            try deinterlacer?.progressive(decoded, between: preceding, and: following?.picture)
+            try deinterlacer?.progressive(field: field, of: decoded, between: preceding, and: following?.picture)
             ?? decoded
         var format = try picture.format(in: stream)
         format.color.peak = video.format.color.peak
-        let frame =
+        var frame =
             if picture.pixels.isOnDevice {
                 try picture.download(into: pool.makeFrame(format))
             } else if picture.pixels.isFloat {
@@ -227,8 +239,11 @@ final class StreamReader {
             } else {
                 try converter.convert(picture, to: format.pixels.libav).shared(as: format)
             }
+        if let crop = video.crop, crop.uncropped == format.size {
+            frame = frame.cropped(to: video.format.size, at: crop.origin)
+        }
         if decoded.pixelAspect != video.codedAspect { frame.pixelAspect = decoded.pixelAspect }
-        shown = (decoded, frame)
+        shown = (decoded, field, frame)
         return frame
     }
 }

@@ -6,7 +6,7 @@ package final class VideoReader {
     private enum Source {
         case software(StreamReader)
         case hardware(StreamReader, VAAPIDevice)
-        case images(SequenceReader)
+        case images(any PictureReader)
     }
 
     private let url: URL
@@ -15,8 +15,10 @@ package final class VideoReader {
     private var source: Source
     private var fallback: HalationError?
 
-    package init(_ url: URL, info: SourceInfo, video: VideoInfo, settings: DecodingSettings) throws
-    {
+    /// A drawing is made `scale` times its own size.
+    package init(
+        _ url: URL, info: SourceInfo, video: VideoInfo, settings: DecodingSettings, scale: Double = 1
+    ) throws {
         func open(on device: VAAPIDevice?) throws -> StreamReader {
             try StreamReader(
                 url, origin: info.origin, video: video, threads: settings.threads, device: device)
@@ -26,7 +28,10 @@ package final class VideoReader {
         openSoftware = { try open(on: nil) }
         if let images = info.sequence {
             source = .images(SequenceReader(images, video: video))
-        } else if video.fps != nil, let device = try settings.hardware?.device(for: video),
+        } else if case let file = try InputFile(url), let kind = PhotoFormat(of: file) {
+            source = .images(
+                try locating(file: url.displayPath) { try PhotoReader(file, in: kind, scale: scale) })
+        } else if video.fps != nil, video.fieldOrder == nil, let device = try settings.hardware?.device(for: video),
             let reader = try? open(on: device)
         {
             source = .hardware(reader, device)
@@ -58,7 +63,12 @@ package final class VideoReader {
     /// What it has done since this was last asked.
     package func takeWork() -> DecodingWork { stream?.takeWork() ?? DecodingWork() }
 
-    /// Nil for an image sequence, of which any frame is as near as any other.
+    /// Whether any frame is as near as any other, as in an image sequence.
+    var hasRandomAccess: Bool {
+        if case .images(let reader) = source { reader is SequenceReader } else { false }
+    }
+
+    /// Nil where it reads whole pictures.
     var stream: StreamReader? {
         switch source {
         case .software(let reader), .hardware(let reader, _): reader

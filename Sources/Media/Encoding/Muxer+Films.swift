@@ -29,22 +29,17 @@ extension Muxer {
             try video.recipe.target.metadata?.attach(to: stream)
         }
         if let audio { try add(.audio, from: audio.codec) }
-        try start(
-            tags: tags, options: container.isMPEG4 ? ["movflags": layout + "+write_colr"] : [:])
+        var options = container.isMPEG4 ? ["movflags": layout + "+write_colr"] : [:]
+        // Past 4 GiB a WAV becomes RF64, by EBU Tech 3306.
+        if container == .wav { options["rf64"] = "auto" }
+        try start(tags: tags, options: options)
     }
 
     private static func describe(
         _ picture: UnsafeMutablePointer<AVCodecParameters>, with header: StreamHeader,
         in container: Container
     ) throws {
-        av_freep(&picture.pointee.extradata)
-        picture.pointee.extradata_size = Int32(header.bytes.count)
-        if !header.bytes.isEmpty {
-            let size = header.bytes.count
-            let copy = try allocated(av_mallocz(size + Int(AV_INPUT_BUFFER_PADDING_SIZE)))
-            picture.pointee.extradata = copy.initializeMemory(
-                as: UInt8.self, from: header.bytes, count: size)
-        }
+        try picture.setHeader(header.declared ?? header.bytes)
         // Apple's players take HEVC only as `hvc1`. The others allow parameter sets in the stream.
         let tag =
             switch picture.pointee.codec_id {

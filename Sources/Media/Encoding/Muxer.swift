@@ -54,7 +54,7 @@ package final class Muxer {
             try av_opt_set(handle.pointee.priv_data, key, value, 0)
                 .check(.encoderUnavailable, "set \(key)")
         }
-        try check(avio_open(&handle.pointee.pb, address, AVIO_FLAG_WRITE), "open it")
+        try check(avio_open(&handle.pointee.pb, address.systemPath, AVIO_FLAG_WRITE), "open it")
         // Whole frames are written from where they lie, and not through the buffer, unless the
         // protocol takes only small writes, as it does for anything but a pipe.
         if isLive, handle.pointee.pb.pointee.max_packet_size == 0 {

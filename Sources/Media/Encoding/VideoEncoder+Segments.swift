@@ -9,6 +9,8 @@ package struct StreamHeader: Hashable, Sendable, Codable {
     package var delay: Int
     /// Whether the stream changes its parameter sets, and so has them at each key frame.
     package var isChanging = false
+    /// What the container is told in place of `bytes`, where copied pictures ask for more.
+    package var declared: [UInt8]?
 }
 
 extension VideoEncoder {
@@ -25,11 +27,10 @@ extension VideoEncoder {
 
     package var header: StreamHeader {
         let context = codec.handle.pointee
-        let own = UnsafeBufferPointer(start: context.extradata, count: Int(context.extradata_size))
         // x264 alone says just how far it reorders. x265 has two levels of B-frames.
         let unsaid = codec.name == "libx265" ? 2 : recipe.kind.isHardware ? context.max_b_frames : 0
         return StreamHeader(
-            bytes: parameterSets ?? Array(own), delay: Int(max(context.has_b_frames, unsaid)))
+            bytes: parameterSets ?? codec.header, delay: Int(max(context.has_b_frames, unsaid)))
     }
 
     /// What decides its packets, beside its frames, its settings and its header.

@@ -32,6 +32,18 @@ final class Codec {
         handle.pointee.pkt_timebase = stream.timeBase
     }
 
+    /// What it needs, or has made, before the first packet.
+    var header: [UInt8] {
+        Array(UnsafeBufferPointer(start: handle.pointee.extradata, count: Int(handle.pointee.extradata_size)))
+    }
+
+    /// Gives a decoder that is yet to be opened another header than its stream's.
+    func setHeader(_ bytes: [UInt8]) throws {
+        av_freep(&handle.pointee.extradata)
+        handle.pointee.extradata = try bytes.paddedCopy()
+        handle.pointee.extradata_size = Int32(bytes.count)
+    }
+
     deinit {
         var handle = Optional(handle)
         avcodec_free_context(&handle)
@@ -103,5 +115,14 @@ final class Codec {
             packet.handle.pointee.time_base = handle.pointee.time_base
             packets.append(packet)
         }
+    }
+}
+
+extension [UInt8] {
+    /// A copy for libav to own, with the room after it that its readers need. Nil if it is empty.
+    func paddedCopy() throws -> UnsafeMutablePointer<UInt8>? {
+        guard !isEmpty else { return nil }
+        return try allocated(av_mallocz(count + Int(AV_INPUT_BUFFER_PADDING_SIZE)))
+            .initializeMemory(as: UInt8.self, from: self, count: count)
     }
 }

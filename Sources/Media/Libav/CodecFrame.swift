@@ -21,6 +21,20 @@ final class CodecFrame {
         try av_frame_get_buffer(handle, 0).check(.outOfMemory, "make a frame")
     }
 
+    /// A view of a packed picture with no gaps between its rows, which the caller keeps alive.
+    convenience init(
+        size: Size, pixels: AVPixelFormat, over bytes: UnsafeMutableRawPointer, count: Int
+    ) throws {
+        try self.init()
+        describe(size: size, pixels: pixels)
+        let stride = av_image_get_linesize(pixels, Int32(size.width), 0)
+        guard Int(stride) * size.height == count else {
+            throw HalationError(.unsupportedMedia, "its samples do not lie as in \(pixels.name)")
+        }
+        handle.pointee.data.0 = bytes.assumingMemoryBound(to: UInt8.self)
+        handle.pointee.linesize.0 = stride
+    }
+
     /// A view of one of Halation's frames, which it keeps alive for as long as libav needs it.
     convenience init(sharing frame: Frame) throws {
         try self.init()
@@ -63,6 +77,10 @@ final class CodecFrame {
     var pixelAspect: Rational? { handle.pointee.sample_aspect_ratio.asPixelAspect }
     var isIntra: Bool { handle.pointee.pict_type.rawValue <= AV_PICTURE_TYPE_I.rawValue }
     var isInterlaced: Bool { halation_is_interlaced(handle) != 0 }
+
+    func interlace(_ order: VideoInfo.FieldOrder) {
+        halation_set_interlaced(handle, order == .topFirst ? 1 : 0)
+    }
 
     /// Whether the decoder had to make some of it up.
     var isDamaged: Bool {

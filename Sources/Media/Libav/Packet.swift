@@ -4,6 +4,9 @@ import HalationCore
 /// A piece of an encoded stream. One thread has it at a time, which is what makes it `Sendable`.
 package final class Packet: @unchecked Sendable {
     let handle: UnsafeMutablePointer<AVPacket>
+    /// What a demuxer's packet is coded in, and with which header if not with its stream's first.
+    var codec = AV_CODEC_ID_NONE
+    var header: [UInt8]?
 
     init() throws {
         handle = try allocated(av_packet_alloc())

@@ -14,14 +14,15 @@ final class PacketFilter {
         try av_bsf_init(handle).check(.encoderUnavailable, "set up \(filters)")
     }
 
-    /// A stream's header, as one filter rewrites it.
-    static func header(of stream: MediaStream, after name: String) throws -> [UInt8] {
+    /// One of a stream's headers, as a filter rewrites it.
+    static func header(_ bytes: [UInt8], of stream: MediaStream, after name: String) throws -> [UInt8] {
         var handle: UnsafeMutablePointer<AVBSFContext>?
         defer { av_bsf_free(&handle) }
         try av_bsf_list_parse_str(name, &handle).check(.unsupportedMedia, "set up \(name)")
         let filter = try allocated(handle)
         try avcodec_parameters_copy(filter.pointee.par_in, stream.handle.pointee.codecpar)
             .check(.outOfMemory, "read its header")
+        try filter.pointee.par_in.setHeader(bytes)
         try av_bsf_init(filter).check(.unsupportedMedia, "read its header")
         return filter.pointee.par_out.pointee.header
     }

@@ -54,9 +54,7 @@ package struct Proxy: BackgroundJob, Hashable {
             if writer.byteCount > byteLimit { throw unfit("it would not fit in the cache") }
         }
         try writer.finish()
-        guard (info.sequence?.stamp ?? FileStamp(url)) == info.stamp else {
-            throw unfit("it has changed since it was first read")
-        }
+        try info.checkIsUnchanged(at: url)
     }
 
     /// The frame with the colour that the timeline says it has.
@@ -97,6 +95,6 @@ extension SourceInfo {
     /// whatever path that is reached.
     package func cacheKey(_ section: String, _ details: String...) -> FileStore.Key {
         let state = stamp?.description ?? ""
-        return FileStore.Key(section, Digest("1", state, details.joined(separator: " ")))
+        return FileStore.Key(section, Digest("2", state, details.joined(separator: " ")))
     }
 }

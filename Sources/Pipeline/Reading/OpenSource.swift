@@ -17,7 +17,7 @@ extension SourceReader.Key {
         switch subject.source.content {
         case .media(let file, let video, _):
             return try proxy.map { try OpenVideo($0, in: environment) }
-                ?? OpenVideo(file, video: video, in: environment)
+                ?? OpenVideo(file, video: video, scale: subject.scale, in: environment)
         case .title(let text, let look):
             return try OpenText(look, on: subject.canvas) {
                 try TextTrack(title: text, style: look.style, font: $0, canvas: $1)
@@ -38,9 +38,9 @@ private final class OpenVideo: OpenSource {
     private var proxy: (proxy: Proxy, lease: FileStore.Lease)?
     private var reverse: ReverseBuffer
 
-    init(_ file: MediaFile, video: VideoInfo, in environment: SourceReader.Environment) throws {
+    init(_ file: MediaFile, video: VideoInfo, scale: Double, in environment: SourceReader.Environment) throws {
         reader = try VideoReader(
-            file.url, info: file.info, video: video, settings: environment.decoding)
+            file.url, info: file.info, video: video, settings: environment.decoding, scale: scale)
         metrics = environment.metrics
         reverse = ReverseBuffer(for: video)
     }

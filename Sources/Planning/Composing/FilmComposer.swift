@@ -24,6 +24,8 @@ struct FilmComposer {
     private var placed: [PlacedClip] = []
     private var starts: [String: Int] = [:]
     private var frameCount = 0
+    /// The sources whose default sound has been played.
+    private var heard: Set<URL> = []
 
     init(_ timeline: Timeline, shape: OutputShape, origin: Origin, composer: Composer) {
         self.timeline = timeline
@@ -126,7 +128,7 @@ struct FilmComposer {
         placed.append(added)
     }
 
-    private func make(
+    private mutating func make(
         _ clip: Clip, place: String, start: Int, room: Int?, transition: (BoundEffect, Int)?
     ) throws -> PlacedClip {
         let content = try PlacedClip.Content(clip, at: place, in: self)
@@ -135,6 +137,11 @@ struct FilmComposer {
             sourceRate: content.film?.fps ?? content.media?.info.video?.fps, fps: shape.fps,
             room: room)
         timing.warning.map(warn)
+        if clip.audio, clip.audioTrack == nil, clip.speed != 0, let media = content.media,
+            heard.insert(media.url).inserted
+        {
+            media.info.soundWarnings.forEach(warn)
+        }
         return PlacedClip(
             clip, place: place, content: content,
             frames: start..<start + min(timing.frameCount, room ?? 1 << 40), clock: timing.clock,

@@ -32,15 +32,16 @@ extension PlacedClip.Content {
     private func sound(of clip: Clip, at place: String) throws -> SoundNode? {
         let tracks =
             film?.sound.map { [SoundNode.mix($0)] }
-            ?? media.map { media in media.info.audioTracks.map { .track(media, $0) } } ?? []
+            ?? media.map { media in media.info.audioTracks.map { .tracks(media, [$0]) } } ?? []
         if let track = clip.audioTrack, !tracks.indices.contains(track) {
             throw HalationError(
                 .invalidValue,
                 "there is no track \(track): the source has \(tracks.count), counted from 0",
                 place: "\(place).audioTrack")
         }
-        guard clip.audio, !tracks.isEmpty else { return nil }
-        return tracks[clip.audioTrack ?? media?.info.defaultAudioTrack ?? 0]
+        guard clip.audio else { return nil }
+        guard clip.audioTrack == nil, let media else { return tracks.dropFirst(clip.audioTrack ?? 0).first }
+        return media.info.defaultSound.isEmpty ? nil : .tracks(media, media.info.defaultSound)
     }
 
     private func picture(of clip: Clip, in parent: FilmComposer) throws -> PictureNode? {

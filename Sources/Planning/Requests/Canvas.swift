@@ -13,17 +13,11 @@ extension Canvas {
     /// in it are scaled once, and the whole need not be.
     init(of film: FilmNode, for clip: PlacedClip, in parent: Canvas, root: Size) {
         let shown = film.size(in: parent.size, fit: clip.clip.fit)
-        let placement = Placement(
-            clip, shown: shown.vector, in: parent.size, at: 0, scale: clip.animation.scale.highest)
-        let wanted = placement.area.extent / clip.clip.kept.extent
-        let factors = wanted / shown.vector
-        // A deep zoom shows only a part, and is not worth drawing all the rest for.
-        let most = min(
-            2 * (root.vector / shown.vector).max(), Double(Limits.pictureSide) / shown.vector.max(),
-            (Double(Limits.picturePixels) / Double(shown.area)).squareRoot())
+        let factors = clip.largestFactors(of: shown, in: parent.size)
+        let most = shown.mostScale(inFrameOf: root)
         let isStretched = (factors.max() - factors.min()) * shown.vector.min() > 3
         let sides =
-            isStretched || factors.max() > most ? shown.vector * min(factors.max(), most) : wanted
+            isStretched || factors.max() > most ? shown.vector * min(factors.max(), most) : shown.vector * factors
         size = Size(pointwiseMax(SIMD2(sides, rounding: .toNearestOrAwayFromZero), .one))
         let output = film.timeline.output
         let reference =
@@ -31,6 +25,25 @@ extension Canvas {
             ? Double(parent.size.shorterSide) / parent.pixelScale
             : Double(film.shape.referenceSize.shorterSide)
         pixelScale = Double(size.shorterSide) / reference
+    }
+}
+
+extension PlacedClip {
+    /// By how much each side of its content is enlarged where it is largest.
+    func largestFactors(of shown: Size, in canvas: Size) -> SIMD2<Double> {
+        let placement = Placement(
+            self, shown: shown.vector, in: canvas, at: 0, scale: animation.scale.highest)
+        return placement.area.extent / clip.kept.extent / shown.vector
+    }
+}
+
+extension Size {
+    /// How much larger a picture of this size may be drawn. A deep zoom shows only a part, and is
+    /// not worth drawing all the rest for.
+    func mostScale(inFrameOf root: Size) -> Double {
+        min(
+            2 * (root.vector / vector).max(), Double(Limits.pictureSide) / vector.max(),
+            (Double(Limits.picturePixels) / Double(area)).squareRoot())
     }
 }
 

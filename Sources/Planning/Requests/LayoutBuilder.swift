@@ -85,9 +85,14 @@ private struct LayoutBuilder {
         // A cue has no neighbour to be mistaken for, so it is timed by the frame's own start.
         let time =
             source.isStill ? 0 : clip.clock.cutoff(frame) - (isText ? clip.clock.tolerance : 0)
-        let request = SourceRequest(
-            subject: SourceRequest.Subject(source: source, canvas: canvas), time: time,
-            outlook: outlook)
+        var subject = SourceRequest.Subject(source: source, canvas: canvas)
+        if let video = source.video, video.isVector {
+            let factors = clip.largestFactors(of: video.size, in: film.canvas)
+            subject.scale = min(factors.max(), video.size.mostScale(inFrameOf: rootCanvas))
+            // It must keep a pixel, however small it shows.
+            subject.scale = max(subject.scale, 1 / Double(video.size.shorterSide), 0.001)
+        }
+        let request = SourceRequest(subject: subject, time: time, outlook: outlook)
         if let known = requests.firstIndex(where: request.asksSame) { return known }
         requests.append(request)
         return requests.count - 1

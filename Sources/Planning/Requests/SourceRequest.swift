@@ -7,6 +7,8 @@ package struct SourceRequest: Sendable {
         package let source: PictureSource
         /// What text is drawn on.
         package let canvas: TextCanvas?
+        /// How many times its own size a drawing is made.
+        package var scale = 1.0
     }
 
     /// What the next frames are expected to ask of the same clip. It only ever saves time.

@@ -6,7 +6,8 @@ import HalationTimeline
 package struct SoundPart: Sendable {
     package let placed: PlacedClip
     package let input: SoundNode
-    /// The film's samples that it takes. It starts at the one nearest its first frame.
+    /// The film's samples that it takes. It starts at the one nearest its first frame, or if it
+    /// has no picture to keep to, at the one nearest its own time.
     package let samples: Range<Int>
     /// Where in the source it starts. In reverse it plays the samples before this one.
     package internal(set) var sourceStart: Int
@@ -16,6 +17,8 @@ package struct SoundPart: Sendable {
     var isCut: (in: Bool, out: Bool)
     let fade: (in: Int, out: Int)
     private let fps: Rational
+    /// How long after its first frame it starts.
+    private let offset: Time
 
     /// Two milliseconds: too short to hear as a fade.
     private static let rampLength = Sound.rate / 500
@@ -27,10 +30,14 @@ package struct SoundPart: Sendable {
         self.placed = placed
         self.input = input
         self.fps = fps
-        samples = Sound.samples(of: frames, at: fps)
+        offset = placed.picture == nil ? clip.at - Rational((clip.at * fps).rounded) / fps : 0
+        let start = Sound.index(at: Rational(frames.lowerBound) / fps + offset)
+        // It keeps to the film's end, and else to its own length.
+        let end = Rational(frames.upperBound) / fps + (frames.upperBound < filmFrameCount ? offset : 0)
+        samples = start..<max(Sound.index(at: end), start)
         // In reverse, the first frame's sound plays from that frame's end.
         sourceStart = Sound.index(at: clip.reverse ? clock.start - clock.step : clock.start)
-        isCut = (frames.lowerBound > 0, frames.upperBound < filmFrameCount)
+        isCut = (start > 0, frames.upperBound < filmFrameCount)
         fade = (Sound.index(at: clip.fadeIn), Sound.index(at: clip.fadeOut))
     }
 
@@ -39,8 +46,8 @@ package struct SoundPart: Sendable {
     package func round(containing sample: Int) -> Range<Int> {
         guard placed.clip.loop else { return samples }
         let (first, period) = (placed.frames.lowerBound, placed.clock.period)
-        func start(_ round: Int) -> Int { Sound.index(at: Rational(first + round * period) / fps) }
-        let frames = Rational(sample, Sound.rate) * fps - Rational(first)
+        func start(_ round: Int) -> Int { Sound.index(at: Rational(first + round * period) / fps + offset) }
+        let frames = (Rational(sample, Sound.rate) - offset) * fps - Rational(first)
         var round = (frames / Rational(period)).roundedDown
         // A round's start may have been rounded down to this very sample.
         if start(round + 1) <= sample { round += 1 }

@@ -71,7 +71,7 @@ final class Draft {
 
     init(_ url: URL) throws {
         try url.deletingLastPathComponent().makeFolder()
-        let descriptor = open(url.path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o444)
+        let descriptor = open(url.systemPath, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0o444)
         guard descriptor >= 0 else { throw Self.failure() }
         (self.url, self.descriptor) = (url, descriptor)
     }

@@ -17,6 +17,8 @@ struct LibraryFolder: Sendable {
     /// Holds a folder for each job.
     var jobs: URL { self["incoming"] }
 
+    var isWritable: Bool { access(database.systemPath, W_OK) == 0 }
+
     subscript(path: String) -> URL { URL(path: path, in: url) }
 
     /// A file's path in the records: from the library's folder if it lies there, and else whole.
@@ -33,7 +35,7 @@ extension URL {
         guard !exists else { return }
         let parent = deletingLastPathComponent()
         try parent.makeFolder()
-        guard mkdir(path, 0o700) == 0 || errno == EEXIST else {
+        guard mkdir(systemPath, 0o700) == 0 || errno == EEXIST else {
             throw HalationError(.writeFailed, doing: "make the folder", file: displayPath)
         }
         try parent.syncFolder()
@@ -41,7 +43,7 @@ extension URL {
 
     /// Makes the names in this folder outlast a power cut.
     func syncFolder() throws {
-        let descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
+        let descriptor = open(systemPath, O_RDONLY | O_DIRECTORY | O_CLOEXEC)
         defer { close(descriptor) }
         // Some network file systems cannot sync a folder, and do not need to.
         guard descriptor >= 0, fsync(descriptor) == 0 || errno == EINVAL else {
@@ -50,7 +52,7 @@ extension URL {
     }
 
     func move(to target: URL) throws {
-        guard rename(path, target.path) == 0 else {
+        guard rename(systemPath, target.systemPath) == 0 else {
             throw HalationError(.writeFailed, doing: "move it", file: displayPath)
         }
     }

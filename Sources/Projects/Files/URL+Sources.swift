@@ -13,6 +13,6 @@ extension URL {
 
     /// The same file by a path with no `..` and no link to a folder. It keeps its own name.
     var settled: URL {
-        URL(path: lastPathComponent, in: deletingLastPathComponent().resolvingSymlinksInPath())
+        URL(path: lastPathComponent, in: deletingLastPathComponent().resolved)
     }
 }

@@ -63,18 +63,20 @@ struct Importer {
                 if let fault = file.fault { throw fault }
                 let original = try Original(file.url, as: file.kind, engine: library.engine)
                 let facts = try FileFacts(original)
+                func advance(by count: Int) throws {
+                    try group.checkCancellation()
+                    copied += count
+                    try report(waiting[index], bytes: Double(copied))
+                }
                 // A link to one of the library's own copies would break when that is removed.
                 guard !linking || library.layout.path(of: file.url) != file.url.path else {
+                    let facts = try facts.linking(original.files[0], progress: advance)
                     _ = try library.transaction {
                         try $0.claim(file.url.path, digest: nil, facts: facts, for: id)
                     }
                     return
                 }
-                try copy(original, facts: facts, for: id) { count in
-                    try group.checkCancellation()
-                    copied += count
-                    try report(waiting[index], bytes: Double(copied))
-                }
+                try copy(original, facts: facts, for: id, progress: advance)
             }
             try report(medium, bytes: .infinity)
             done += weights[index]

@@ -65,7 +65,7 @@ struct Original {
 
 /// What the library records of a file, so that it can be listed without being opened.
 struct FileFacts {
-    let fingerprint: String
+    private(set) var fingerprint: String
     let byteCount: Int
     let kind: ProjectMedia.Kind
     private(set) var duration: Time?
@@ -95,6 +95,14 @@ struct FileFacts {
         if kind == .subtitles { _ = try SubtitleFile(url) }
         if kind == .font { _ = try Font(url.path, in: url) }
     }
+
+    /// The same for a file that is used where it lies. Its fingerprint covers all of its bytes,
+    /// so that a changed copy is never taken for it.
+    func linking(_ file: URL, progress: (Int) throws -> Void) throws -> FileFacts {
+        var facts = self
+        facts.fingerprint += try "+" + InputFile(file).digest { try progress($0.count) }
+        return facts
+    }
 }
 
 extension URL {
@@ -114,7 +122,7 @@ extension String {
     /// A name like this one that any folder can hold, and that leads nowhere else.
     var asFileName: String {
         let scalars = unicodeScalars.map {
-            $0 == "/" || $0.properties.generalCategory == .control ? "_" : $0
+            $0 == "/" || [.control, .privateUse].contains($0.properties.generalCategory) ? "_" : $0
         }
         // Sixty characters fit in 255 bytes, and the last ones say what kind of file it is.
         let kept = scalars.count > 60 ? scalars.prefix(45) + scalars.suffix(15) : scalars[...]

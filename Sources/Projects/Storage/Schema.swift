@@ -47,11 +47,14 @@ struct Schema {
         );
         CREATE INDEX media_by_project ON media (project);
         CREATE INDEX media_by_file ON media (file);
-        """
+        """,
+        // The tables stay. Sources may last longer, so `Catalog.keepLengths` trims their clips.
+        "",
     ])
 
-    /// Brings a database up to this version, in one transaction.
-    func prepare(_ database: Database) throws {
+    /// Brings a database up to this version, in one transaction. `upgrade` is given the version
+    /// that it had, and changes what no script can.
+    func prepare(_ database: Database, upgrade: (Int) throws -> Void = { _ in }) throws {
         let isCurrent = try version(of: database) == migrations.count
         // A rollback journal, unlike a write-ahead log, works on network disks and can be read on
         // a full one.
@@ -64,8 +67,10 @@ struct Schema {
         try database.transaction(writes: true) {
             database.reserveJournal()
             // Another process may have got here first.
-            let pending = try migrations.dropFirst(version(of: database)).joined()
+            let old = try version(of: database)
+            let pending = migrations.dropFirst(old).joined()
             try database.execute(script: pending + "PRAGMA user_version = \(migrations.count)")
+            try upgrade(old)
         }
     }
 

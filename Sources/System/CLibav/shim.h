@@ -16,6 +16,7 @@
 #include <libavutil/pixdesc.h>
 #include <libswresample/swresample.h>
 #include <libswscale/swscale.h>
+#include <math.h>
 
 static const int HALATION_AGAIN = AVERROR(EAGAIN);
 static const int HALATION_END = AVERROR_EOF;
@@ -67,6 +68,30 @@ static inline int halation_is_interlaced(const AVFrame *frame) {
 #endif
 }
 
+/// Says of a frame that it is, and which of them is the earlier.
+static inline void halation_set_interlaced(AVFrame *frame, int is_top_first) {
+#if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(58, 7, 100)
+    frame->flags &= ~AV_FRAME_FLAG_TOP_FIELD_FIRST;
+    frame->flags |= AV_FRAME_FLAG_INTERLACED | (is_top_first ? AV_FRAME_FLAG_TOP_FIELD_FIRST : 0);
+#endif
+#if LIBAVUTIL_VERSION_MAJOR < 59
+    frame->interlaced_frame = 1;
+    frame->top_field_first = is_top_first;
+#endif
+}
+
+/// Copies a field to every other line of a frame of twice its height, from line 0 or 1.
+static inline void halation_copy_field(const AVFrame *field, AVFrame *frame, int line) {
+    uint8_t *planes[4] = {0};
+    int strides[4] = {0};
+    for (int plane = 0; plane < 4 && frame->data[plane]; plane++) {
+        planes[plane] = frame->data[plane] + line * frame->linesize[plane];
+        strides[plane] = 2 * frame->linesize[plane];
+    }
+    av_image_copy(planes, strides, (const uint8_t **)field->data, field->linesize, field->format,
+                  field->width, field->height);
+}
+
 /// The frame rate in a codec's own headers. Older versions give it as a raw stream's average
 /// rate, and newer ones say 25 there.
 static inline AVRational halation_coded_rate(const AVStream *stream) {
@@ -75,18 +100,6 @@ static inline AVRational halation_coded_rate(const AVStream *stream) {
 #else
     return stream->avg_frame_rate;
 #endif
-}
-
-/// Whether a file's picture is a grid of tiles, each of which is a stream of its own.
-static inline int halation_is_tiled(const AVFormatContext *file) {
-#if LIBAVFORMAT_VERSION_MAJOR >= 61
-    for (unsigned index = 0; index < file->nb_stream_groups; index++) {
-        if (file->stream_groups[index]->type == AV_STREAM_GROUP_PARAMS_TILE_GRID) {
-            return 1;
-        }
-    }
-#endif
-    return 0;
 }
 
 /// Tells a graph's source the matrix and range of frames like `model`. From FFmpeg 7 on, a graph
@@ -180,4 +193,24 @@ static inline int halation_resample(SwrContext *resampler, const AVFrame *from, 
     uint8_t *planes[] = {to};
     return swr_convert(resampler, planes, count, from ? (void *)from->extended_data : NULL,
                        from ? from->nb_samples : 0);
+}
+
+/// The largest magnitude among some floats. Unoptimised Swift is too slow for this.
+static inline float halation_peak(const float *values, long count) {
+    float peak = 0;
+    for (long index = 0; index < count; index++) {
+        peak = FFMAX(peak, fabsf(values[index]));
+    }
+    return peak;
+}
+
+/// Whether a JPEG starts anywhere in some bytes.
+static inline int halation_starts_jpeg(const uint8_t *bytes, long count) {
+    const uint8_t *end = bytes + count - 2;
+    for (; bytes < end && (bytes = memchr(bytes, 0xFF, end - bytes)); bytes++) {
+        if (bytes[1] == 0xD8 && bytes[2] == 0xFF) {
+            return 1;
+        }
+    }
+    return 0;
 }

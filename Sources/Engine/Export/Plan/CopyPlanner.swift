@@ -7,6 +7,8 @@ struct CopiedRun: Sendable {
     let start: Time
     /// How many frames its decoding runs ahead of showing, at most.
     let delay: Int
+    /// Those of its key frames.
+    let parameterSets: [NALSyntax.ParameterSets]
 
     /// Hands over its packets, which count their frames from its own start.
     func read(to deliver: (Packet) throws -> Void) throws {
@@ -73,6 +75,8 @@ struct CopyPlanner {
             ),
             (isChanged, "it has effects"),
             (clip.clock.step != 1 / composition.fps, "its speed or its direction is changed"),
+            (video.fieldOrder != nil, "it is interlaced"),
+            (video.crop != nil, "its container crops it"),
             (video.orientation != .upright, "it is stored turned or mirrored"),
             (video.size != format.size, "it is \(video.size) and the output is \(format.size)"),
             (
@@ -140,6 +144,7 @@ struct CopyPlanner {
             let start = entries[begin].time
             var (count, last, delay) = (0, first, 0)
             var run: CopiedRun?
+            var sets: [NALSyntax.ParameterSets] = []
             for index in begin..<entries.count {
                 if entries[index].isLeading, entries[index].time < start { continue }
                 // Past the depth that pictures are reordered to, a gap is a frame that never comes.
@@ -149,8 +154,9 @@ struct CopyPlanner {
                 (count, last, delay) = (
                     count + 1, max(last, frame), max(delay, first + count - frame)
                 )
+                if let own = entries[index].sets, !sets.contains(own) { sets.append(own) }
                 guard last - first + 1 == count else { continue }
-                run = CopiedRun(clip: clip, frames: first..<last + 1, start: start, delay: delay)
+                run = CopiedRun(clip: clip, frames: first..<last + 1, start: start, delay: delay, parameterSets: sets)
                 next = index + 1
             }
             runs += run.map { [$0] } ?? []

@@ -104,6 +104,10 @@ struct ExportPlanner {
         for copy in pieces.compactMap(\.copy) {
             (header.delay, header.isChanging) = (max(header.delay, copy.delay), true)
         }
+        if header.isChanging, !header.bytes.isEmpty {
+            header.declared = NALSyntax(request.videoCodec, header: header)?
+                .header(covering: pieces.compactMap(\.copy).flatMap(\.parameterSets))
+        }
         let jobs = try jobCount(for: pieces.filter(\.needsRendering), encoder: encoder)
         let picture = PicturePlan(
             pieces: pieces, format: encoder.format, header: header,

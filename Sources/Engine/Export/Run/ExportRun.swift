@@ -35,15 +35,26 @@ struct ExportRun {
                 }
             }
         } catch {
+            if error is HalationError { try checkSources() }
             return .givenUp(try setback(from: error, writer: writer))
         }
         try parent.join()
+        try checkSources()
         try writer?.finish()
         if writer != nil { tools?.cache?.releaseShards() }
         report = try updated(report, to: counts)
         report.status = .done
         progress(ExportProgress(frame: report.frames, report: report))
         return .done(report)
+    }
+
+    /// Readers open their files as they come to them, and so may have mixed two states of one.
+    private func checkSources() throws {
+        var seen: Set<String> = []
+        for media in request.composition.allClips.compactMap(\.media)
+        where seen.insert(media.url.path).inserted {
+            try media.info.checkIsUnchanged(at: media.url)
+        }
     }
 
     /// Throws the error again unless another plan could get past it.
@@ -66,7 +77,7 @@ struct ExportRun {
         group.spawn("sound") { [request, warnings = metrics.warnings] in
             let film = request.composition
             let level = try request.loudness?.level(
-                for: film.sound, warnings: warnings, group: group)
+                for: film.sound, in: request.audioCodec, warnings: warnings, group: group)
             try FilmSound(film.sound, level: level ?? .unchanged, warnings: warnings, group: group)
                 .play(film.samples(of: request.frames)) {
                     try encoder.encode($0).forEach(packets.push)

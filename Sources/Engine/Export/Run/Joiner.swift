@@ -19,6 +19,7 @@ struct Joiner {
     private let group: ThreadGroup
     /// Set where encoded packets mix with copied ones, and so must bring their parameter sets.
     private let syntax: NALSyntax?
+    private let numbering: RefreshNumbering?
 
     init(
         _ plan: PicturePlan, of request: ExportRequest, jobs: EncodingJobs, cache: SegmentCache?,
@@ -27,6 +28,7 @@ struct Joiner {
         (self.plan, self.jobs, self.cache, self.group) = (plan, jobs, cache, group)
         fps = request.composition.fps
         syntax = plan.header.isChanging ? NALSyntax(request.videoCodec, header: plan.header) : nil
+        numbering = RefreshNumbering(request.videoCodec, header: plan.header)
     }
 
     /// Hands over each packet in order, and after it the count of frames that are done.
@@ -44,11 +46,13 @@ struct Joiner {
             if counts.rendered < total { try progress(FrameCounts(rendered: total)) }
             return
         }
+        var numbering = numbering
         for piece in plan.pieces {
             let offset = counts.total
             try packets(of: piece) { packet, count in
                 try group.checkCancellation()
-                let packet = try (piece.copy == nil ? syntax : nil)?.selfContained(packet) ?? packet
+                var packet = try (piece.copy == nil ? syntax : nil)?.selfContained(packet) ?? packet
+                packet = try numbering?.next(packet) ?? packet
                 // A short piece reorders less than a long one, but the film must have one delay.
                 packet.place(offset: offset, decodedAt: counts.total - plan.header.delay, fps: fps)
                 counts[keyPath: count] += 1

@@ -7,16 +7,16 @@ struct SegmentKey: Sendable {
     /// A file that is read while the segment renders.
     struct Input: Sendable {
         let url: URL
-        /// A sequence has too many images to read any twice, so these go by their stamps.
-        let isOfSequence: Bool
         let state: String
+        private let stamp: FileStamp?
 
+        /// A sequence has too many images to read any twice, so these go by their stamps.
         init(_ url: URL, isOfSequence: Bool = false) throws {
-            (self.url, self.isOfSequence) = (url, isOfSequence)
-            state = isOfSequence ? FileStamp(url)?.description ?? "" : "\(try Digest(file: url))"
+            (self.url, stamp) = (url, FileStamp(url))
+            state = isOfSequence ? stamp?.description ?? "" : "\(try Digest(file: url))"
         }
 
-        var isUnchanged: Bool { (try? Input(url, isOfSequence: isOfSequence))?.state == state }
+        var isUnchanged: Bool { FileStamp(url) == stamp }
     }
 
     let picture: Digest

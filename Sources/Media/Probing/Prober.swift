@@ -8,7 +8,9 @@ extension SourceInfo {
     package init(probing url: URL) throws {
         self = try locating(file: url.displayPath) {
             guard !url.exists, let name = SequenceName(url) else {
-                return try Prober(InputFile(url)).info()
+                let file = try InputFile(url)
+                return try PhotoFormat(of: file).map { try Photo(file, in: $0).info() }
+                    ?? Prober(file).info()
             }
             return try SourceInfo(probing: ImageSequence(name))
         }
@@ -23,6 +25,11 @@ extension SourceInfo {
                 "numbered files must be still pictures, and \(images[0].lastPathComponent) is not")
         }
         container = "images"
+        // Each image is turned upright by its own tag.
+        if let first = video, PhotoFormat(of: try InputFile(images[0])) != nil {
+            video?.format.size = first.size
+            video?.orientation = .upright
+        }
         (sequence, stamp) = (images, images.stamp)
         warnings += [images.warning].compactMap(\.self)
         pace(at: ImageSequence.usualRate)
@@ -34,39 +41,27 @@ private struct Prober {
     let stamp: FileStamp?
     let demuxer: Demuxer
 
-    /// Sound that starts up to this much before the picture is an encoder's lead-in.
-    private static let leadIn: Time = 0.1
-
     init(_ file: InputFile) throws {
         self.file = file
-        stamp = FileStamp(file.url)
+        stamp = FileStamp(of: file)
         demuxer = try Demuxer(file)
     }
 
+    /// A sound track, and when its first sample plays.
+    private typealias Heard = (stream: MediaStream, start: Time)
+
     func info() throws -> SourceInfo {
-        guard !demuxer.isTiled else {
-            throw HalationError(
-                .unsupportedMedia, "it is a photograph in tiles. Save it as JPEG or PNG first.")
-        }
         var info = SourceInfo(container: demuxer.container)
         info.stamp = stamp
-        let sounds = demuxer.streams.filter {
-            $0.isSound && avcodec_find_decoder($0.parameters.codec_id) != nil
-        }
-        info.audioTracks = sounds.map { stream in
-            AudioInfo(
-                codec: stream.codecName, sampleRate: Int(stream.parameters.sample_rate),
-                channels: Int(stream.parameters.ch_layout.nb_channels), streamIndex: stream.index)
-        }
-        info.defaultAudioTrack = sounds.firstIndex(where: \.isDefault) ?? 0
         info.recordingDate = demuxer.tag("creation_time")
-        let sound = sounds.isEmpty ? nil : sounds[info.defaultAudioTrack].index
-        let soundStart = try sound.flatMap(start(ofSound:))
-        if let picture = mainPicture {
-            try readPicture(picture.index, soundStart: soundStart, into: &info)
-        } else if let sound, let soundStart {
-            info.origin = soundStart
-            try readEnd(of: demuxer.select(sound), start: soundStart, step: 0, into: &info)
+        let tracks = TrackChoice(demuxer)
+        let sound = try readSound(of: tracks, into: &info)
+        if let picture = tracks.picture {
+            try readPicture(picture.index, sound: sound, into: &info)
+        } else if let sound {
+            info.origin = sound.start
+            try readEnd(
+                of: demuxer.select(sound.stream.index), start: sound.start, step: 0, into: &info)
         } else {
             throw HalationError(
                 .unsupportedMedia, "it has no picture and no sound that can be decoded")
@@ -76,21 +71,32 @@ private struct Prober {
         return info
     }
 
-    /// The picture that a player would choose: the default one, and else the largest.
-    private var mainPicture: MediaStream? {
-        func rank(_ stream: MediaStream) -> (Int, Int) {
-            (stream.isDefault ? 1 : 0, Int(stream.parameters.width) * Int(stream.parameters.height))
+    private func readSound(of tracks: TrackChoice, into info: inout SourceInfo) throws -> Heard? {
+        func describe(_ stream: MediaStream, gains: Sound.Sample? = nil) -> AudioInfo {
+            var track = AudioInfo(
+                codec: stream.codecName, sampleRate: Int(stream.parameters.sample_rate),
+                channels: Int(stream.parameters.ch_layout.nb_channels), streamIndex: stream.index)
+            track.gains = gains
+            return track
         }
-        return demuxer.streams.filter(\.isPicture).max { rank($0) < rank($1) }
-    }
-
-    private func start(ofSound index: Int) throws -> Time? {
+        info.audioTracks = tracks.sounds.map { describe($0) }
+        info.defaultSound = tracks.played.map(describe)
+        info.soundWarnings = tracks.warnings
+        defer {
+            info.soundWarnings = info.soundWarnings.map { $0.located(file: file.url.displayPath) }
+        }
+        guard let index = info.defaultSound.first?.streamIndex else { return nil }
+        info.defaultAudioTrack = tracks.sounds.firstIndex { $0.index == index } ?? 0
         let stream = try Demuxer(file).select(index)
         let decoder = try Decoder(stream, threads: 1)
-        return try decoder.frame(nextPacket: stream.owner.read).map { decoder.time(of: $0) ?? 0 }
+        guard let first = try decoder.frame(nextPacket: stream.owner.read) else {
+            if decoder.failureCount > 0 { info.soundWarnings.append(stream.undecodable) }
+            return nil
+        }
+        return (stream, decoder.time(of: first) ?? 0)
     }
 
-    private func readPicture(_ index: Int, soundStart: Time?, into info: inout SourceInfo) throws {
+    private func readPicture(_ index: Int, sound: Heard?, into info: inout SourceInfo) throws {
         let stream = try demuxer.select(index)
         let stated = Size(
             width: Int(stream.parameters.width), height: Int(stream.parameters.height))
@@ -103,13 +109,22 @@ private struct Prober {
                 .unsupportedMedia, "none of its frames can be decoded as \(stream.codecName)")
         }
         var video = try VideoInfo(first, in: stream)
-        video.fps = demuxer.isImage ? nil : try timing.rate()
+        if !demuxer.isImage {
+            video.fps = try timing.rate(
+                from: decoder.time(of: first) ?? 0, packetsPerFrame: decoder.weavesFields ? 2 : 1)
+        }
         video.hasTimestamps = demuxer.hasTimestamps
         info.video = video
         guard let rate = video.fps else { return }
         let start = (demuxer.hasTimestamps ? decoder.time(of: first) : nil) ?? 0
-        info.origin = soundStart.flatMap { $0 < start - Self.leadIn ? $0 : nil } ?? start
-        try readEnd(of: stream, start: start, step: 1 / rate, into: &info)
+        info.origin = .start(picture: start, sound: sound?.start)
+        try readEnd(
+            of: stream, start: start, step: 1 / rate / (decoder.weavesFields ? 2 : 1), into: &info)
+        guard let sound, let pictureEnd = info.duration else { return }
+        let soundEnd = try StreamTiming.end(
+            ofSound: sound.stream, past: pictureEnd + info.origin, start: sound.start)
+        info.duration = .end(picture: pictureEnd, sound: soundEnd.map { $0 - info.origin })
+        info.pictureEnd = info.duration == pictureEnd ? nil : pictureEnd
     }
 
     /// Dolby Vision plays as its base layer. In some profiles that is in Dolby's own colour
@@ -133,14 +148,15 @@ private struct Prober {
     ) throws {
         let end = try StreamTiming.end(of: stream, start: start, step: step)
         info.duration = max(end - info.origin, step, 0.001)
-        // Only these containers state a length that they know, rather than guess.
-        let promised =
-            demuxer.container == "mov"
-            ? stream.statedDuration : stream.tag("DURATION").flatMap(Time.init)
-        if let promised, end < promised - max(step * 2, 0.25) {
+        if let promised = stream.promisedDuration, end < promised - max(step * 2, 0.25) {
             let message =
                 "it is cut short: it ends at \((end - info.origin).inWords), and should last "
                 + "\(promised.inWords)"
+            info.warnings.append(HalationError(.damagedMedia, message, file: file.url.displayPath))
+        } else if demuxer.container == "ogg", demuxer.unreadableBytes > 0 {
+            let message =
+                "it goes on past \((end - info.origin).inWords) with another recording, which "
+                + "cannot be read. Name the recordings one by one."
             info.warnings.append(HalationError(.damagedMedia, message, file: file.url.displayPath))
         }
     }

@@ -11,7 +11,8 @@ final class Demuxer {
     private(set) var faultCount = 0
     let input: FileInput
     private let handle: UnsafeMutablePointer<AVFormatContext>
-    private var selected = 0
+    /// The stream that is read, and those that carry it on.
+    private var (selected, successors) = (0, Set<Int>())
     private var splices: Splices?
     /// For how many more packets a gap in time means damage, and when the next one is due.
     private var suspectCount = 0
@@ -20,26 +21,31 @@ final class Demuxer {
     private var lostTicks: Int64 = 0
     /// Where in the file the latest packet began that said so.
     private var position: Int64 = 0
-
-    /// The containers that hold all their media themselves. Playlists and the like open other
-    /// files, and so are not among them.
-    private static let containers: Set<String> = [
-        "aac", "ac3", "aiff", "amr", "ape", "apng", "asf", "au", "av1", "avi", "caf", "dnxhd",
-        "dts", "dv", "eac3", "flac", "flv", "gif", "h263", "h264", "hevc", "ivf", "loas", "m4v",
-        "matroska", "mjpeg", "mov", "mp3", "mpeg", "mpegts", "mpegvideo", "mxf", "nut", "obu",
-        "ogg", "rm", "truehd", "vc1", "w64", "wav", "wtv", "wv", "yuv4mpegpipe",
-    ]
+    /// The codec's header that is in force, once the selected stream has changed it.
+    private var header: [UInt8]?
 
     /// Reads the header of a file whose format is known.
-    init(_ input: FileInput, as format: UnsafePointer<AVInputFormat>, called name: String) throws {
+    convenience init(
+        _ input: FileInput, as format: UnsafePointer<AVInputFormat>, called name: String
+    ) throws {
+        try self.init(input, InputFormat(format), called: name)
+    }
+
+    private init(_ input: FileInput, _ format: InputFormat, called name: String) throws {
         self.input = input
-        container = Self.name(of: format)
-        hasTimestamps = format.pointee.flags & AVFMT_NOTIMESTAMPS == 0
-        var context = avformat_alloc_context()
+        container = format.name
+        hasTimestamps = format.handle.pointee.flags & AVFMT_NOTIMESTAMPS == 0
+        var (context, options) = (avformat_alloc_context(), OpaquePointer?.none)
+        defer { av_dict_free(&options) }
         let fresh = try allocated(context)
-        fresh.pointee.pb = input.handle
+        (fresh.pointee.pb, fresh.pointee.video_codec_id) = (input.handle, format.codec)
         av_opt_set(fresh, "protocol_whitelist", "none", 0)
-        let (status, complaint) = LibavLog.listen { avformat_open_input(&context, "", format, nil) }
+        for (key, value) in format.options {
+            av_dict_set(&options, key, value, 0)
+        }
+        let (status, complaint) = LibavLog.listen {
+            avformat_open_input(&context, "", format.handle, &options)
+        }
         if status < 0, complaint == "moov atom not found" {
             throw HalationError(
                 .unsupportedMedia,
@@ -50,11 +56,11 @@ final class Demuxer {
         handle = try allocated(context)
     }
 
-    /// Without `joinsSplices`, a transport stream's timestamps are given as they are.
+    /// Without `joinsSplices`, the timestamps of joined recordings are given as they are.
     convenience init(_ file: InputFile, joinsSplices: Bool = true) throws {
         let input = try FileInput(file)
-        let format = try Self.format(of: input, byteCount: file.byteCount)
-        try self.init(input, as: format, called: Self.name(of: format))
+        let format = try InputFormat(of: input)
+        try self.init(input, format, called: format.name)
         // These say in their headers all that decoders need, and finding out more decodes frames.
         if !["mov", "matroska", "yuv4mpegpipe"].contains(container), !isImage {
             let (_, complaint) = LibavLog.listen { avformat_find_stream_info(handle, nil) }
@@ -64,7 +70,13 @@ final class Demuxer {
         if container == "yuv4mpegpipe", let picture = streams.first?.handle.pointee.codecpar {
             Y4MColorTag.read(from: try input.firstLine(limit: 256), into: &picture.pointee)
         }
-        if joinsSplices, container == "mpegts" { splices = try Splices.find(in: file) }
+        let mayRestart =
+            format.handle.pointee.flags & AVFMT_TS_DISCONT != 0
+            || (container == "matroska" && MatroskaElement(file).mayBeJoined)
+        if joinsSplices, mayRestart {
+            splices = try Splices.find(in: file)
+            try findLateStreams()
+        }
     }
 
     deinit {
@@ -72,36 +84,14 @@ final class Demuxer {
         avformat_close_input(&handle)
     }
 
-    private static func name(of format: UnsafePointer<AVInputFormat>) -> String {
-        String(String(cString: format.pointee.name).prefix { $0 != "," })
-    }
-
-    private static func format(
-        of input: FileInput, byteCount: Int
-    ) throws -> UnsafePointer<AVInputFormat> {
-        guard byteCount > 0 else { throw HalationError(.unsupportedMedia, "it is empty") }
-        var format: UnsafePointer<AVInputFormat>?
-        av_probe_input_buffer2(input.handle, &format, "", nil, 0, 0)
-        try input.checkReads()
-        let name = format.map(Self.name)
-        if let format, let name, containers.contains(name) || name.hasSuffix("_pipe") {
-            return format
+    /// libav knows a stream of an MPEG file only once it has met it.
+    private func findLateStreams() throws {
+        func isKnown(_ id: Int32) -> Bool { streams.contains { $0.id == id } }
+        let late = splices?.entrances.filter { !isKnown($0.id) } ?? []
+        for (id, position) in late where seek(toByte: max(position - (1 << 20), 0)) {
+            while !isKnown(id), try readAnyStream() != nil {}
         }
-        throw HalationError(.unsupportedMedia, refusal(of: input, takenFor: name))
-    }
-
-    /// Why a file is no source. `name` is that of the format that libav takes it for.
-    private static func refusal(of input: FileInput, takenFor name: String?) -> String {
-        // Newer versions of libav know an M3U list only by the file's name.
-        if ["concat", "hls", "dash", "imf", "sdp"].contains(name) || input.starts(with: "#EXTM3U") {
-            return "it is a playlist, which points to other files. Name those instead."
-        }
-        let refusal = "it is not a video, a picture or a sound"
-        // libav takes much JSON for this format of subtitles.
-        if name == "tedcaptions" || input.starts(with: "{") {
-            return "\(refusal), but JSON. A timeline's name ends in .json or .otio."
-        }
-        return refusal + (name.map { " that Halation reads (\($0))" } ?? "")
+        if !late.isEmpty { _ = seek(toByte: 0) }
     }
 
     var streams: [MediaStream] {
@@ -109,16 +99,30 @@ final class Demuxer {
             .map { MediaStream(handle: $0, owner: self) }
     }
 
-    /// Whether it holds one picture. HEIF keeps a photograph in the same boxes as a film.
-    var isImage: Bool {
-        let brand = container == "mov" ? tag("major_brand") : nil
-        return container.hasSuffix("_pipe") || ["avif", "heic", "heix", "mif1"].contains(brand)
+    /// Its streams, without those that only carry another on under a new number.
+    var tracks: [MediaStream] { streams.filter { splices?.head(of: $0.id) ?? $0.id == $0.id } }
+
+    /// The indices of the streams in each programme of a broadcast.
+    var programmes: [[Int]] {
+        (0..<Int(handle.pointee.nb_programs)).compactMap { handle.pointee.programs[$0]?.pointee }
+            .map { UnsafeBufferPointer(start: $0.stream_index, count: Int($0.nb_stream_indexes)) }
+            .map { $0.map(Int.init) }
     }
 
-    var isTiled: Bool { halation_is_tiled(handle) != 0 }
+    /// Whether it holds one picture.
+    var isImage: Bool { container.hasSuffix("_pipe") || container == "image2pipe" }
+
+    /// Whether it is a programme stream or a transport stream, which can be read from any byte.
+    var isMPEG: Bool { container == "mpeg" || container == "mpegts" }
 
     /// Whether it is several recordings in one, whose sound may overlap a little at the joins.
-    var isSpliced: Bool { splices != nil }
+    var isSpliced: Bool { splices?.isEmpty == false }
+
+    /// Whether it can be read from anywhere but its start.
+    var canSeek: Bool { hasTimestamps && (isMPEG || !isSpliced) }
+
+    /// How many bytes at its end libav cannot get to.
+    var unreadableBytes: Int { splices?.unreadableBytes ?? 0 }
 
     /// How long the container says that it lasts, which may be wrong.
     var statedDuration: Time? {
@@ -135,22 +139,26 @@ final class Demuxer {
         guard streams.indices.contains(index) else {
             throw HalationError(.unsupportedMedia, "it has changed since it was first read")
         }
-        for stream in streams {
-            stream.handle.pointee.discard =
-                stream.index == index ? AVDISCARD_DEFAULT : AVDISCARD_ALL
-        }
         selected = index
+        successors = Set(streams.filter { splices?.head(of: $0.id) == streams[index].id }.map(\.index))
+        for stream in streams {
+            let isRead = stream.index == index || successors.contains(stream.index)
+            stream.handle.pointee.discard = isRead ? AVDISCARD_DEFAULT : AVDISCARD_ALL
+        }
         return streams[index]
     }
 
     /// The next packet, or nil at the end or at damage that the container cannot get past.
     func read() throws -> Packet? {
         while let packet = try readAnyStream() {
-            guard packet.handle.pointee.stream_index == selected else { continue }
+            let stream = try stream(of: packet)
+            guard stream.index == selected || successors.contains(stream.index) else { continue }
             position = max(position, packet.handle.pointee.pos)
-            splices?.retime(packet, at: position)
+            splices?.retime(packet, of: stream.id, at: position)
+            header = packet.parameterSets ?? header
+            (packet.codec, packet.header) = (stream.parameters.codec_id, header)
             if container == "avi" {
-                let shift = streams[selected].retime(packet)
+                let shift = stream.retime(packet)
                 if shift > lostTicks { faultCount += 1 }
                 lostTicks = shift
             }
@@ -158,6 +166,11 @@ final class Demuxer {
             return packet
         }
         return nil
+    }
+
+    func stream(of packet: Packet) throws -> MediaStream {
+        let stream = handle.pointee.streams[Int(packet.handle.pointee.stream_index)]
+        return MediaStream(handle: try allocated(stream), owner: self)
     }
 
     /// A gap alone is a variable rate, and a broken count of packets alone is a join.
@@ -177,17 +190,18 @@ final class Demuxer {
         while true {
             let (status, complaint) = LibavLog.listen { av_read_frame(handle, packet.handle) }
             // These find their place again after damage, and tell only the log.
-            if complaint != nil, container == "flv" || container == "matroska" { faultCount += 1 }
+            if complaint != nil, container == "flv" || (container == "matroska" && !isSpliced) {
+                faultCount += 1
+            }
             try input.checkReads()
             if status == HALATION_AGAIN { continue }
             guard status >= 0 else { return nil }
-            let stream = handle.pointee.streams[Int(packet.handle.pointee.stream_index)]
-            packet.handle.pointee.time_base = stream?.pointee.time_base ?? AVRational()
+            packet.handle.pointee.time_base = try stream(of: packet).timeBase
             return packet
         }
     }
 
-    func seek(toByte byte: Int64) -> Bool {
+    private func seek(toByte byte: Int64) -> Bool {
         (position, due) = (byte, nil)
         return av_seek_frame(handle, -1, byte, AVSEEK_FLAG_BYTE) >= 0
     }
@@ -196,7 +210,7 @@ final class Demuxer {
     func seek(to time: Time) -> Bool {
         due = nil
         // libav searches by timestamps, and those of a spliced stream are out of order.
-        if let splices { return seek(toByte: splices.position(before: time)) }
+        if let splices, isSpliced { return isMPEG && seek(toByte: splices.position(before: time)) }
         // Matroska indexes its video alone, and would read the whole file to find a sound.
         let streams = streams
         let guide =

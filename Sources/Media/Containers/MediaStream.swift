@@ -8,6 +8,8 @@ struct MediaStream {
     let owner: Demuxer
 
     var index: Int { Int(handle.pointee.index) }
+    /// What names it wherever reading began. MPEG's streams are indexed as they are met.
+    var id: Int32 { owner.isMPEG ? handle.pointee.id : handle.pointee.index }
     var parameters: AVCodecParameters { handle.pointee.codecpar.pointee }
     var timeBase: AVRational { handle.pointee.time_base }
     var codecName: String { String(cString: avcodec_get_name(parameters.codec_id)) }
@@ -43,6 +45,25 @@ struct MediaStream {
     func sideData<Value: BitwiseCopyable>(_ type: AVPacketSideDataType) -> Value? {
         halation_stream_side_data(handle, type, MemoryLayout<Value>.size)?.loadUnaligned(
             as: Value.self)
+    }
+
+    /// When each of its packets is decoded, in ticks, as far as its index says.
+    var indexedTicks: [Int64] {
+        (0..<avformat_index_get_entries_count(handle)).compactMap {
+            avformat_index_get_entry(handle, $0)?.pointee.timestamp
+        }
+    }
+
+    /// The part of each frame to show, if its container names one.
+    func aperture(ofFramesOf size: Size) throws -> Aperture? {
+        let file = try owner.input.file()
+        return switch owner.container {
+        case "mov": MovieBox(file).aperture(ofTrack: Int(handle.pointee.id), stored: size)
+        case "matroska":
+            MatroskaElement(file).aperture(
+                ofPicture: owner.streams.prefix(index).count(where: \.isPicture))
+        default: nil
+        }
     }
 
     /// When the index's last key frame at or before a time is decoded, if there is an index.
@@ -82,4 +103,11 @@ struct MediaStream {
 extension AVCodecParameters {
     /// What the codec needs before its first packet.
     var header: [UInt8] { Array(UnsafeBufferPointer(start: extradata, count: Int(extradata_size))) }
+}
+
+extension UnsafeMutablePointer<AVCodecParameters> {
+    func setHeader(_ bytes: [UInt8]) throws {
+        av_freep(&pointee.extradata)
+        (pointee.extradata, pointee.extradata_size) = (try bytes.paddedCopy(), Int32(bytes.count))
+    }
 }

@@ -14,7 +14,9 @@ extension VideoInfo {
         ticksPerSecond = Int(stream.timeBase.den)
         codedAspect = first.pixelAspect
         pixelAspect = stream.handle.pointee.sample_aspect_ratio.asPixelAspect ?? codedAspect ?? 1
-        // A video's turn is in its container, and a photograph's in its EXIF data.
+        if !first.isInterlaced { fieldOrder = stream.statedFieldOrder }
+        if let aperture = try stream.aperture(ofFramesOf: format.size) { crop(to: aperture) }
+        // A turn is in the container, or in the stream itself.
         if let turn: Matrix = stream.sideData(AV_PKT_DATA_DISPLAYMATRIX)
             ?? first.sideData(AV_FRAME_DATA_DISPLAYMATRIX)
         {
@@ -30,6 +32,34 @@ extension VideoInfo {
         if format.color.transfer == .pq {
             light = HDRMetadata(display: display, content: content)
             format.color.peak = light.peak
+        }
+    }
+
+    private mutating func crop(to aperture: Aperture) {
+        // The stream's own crop may have taken some of the same rows.
+        let (stored, size) = (format.size, Size(pointwiseMin(aperture.size.sides, format.size.sides)))
+        guard size.shorterSide > 0, size != stored else { return }
+        let origin = aperture.origin.clamped(lowerBound: .zero, upperBound: stored.sides &- size.sides)
+        let shift = format.pixels.chromaShift
+        crop = Crop(uncropped: stored, origin: (origin &>> shift) &<< shift)
+        format.size = size
+        if let aspect = aperture.displayAspect {
+            pixelAspect = (aspect * Rational(size.height, size.width)).libav.asPixelAspect ?? 1
+        }
+    }
+}
+
+extension MediaStream {
+    /// The container's word on interlacing. MPEG-2 and VC-1 flag each frame, and so know better.
+    fileprivate var statedFieldOrder: VideoInfo.FieldOrder? {
+        guard ![AV_CODEC_ID_MPEG2VIDEO, AV_CODEC_ID_VC1].contains(parameters.codec_id),
+            ["avi", "matroska", "mov", "mxf", "nut", "yuv4mpegpipe"].contains(owner.container)
+        else { return nil }
+        // As in QuickTime, the first letter names the field that shows first.
+        return switch parameters.field_order {
+        case AV_FIELD_TT, AV_FIELD_TB: .topFirst
+        case AV_FIELD_BB, AV_FIELD_BT: .bottomFirst
+        default: nil
         }
     }
 }

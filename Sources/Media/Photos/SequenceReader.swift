@@ -2,7 +2,7 @@ import FoundationEssentials
 import HalationCore
 
 /// Reads an image sequence, with one of its files open at a time.
-final class SequenceReader {
+final class SequenceReader: PictureReader {
     private let images: ImageSequence
     private let rate: Rational
     /// What each file is read as.
@@ -17,21 +17,16 @@ final class SequenceReader {
         still.fps = nil
     }
 
-    /// When the image starts that follows the one last given, if any does.
     var nextTime: Time? {
         shown.flatMap { $0.index + 1 < images.count ? Rational($0.index + 1) / rate : nil }
     }
 
-    func takeWarning() -> HalationError? {
-        defer { warning = nil }
-        return warning
-    }
+    func takeWarning() -> HalationError? { warning.take() }
 
     /// The last image that starts before `cutoff`. In place of a damaged one, it is the last
     /// good one before that.
     func frame(before cutoff: Time) throws -> Frame {
-        let started = -(0 - cutoff * rate).roundedDown
-        let wanted = (started - 1).clamped(to: 0...images.count - 1)
+        let wanted = ((cutoff * rate).roundedUp - 1).clamped(to: 0...images.count - 1)
         var index = wanted
         while true {
             do {
@@ -48,7 +43,13 @@ final class SequenceReader {
     }
 
     private func read(_ index: Int) throws -> Frame {
-        try StreamReader(images[index], origin: 0, video: still, threads: 1).frame(
-            before: 1, step: 0)
+        let file = try InputFile(images[index])
+        guard let kind = PhotoFormat(of: file) else {
+            return try StreamReader(file.url, origin: 0, video: still, threads: 1)
+                .frame(before: 1, step: 0)
+        }
+        return try locating(file: file.url.displayPath) {
+            try Photo(file, in: kind, options: Photo.Options(turns: true)).frame()
+        }
     }
 }

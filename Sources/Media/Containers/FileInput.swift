@@ -17,9 +17,12 @@ final class FileInput {
         var position = 0
         var bytesRead = 0
         var failure: HalationError?
+        /// What libav is given in place of some of the file's bytes.
+        let patches: [(place: Int, bytes: [UInt8])]
 
         init(_ file: InputFile) {
             (url, byteCount, open) = (file.url, file.byteCount, file)
+            patches = file.bytes(at: 4, count: 4).has("ftyp") ? MovieBox(file).pcmPatches : []
         }
 
         func file() throws(HalationError) -> InputFile {
@@ -45,6 +48,12 @@ final class FileInput {
                 let result = pread(try file().descriptor, buffer, Int(count), position)
                 guard result >= 0 else {
                     throw HalationError(.unreadableFile, doing: "read it", file: nil)
+                }
+                for (place, bytes) in patches {
+                    for (index, byte) in zip((place - position)..., bytes)
+                    where (0..<result).contains(index) {
+                        buffer?.storeBytes(of: byte, toByteOffset: index, as: UInt8.self)
+                    }
                 }
                 position += result
                 bytesRead += result
@@ -90,15 +99,9 @@ final class FileInput {
         if let failure = cursor.failure { throw failure }
     }
 
-    /// Whether the file begins with a text. Reading goes on from where that leaves off.
-    func starts(with text: String) -> Bool {
-        avio_seek(handle, 0, SEEK_SET) == 0 && text.utf8.allSatisfy { avio_r8(handle) == $0 }
-    }
-
     /// The line that the file begins with, as far as its first `limit` bytes go.
     func firstLine(limit: Int) throws -> String {
-        var bytes = [UInt8](repeating: 0, count: limit)
-        _ = pread(try file().descriptor, &bytes, limit, 0)
+        let bytes = try file().bytes(at: 0, count: limit)
         return String(decoding: bytes.prefix { $0 != 0x0A && $0 != 0 }, as: UTF8.self)
     }
 

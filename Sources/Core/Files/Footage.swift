@@ -1,0 +1,70 @@
+/// What a person means by the files in a folder that a camera, a phone or a NAS has written.
+package enum Footage {
+    /// Notes, indexes, thumbnails and small copies that lie beside footage.
+    private static let sidecars = Set(
+        ("aae bdm bim bin bup cpi ctg db ifo ini json lrf lrv md moi mpl otio pdf pgi ppn scr smi "
+            + "tdt thm tid txt xml xmp").split(separator: " ").map(String.init))
+    /// Folders of thumbnails, proxies and rubbish.
+    private static let asides: Set = [
+        "#recycle", "$recycle.bin", "@__thumb", "@eadir", "__macosx", "avchdtn", "proxies", "proxy",
+        "system volume information", "thmbnl",
+    ]
+    /// The same, but only beside the folder of a card's own clips.
+    private static let asidesOfCards = ["sub": "clip", "icon": "clip", "misc": "dcim"]
+
+    /// The names that are footage, with `2.mov` before `10.mov` and chapters in their order.
+    package static func select(_ names: [String]) -> [String] {
+        let all = Set(names.map { $0.lowercased() })
+        return names.filter { !isAside($0.lowercased(), among: all) }
+            .map { (sortKey(of: $0.lowercased()), $0) }.sorted(by: <).map(\.1)
+    }
+
+    private static func isAside(_ name: String, among all: Set<String>) -> Bool {
+        if asides.contains(name) || asidesOfCards[name].map(all.contains) == true { return true }
+        guard let dot = name.lastIndex(of: ".") else { return false }
+        let (stem, ending) = (name[..<dot], String(name[dot...].dropFirst()))
+        func hasTwin(_ stem: Substring, _ endings: String...) -> Bool {
+            endings.contains { all.contains("\(stem).\($0)") }
+        }
+        // A camera's name is a few letters and a number. An iPhone's edited copy has an E more.
+        guard stem.count > 4, stem.suffix(4).allSatisfy(\.isNumber), !sidecars.contains(ending) else {
+            return sidecars.contains(ending)
+        }
+        if stem.hasPrefix("img_"), hasTwin("img_e" + stem.dropFirst(4), ending, "jpg", "mov") {
+            return true
+        }
+        return switch ending {
+        // A Live Photo's video holds its still, and more.
+        case "heic", "jpg", "jpeg": hasTwin(stem, "mov", "mp4")
+        case "arw", "cr2", "cr3", "dng", "nef", "orf", "raf", "rw2": hasTwin(stem, "jpg", "heic")
+        // A drone's subtitles are its telemetry, with its location.
+        case "srt": stem.hasPrefix("dji_")
+        default: false
+        }
+    }
+
+    /// A name with its numbers made equally long.
+    private static func sortKey(of name: String) -> String {
+        var (key, digits) = ("", "")
+        for letter in (chaptered(name) ?? name) + " " {
+            guard !letter.isNumber else {
+                digits.append(letter)
+                continue
+            }
+            key += (digits.isEmpty ? "" : digits.padded(toLength: 20, onLeftWith: "0")) + [letter]
+            digits = ""
+        }
+        return key
+    }
+
+    /// GoPro puts a chapter's number before its recording's, as in GX020041. This puts it after.
+    private static func chaptered(_ name: String) -> String? {
+        let stem = name.prefix { $0 != "." }
+        guard stem.count == 8, stem.suffix(4).allSatisfy(\.isNumber) else { return nil }
+        if stem.hasPrefix("gopr") { return "gopr\(stem.suffix(4))-0" }
+        let chapter = stem.dropFirst(2).prefix(2)
+        guard ["gh", "gp", "gs", "gx"].contains(stem.prefix(2)), chapter.allSatisfy(\.isNumber)
+        else { return nil }
+        return "gopr\(stem.suffix(4))-\(chapter)"
+    }
+}
