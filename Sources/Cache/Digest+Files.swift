@@ -18,7 +18,8 @@ extension Digest {
 
     /// The hash of all of a file's bytes.
     package init(contentsOf file: InputFile) throws {
-        try self.init(blocksAt: Array(stride(from: 0, to: file.byteCount, by: Self.blockLength)), in: file)
+        try self.init(
+            blocksAt: Array(stride(from: 0, to: file.byteCount, by: Self.blockLength)), in: file)
     }
 
     /// The hash of a file's size, its ends and its middle.

@@ -124,7 +124,8 @@ package final class OutputFile {
         let (from, to) = (source.systemPath, target.systemPath)
         if replaces, let old = Self.status(of: target) {
             // The rights of a group that cannot be kept must not pass to another.
-            let keepsGroup = chown(from, old.st_uid, old.st_gid) == 0 || chown(from, .max, old.st_gid) == 0
+            let keepsGroup =
+                chown(from, old.st_uid, old.st_gid) == 0 || chown(from, .max, old.st_gid) == 0
             chmod(from, old.st_mode & (keepsGroup ? 0o777 : 0o707))
         }
         var result = replaces ? rename(from, to) : halation_rename_exclusive(from, to)
@@ -141,7 +142,9 @@ package final class OutputFile {
         throw errno == EEXIST ? taken : failure("give it its name")
     }
 
-    private var taken: HalationError { HalationError(.outputExists, Self.existsMessage, file: name) }
+    private var taken: HalationError {
+        HalationError(.outputExists, Self.existsMessage, file: name)
+    }
 
     /// Removes the drafts that killed runs left beside `url`. Those of running ones are locked.
     package static func removeLeftovers(beside url: URL) {

@@ -47,7 +47,8 @@ package final class ScratchFile: Sendable {
         let names = names(in: folder)
         for name in names where name.hasPrefix(".") && name.hasSuffix(suffix) {
             // NFS gives an exclusive lock only to a writer.
-            let descriptor = open("\(folder)/\(name)".systemPath, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
+            let descriptor = open(
+                "\(folder)/\(name)".systemPath, O_RDWR | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)
             guard descriptor >= 0 else { continue }
             defer { close(descriptor) }
             guard flock(descriptor, LOCK_EX | LOCK_NB) == 0 else { continue }

@@ -25,11 +25,16 @@ public final class ProjectLibrary: Sendable {
             let database = try Database(layout.database)
             do {
                 try Schema.current.prepare(database) { version in
-                    if version == 1 { try Catalog(database: database, folder: layout).keepLengths() }
+                    if version == 1 {
+                        try Catalog(database: database, folder: layout).keepLengths()
+                    }
                 }
-            } catch let error as HalationError where [.writeFailed, .diskFull].contains(error.code) {
+            } catch let error as HalationError where [.writeFailed, .diskFull].contains(error.code)
+            {
                 // On a read-only disk, version 1 can be read as it is.
-                guard try Schema.current.version(of: database) == 1, !layout.isWritable else { throw error }
+                guard try Schema.current.version(of: database) == 1, !layout.isWritable else {
+                    throw error
+                }
             }
             return (layout, Guarded(database))
         }

@@ -54,7 +54,8 @@ package struct LoudnessSearch: Sendable {
             return .unchanged
         }
         var (level, loudness) = try search(from: plain, under: Self.ceiling, by: measure)
-        for _ in 0..<Self.mostTrials where plain.peak * level.gain * Self.mostOvershoot > Self.ceiling {
+        for _ in 0..<Self.mostTrials
+        where plain.peak * level.gain * Self.mostOvershoot > Self.ceiling {
             guard let trial = try codec.flatMap(CodecTrial.init) else { break }
             let sound = FilmSound(mix, level: level, warnings: warnings, group: group)
             let excess = try trial.truePeak(of: sound, count: mix?.sampleCount ?? 0) / Self.ceiling
@@ -76,12 +77,15 @@ package struct LoudnessSearch: Sendable {
         by measure: (FilmSound.Level) throws -> Measurement?
     ) throws -> (level: FilmSound.Level, loudness: Double) {
         func level(_ decibels: Double) -> FilmSound.Level {
-            FilmSound.Level(gain: Float(pow(10, decibels / 20)), ceiling: ceiling, holdsTruePeaks: true)
+            FilmSound.Level(
+                gain: Float(pow(10, decibels / 20)), ceiling: ceiling, holdsTruePeaks: true)
         }
         let first = target - plain.loudness
         // In a very quiet mix, the gain also lifts what was under the meter's gate into its view.
         let isClearOfGate = plain.loudness > LoudnessMeter.gate + 20
-        if isClearOfGate, plain.peak * level(first).gain <= ceiling { return (level(first), target) }
+        if isClearOfGate, plain.peak * level(first).gain <= ceiling {
+            return (level(first), target)
+        }
 
         var (gain, loudness) = (0.0, plain.loudness)
         var next = first

@@ -8,7 +8,8 @@ struct SourceLengthTests {
     }
 
     @Test(
-        "The picture sets the length, wherever the sound ends", arguments: [0.05, 0.17, 2],
+        "The picture sets the length, unless the sound outlasts it by half a second",
+        arguments: [0.05, 0.17, 0.55],
         ["in.mp4", "in.mkv", "in.ts"])
     func endsApart(soundSeconds: Double, name: String) async throws {
         try workspace.ffmpeg(
@@ -17,6 +18,36 @@ struct SourceLengthTests {
             Workspace.longGOP, name)
         try await workspace.join(name, name)
         #expect(try workspace.frameNumbers("out.y4m") == [0, 1, 2, 0, 1, 2])
+    }
+
+    @Test(
+        "The last frame holds under sound that goes on",
+        arguments: ["in.mp4", "in.mkv", "in.webm", "in.ts", "in.flv", "in.avi"])
+    func soundGoesOn(name: String) async throws {
+        try workspace.ffmpeg(
+            Workspace.numbered(rate: 5, seconds: 0.6),
+            Workspace.sound("0.1", seconds: 2, rate: 44_100),
+            "-q:v 2", name == "in.avi" ? "-c:a pcm_s16le" : "", name)
+        try await workspace.join(name)
+        #expect(try workspace.frameNumbers("out.y4m") == [0, 1] + Array(repeating: 2, count: 8))
+    }
+
+    @Test(
+        "A motion photo's video is its picture, and not its larger still",
+        arguments: ["in.mp4", "in.mkv"])
+    func motionPhoto(name: String) throws {
+        try workspace.ffmpeg(
+            Workspace.numbered(seconds: 1), "-f lavfi -i color=s=128x128:r=5:d=0.2",
+            "-map 0 -map 1 -disposition:v default", name)
+        #expect(try SourceInfo(probing: workspace[name]).video?.size == Size(64, 64))
+    }
+
+    @Test("A file's name tells what its contents cannot", arguments: ["aac", "flac"])
+    func behindLargeTag(ending: String) throws {
+        try workspace.ffmpeg(Workspace.sound("0.1", seconds: 1), "a.\(ending)")
+        let tag = Array("ID3".utf8) + [3, 0, 0, 0, 80, 0, 0] + Array(repeating: 0, count: 80 << 14)
+        let url = try workspace.write("in.\(ending)", bytes: tag + workspace.bytes("a.\(ending)"))
+        #expect(try SourceInfo(probing: url).audioTracks.map(\.codec) == [ending])
     }
 
     @Test("Streams that start apart stay in step", arguments: [true, false], ["in.mkv", "in.mov"])

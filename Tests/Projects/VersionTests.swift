@@ -33,6 +33,42 @@ struct VersionTests {
         #expect(try await library.undo(project.id).timeline.sourceNames == ["red.ppm"])
     }
 
+    @Test("A clip whose source now lasts longer keeps its end, so that no layer moves")
+    func keepsLengths() async throws {
+        let workspace = shelf.workspace
+        try workspace.ffmpeg(
+            Workspace.numbered(seconds: 1), Workspace.sound("0.1", seconds: 3), "-c:a flac talk.mkv"
+        )
+        var library = try await shelf.open()
+        var title = Clip(color: .white, duration: 0.5)
+        title.at = -0.5
+        let clips = [
+            Clip(source: workspace["talk.mkv"]), Clip(source: workspace["talk.mkv"], out: 0.5),
+        ]
+        let id = try await library.create("Talk", timeline: Timeline(clips: clips, layers: [title]))
+            .id
+        let engine = try TestDevice.quickest.engine()
+        #expect(try await engine.build(library.project(id).timeline).duration == 3.5)
+        try shelf.database().run("PRAGMA user_version = 1")
+        library = try await shelf.open()
+        #expect(
+            try await engine.build(library.project(id).timeline).clipFrames == [0..<30, 30..<45])
+    }
+
+    @Test("A copy that differs from a lost file in any byte is not taken for it")
+    func relinksExactly() async throws {
+        let library = try await shelf.open()
+        var bytes = Array("P6\n1 1\n255\n".utf8) + [UInt8](repeating: 0, count: 5 << 20)
+        let original = try shelf.workspace.write("a.ppm", bytes: bytes)
+        try await library.importMedia([original], into: library.create("New").id, linking: true)
+        try FileManager.default.removeItem(at: original)
+        let same = try shelf.workspace.write("archive/b.ppm", bytes: bytes)
+        bytes[3 << 19] = 1
+        try shelf.workspace.write("archive/a.ppm", bytes: bytes)
+        let relinks = try await library.relink(in: shelf.workspace["archive"])
+        #expect(relinks.first { $0.old == original }?.new == same)
+    }
+
     @Test("Digests and fingerprints are still those that version 1 recorded")
     func sameNames() async throws {
         let library = try await shelf.open()

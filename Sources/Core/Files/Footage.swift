@@ -27,7 +27,8 @@ package enum Footage {
             endings.contains { all.contains("\(stem).\($0)") }
         }
         // A camera's name is a few letters and a number. An iPhone's edited copy has an E more.
-        guard stem.count > 4, stem.suffix(4).allSatisfy(\.isNumber), !sidecars.contains(ending) else {
+        guard stem.count > 4, stem.suffix(4).allSatisfy(\.isNumber), !sidecars.contains(ending)
+        else {
             return sidecars.contains(ending)
         }
         if stem.hasPrefix("img_"), hasTwin("img_e" + stem.dropFirst(4), ending, "jpg", "mov") {

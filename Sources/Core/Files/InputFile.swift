@@ -1,3 +1,4 @@
+import CHalationPOSIX
 import FoundationEssentials
 import Glibc
 
@@ -34,6 +35,20 @@ package final class InputFile: Sendable {
         [UInt8](unsafeUninitializedCapacity: count) { bytes, found in
             found = max(pread(descriptor, bytes.baseAddress, count, offset), 0)
         }
+    }
+
+    /// A copy in memory, with zeros at some places.
+    package func copy(clearing places: [Int]) throws -> InputFile {
+        var bytes = bytes(at: 0, count: min(byteCount, 1 << 30))
+        for place in places where place < bytes.count {
+            bytes[place] = 0
+        }
+        let descriptor = halation_memory_file()
+        defer { close(descriptor) }
+        guard write(descriptor, bytes, bytes.count) == bytes.count else {
+            throw HalationError(.outOfMemory, doing: "read it", file: nil)
+        }
+        return try InputFile(URL(filePath: "/proc/self/fd/\(descriptor)"))
     }
 
     /// The whole of a text file of at most `limit` bytes.

@@ -10,7 +10,9 @@ extension String {
         let bytes = UnsafeRawBufferPointer(start: start, count: strlen(start))
         let names = bytes.split(separator: UInt8(ascii: "/"), omittingEmptySubsequences: false)
         self = names.map { name in
-            let scalars = name.lazy.compactMap { Unicode.Scalar($0 < 0x80 ? UInt32($0) : 0x10FE00 + UInt32($0)) }
+            let scalars = name.lazy.compactMap {
+                Unicode.Scalar($0 < 0x80 ? UInt32($0) : 0x10FE00 + UInt32($0))
+            }
             return String(validating: name, as: UTF8.self) ?? String(UnicodeScalarView(scalars))
         }.joined(separator: "/")
     }

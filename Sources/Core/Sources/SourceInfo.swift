@@ -42,7 +42,8 @@ public struct SourceInfo: Hashable, Sendable {
         guard let stamp, let now = sequence?.stamp ?? FileStamp(url), now.isRewritten(since: stamp)
         else { return }
         throw HalationError(
-            .unreadableFile, "it has changed since it was first read. Start again once it is whole.",
+            .unreadableFile,
+            "it has changed since it was first read. Start again once it is whole.",
             file: url.displayPath)
     }
 

@@ -21,7 +21,8 @@ enum FoldDown {
 
     private static func gains(of channel: AVChannel) -> Sound.Sample {
         switch channel {
-        case AV_CHAN_FRONT_LEFT, AV_CHAN_FRONT_LEFT_OF_CENTER, AV_CHAN_WIDE_LEFT, AV_CHAN_STEREO_LEFT:
+        case AV_CHAN_FRONT_LEFT, AV_CHAN_FRONT_LEFT_OF_CENTER, AV_CHAN_WIDE_LEFT,
+            AV_CHAN_STEREO_LEFT:
             [1, 0]
         case AV_CHAN_FRONT_RIGHT, AV_CHAN_FRONT_RIGHT_OF_CENTER, AV_CHAN_WIDE_RIGHT,
             AV_CHAN_STEREO_RIGHT:

@@ -26,9 +26,11 @@ final class Resampler {
             AVSampleFormat(rawValue: format),
             rate, 0, nil
         ).check(.unsupportedMedia, "resample its sound")
-        let sides = gains.flatMap { channels == 1 ? [$0] : nil } ?? FoldDown.gains(of: layout.channels)
+        let sides =
+            gains.flatMap { channels == 1 ? [$0] : nil } ?? FoldDown.gains(of: layout.channels)
         if sides != [[1, 0], [0, 1]], channels <= 64 {
-            swr_set_matrix(handle, sides.map { Double($0.x) } + sides.map { Double($0.y) }, Int32(channels))
+            swr_set_matrix(
+                handle, sides.map { Double($0.x) } + sides.map { Double($0.y) }, Int32(channels))
         }
         try swr_init(handle).check(.unsupportedMedia, "resample its \(channels) channels")
         try align(to: start)

@@ -10,6 +10,9 @@ struct ClockRun {
     /// Its key frames, no more than two a second.
     private(set) var marks: [(position: Int64, time: Time)] = []
 
+    /// The codec's headers that arrive in it.
+    private(set) var headers: [(position: Int64, bytes: [UInt8])] = []
+
     private let tick: Time
     /// MPEG's packets say when they are decoded, and its clock may leap ahead at a join.
     private let isMPEG: Bool
@@ -46,6 +49,7 @@ struct ClockRun {
                 runs.append(ClockRun(stream, at: position, due: due, shown: max(fields.pts, due)))
             }
             runs[index].add(fields, due: due, at: position)
+            if let bytes = packet.parameterSets { runs[index].headers.append((position, bytes)) }
             latest[stream.id] = (index, position)
         }
         return runs.sorted { $0.positions.lowerBound < $1.positions.lowerBound }
@@ -76,7 +80,9 @@ struct ClockRun {
         // A programme stream need not say when each frame shows.
         let shown = packet.pts == HALATION_NO_TIME ? time : packet.pts
         last = max(last, shown, isMPEG && delay == 1 ? time &+ lastLength : time)
-        guard packet.flags & AV_PKT_FLAG_KEY != 0, packet.pos >= 0, shown >= nextMark else { return }
+        guard packet.flags & AV_PKT_FLAG_KEY != 0, packet.pos >= 0, shown >= nextMark else {
+            return
+        }
         marks.append((position, Rational(Int(shown)) * tick))
         nextMark = shown &+ ticksPerSecond / 2
     }

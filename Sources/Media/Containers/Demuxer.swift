@@ -21,6 +21,8 @@ final class Demuxer {
     private var lostTicks: Int64 = 0
     /// Where in the file the latest packet began that said so.
     private var position: Int64 = 0
+    /// Where reading stops for now, since another stream carries the selected one on from there.
+    private var handover: Int64?
     /// The codec's header that is in force, once the selected stream has changed it.
     private var header: [UInt8]?
 
@@ -72,7 +74,7 @@ final class Demuxer {
         }
         let mayRestart =
             format.handle.pointee.flags & AVFMT_TS_DISCONT != 0
-            || (container == "matroska" && MatroskaElement(file).mayBeJoined)
+            || container == "flv" || (container == "matroska" && MatroskaElement(file).mayBeJoined)
         if joinsSplices, mayRestart {
             splices = try Splices.find(in: file)
             try findLateStreams()
@@ -140,11 +142,13 @@ final class Demuxer {
             throw HalationError(.unsupportedMedia, "it has changed since it was first read")
         }
         selected = index
-        successors = Set(streams.filter { splices?.head(of: $0.id) == streams[index].id }.map(\.index))
+        successors = Set(
+            streams.filter { splices?.head(of: $0.id) == streams[index].id }.map(\.index))
         for stream in streams {
             let isRead = stream.index == index || successors.contains(stream.index)
             stream.handle.pointee.discard = isRead ? AVDISCARD_DEFAULT : AVDISCARD_ALL
         }
+        if successors.count > 1 { _ = seek(toByte: 0) }
         return streams[index]
     }
 
@@ -155,8 +159,12 @@ final class Demuxer {
             guard stream.index == selected || successors.contains(stream.index) else { continue }
             position = max(position, packet.handle.pointee.pos)
             splices?.retime(packet, of: stream.id, at: position)
-            header = packet.parameterSets ?? header
+            header =
+                splices == nil
+                ? packet.parameterSets ?? header : splices?.header(of: stream.id, at: position)
             (packet.codec, packet.header) = (stream.parameters.codec_id, header)
+            // After a seek, they may be of another place.
+            if packet.isKey { packet.hideParameterSets() }
             if container == "avi" {
                 let shift = stream.retime(packet)
                 if shift > lostTicks { faultCount += 1 }
@@ -165,7 +173,9 @@ final class Demuxer {
             checkForGap(before: packet)
             return packet
         }
-        return nil
+        // libav gives a stream's last frame only at the end of the file, and so is shown one.
+        guard let handover, seek(toByte: handover) else { return nil }
+        return try read()
     }
 
     func stream(of packet: Packet) throws -> MediaStream {
@@ -203,6 +213,10 @@ final class Demuxer {
 
     private func seek(toByte byte: Int64) -> Bool {
         (position, due) = (byte, nil)
+        if successors.count > 1 {
+            handover = splices?.handover(of: streams[selected].id, after: byte)
+            input.end(at: handover)
+        }
         return av_seek_frame(handle, -1, byte, AVSEEK_FLAG_BYTE) >= 0
     }
 

@@ -6,6 +6,9 @@ import HalationCore
 /// One regular file, as libav reads it. libav is never told its name, and so cannot take that for
 /// a protocol or a pattern.
 final class FileInput {
+    /// Bytes that libav is given in place of the file's own, where it would misread those.
+    typealias Patch = (place: Int, bytes: [UInt8])
+
     let handle: UnsafeMutablePointer<AVIOContext>
     private let cursor: Cursor
 
@@ -17,12 +20,17 @@ final class FileInput {
         var position = 0
         var bytesRead = 0
         var failure: HalationError?
-        /// What libav is given in place of some of the file's bytes.
-        let patches: [(place: Int, bytes: [UInt8])]
+        var end = Int.max
+        let patches: [Patch]
 
         init(_ file: InputFile) {
             (url, byteCount, open) = (file.url, file.byteCount, file)
-            patches = file.bytes(at: 4, count: 4).has("ftyp") ? MovieBox(file).pcmPatches : []
+            let start = file.bytes(at: 0, count: 8)
+            patches =
+                start.has("ftyp", at: 4)
+                ? MovieBox(file).pcmPatches
+                : start.starts(with: [0x1A, 0x45, 0xDF, 0xA3])
+                    ? MatroskaElement(file).joiningPatches : []
         }
 
         func file() throws(HalationError) -> InputFile {
@@ -45,7 +53,9 @@ final class FileInput {
                     // This is an uncompressed frame, which is read faster from huge pages.
                     madvise(page, Int(count), MADV_HUGEPAGE)
                 }
-                let result = pread(try file().descriptor, buffer, Int(count), position)
+                let result = pread(
+                    try file().descriptor, buffer, (end - position).clamped(to: 0...Int(count)),
+                    position)
                 guard result >= 0 else {
                     throw HalationError(.unreadableFile, doing: "read it", file: nil)
                 }
@@ -97,6 +107,12 @@ final class FileInput {
     /// Throws if the disk failed, which libav may have taken for the file's end.
     func checkReads() throws {
         if let failure = cursor.failure { throw failure }
+    }
+
+    /// Has the file seem to end at a byte, or with nil at its own end. A seek must follow.
+    func end(at byte: Int64?) {
+        avio_flush(handle)
+        cursor.end = byte.map(Int.init) ?? .max
     }
 
     /// The line that the file begins with, as far as its first `limit` bytes go.

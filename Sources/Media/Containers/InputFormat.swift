@@ -17,8 +17,8 @@ struct InputFormat {
         "matroska", "mjpeg", "mov", "mp3", "mpeg", "mpegts", "mpegvideo", "mpjpeg", "mxf", "nut",
         "obu", "ogg", "rm", "truehd", "vc1", "w64", "wav", "wtv", "wv", "yuv4mpegpipe",
     ]
-    /// libav doubts a guess with a score up to this one.
-    private static let doubtfulScore: Int32 = 25
+    /// The score of a guess from a file's name. An extension that its contents belie scores 1.
+    private static let namesScore: Int32 = 50
 
     init(_ handle: UnsafePointer<AVInputFormat>) {
         self.handle = handle
@@ -31,13 +31,14 @@ struct InputFormat {
         // Only the extension is passed on, so that libav can read nothing else into the name.
         let hint = "file." + file.url.pathExtension.filter { $0.isLetter || $0.isNumber }
         var guess = try Self.guess(input, named: "")
-        if guess.score <= Self.doubtfulScore, case let hinted = try Self.guess(input, named: hint),
-            hinted.score > Self.doubtfulScore
+        if guess.score < Self.namesScore, case let hinted = try Self.guess(input, named: hint),
+            hinted.score >= Self.namesScore
         {
             guess = hinted
         }
         guard let format = guess.format, format.isReadable else {
-            throw HalationError(.unsupportedMedia, Self.refusal(of: file, guess: guess.format?.name))
+            throw HalationError(
+                .unsupportedMedia, Self.refusal(of: file, guess: guess.format?.name))
         }
         self = format
         if name == "jpeg_pipe", PhotoFormat(of: file) == nil {
@@ -47,7 +48,9 @@ struct InputFormat {
             let images = av_guess_format("image2", nil, nil)
             codec = av_guess_codec(images, nil, hint, nil, AVMEDIA_TYPE_VIDEO)
             options["frame_size"] = "\(min(file.byteCount, 1 << 30))"
-        } else if name == "wav", file.byteCount > UInt32.max, try input.firstLine(limit: 4) == "RIFF" {
+        } else if name == "wav", file.byteCount > UInt32.max,
+            try input.firstLine(limit: 4) == "RIFF"
+        {
             // Its lengths have 32 bits, and have overflowed.
             options["ignore_length"] = "1"
         }

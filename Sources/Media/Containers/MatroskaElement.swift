@@ -5,6 +5,8 @@ struct MatroskaElement {
     private enum ID: Int {
         case segment = 0x1853_8067
         case tracks = 0x1654_AE6B
+        case track = 0xAE
+        case codecHeader = 0x63A2
         case video = 0xE0
         case pixelWidth = 0xB0
         case pixelHeight = 0xBA
@@ -17,6 +19,8 @@ struct MatroskaElement {
     }
 
     private let id: ID?
+    /// How many bytes before its contents state their length.
+    private var lengthCount = 0
     /// One of unknown length reaches past any file's end.
     private let contents: Range<Int>
     private let file: InputFile
@@ -36,7 +40,7 @@ struct MatroskaElement {
         let unknown = 1 << (7 * count) - 1
         let length = header.dropFirst(idCount).prefix(count).bigEndian & unknown
         let start = offset + idCount + count
-        id = ID(rawValue: header.prefix(idCount).bigEndian)
+        (id, lengthCount) = (ID(rawValue: header.prefix(idCount).bigEndian), count)
         (contents, self.file) = (start..<start + (length == unknown ? 1 << 60 : length), file)
     }
 
@@ -55,10 +59,38 @@ struct MatroskaElement {
             .bigEndian
     }
 
-    /// Whether the file may hold a second recording, since it does not end with its first.
-    var mayBeJoined: Bool {
-        self[.segment].map { $0.contents.upperBound < file.byteCount || $0.contents.count == 1 << 60 }
-            ?? false
+    /// The file's recordings, up to the first whose length is unknown.
+    private var segments: [MatroskaElement] { children.filter { $0.id == .segment } }
+
+    /// Whether the file may hold more than one recording.
+    var mayBeJoined: Bool { segments.count > 1 || segments.first?.contents.count == 1 << 60 }
+
+    /// The bytes that leave the lengths of joined recordings unknown. libav then reads on through all.
+    var joiningPatches: [FileInput.Patch] {
+        segments.count < 2
+            ? []
+            : segments.map { segment in
+                let count = segment.lengthCount
+                return (
+                    segment.contents.lowerBound - count,
+                    [0xFF >> (count - 1)] + repeatElement(0xFF, count: count - 1)
+                )
+            }
+    }
+
+    /// The codec's header for the track of that number, in each later recording that has one.
+    func laterHeaders(ofTrack number: Int) -> [(position: Int64, bytes: [UInt8])] {
+        segments.dropFirst().compactMap { segment in
+            let track = segment[.tracks]?.children.filter { $0.id == .track }.dropFirst(number)
+                .first
+            guard let range = track?[.codecHeader]?.contents, range.count < 1 << 20 else {
+                return nil
+            }
+            return (
+                Int64(segment.contents.lowerBound),
+                file.bytes(at: range.lowerBound, count: range.count)
+            )
+        }
     }
 
     /// What is left by the crop of the file's picture of that number, if it has one.

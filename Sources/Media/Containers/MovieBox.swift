@@ -72,10 +72,25 @@ struct MovieBox {
             size: Size(SIMD2(extent, rounding: .toNearestOrAwayFromZero)))
     }
 
+    /// The places of the angles that turn a HEIF's picture, if it has alpha and is not cropped or
+    /// mirrored. Before version 1, libavif gave the alpha no turn, and libheif then drops it.
+    var turnsBesideAlpha: [Int] {
+        let properties = box("meta")?.box("iprp/ipco", after: 4).map { Array($0.children()) } ?? []
+        let hasAlpha = properties.contains { box in
+            box.type == "auxC"
+                && file.bytes(at: box.contents.lowerBound, count: min(box.contents.count, 64))
+                    .contains(":alpha".utf8)
+        }
+        guard hasAlpha, !properties.contains(where: { ["clap", "imir"].contains($0.type) }) else {
+            return []
+        }
+        return properties.filter { $0.type == "irot" }.map(\.contents.lowerBound)
+    }
+
     /// The bytes, by their places in the file, that describe PCM by ISO/IEC 23003-5 as QuickTime
     /// would. Before version 6.1, libav reads neither its true depth nor its order of bytes.
-    var pcmPatches: [(place: Int, bytes: [UInt8])] {
-        sampleEntries.flatMap { _, entry -> [(place: Int, bytes: [UInt8])] in
+    var pcmPatches: [FileInput.Patch] {
+        sampleEntries.flatMap { _, entry -> [FileInput.Patch] in
             guard ["ipcm", "fpcm"].contains(entry.type), let format = entry.box("pcmC", after: 28)
             else { return [] }
             let isLittleEndian = format.number(at: 4, count: 1) & 1 == 1

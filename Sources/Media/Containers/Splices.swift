@@ -11,6 +11,10 @@ struct Splices: Sendable {
     private var heads: [Int32: Int32] = [:]
     /// What is added to each stream's timestamps from a place in the file on.
     private var shifts: [Int32: [(position: Int64, by: Time)]] = [:]
+    /// Where each line of streams goes on under another number.
+    private var handovers: [Int32: [Int64]] = [:]
+    /// The codec's header for each stream from a place on. A seek could pass one by unseen.
+    private var headers: [Int32: [(position: Int64, bytes: [UInt8])]] = [:]
     /// The main stream's key frames, on the steady clock.
     private var marks: [(position: Int64, time: Time)] = []
     private var recordingCount = 0
@@ -25,7 +29,14 @@ struct Splices: Sendable {
             let tracks = TrackChoice(demuxer)
             let main = (tracks.picture ?? tracks.sounds.first)?.id
             var splices = Splices(try ClockRun.all(in: demuxer), main: main)
-            splices.unreadableBytes = file.byteCount - Int(avio_seek(demuxer.input.handle, 0, SEEK_CUR))
+            splices.unreadableBytes =
+                file.byteCount - Int(avio_seek(demuxer.input.handle, 0, SEEK_CUR))
+            if demuxer.container == "matroska" {
+                for stream in demuxer.streams {
+                    splices.headers[stream.id] = MatroskaElement(file).laterHeaders(
+                        ofTrack: stream.index)
+                }
+            }
             return splices
         }
     }
@@ -35,8 +46,26 @@ struct Splices: Sendable {
 
     func head(of id: Int32) -> Int32? { heads[id] }
 
+    /// The first place after another at which a stream is carried on by another.
+    func handover(of head: Int32, after position: Int64) -> Int64? {
+        handovers[head]?.first { $0 > position }
+    }
+
+    /// The header that a stream has changed to by some place, if any.
+    func header(of id: Int32, at position: Int64) -> [UInt8]? {
+        headers[id].flatMap { $0.prefix($0.partitionPoint { $0.position > position }).last }?.bytes
+    }
+
     private init(_ runs: [ClockRun], main: Int32?) {
         findHeads(of: runs)
+        var carriers: [Int32: Int32] = [:]
+        for run in runs {
+            let head = heads[run.id] ?? run.id
+            headers[run.id, default: []] += run.headers
+            if carriers.updateValue(run.id, forKey: head) ?? run.id != run.id {
+                handovers[head, default: []].append(run.positions.lowerBound)
+            }
+        }
         let head = main.flatMap { heads[$0] }
         var recordings: [Recording] = []
         let sounds = runs.filter { !$0.isPicture && heads[$0.id] != head }
@@ -118,9 +147,12 @@ private struct Recording {
     func pauses(before next: ClockRun, under sounds: [ClockRun]) -> Bool {
         let last = main[main.count - 1]
         let middle = (last.end + next.start) / 2
-        let gap = last.positions.upperBound..<max(next.positions.lowerBound, last.positions.upperBound)
+        let gap =
+            last.positions.upperBound..<max(next.positions.lowerBound, last.positions.upperBound)
         return last.id == next.id && last.end < next.start
-            && sounds.contains { $0.start <= middle && middle <= $0.end && $0.positions.overlaps(gap) }
+            && sounds.contains {
+                $0.start <= middle && middle <= $0.end && $0.positions.overlaps(gap)
+            }
     }
 }
 

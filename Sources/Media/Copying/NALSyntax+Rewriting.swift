@@ -7,7 +7,9 @@ extension NALSyntax {
         units.compactMap { unit in
             guard (isHEVC ? 39...40 : 6...6).contains(type(of: unit)) else { return unit }
             let bytes = unit.unescaped
-            var (kept, rest) = (Array(bytes.prefix(isHEVC ? 2 : 1)), bytes.dropFirst(isHEVC ? 2 : 1))
+            var (kept, rest) = (
+                Array(bytes.prefix(isHEVC ? 2 : 1)), bytes.dropFirst(isHEVC ? 2 : 1)
+            )
             let headerCount = kept.count
             func number() -> Int {
                 let full = rest.prefix { $0 == 0xFF }.count
@@ -39,7 +41,8 @@ extension NALSyntax {
         return widest.flatMap { unit in
             var bytes = unit.unescaped
             // A video parameter set has the same fields, three bytes further on.
-            let place = type(of: unit) == sequenceType ? level : isHEVC && type(of: unit) == 32 ? 17 : nil
+            let place =
+                type(of: unit) == sequenceType ? level : isHEVC && type(of: unit) == 32 ? 17 : nil
             if let place, place < bytes.count { bytes[place] = highest }
             return Self.startCode + bytes.escaped
         }

@@ -83,7 +83,8 @@ package final class PacketCopier {
             guard (0..<count).contains(frame(time)) else { return false }
             try deliver(
                 syntax.packet(
-                    of: syntax.withoutUserData(done == 0 ? syntax.beginning(units) : units), frame: frame(time),
+                    of: syntax.withoutUserData(done == 0 ? syntax.beginning(units) : units),
+                    frame: frame(time),
                     isKey: packet.isKey))
             done += 1
             return done < count

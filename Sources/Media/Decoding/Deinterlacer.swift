@@ -31,7 +31,8 @@ final class Deinterlacer {
         let (start, next) = ([ifAlike(before), picture].compactMap(\.self), ifAlike(after))
         let graph = try graph(after: start, like: picture)
         running = next.map { (graph, [picture, $0]) }
-        let pictures = Array(try ([picture, picture] + feed(next, to: graph)).suffix(makesBoth ? 2 : 1))
+        let pictures = Array(
+            try ([picture, picture] + feed(next, to: graph)).suffix(makesBoth ? 2 : 1))
         latest = (picture, pictures)
         return pictures[field]
     }
@@ -40,7 +41,8 @@ final class Deinterlacer {
     private func graph(after frames: [CodecFrame], like model: CodecFrame) throws -> FilterGraph {
         if let running, running.frames.elementsEqual(frames, by: ===) { return running.graph }
         let graph = try FilterGraph(
-            "bwdif=mode=\(makesBoth ? "send_field" : "send_frame")", for: model, timeBase: 1, threads: threads)
+            "bwdif=mode=\(makesBoth ? "send_field" : "send_frame")", for: model, timeBase: 1,
+            threads: threads)
         for frame in frames {
             _ = try feed(frame, to: graph)
         }

@@ -39,7 +39,9 @@ final class FieldWeaver {
         let isTop = structure == AV_PICTURE_STRUCTURE_TOP_FIELD
         if !isSettled, packet.isKey {
             isSettled = true
-            order = isTop ? .topFirst : structure == AV_PICTURE_STRUCTURE_BOTTOM_FIELD ? .bottomFirst : nil
+            order =
+                isTop
+                ? .topFirst : structure == AV_PICTURE_STRUCTURE_BOTTOM_FIELD ? .bottomFirst : nil
         }
         if order != nil, fields.pts != HALATION_NO_TIME { tops[fields.pts] = isTop }
     }

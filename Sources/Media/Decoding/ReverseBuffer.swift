@@ -71,7 +71,8 @@ package struct ReverseBuffer {
             max(((cutoff - expected.floor) / step).roundedDown, 0))
         if count > Self.shortestRun {
             // A device's fault comes up again with the first frame, where software takes over.
-            let key = try? reader.stream?.seekKeyFrame(before: cutoff - step * Rational(Self.shortestRun))
+            let key = try? reader.stream?.seekKeyFrame(
+                before: cutoff - step * Rational(Self.shortestRun))
             if let key { count = min(count, ((cutoff - key) / step).roundedUp - 1) }
         }
         return cutoff - step * Rational(count)

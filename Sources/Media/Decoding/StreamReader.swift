@@ -157,7 +157,9 @@ final class StreamReader {
         if picture?.isDamaged == true || (faultCount > faults && lastTime != nil) {
             damageTime = damageTime ?? time
         }
-        if let order = video.fieldOrder, picture?.isInterlaced == false { picture?.interlace(order) }
+        if let order = video.fieldOrder, picture?.isInterlaced == false {
+            picture?.interlace(order)
+        }
         hasEnded = picture == nil
         work.frames += hasEnded ? 0 : 1
         lastTime = time
@@ -170,7 +172,9 @@ final class StreamReader {
         // A seek empties the decoder's threads, which is worth a few frames.
         let reach = max(picker.position ?? origin, current?.time ?? origin) + frameLength * 8
         // libav's index of an MPEG stream calls every packet that it has seen a key frame.
-        if !stream.owner.isMPEG, let key = stream.keyTime(before: cutoff), key > reach { return true }
+        if !stream.owner.isMPEG, let key = stream.keyTime(before: cutoff), key > reach {
+            return true
+        }
         // An index that is made while reading says nothing of what lies ahead.
         return stream.owner.container != "mov"
             && cutoff > reach + (stream.isIntraOnly ? 0 : seekDistance)
@@ -225,7 +229,8 @@ final class StreamReader {
     private func frame(of decoded: CodecFrame, field: Int) throws -> Frame {
         if let shown, shown.picture === decoded, shown.field == field { return shown.frame }
         let picture =
-            try deinterlacer?.progressive(field: field, of: decoded, between: preceding, and: following?.picture)
+            try deinterlacer?.progressive(
+                field: field, of: decoded, between: preceding, and: following?.picture)
             ?? decoded
         var format = try picture.format(in: stream)
         format.color.peak = video.format.color.peak

@@ -17,7 +17,8 @@ package final class VideoReader {
 
     /// A drawing is made `scale` times its own size.
     package init(
-        _ url: URL, info: SourceInfo, video: VideoInfo, settings: DecodingSettings, scale: Double = 1
+        _ url: URL, info: SourceInfo, video: VideoInfo, settings: DecodingSettings,
+        scale: Double = 1
     ) throws {
         func open(on device: VAAPIDevice?) throws -> StreamReader {
             try StreamReader(
@@ -30,8 +31,11 @@ package final class VideoReader {
             source = .images(SequenceReader(images, video: video))
         } else if case let file = try InputFile(url), let kind = PhotoFormat(of: file) {
             source = .images(
-                try locating(file: url.displayPath) { try PhotoReader(file, in: kind, scale: scale) })
-        } else if video.fps != nil, video.fieldOrder == nil, let device = try settings.hardware?.device(for: video),
+                try locating(file: url.displayPath) {
+                    try PhotoReader(file, in: kind, scale: scale)
+                })
+        } else if video.fps != nil, video.fieldOrder == nil,
+            let device = try settings.hardware?.device(for: video),
             let reader = try? open(on: device)
         {
             source = .hardware(reader, device)

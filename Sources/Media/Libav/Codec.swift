@@ -34,7 +34,9 @@ final class Codec {
 
     /// What it needs, or has made, before the first packet.
     var header: [UInt8] {
-        Array(UnsafeBufferPointer(start: handle.pointee.extradata, count: Int(handle.pointee.extradata_size)))
+        Array(
+            UnsafeBufferPointer(
+                start: handle.pointee.extradata, count: Int(handle.pointee.extradata_size)))
     }
 
     /// Gives a decoder that is yet to be opened another header than its stream's.

@@ -28,6 +28,15 @@ package final class Packet: @unchecked Sendable {
         return start.map { Array(UnsafeBufferPointer(start: $0, count: count)) }
     }
 
+    /// Keeps those from a decoder, which is told of headers by `header`. libav cannot remove one
+    /// piece of side data, so it is given a type that decoders pass over.
+    func hideParameterSets() {
+        for index in 0..<Int(handle.pointee.side_data_elems)
+        where handle.pointee.side_data[index].type == AV_PKT_DATA_NEW_EXTRADATA {
+            handle.pointee.side_data[index].type = AV_PKT_DATA_ENCRYPTION_INIT_INFO
+        }
+    }
+
     package var isKey: Bool { handle.pointee.flags & AV_PKT_FLAG_KEY != 0 }
     /// Whether an edit list hides it, so that it is decoded only for the sake of others.
     var isHidden: Bool { handle.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }

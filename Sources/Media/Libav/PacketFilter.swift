@@ -15,7 +15,9 @@ final class PacketFilter {
     }
 
     /// One of a stream's headers, as a filter rewrites it.
-    static func header(_ bytes: [UInt8], of stream: MediaStream, after name: String) throws -> [UInt8] {
+    static func header(
+        _ bytes: [UInt8], of stream: MediaStream, after name: String
+    ) throws -> [UInt8] {
         var handle: UnsafeMutablePointer<AVBSFContext>?
         defer { av_bsf_free(&handle) }
         try av_bsf_list_parse_str(name, &handle).check(.unsupportedMedia, "set up \(name)")

@@ -17,6 +17,7 @@ struct Photo {
     private let kind: PhotoFormat
     /// The pages of an animation lie one below another, and can be read only in their order.
     private let image: VipsImage
+    private let orientation: Orientation
     /// When each page starts, in milliseconds, and then when the last ends.
     let starts: [Int]
 
@@ -36,11 +37,19 @@ struct Photo {
         ]
         if kind == .webp { settings["n"] = "-1" }
         if kind == .svg { settings["scale"] = "\(options.scale)" }
-        let stored = try VipsImage(file, loader: "\(kind.rawValue)load", options: settings)
+        let turns = kind == .heif ? MovieBox(file).turnsBesideAlpha : []
+        let stored = try VipsImage(
+            turns.isEmpty ? file : file.copy(clearing: turns), loader: "\(kind.rawValue)load",
+            options: settings)
         (self.file, self.kind) = (file, kind)
-        image = try options.turns ? stored.applying("autorot") : stored
+        // HEIF counts quarter turns anticlockwise.
+        let quarters = turns.first.map { file.bytes(at: $0, count: 1).bigEndian & 3 }
+        orientation = Orientation(
+            exif: quarters.map { [1, 8, 3, 6][$0] } ?? stored.number("orientation") ?? 1)
+        image = try options.turns ? stored.turned(by: orientation) : stored
         let delays = kind == .webp ? image.numbers("delay") : []
-        starts = delays.count > 1 ? delays.reduce(into: [0]) { $0.append($0[$0.count - 1] + $1) } : []
+        starts =
+            delays.count > 1 ? delays.reduce(into: [0]) { $0.append($0[$0.count - 1] + $1) } : []
         try Limits.check(size)
     }
 
@@ -65,12 +74,13 @@ struct Photo {
     /// No ICC profile holds HDR. Beside a tag that says so, it is only for older viewers.
     private var hasProfile: Bool {
         let hdr = [AVCOL_TRC_SMPTE2084, AVCOL_TRC_ARIB_STD_B67].map { Int($0.rawValue) }
-        return image.has("icc-profile-data") && !hdr.contains(kind.colorCodes(of: file)?.transfer ?? 0)
+        return image.has("icc-profile-data")
+            && !hdr.contains(kind.colorCodes(of: file)?.transfer ?? 0)
     }
 
     func info() -> SourceInfo {
         var video = VideoInfo(codec: kind.codec, pixelFormat: format.pixels.name, format: format)
-        video.orientation = Orientation(exif: image.number("orientation") ?? 1)
+        video.orientation = orientation
         (video.isVector, video.ticksPerSecond) = (kind == .svg, 1_000)
         video.fps = FramePace(runs: [starts.map(Int64.init)], tick: 0.001)?.rate(stated: [])
         var info = SourceInfo(container: kind.container)
@@ -82,13 +92,16 @@ struct Photo {
     /// Decodes a page, which must come after any that was decoded before.
     func frame(page: Int = 0) throws -> Frame {
         let (format, size) = (format, size)
-        let area = ["left": 0, "top": page * size.height, "width": size.width, "height": size.height]
+        let area = [
+            "left": 0, "top": page * size.height, "width": size.width, "height": size.height,
+        ]
         let own = try image.applying("extract_area", area.mapValues(String.init), input: "input")
         let isDeep = format.pixels.depth > 8
         let (name, count) =
             format.pixels.model == .gray
             ? (isDeep ? "gray16le" : "gray", 1)
-            : format.pixels.hasAlpha ? (isDeep ? "rgba64le" : "rgba", 4) : (isDeep ? "rgb48le" : "rgb24", 3)
+            : format.pixels.hasAlpha
+                ? (isDeep ? "rgba64le" : "rgba", 4) : (isDeep ? "rgb48le" : "rgb24", 3)
         return try converted(own, to: format.pixels)
             .applying("extract_band", ["band": "0", "n": "\(count)"])
             .applying("cast", ["format": isDeep ? "ushort" : "uchar"])
@@ -98,16 +111,27 @@ struct Photo {
     /// A picture in sRGB, which is taken for SDR as it is.
     private func converted(_ picture: VipsImage, to pixels: PixelFormat) throws -> VipsImage {
         if hasProfile {
-            let options = ["output_profile": "srgb", "embedded": "true", "depth": "\(pixels.depth)"]
+            let options = [
+                "output_profile": "srgb", "embedded": "true", "depth": "\(pixels.depth)",
+            ]
             return try picture.applying("icc_transform", options)
         }
         guard picture.model == .cmyk else {
             return try pixels.model == .gray
-                ? picture : picture.applying("colourspace", ["space": pixels.depth > 8 ? "rgb16" : "srgb"])
+                ? picture
+                : picture.applying("colourspace", ["space": pixels.depth > 8 ? "rgb16" : "srgb"])
         }
         // With no profile, inks count as browsers take them: each holds back one light.
         let paper = try picture.applying("invert")
         return try paper.multiplied(by: paper.applying("extract_band", ["band": "3"]))
             .applying("linear", ["a": "\(1 / pixels.maximum)", "b": "0.5"])
+    }
+}
+
+extension VipsImage {
+    fileprivate func turned(by orientation: Orientation) throws -> VipsImage {
+        let mirrored =
+            try orientation.isMirrored ? applying("flip", ["direction": "horizontal"]) : self
+        return try mirrored.applying("rot", ["angle": "d\(orientation.degrees)"])
     }
 }

@@ -49,11 +49,14 @@ final class PhotoReader: PictureReader {
     private func read(_ page: Int) throws -> Frame {
         do {
             return try photo.frame(page: page)
-        } catch let error as HalationError where error.code == .unsupportedMedia && !options.forgives {
+        } catch let error as HalationError
+            where error.code == .unsupportedMedia && !options.forgives
+        {
             options.forgives = true
             try reopen()
             warning = HalationError(
-                .damagedMedia, "it is damaged, and shows as far as it can", file: file.url.displayPath)
+                .damagedMedia, "it is damaged, and shows as far as it can",
+                file: file.url.displayPath)
             return try photo.frame(page: page)
         }
     }

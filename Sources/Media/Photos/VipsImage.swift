@@ -19,7 +19,8 @@ final class VipsImage {
         var vips = HalationVips()
         if let fault = String(libav: halation_load_vips(&vips)) {
             throw HalationError(
-                .unsupportedMedia, "photographs need libvips, which is Debian's libvips42: \(fault)")
+                .unsupportedMedia, "photographs need libvips, which is Debian's libvips42: \(fault)"
+            )
         }
         _ = vips.g_log_set_default_handler({ _, _, _, _ in }, nil)
         guard vips.vips_init("halation") == 0 else { throw failure(of: vips) }
@@ -52,7 +53,9 @@ final class VipsImage {
         for (key, object) in inputs {
             halation_vips_set(vips, operation, key, object)
         }
-        guard options.allSatisfy({ vips.vips_object_set_argument_from_string(operation, $0, $1) == 0 }),
+        guard
+            options.allSatisfy({ vips.vips_object_set_argument_from_string(operation, $0, $1) == 0 }
+            ),
             vips.vips_cache_operation_buildp(&operation) == 0,
             let image = halation_vips_result(vips, operation)
         else { throw Self.failure(of: vips) }
@@ -78,7 +81,8 @@ final class VipsImage {
     }
 
     func multiplied(by other: VipsImage) throws -> VipsImage {
-        try VipsImage(vips, "multiply", inputs: ["left": handle, "right": other.handle], options: [:])
+        try VipsImage(
+            vips, "multiply", inputs: ["left": handle, "right": other.handle], options: [:])
     }
 
     var size: Size { Size(width: number("width") ?? 0, height: number("height") ?? 0) }

@@ -94,7 +94,7 @@ struct StreamTiming {
 
     /// Where a sound ends that goes on past a time. A leap in it is damage, and not more sound.
     static func end(ofSound stream: MediaStream, past time: Time, start: Time) throws -> Time? {
-        _ = stream.owner.seek(to: time - 1)
+        let stream = try stream.owner.seek(to: time - 1) ? stream : stream.reopened()
         var end: Time?
         while let packet = try stream.owner.read() {
             guard !packet.isHidden, let shown = packet.time, shown < max(end ?? time, time) + 10

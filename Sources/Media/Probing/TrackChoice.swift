@@ -71,7 +71,8 @@ struct TrackChoice {
             "its sound \(names.count == 1 ? "track" : "tracks") \(names.listed(with: "and")) "
                 + "\(names.count == 1 ? "is" : "are") not played. A clip's \"audioTrack\" chooses "
                 + "one, and a layer can play another.")
-        return programme.filter { !$0.hasDecoder }.map(\.undecodable) + (names.isEmpty ? [] : [choice])
+        return programme.filter { !$0.hasDecoder }.map(\.undecodable)
+            + (names.isEmpty ? [] : [choice])
     }
 }
 
@@ -79,7 +80,8 @@ extension MediaStream {
     /// The warning for a sound track that gives no samples.
     var undecodable: HalationError {
         HalationError(
-            .unsupportedMedia, "one of its sound tracks (\(summary)) cannot be decoded, and is left out")
+            .unsupportedMedia,
+            "one of its sound tracks (\(summary)) cannot be decoded, and is left out")
     }
 
     /// How long it lasts, in the containers that know that rather than guess.
@@ -98,7 +100,9 @@ extension MediaStream {
         var code = [CChar](repeating: 0, count: Int(AV_FOURCC_MAX_STRING_SIZE))
         av_fourcc_make_string(&code, parameters.codec_tag)
         let codec = parameters.codec_id == AV_CODEC_ID_NONE ? String(terminated: code) : codecName
-        let language = tag("language").flatMap { $0 != "und" && $0.allSatisfy(\.isLetter) ? $0 : nil }
+        let language = tag("language").flatMap {
+            $0 != "und" && $0.allSatisfy(\.isLetter) ? $0 : nil
+        }
         return [codec, language, tag("title")?.quoted].compactMap(\.self).joined(separator: ", ")
     }
 }

@@ -37,9 +37,12 @@ extension VideoInfo {
 
     private mutating func crop(to aperture: Aperture) {
         // The stream's own crop may have taken some of the same rows.
-        let (stored, size) = (format.size, Size(pointwiseMin(aperture.size.sides, format.size.sides)))
+        let (stored, size) = (
+            format.size, Size(pointwiseMin(aperture.size.sides, format.size.sides))
+        )
         guard size.shorterSide > 0, size != stored else { return }
-        let origin = aperture.origin.clamped(lowerBound: .zero, upperBound: stored.sides &- size.sides)
+        let origin = aperture.origin.clamped(
+            lowerBound: .zero, upperBound: stored.sides &- size.sides)
         let shift = format.pixels.chromaShift
         crop = Crop(uncropped: stored, origin: (origin &>> shift) &<< shift)
         format.size = size

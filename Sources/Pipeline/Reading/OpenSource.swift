@@ -38,7 +38,9 @@ private final class OpenVideo: OpenSource {
     private var proxy: (proxy: Proxy, lease: FileStore.Lease)?
     private var reverse: ReverseBuffer
 
-    init(_ file: MediaFile, video: VideoInfo, scale: Double, in environment: SourceReader.Environment) throws {
+    init(
+        _ file: MediaFile, video: VideoInfo, scale: Double, in environment: SourceReader.Environment
+    ) throws {
         reader = try VideoReader(
             file.url, info: file.info, video: video, settings: environment.decoding, scale: scale)
         metrics = environment.metrics

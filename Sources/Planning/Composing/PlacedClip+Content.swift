@@ -40,7 +40,9 @@ extension PlacedClip.Content {
                 place: "\(place).audioTrack")
         }
         guard clip.audio else { return nil }
-        guard clip.audioTrack == nil, let media else { return tracks.dropFirst(clip.audioTrack ?? 0).first }
+        guard clip.audioTrack == nil, let media else {
+            return tracks.dropFirst(clip.audioTrack ?? 0).first
+        }
         return media.info.defaultSound.isEmpty ? nil : .tracks(media, media.info.defaultSound)
     }
 

@@ -17,7 +17,8 @@ extension Canvas {
         let most = shown.mostScale(inFrameOf: root)
         let isStretched = (factors.max() - factors.min()) * shown.vector.min() > 3
         let sides =
-            isStretched || factors.max() > most ? shown.vector * min(factors.max(), most) : shown.vector * factors
+            isStretched || factors.max() > most
+            ? shown.vector * min(factors.max(), most) : shown.vector * factors
         size = Size(pointwiseMax(SIMD2(sides, rounding: .toNearestOrAwayFromZero), .one))
         let output = film.timeline.output
         let reference =

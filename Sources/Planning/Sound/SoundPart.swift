@@ -33,7 +33,8 @@ package struct SoundPart: Sendable {
         offset = placed.picture == nil ? clip.at - Rational((clip.at * fps).rounded) / fps : 0
         let start = Sound.index(at: Rational(frames.lowerBound) / fps + offset)
         // It keeps to the film's end, and else to its own length.
-        let end = Rational(frames.upperBound) / fps + (frames.upperBound < filmFrameCount ? offset : 0)
+        let end =
+            Rational(frames.upperBound) / fps + (frames.upperBound < filmFrameCount ? offset : 0)
         samples = start..<max(Sound.index(at: end), start)
         // In reverse, the first frame's sound plays from that frame's end.
         sourceStart = Sound.index(at: clip.reverse ? clock.start - clock.step : clock.start)
@@ -46,7 +47,9 @@ package struct SoundPart: Sendable {
     package func round(containing sample: Int) -> Range<Int> {
         guard placed.clip.loop else { return samples }
         let (first, period) = (placed.frames.lowerBound, placed.clock.period)
-        func start(_ round: Int) -> Int { Sound.index(at: Rational(first + round * period) / fps + offset) }
+        func start(_ round: Int) -> Int {
+            Sound.index(at: Rational(first + round * period) / fps + offset)
+        }
         let frames = (Rational(sample, Sound.rate) - offset) * fps - Rational(first)
         var round = (frames / Rational(period)).roundedDown
         // A round's start may have been rounded down to this very sample.

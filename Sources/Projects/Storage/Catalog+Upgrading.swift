@@ -14,7 +14,8 @@ extension Catalog {
                 return end
             }
             guard isChanged else { continue }
-            try put(Step(timeline, in: folder), number: row.integer("number"), in: row.text("project"))
+            try put(
+                Step(timeline, in: folder), number: row.integer("number"), in: row.text("project"))
         }
         for row in try run("SELECT path FROM files WHERE kind IN ('video', 'sound')")
         where ends[folder[row.text("path")]] == nil {
@@ -45,11 +46,14 @@ extension Timeline {
             for index in self[keyPath: list].indices {
                 var clip = self[keyPath: list][index]
                 if try clip.timeline?.trimClips(to: end) == true { isChanged = true }
-                let asked = clip.out ?? (clip.loop ? nil : clip.duration.map { clip.in + $0 * clip.speed })
+                let asked =
+                    clip.out ?? (clip.loop ? nil : clip.duration.map { clip.in + $0 * clip.speed })
                 if clip.speed != 0, let end = try clip.source.flatMap(end), end > clip.in,
                     asked.map({ $0 > end }) ?? true
                 {
-                    (clip.out, clip.duration, isChanged) = (end, clip.loop ? clip.duration : nil, true)
+                    (clip.out, clip.duration, isChanged) = (
+                        end, clip.loop ? clip.duration : nil, true
+                    )
                 }
                 self[keyPath: list][index] = clip
             }

@@ -25,6 +25,11 @@ static inline int halation_clone_file(int from, int to) {
     return ioctl(to, _IOW(0x94, 9, int), from);
 }
 
+/// A new, empty file that lies only in memory, and is closed on exec.
+static inline int halation_memory_file(void) {
+    return (int)syscall(SYS_memfd_create, "halation", 1);
+}
+
 /// How many processors the calling thread may run on, or 0 if that cannot be told.
 static inline int halation_allowed_processors(void) {
     unsigned long mask[128] = {0};

@@ -4,26 +4,26 @@
 #include <stddef.h>
 
 // The part of libvips 8's and GLib's interface that Halation uses. Objects are opaque.
-#define HALATION_VIPS_FUNCTIONS(F) \
-    F(int, vips_init, const char *) \
-    F(void, vips_cache_set_max, int) \
-    F(char *, vips_error_buffer_copy, void) \
-    F(void *, vips_source_new_from_descriptor, int) \
-    F(void *, vips_operation_new, const char *) \
-    F(int, vips_object_set_argument_from_string, void *, const char *, const char *) \
-    F(int, vips_cache_operation_buildp, void **) \
-    F(void, vips_object_unref_outputs, void *) \
-    F(size_t, vips_image_get_typeof, void *, const char *) \
-    F(int, vips_image_get_int, void *, const char *, int *) \
-    F(int, vips_image_get_array_int, void *, const char *, int **, int *) \
-    F(int, vips_image_get_format, void *) \
-    F(int, vips_image_get_interpretation, void *) \
-    F(int, vips_image_hasalpha, void *) \
-    F(void *, vips_image_write_to_memory, void *, size_t *) \
-    F(void, g_object_set, void *, const char *, ...) \
-    F(void, g_object_get, void *, const char *, ...) \
-    F(void, g_object_unref, void *) \
-    F(void, g_free, void *) \
+#define HALATION_VIPS_FUNCTIONS(F)                                                                 \
+    F(int, vips_init, const char *)                                                                \
+    F(void, vips_cache_set_max, int)                                                               \
+    F(char *, vips_error_buffer_copy, void)                                                        \
+    F(void *, vips_source_new_from_descriptor, int)                                                \
+    F(void *, vips_operation_new, const char *)                                                    \
+    F(int, vips_object_set_argument_from_string, void *, const char *, const char *)               \
+    F(int, vips_cache_operation_buildp, void **)                                                   \
+    F(void, vips_object_unref_outputs, void *)                                                     \
+    F(size_t, vips_image_get_typeof, void *, const char *)                                         \
+    F(int, vips_image_get_int, void *, const char *, int *)                                        \
+    F(int, vips_image_get_array_int, void *, const char *, int **, int *)                          \
+    F(int, vips_image_get_format, void *)                                                          \
+    F(int, vips_image_get_interpretation, void *)                                                  \
+    F(int, vips_image_hasalpha, void *)                                                            \
+    F(void *, vips_image_write_to_memory, void *, size_t *)                                        \
+    F(void, g_object_set, void *, const char *, ...)                                               \
+    F(void, g_object_get, void *, const char *, ...)                                               \
+    F(void, g_object_unref, void *)                                                                \
+    F(void, g_free, void *)                                                                        \
     F(void *, g_log_set_default_handler, void (*)(const char *, int, const char *, void *), void *)
 
 typedef struct {
@@ -38,9 +38,9 @@ static inline const char *halation_load_vips(HalationVips *vips) {
     if (!library) {
         return dlerror();
     }
-#define HALATION_FIND(result, name, ...) \
-    if (!(*(void **)&vips->name = dlsym(library, #name))) { \
-        return dlerror(); \
+#define HALATION_FIND(result, name, ...)                                                           \
+    if (!(*(void **)&vips->name = dlsym(library, #name))) {                                        \
+        return dlerror();                                                                          \
     }
     HALATION_VIPS_FUNCTIONS(HALATION_FIND)
 #undef HALATION_FIND

@@ -156,7 +156,9 @@ struct CopyPlanner {
                 )
                 if let own = entries[index].sets, !sets.contains(own) { sets.append(own) }
                 guard last - first + 1 == count else { continue }
-                run = CopiedRun(clip: clip, frames: first..<last + 1, start: start, delay: delay, parameterSets: sets)
+                run = CopiedRun(
+                    clip: clip, frames: first..<last + 1, start: start, delay: delay,
+                    parameterSets: sets)
                 next = index + 1
             }
             runs += run.map { [$0] } ?? []

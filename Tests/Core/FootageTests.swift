@@ -1,0 +1,32 @@
+import HalationTestbed
+
+struct FootageTests {
+    @Test(
+        "A folder's footage is what was recorded, once and in order",
+        arguments: [
+            (
+                "GX010042.MP4 GX020041.MP4 GX010041.MP4 GL010041.LRV GX010041.THM",
+                "GX010041.MP4 GX020041.MP4 GX010042.MP4"
+            ),
+            ("GP010007.MP4 GOPR0008.JPG GOPR0007.MP4", "GOPR0007.MP4 GP010007.MP4 GOPR0008.JPG"),
+            (
+                "IMG_0001.HEIC IMG_0001.MOV IMG_0002.HEIC IMG_0003.HEIC IMG_E0003.JPG",
+                "IMG_0001.MOV IMG_0002.HEIC IMG_E0003.JPG"
+            ),
+            ("THMBNL SUB CLIP MEDIAPRO.XML", "CLIP"), ("Sub Main @eaDir Proxy", "Main Sub"),
+            ("DJI_0001.MP4 DJI_0001.SRT DJI_0002.DNG DJI_0002.JPG", "DJI_0001.MP4 DJI_0002.JPG"),
+            ("intro.mp4 intro.jpg intro.srt", "intro.jpg intro.mp4 intro.srt"),
+        ])
+    func selection(names: String, expected: String) {
+        #expect(Footage.select(names.words) == expected.words)
+    }
+
+    @Test("Any bytes of a name come back from its text", arguments: 0..<20)
+    func systemPaths(seed: Int) {
+        var random = SeededGenerator(seed: seed)
+        let bytes =
+            (0..<12).map { _ in CChar(truncatingIfNeeded: Int.random(in: 1...255, using: &random)) }
+            + [0]
+        #expect(URL(filePath: "/" + String(systemPath: bytes)).systemPath == [0x2F] + bytes)
+    }
+}
