@@ -32,8 +32,8 @@ Version: $("$program" --version | sed -n '1s/.* //p')
 Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBFULLNAME:-Halation} <${DEBEMAIL:-halation@localhost}>
 Installed-Size: $(du -sk root/usr | cut -f1)
-Depends: $libraries
-Recommends: fonts-dejavu-core, mesa-vulkan-drivers | vulkan-icd, mpv | ffmpeg, xdg-utils
+Depends: $libraries, libvips42 | libvips42t64
+Recommends: fonts-dejavu-core, fonts-noto-color-emoji, mesa-vulkan-drivers | vulkan-icd, mpv | ffmpeg, xdg-utils
 Suggests: va-driver-all, slurm-client
 Section: video
 Priority: optional

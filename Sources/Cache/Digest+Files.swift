@@ -6,14 +6,16 @@ extension Digest {
     private static let wholeLimit = 64 << 20
     private static let blockLength = 1 << 20
 
-    /// Tells a file from any other, and from its own earlier states. A small one goes by its bytes.
-    /// A large one goes by some of them and by its times, of which no program can set all back.
+    /// Tells a file from any other, and from its own earlier states. A small one goes by its bytes
+    /// and the time that it was written. Of a large one only some bytes are read, so it also goes by
+    /// the time of its last change, which no program can set back.
     package init(file url: URL) throws {
         let file = try InputFile(url)
+        let stamp = FileStamp(of: file)
         self =
             try file.byteCount <= Self.wholeLimit
-            ? Digest(contentsOf: file)
-            : Digest(list: [Digest(sampling: file), FileStamp(of: file).history])
+            ? Digest(list: [Digest(contentsOf: file), "\(stamp.modified.components)"])
+            : Digest(list: [Digest(sampling: file), stamp.history])
     }
 
     /// The hash of all of a file's bytes.

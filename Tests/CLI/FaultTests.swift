@@ -54,7 +54,8 @@ struct FaultTests {
         let killed = try startEndless(to: "killed.mp4")
         killed.send(SIGKILL)
         #expect(try killed.wait().status == 128 + SIGKILL)
-        #expect(kept.count == 1 && drafts.count == 2 && !workspace["killed.mp4"].exists)
+        // Each run has its draft, and the file that it locks.
+        #expect(kept.count == 2 && drafts.count == 4 && !workspace["killed.mp4"].exists)
         #expect(try workspace.shell("halation \(next)").status == 0)
         #expect(drafts == kept)
         running.send(SIGKILL)

@@ -5,7 +5,7 @@ import Glibc
 package struct FileStamp: Hashable, Sendable, CustomStringConvertible {
     private var inode: ino_t
     private var byteCount: Int
-    private var modified: Duration
+    package private(set) var modified: Duration
     /// When its contents or its attributes last changed. Unlike the time of modification, no
     /// program can set this back.
     private var changed: Duration
