@@ -75,7 +75,8 @@ struct FaultTests {
                 _ = isDeleted ? unlink(late.path) : truncate(late.path, 0)
             }
         }
-        #expect(error.code == (isDeleted ? .unreadableFile : .unsupportedMedia))
+        #expect(error.code == .unreadableFile)
+        #expect(error.message.contains(isDeleted ? "no such file" : "has changed"))
         #expect(error.file == late.displayPath)
         #expect(workspace.names.filter { $0 != "late.mp4" } == ["in.mp4"])
     }

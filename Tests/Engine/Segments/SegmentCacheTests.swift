@@ -104,9 +104,11 @@ struct SegmentCacheTests {
                 rename(from.path, to.path)
             }
         }
-        let report = try await workspace.exportCaching(
-            film, to: "out.mp4", progress: { if $0.frame == 0 { swap() } })
-        #expect(report.warnings.map(\.code) == [.cacheUnusable])
+        let error = try await failure {
+            try await workspace.exportCaching(
+                film, to: "out.mp4", progress: { if $0.frame == 0 { swap() } })
+        }
+        #expect(error.message.contains("has changed") && workspace.segmentFiles().isEmpty)
         swap()
         #expect(try await counts(film) == [120, 0])
         #expect(try workspace.frameNumbers("out.mp4") == Array(0..<120))
