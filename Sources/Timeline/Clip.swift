@@ -21,7 +21,21 @@ public struct Clip: Hashable, Sendable {
     /// A title's words.
     public var text: String?
     /// How a title or plain subtitles look.
-    public var style = TextStyle()
+    public var style: TextStyle {
+        get { typography }
+        set {
+            let encoding = encoding
+            typography = newValue
+            typography.encoding = encoding
+        }
+    }
+    /// The code page of a subtitle file, such as `windows-1252`. Nil means Unicode.
+    public var encoding: String? {
+        get { typography.encoding }
+        set { typography.encoding = newValue }
+    }
+    /// Those two travel together to whatever draws the text.
+    private var typography = TextStyle()
     package var styleMetadata: JSON?
 
     /// The source time at which the clip starts.

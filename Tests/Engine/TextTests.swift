@@ -127,6 +127,38 @@ struct TextTests {
         #expect(error.code.blamesInput)
     }
 
+    @Test("An ASS file is read in its `encoding`, which the cache of segments tells apart")
+    func encoding() async throws {
+        let latin = Self.ass.unicodeScalars.map { UInt8($0.value) }
+        try workspace.write("latin.ass", bytes: latin)
+        try workspace.write("in.ass", Self.ass)
+        func layer(_ encoding: String) -> String {
+            #"{ "source": "latin.ass", "encoding": "\#(encoding)" }"#
+        }
+        #expect(try await picture(layer("windows-1252")) == picture(#"{ "source": "in.ass" }"#))
+        let films = try ["windows-1252", "windows-1251", "windows-1252"].map { encoding in
+            _ = try film(layer(encoding))
+            #expect(try workspace.halation("render film.json -y -o out.mp4").status == 0)
+            return try workspace.pixels("out.mp4", as: "gray")
+        }
+        #expect(films[0] != films[1] && films[0] == films[2])
+    }
+
+    @Test("A project takes in subtitles with their `encoding`")
+    func importedEncoding() throws {
+        try workspace.write("in.srt", bytes: Self.srt.unicodeScalars.map { UInt8($0.value) })
+        _ = try film(#"{ "source": "in.srt", "encoding": "windows-1252" }"#)
+        for command in [
+            "project new Old", "project import Old film.json", "frame film.json --at 0.7 -o a.png",
+            "frame --project Old --at 0.7 -o b.png",
+        ] {
+            let library = ["XDG_DATA_HOME": workspace["data"].path]
+            #expect(try workspace.halation(command, environment: library).status == 0, "\(command)")
+        }
+        #expect(try workspace.pixels("a.png", as: "gray").contains { $0 > 30 })
+        #expect(try workspace.pixels("a.png", as: "gray") == workspace.pixels("b.png", as: "gray"))
+    }
+
     @Test("What no font can supply is a warning that names it")
     func missingFonts() async throws {
         try workspace.write("in.ass", Self.ass.replacing("DejaVu Serif", with: "Nowhere Roman"))

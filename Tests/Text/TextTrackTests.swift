@@ -2,21 +2,14 @@ import HalationTestbed
 import HalationText
 
 struct TextTrackTests {
-    private static let size = Size(320, 180)
-    /// DejaVu Sans Mono has an em of 2,048 units, in which a line is 2,384 high and each character
-    /// 1,233 wide.
-    private static let advance = 1_233.0 / 2_384
+    private static let size = Sheet().size
 
     private func draw(
         _ text: String, scale: Int = 1, _ change: (inout TextStyle) -> Void = { _ in }
     ) throws -> SourceFrame {
-        var style = TextStyle()
-        (style.font, style.size) = ("DejaVu Sans Mono", 20)
-        change(&style)
-        let canvas = TextCanvas(size: Size(Self.size.sides &* scale), pixelScale: Double(scale))
-        let font = try Font(style.font, in: .currentDirectory())
-        let track = try TextTrack(title: text, style: style, font: font, canvas: canvas)
-        return try #require(try track.frame(at: 0))
+        var sheet = Sheet(change)
+        sheet.pixelScale = scale
+        return try sheet.title(text)
     }
 
     /// The size of the box around a text, less its padding of a fifth of a line on each side.
@@ -43,7 +36,7 @@ struct TextTrackTests {
         arguments: ["plain", #"{\b1}a"#, #"a\Nb\hc\n"#, #"\{}\"#, "100%s, 5%", "  x", "<i>Ωж</i>"])
     func textStaysText(text: String) throws {
         let extent = try extent(text)
-        #expect(abs(extent.x - Double(text.count) * 20 * Self.advance) <= 1)
+        #expect(abs(extent.x - Double(text.count) * 20 * Sheet.advance) <= 1)
         #expect(extent.y == 20)
     }
 
@@ -148,23 +141,10 @@ struct TextTrackTests {
             let track = try subtitles("1\n00:00:00,000 --> 00:00:01,000\n\(text)\n")
             return try #require(try track.frame(at: 0)).inked.size.width
         }
-        #expect(widths.allSatisfy { abs(Double($0) - (7 * 10 * Self.advance + 4)) <= 1 })
+        #expect(widths.allSatisfy { abs(Double($0) - (7 * 10 * Sheet.advance + 4)) <= 1 })
     }
 
     private func subtitles(_ text: String) throws -> TextTrack {
-        let workspace = try Workspace()
-        var style = TextStyle()
-        (style.font, style.box) = ("DejaVu Sans Mono", .black)
-        return try TextTrack(
-            SubtitleFile(workspace.write("in.srt", text)), style: style,
-            font: Font(style.font, in: workspace.folder),
-            canvas: TextCanvas(size: Self.size, pixelScale: 1))
-    }
-}
-
-extension SourceFrame {
-    /// Where the ink lies on the canvas.
-    fileprivate var inked: (origin: SIMD2<Int>, size: Size) {
-        ((shape.patch?.origin ?? .zero) &+ 1, Size(frame.format.size.sides &- 2))
+        try Sheet { ($0.size, $0.box) = (nil, .black) }.track("in.srt", bytes: Array(text.utf8))
     }
 }

@@ -60,6 +60,7 @@ struct SchemaTests {
         let menus: [(kind: String, key: String, choices: [any Choice])] = [
             ("output", "color", Transfer.allCases), ("clip", "fit", Fit.allCases),
             ("clip", "blend", Blend.allCases), ("style", "align", Alignment.allCases),
+            ("style", "overflow", TextOverflow.allCases),
             ("keyframe", "ease", Ease.allCases), ("sourceColor", "matrix", YUVMatrix.allCases),
             ("sourceColor", "range", ColorRange.allCases),
             ("sourceColor", "primaries", Primaries.allCases),

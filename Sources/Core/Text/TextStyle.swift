@@ -25,9 +25,29 @@ public struct TextStyle: Hashable, Sendable {
     public var align: Alignment?
     /// The space kept clear at the frame's edges. Nil means a twentieth of the shorter side.
     public var margin: Double?
+    /// The share of the frame's width that the text or its box may take. Nil means all that lies
+    /// between the margins.
+    public var maxWidth: Double?
+    /// What becomes of a line that is wider than that.
+    public var overflow = TextOverflow.wrap
+    /// The code page of the subtitles that are drawn in this style, which their clip sets.
+    package var encoding: String?
 
     /// White letters in the default font.
     public init() {}
+}
+
+/// What becomes of a line of text that is too wide.
+public struct TextOverflow: Choice {
+    /// Its name in text.
+    public let name: String
+
+    /// It goes on in the next line, in the middle of a word if that cannot fit.
+    public static let wrap = TextOverflow(name: "wrap")
+    /// The text gets smaller until its widest line fits.
+    public static let shrink = TextOverflow(name: "shrink")
+    /// All that can be chosen by name.
+    public static let allCases = [wrap, shrink]
 }
 
 /// One of nine places in a frame.

@@ -32,8 +32,8 @@ private struct TextCheck {
     var pixelScale = 1.0
     var warnings: [HalationError] = []
     var fonts: [FontName: Font] = [:]
-    /// The fonts that each file has been checked with.
-    var files: [URL: Set<String?>] = [:]
+    /// The fonts and the encodings that each file has been checked with.
+    var files: [URL: Set<[String?]>] = [:]
 
     mutating func add(_ placed: PlacedClip) throws {
         switch placed.picture?.source?.content {
@@ -43,11 +43,12 @@ private struct TextCheck {
             warn(font.warning(ifUnableToDraw: text), at: "\(placed.place).text")
         case .subtitles(let url, _, let look):
             try checkSize(of: placed)
-            guard files[url, default: []].insert(look.style.font).inserted else { return }
+            let use = [look.style.font, look.style.encoding]
+            guard files[url, default: []].insert(use).inserted else { return }
             let (font, place) = (try font(look, of: placed), "\(placed.place).source")
             let found = try reading(place) {
                 try locating(file: url.displayPath) {
-                    try SubtitleFile(url).check(with: font, canvas: canvas)
+                    try SubtitleFile(url).check(in: look.style, font: font, canvas: canvas)
                 }
             }
             for warning in found {

@@ -51,6 +51,7 @@ struct ClipAnimation: Sendable {
             ("style.outline", [clip.style.outline], 0...1_000),
             ("style.shadow", [clip.style.shadow], 0...1_000),
             ("style.margin", [clip.style.margin], 0...side),
+            ("style.maxWidth", [clip.style.maxWidth], 0.01...1),
         ]
         for (key, values, range) in numbers {
             for case let value? in values where !range.contains(value) {

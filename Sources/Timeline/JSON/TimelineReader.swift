@@ -73,6 +73,7 @@ struct TimelineReader {
             clip.timeline = try fields["timeline"].map(inline)
             clip.color = try fields["color"]?.color()
             clip.text = try fields["text"]?.string()
+            clip.encoding = try fields["encoding"]?.string()
             try fields["style"]?.object { try readStyle($0, into: &clip) }
             try readTiming(fields, into: &clip)
             try readPicture(fields, into: &clip)
@@ -145,6 +146,8 @@ struct TimelineReader {
         style.box = try fields["box"]?.color()
         style.align = try fields["align"]?.choice()
         style.margin = try fields["margin"]?.number()
+        style.maxWidth = try fields["maxWidth"]?.number()
+        style.overflow = try fields["overflow"]?.choice() ?? style.overflow
         clip.style = style
         clip.styleMetadata = fields["metadata"]?.json
     }

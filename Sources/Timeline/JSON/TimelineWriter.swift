@@ -56,6 +56,7 @@ struct TimelineWriter {
             "timeline": clip.timeline.map(nested),
             "color": clip.color?.description,
             "text": clip.text,
+            "encoding": clip.encoding,
             "style": json(clip.style, metadata: clip.styleMetadata).unless(.object([])),
             "in": clip.in.unless(plain.in),
             "out": clip.out,
@@ -96,7 +97,7 @@ struct TimelineWriter {
     private func json(_ style: TextStyle, metadata: JSON?) -> JSON {
         let plain = TextStyle()
         return JSON([
-            "font": style.font.map(nameOrPath),
+            "font": style.font.map { nameOrPath($0, of: .font) },
             "size": style.size,
             "color": style.color.unless(plain.color)?.description,
             "bold": style.bold.unless(plain.bold),
@@ -108,6 +109,8 @@ struct TimelineWriter {
             "box": style.box?.description,
             "align": style.align?.name,
             "margin": style.margin,
+            "maxWidth": style.maxWidth,
+            "overflow": style.overflow.unless(plain.overflow)?.name,
             "metadata": metadata,
         ])
     }
@@ -122,7 +125,7 @@ struct TimelineWriter {
     }
 
     private func json(_ effect: Effect) -> JSON {
-        let name = nameOrPath(effect.name)
+        let name = nameOrPath(effect.name, of: .effect)
         guard effect != Effect(effect.name) || name.contains(":") else { return .string(name) }
         return JSON([
             "name": name, "params": rebased(effect.params).unless([:]),
@@ -132,7 +135,7 @@ struct TimelineWriter {
 
     func json(_ transition: Transition) -> JSON {
         JSON([
-            "name": nameOrPath(transition.name), "duration": transition.duration,
+            "name": nameOrPath(transition.name, of: .effect), "duration": transition.duration,
             "params": rebased(transition.params).unless([:]), "metadata": transition.metadata,
         ])
     }
@@ -145,15 +148,14 @@ struct TimelineWriter {
             guard let only = value.keyframes.first?.value, value == Animated(only),
                 case .word(let word) = only.form, word.contains(".")
             else { return value }
-            return Animated(ParameterValue(nameOrPath(word)))
+            return Animated(ParameterValue(nameOrPath(word, of: .parameter)))
         }
     }
 
     /// An effect's or a font's name, made to lead to the same file from the target folder.
-    private func nameOrPath(_ name: String) -> String {
+    private func nameOrPath(_ name: String, of role: FileReference.Role) -> String {
         guard isMoving else { return name.hasPrefix("/") ? path(URL(filePath: name)) : name }
-        let files = [name, name + ".glsl", name + ".fs"].map { URL(path: $0, in: source) }
-        return files.first { $0.exists && !$0.pathExtension.isEmpty }.map(path) ?? name
+        return FileReference(text: name, role: role, folder: source).file.map(path) ?? name
     }
 
     private func path(_ url: URL) -> String {

@@ -80,6 +80,24 @@ const filesOf = (wanted, media) =>
 /** @type {Field} */
 export const text = { name: "text", type: "text", default: "" };
 
+export const encoding = menu("encoding", "Encoding", {
+    "": "Unicode",
+    "windows-1252": "Western",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "windows-1255": "Hebrew",
+    "windows-1256": "Arabic",
+    "windows-1257": "Baltic",
+    "windows-1258": "Vietnamese",
+    "windows-874": "Thai",
+    cp932: "Japanese",
+    cp949: "Korean",
+    gb18030: "Simplified Chinese",
+    big5: "Traditional Chinese",
+});
+
 /**
  * @param {number} size The usual height of a line.
  * @param {Media[]} media

@@ -186,7 +186,7 @@ function clipSections(span) {
     ];
     return [
         (isTitle || isSubtitles(span)) &&
-            section("Text", ...controlsOf(path, ...only(isTitle, fields.text), ...style)),
+            section("Text", ...controlsOf(path, isTitle ? fields.text : fields.encoding, ...style)),
         hasPicture(span) && chain(path),
         !isLayer && index > 0 && transition(span),
         hasPicture(span) && section("Picture", ...controlsOf(path, ...picture)),

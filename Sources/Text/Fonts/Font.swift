@@ -8,8 +8,8 @@ package struct Font: Sendable {
     let name: String
     /// The font's own file, unless it is one of the system's.
     package let file: URL?
-    /// When that was written, which tells a file that has been replaced from the one before.
-    let modified: Date?
+    /// Its state, which tells a file that has been replaced from the one before.
+    let stamp: FileStamp?
     private let faces: FontSet?
 
     static let defaultName = "sans-serif"
@@ -20,12 +20,13 @@ package struct Font: Sendable {
     private static let installedNames = Set(
         [FC_FAMILY, FC_FULLNAME, FC_POSTSCRIPT_NAME].flatMap(FontSet.installed.names)
             .map { $0.lowercased() })
+    private static let installedColorFonts = FontSet.installed.colorFonts
 
     /// The font for a style's `font` in a timeline that lies in `folder`.
     package init(_ font: String?, in folder: URL) throws {
         let url = font.map { URL(path: $0, in: folder) }
         guard let url, url.exists, !url.pathExtension.isEmpty, font?.isEmpty == false else {
-            (name, file, modified, faces) = (font?.trimmed ?? Self.defaultName, nil, nil, nil)
+            (name, file, stamp, faces) = (font?.trimmed ?? Self.defaultName, nil, nil, nil)
             return
         }
         guard try InputFile(url).byteCount <= Self.byteLimit else {
@@ -45,9 +46,7 @@ package struct Font: Sendable {
         self.name = name
         self.faces = faces
         file = url
-        modified =
-            try? FileManager.default.attributesOfItem(atPath: url.path)[.modificationDate]
-            as? Date
+        stamp = FileStamp(url)
     }
 
     /// A warning if the font is nowhere to be found.
@@ -63,13 +62,28 @@ package struct Font: Sendable {
                 + name.suggestion(among: families))
     }
 
+    /// The picture of a character, if it is an emoji that is to be drawn in colour.
+    func emoji(for character: Character) -> ColorGlyph? {
+        // Every emoji of one scalar lies above ASCII, and the keycaps have more than one.
+        guard character.utf8.count > 1, case let scalars = character.unicodeScalars,
+            let first = scalars.first, first.properties.isEmoji
+        else { return nil }
+        // A font file is there to give the same picture on every machine.
+        if let faces, scalars.filter(\.isDrawn).allSatisfy(faces.has) { return nil }
+        guard character.asksForColor || !FontSet.installed.has(first) else { return nil }
+        let installed = Self.installedColorFonts
+        let named = installed.filter {
+            $0.families.contains { $0.lowercased() == name.lowercased() }
+        }
+        return ((faces?.colorFonts ?? []) + named + installed).lazy
+            .compactMap { ColorFont.shared(at: $0.path)?.glyph(for: character) }.first
+    }
+
     /// A warning if a text has characters that neither this font nor any installed one can draw.
-    package func warning(ifUnableToDraw text: String) -> HalationError? {
-        let lacking = Set(text.unicodeScalars).filter { character in
-            let properties = character.properties
-            return !properties.isWhitespace && !properties.isDefaultIgnorableCodePoint
-                && properties.generalCategory != .control && faces?.has(character) != true
-                && !FontSet.installed.has(character)
+    package func warning(ifUnableToDraw text: some Sequence<Character>) -> HalationError? {
+        let letters = Set(text).filter { emoji(for: $0) == nil }.flatMap(\.unicodeScalars)
+        let lacking = Set(letters).filter { letter in
+            letter.isDrawn && faces?.has(letter) != true && !FontSet.installed.has(letter)
         }
         guard !lacking.isEmpty else { return nil }
         let some = lacking.sorted().prefix(5).map { String($0).quoted }
@@ -77,5 +91,28 @@ package struct Font: Sendable {
         return HalationError(
             .missingFont,
             "no font can draw \(listed). Install one that can, or give its file as the \"font\".")
+    }
+}
+
+extension Unicode.Scalar {
+    /// Whether it needs a glyph.
+    fileprivate var isDrawn: Bool {
+        !properties.isWhitespace && !properties.isDefaultIgnorableCodePoint
+            && properties.generalCategory != .control
+    }
+}
+
+extension Character {
+    /// Whether an emoji character has its colourful form, and not that of a letter (UTS #51).
+    fileprivate var asksForColor: Bool {
+        let (textSelector, emojiSelector, keycap, joiner): (UInt32, UInt32, UInt32, UInt32) = (
+            0xFE0E, 0xFE0F, 0x20E3, 0x200D
+        )
+        guard !unicodeScalars.contains(where: { $0.value == textSelector }) else { return false }
+        let isJoined = unicodeScalars.dropLast().contains { $0.value == joiner }
+        return isJoined
+            || unicodeScalars.contains {
+                $0.properties.isEmojiPresentation || [emojiSelector, keycap].contains($0.value)
+            }
     }
 }

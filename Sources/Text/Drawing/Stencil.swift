@@ -1,7 +1,8 @@
 import CHalationASS
 import HalationCore
 
-/// One colour and where it goes: some letters, their outline, their shadow or their box.
+/// One colour and where it goes: some letters, their outline, their shadow or their box. That of an
+/// emoji has a colour for each pixel.
 struct Stencil: Equatable {
     private let origin: SIMD2<Int>
     private let size: Size
@@ -9,6 +10,21 @@ struct Stencil: Equatable {
     private let color: UInt32
     /// How much of each pixel it covers, of 255, row by row.
     private let coverage: [UInt8]
+    /// Red, green and blue of 255 for each pixel, in place of the one colour.
+    private var colors: [SIMD3<Float>]?
+
+    var rgb: UInt32 { color >> 8 }
+    var transparency: UInt8 { UInt8(color & 0xFF) }
+
+    /// A picture, given as premultiplied RGBA for each pixel of an area.
+    init(_ area: PixelArea, transparency: UInt8, color: (SIMD2<Int>) -> SIMD4<Float>) {
+        (origin, size, self.color) = (area.low, area.size, UInt32(transparency))
+        let pixels = area.pixels().map(color)
+        coverage = pixels.map { UInt8(min($0.w, 1) * 255 + 0.5) }
+        colors = pixels.map {
+            pointwiseMin(SIMD3($0.x, $0.y, $0.z) / max($0.w, .ulpOfOne), .one) * 255
+        }
+    }
 
     /// A copy of one of libass's images, unless that is clear.
     init?(_ image: ASS_Image) {
@@ -27,9 +43,20 @@ struct Stencil: Equatable {
         self.coverage = coverage
     }
 
-    /// The corners of what it covers on the canvas, the high one just outside. libass pads its
-    /// images, so that is less than their size.
-    fileprivate var inked: (low: SIMD2<Int>, high: SIMD2<Int>)? {
+    /// What some stencils cover, if anything.
+    static func area(of stencils: [Stencil]) -> PixelArea? {
+        PixelArea(around: stencils.compactMap(\.inked))
+    }
+
+    /// Visits each place of the canvas that it covers, with how much of that.
+    func forEachPixel(_ visit: (SIMD2<Int>, Double) -> Void) {
+        for (index, share) in coverage.enumerated() where share != 0 {
+            visit(origin &+ SIMD2(index % size.width, index / size.width), Double(share) / 255)
+        }
+    }
+
+    /// Its own area. libass pads its images, so that is less than their size.
+    private var inked: PixelArea? {
         var (low, high) = (size.sides, SIMD2<Int>.zero)
         for y in 0..<size.height {
             let row = coverage[y * size.width..<(y + 1) * size.width]
@@ -39,16 +66,15 @@ struct Stencil: Equatable {
             low = SIMD2(min(low.x, first - row.startIndex), min(low.y, y))
             high = SIMD2(max(high.x, last + 1 - row.startIndex), y + 1)
         }
-        return high.y > 0 ? (origin &+ low, origin &+ high) : nil
+        return high.y > 0 ? PixelArea(low: origin &+ low, high: origin &+ high) : nil
     }
 
     /// Lays the colour over an RGBA frame with straight alpha, whose top left is at `corner`.
     fileprivate func paint(on frame: Frame, at corner: SIMD2<Int>) {
-        guard let (low, high) = inked else { return }
+        guard let inked else { return }
+        let (low, high) = (inked.low, inked.high)
         let planes = frame.format.pixels.components.compactMap { $0.map { frame.planes[$0.plane] } }
-        let (red, green, blue) = (
-            Float(color >> 24), Float(color >> 16 & 0xFF), Float(color >> 8 & 0xFF)
-        )
+        let plain = SIMD3(Float(color >> 24), Float(color >> 16 & 0xFF), Float(color >> 8 & 0xFF))
         let opacity = Float(0xFF - color & 0xFF) / (255 * 255)
         for y in low.y..<high.y {
             let rows = planes.map {
@@ -60,10 +86,10 @@ struct Stencil: Equatable {
             for x in 0..<high.x - low.x where coverage[start + x] != 0 {
                 let above = Float(coverage[start + x]) * opacity
                 let alpha = above + Float(alphas[x]) / 255 * (1 - above)
-                let share = above / alpha
-                reds[x] = UInt8(red * share + Float(reds[x]) * (1 - share) + 0.5)
-                greens[x] = UInt8(green * share + Float(greens[x]) * (1 - share) + 0.5)
-                blues[x] = UInt8(blue * share + Float(blues[x]) * (1 - share) + 0.5)
+                let (share, ink) = (above / alpha, colors?[start + x] ?? plain)
+                reds[x] = UInt8(ink.x * share + Float(reds[x]) * (1 - share) + 0.5)
+                greens[x] = UInt8(ink.y * share + Float(greens[x]) * (1 - share) + 0.5)
+                blues[x] = UInt8(ink.z * share + Float(blues[x]) * (1 - share) + 0.5)
                 alphas[x] = UInt8(alpha * 255 + 0.5)
             }
         }
@@ -74,10 +100,8 @@ extension SourceFrame {
     /// The stencils painted in order, on a frame of just their ink and a clear border of a pixel.
     /// Nil if they have no ink.
     init?(painting stencils: [Stencil], on canvas: Size, pool: FramePool) throws {
-        let areas = stencils.compactMap(\.inked)
-        guard let first = areas.first else { return nil }
-        let low = areas.map(\.low).reduce(first.low, pointwiseMin) &- 1
-        let high = areas.map(\.high).reduce(first.high, pointwiseMax) &+ 1
+        guard let area = Stencil.area(of: stencils) else { return nil }
+        let (low, high) = (area.low &- 1, area.high &+ 1)
         let format = FrameFormat(size: Size(high &- low), pixels: .rgba, color: .still)
         let frame = try pool.makeFrame(format)
         for plane in frame.planes {
