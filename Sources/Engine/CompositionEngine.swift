@@ -23,7 +23,10 @@ public actor CompositionEngine {
 
     /// What a media file holds.
     public func probe(_ url: URL) async throws -> SourceInfo {
-        try await onDedicatedThread("probe") { [resources] _ in try resources.probe(url) }
+        try await onDedicatedThread("probe") { [resources] _ in
+            try ForeignTimeline.refuse(url)
+            return try resources.probe(url)
+        }
     }
 
     /// Checks a timeline against its sources and effects, and lays it out to the frame.

@@ -40,6 +40,8 @@ public struct Clip: Hashable, Sendable {
 
     /// The source time at which the clip starts.
     public var `in`: Time = 0
+    /// Set while `in` counts from something other than the source's time 0.
+    var origin: MediaOrigin?
     /// The source time at which it ends. Nil means the end of the picture.
     public var out: Time?
     /// Its length on the timeline, instead of `out`.

@@ -4,8 +4,9 @@ import HalationTestbed
 struct OTIO {
     var rate: Double = 24
 
-    /// The Python that `make test` installs the format's own library for.
-    private static let python = Workspace.project.appending(path: ".build/otio/bin/python")
+    /// Where `make test` installs the format's own library, with a Python for it.
+    static let programs = Workspace.project.appending(path: ".build/otio/bin")
+    private static let python = programs.appending(path: "python")
 
     static let judged = ConditionTrait.enabled(
         if: python.exists, "opentimelineio is not in .build/otio. `make test` installs it.")

@@ -12,6 +12,7 @@ extension Command {
         guard files.count == 2 else {
             throw HalationError(.usage, "name the timeline to read, and the one to write")
         }
+        try ForeignTimeline.refuse(files[0])
         if let other = files.first(where: { !$0.isTimeline }) {
             throw HalationError(
                 .usage, "a timeline's name must end in .json or .otio", file: other.displayPath)
@@ -27,7 +28,8 @@ extension Command {
             (text, warnings) = (otio.text, composition.warnings + otio.warnings)
             inputs += composition.inputs
         } else {
-            (text, warnings) = (timeline.json(relativeTo: folder), timeline.warnings)
+            let conformed = try timeline.conformed { try? SourceInfo(probing: $0) }
+            (text, warnings) = (conformed.json(relativeTo: folder), conformed.warnings)
         }
         let file = try TextOutput(files[1], replaces: arguments.has(.force), inputs: inputs)
         try console.warn(warnings, isStrict: arguments.has(.strict))

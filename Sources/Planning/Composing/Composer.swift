@@ -10,6 +10,7 @@ extension Composition {
         _ timelines: NestedTimelines, sources: [URL: SourceInfo], library: EffectLibrary,
         resolution: Resolution? = nil
     ) throws {
+        let timelines = try timelines.conformed { sources[$0] }
         let composer = Composer(timelines: timelines, sources: sources, library: library)
         let root = try composer.root(at: resolution)
         let shape = root.shape

@@ -9,6 +9,7 @@ extension Timeline {
     /// Reads a timeline file, as OpenTimelineIO if its name ends in `.otio`. Paths in it count from
     /// its folder.
     public init(contentsOf url: URL) throws {
+        try ForeignTimeline.refuse(url)
         let text = try InputFile.text(at: url, limit: Limits.timelineBytes)
         let folder = url.deletingLastPathComponent()
         self = try locating(file: url.displayPath) {

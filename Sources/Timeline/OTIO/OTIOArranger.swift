@@ -17,7 +17,7 @@ struct OTIOArranger {
         var pieces = pieces
         Self.matchFades(&pieces, mainLane: mainLane)
         var pictures = pieces.filter { !$0.isSound }
-        let sounds = Self.pair(pieces.filter(\.isSound), with: &pictures)
+        let sounds = Self.pair(pieces.filter(\.isSound).withoutDoubles(fps: fps), with: &pictures)
         addMain(pictures.filter { $0.lane == mainLane }, frameCount: frameCount)
         layers = (pictures.filter { $0.lane != mainLane } + sounds).map(layer)
     }

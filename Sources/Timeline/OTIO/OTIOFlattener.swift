@@ -15,6 +15,8 @@ struct OTIOPiece {
     /// Pieces of one lane follow each other. Those of later lanes lie on top.
     let lane: Int
     let isSound: Bool
+    /// Whether Halation wrote it.
+    let isOwn: Bool
 }
 
 /// Walks nested tracks and stacks, and lists the clips in them from the bottom up.
@@ -87,6 +89,11 @@ struct OTIOFlattener {
                 .unknownEffect, "other editors' effects are left out",
                 name: names.first { !$0.isEmpty } ?? "", place: effect.place)
         }
+        if let grade = item.reader["metadata"]?["cdl"] {
+            losses.add(
+                .unknownEffect, "other editors' effects are left out", name: "ASC CDL",
+                place: grade.place)
+        }
         for marker in try item.reader["markers"]?.items() ?? [] {
             try note(.unknownKey, "markers are left out", marker)
         }
@@ -99,7 +106,7 @@ struct OTIOFlattener {
         let window = try trimmed(whole, to: media, of: clip, in: item)
         guard let window, case let frames = frames(window.film), !frames.isEmpty else { return }
         var pace: Rational = 1
-        if case .sequence(_, let rate?) = media.content { pace = rate / fps }
+        if case .sequence(_, let rate?, _) = media.content { pace = rate / fps }
         var start = window.earliest - (media.available?.start.seconds ?? 0)
         if isSound, window.speed > 0 {
             // A layer starts on a frame. Sound that starts between two stays in step all the same.
@@ -108,7 +115,7 @@ struct OTIOFlattener {
         start = max(start * pace, 0)
         // What is no simple count of frames or samples is kept to the microsecond, as if typed.
         if start.denominator > 1_000_000 { start = Time(rounding: start.seconds) ?? start }
-        if !clip.loop { clip.in = start }
+        if !clip.loop { (clip.in, clip.origin) = (start, origin(of: media, in: item)) }
         clip.reverse = window.speed < 0
         clip.speed = window.speed.magnitude * pace
         if clip.speed != 0, !Self.speeds.contains(clip.speed) {
@@ -123,7 +130,19 @@ struct OTIOFlattener {
                 clip: clip, frames: frames, fade: (fades[0], fades[1]),
                 transition: try window.lead.map { try transition($0.join.reader) },
                 joins: (window.lead?.join.reader.place, window.tail?.join.reader.place), lane: lane,
-                isSound: isSound))
+                isSound: isSound, isOwn: item.reader.ownKeys != nil))
+    }
+
+    /// What a clip's times count from, where the file does not say how that lies in its media.
+    private func origin(of media: OTIOMedia, in item: OTIOItem) -> MediaOrigin? {
+        switch media.content {
+        case .sequence(_, _, let first?):
+            return .picture(first, rate: fps)
+        case .file(let url) where media.available == nil && item.reader.ownKeys == nil:
+            return url.isSubtitles || url.isTimeline ? nil : .timecode(rate: item.rate ?? fps)
+        default:
+            return nil
+        }
     }
 
     /// A clip of the media with no times yet, or nil if Halation cannot show it.
@@ -131,7 +150,7 @@ struct OTIOFlattener {
         let own = item.reader.ownKeys
         var clip = try own.map(keys.clip) ?? Clip()
         switch media.content {
-        case .file(let url), .sequence(let url, _):
+        case .file(let url), .sequence(let url, _, _):
             (clip.source, clip.color, clip.text) = (url, nil, nil)
             // A clip on a video track is silent. Its sound is another clip, on an audio track.
             clip.audio = try own?["audio"]?.truth() ?? false

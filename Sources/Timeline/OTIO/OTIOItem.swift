@@ -31,10 +31,12 @@ struct OTIOItem {
     let content: Content
     let isEnabled: Bool
     /// Where it starts in its own time, and how long it lasts in its parent's.
-    let start: Time
-    let duration: Time
+    private(set) var start: Time
+    private(set) var duration: Time
     /// The first rate at which a length of its picture is given.
     let rate: Rational?
+    /// Where a track from an EDL starts on the record tape.
+    private var recordTime: Time?
     /// Its own seconds for each of its parent's: zero in a freeze, negative in reverse.
     private(set) var speed: Rational = 1
     /// The effects that Halation has no meaning for.
@@ -58,9 +60,9 @@ struct OTIOItem {
         }
     }
 
-    init(_ reader: JSONReader, folder: URL) throws {
+    init(_ reader: JSONReader, locator: OTIOLocator) throws {
         self.reader = reader
-        content = try Self.content(of: reader, folder: folder)
+        content = try Self.content(of: reader, locator: locator)
         isEnabled = try reader["enabled"]?.truth() ?? true
         var range = try reader["source_range"].map(OTIORange.init)
         var (whole, rates): (Time, [Rational?]) = (0, [])
@@ -84,20 +86,24 @@ struct OTIOItem {
         start = range?.start.seconds ?? 0
         duration = range?.duration.seconds ?? whole
         rate = (rates + [range?.duration.rate]).compactMap(\.self).first(where: \.isFrameRate)
+        // The EDL adapter gives a track a range as long as its clips, from minus its record time.
+        if case .track = content, start < 0, duration == whole {
+            (recordTime, start) = (-start, 0)
+        }
         try readEffects()
     }
 
-    private static func content(of reader: JSONReader, folder: URL) throws -> Content {
+    private static func content(of reader: JSONReader, locator: OTIOLocator) throws -> Content {
         switch try reader.schema() {
         case "Clip":
-            return .clip(try OTIOMedia(of: reader, folder: folder))
+            return .clip(try OTIOMedia(of: reader, locator: locator))
         case "Gap", "Filler":
             return .gap
         case "Track", "Sequence":
             let isSound = try reader["kind"]?.string().lowercased() == "audio"
-            return .track(try children(of: reader, folder: folder), isSound: isSound)
+            return .track(try children(of: reader, locator: locator), isSound: isSound)
         case "Stack":
-            return .stack(try children(of: reader, folder: folder))
+            return .stack(aligned(try children(of: reader, locator: locator)))
         case let other:
             throw reader.error(
                 .invalidValue, "this must be a clip, a gap, a track or a stack, not \(other.quoted)"
@@ -105,12 +111,23 @@ struct OTIOItem {
         }
     }
 
-    private static func children(of reader: JSONReader, folder: URL) throws -> [OTIOItem] {
+    /// The tracks of an EDL, each as far from the film's start as it is from the first event.
+    private static func aligned(_ tracks: [OTIOItem]) -> [OTIOItem] {
+        let first = tracks.filter { $0.duration > 0 }.map { $0.recordTime ?? 0 }.min() ?? 0
+        return tracks.map { track in
+            guard let delay = track.recordTime.map({ $0 - first }), delay > 0 else { return track }
+            var track = track
+            (track.start, track.duration) = (-delay, track.duration + delay)
+            return track
+        }
+    }
+
+    private static func children(of reader: JSONReader, locator: OTIOLocator) throws -> [OTIOItem] {
         var items: [OTIOItem] = []
         var join: Join?
         for child in try reader["children"]?.items() ?? [] {
             guard try child.schema() == "Transition" else {
-                var item = try OTIOItem(child, folder: folder)
+                var item = try OTIOItem(child, locator: locator)
                 (item.lead, join) = (join, nil)
                 items.append(item)
                 continue

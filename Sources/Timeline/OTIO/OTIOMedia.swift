@@ -6,8 +6,8 @@ import HalationJSON
 struct OTIOMedia: Sendable {
     enum Content {
         case file(URL)
-        /// Numbered pictures, and how many of them make a second.
-        case sequence(URL, rate: Rational?)
+        /// Numbered pictures, how many of them make a second, and the first one's number.
+        case sequence(URL, rate: Rational?, first: Int?)
         case color(Color)
         /// A nested film that Halation wrote, which its item's own keys name.
         case film
@@ -26,29 +26,32 @@ struct OTIOMedia: Sendable {
         self.content = content
     }
 
-    /// The active reference of `clip`. Paths count from `folder`.
-    init(of clip: JSONReader, folder: URL) throws {
+    /// The active reference of `clip`.
+    init(of clip: JSONReader, locator: OTIOLocator) throws {
         let key = try clip["active_media_reference_key"]?.string() ?? "DEFAULT_MEDIA"
         guard let reader = clip["media_references"]?[key] ?? clip["media_reference"] else { return }
         available = try reader["available_range"].map(OTIORange.init)
         switch try reader.schema() {
         case "ExternalReference":
             guard let address = try reader["target_url"]?.string(), !address.isEmpty else { return }
-            let path = try Self.path(of: address, in: reader)
-            content = .file(Self.locate(path, in: folder))
+            content = .file(try locator.file(at: address, for: reader))
         case "ImageSequenceReference":
-            content = try sequence(reader, folder: folder)
+            content = try sequence(reader, locator: locator)
         case "GeneratorReference":
             let kind = try reader["generator_kind"]?.string() ?? ""
-            let color = (try? reader["parameters"]?["color"]?.color()) ?? Color(kind)
+            // A slug is Final Cut Pro's and Premiere's black.
+            let named = kind == "Slug" ? .black : Color(kind)
+            let color = (try? reader["parameters"]?["color"]?.color()) ?? named
             content = color.map(Content.color) ?? .unusable(kind: kind)
         default:
-            break
+            let name = try clip["name"]?.string() ?? ""
+            let reel = (try? clip["metadata"]?["cmx_3600"]?["reel"]?.string()) ?? ""
+            content =
+                try locator.file(named: name, reel: reel, for: clip).map(Content.file) ?? .missing
         }
     }
 
-    private func sequence(_ reader: JSONReader, folder: URL) throws -> Content {
-        let base = try Self.path(of: reader["target_url_base"]?.string() ?? "", in: reader)
+    private func sequence(_ reader: JSONReader, locator: OTIOLocator) throws -> Content {
         let digits = try reader["frame_zero_padding"]?.integer() ?? 0
         let name =
             try (reader["name_prefix"]?.string() ?? "") + (digits > 0 ? "%0\(digits)d" : "%d")
@@ -56,38 +59,10 @@ struct OTIOMedia: Sendable {
         guard try reader["frame_step"]?.integer() ?? 1 == 1 else { return .unusable(kind: name) }
         // Some writers leave the rate at 0.
         let rate = (try? reader["rate"].map(OTIOTime.rate)) ?? available?.duration.rate
-        let pictures = base.isEmpty ? folder : Self.locate(base, in: folder)
-        return .sequence(URL(path: name, in: pictures), rate: rate)
-    }
-
-    /// The path in a `file:` URL. Anything that is no URL is a path as it stands.
-    private static func path(of address: String, in reader: JSONReader) throws -> String {
-        guard address.lowercased().hasPrefix("file:") else {
-            guard address.contains("://") else { return address }
-            throw reader.error(
-                .unsupportedMedia,
-                "\(address.quoted) is not a local file. Download it, and name the copy.")
-        }
-        var rest = address.dropFirst(5)
-        for host in ["//localhost/", "///"] where rest.hasPrefix(host) {
-            rest = rest.dropFirst(host.count - 1)
-        }
-        // Editors leave spaces and accents bare beside escapes, so `URL` would not read these.
-        return String(rest).replacing(/(?:%(?!00)[0-9a-fA-F]{2})+/) { escapes in
-            let bytes = escapes.output.split(separator: "%").compactMap { UInt8($0, radix: 16) }
-            return String(decoding: bytes, as: UTF8.self)
-        }
-    }
-
-    /// The file at `path`. If there is none, as when the edit was made on another machine, it is
-    /// the one in `folder` whose path ends most like it.
-    private static func locate(_ path: String, in folder: URL) -> URL {
-        let named = URL(path: path, in: folder)
-        guard !named.exists else { return named }
-        let parts = path.split { $0 == "/" || $0 == "\\" }.suffix(16)
-        return parts.indices.lazy
-            .map { URL(path: parts[$0...].joined(separator: "/"), in: folder) }
-            .first(where: \.exists) ?? named
+        let base = try reader["target_url_base"]?.string() ?? ""
+        return .sequence(
+            try locator.pictures(named: name, at: base, for: reader), rate: rate,
+            first: try reader["start_frame"].map { Int(Int32(clamping: try $0.integer())) })
     }
 }
 
@@ -102,10 +77,30 @@ extension OTIOMedia {
             ])
         }
         let rate = source?.video?.fps ?? fps
-        let available = source?.duration.map { OTIORange(start: 0, duration: $0, rate: rate) }
-        return JSON([
-            "OTIO_SCHEMA": "ExternalReference.1", "name": url.lastPathComponent,
-            "available_range": available?.json ?? .null, "target_url": url.absoluteString,
+        let available = source?.duration.map {
+            OTIORange(start: start(of: source, at: url), duration: $0, rate: rate)
+        }
+        let media = JSON([
+            "name": url.lastPathComponent, "available_range": available?.json ?? .null,
         ])
+        guard let numbering = source?.sequence.flatMap({ Numbering(of: $0, at: url) }) else {
+            return JSON(["OTIO_SCHEMA": "ExternalReference.1", "target_url": url.absoluteString])
+                + media
+        }
+        return JSON([
+            "OTIO_SCHEMA": "ImageSequenceReference.1",
+            "target_url_base": url.deletingLastPathComponent().absoluteString,
+            "name_prefix": numbering.prefix, "name_suffix": numbering.suffix,
+            "start_frame": numbering.first, "frame_step": 1, "rate": rate.doubleValue,
+            "frame_zero_padding": numbering.digits, "missing_frame_policy": "error",
+        ]) + media
+    }
+
+    /// What other editors call a source's time 0: its timecode, or its first picture's number.
+    static func start(of source: SourceInfo?, at url: URL?) -> Time {
+        guard let url, let images = source?.sequence, let rate = source?.video?.fps else {
+            return source?.timeOfDay ?? 0
+        }
+        return Rational(Numbering(of: images, at: url)?.first ?? 0) / rate
     }
 }

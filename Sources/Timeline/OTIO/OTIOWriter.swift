@@ -183,10 +183,11 @@ package struct OTIOWriter {
             "time_scalar": speed.doubleValue,
         ])
         let name = clip.source?.lastPathComponent ?? clip.text ?? clip.color?.description
+        let start = OTIOMedia.start(of: entry.source, at: clip.source) + clip.in
         let item = JSON([
             "name": name ?? clip.timeline?.title ?? "",
             "source_range": OTIORange(
-                start: clip.in + time(skipped) * clip.speed, duration: time(frames.count),
+                start: start + time(skipped) * clip.speed, duration: time(frames.count),
                 rate: fps),
             "effects": speed == 1 ? [] : [warp], "enabled": isSound || entry.shows,
         ])
@@ -210,7 +211,8 @@ package struct OTIOWriter {
         }
         let children = fits ? tracks(of: film, areSound: [isSound]) : []
         let stack = JSON(["OTIO_SCHEMA": "Stack.1", "children": children]) + item
-        let cuts = (try? OTIOItem(JSONReader(json: stack), folder: film.folder))?.cuts
+        let locator = OTIOLocator(folder: film.folder)
+        let cuts = (try? OTIOItem(JSONReader(json: stack), locator: locator))?.cuts
         return stack + JSON(["metadata": keys + JSON([OTIOItem.cutsKey: cuts])])
     }
 

@@ -5,12 +5,13 @@ import HalationJSON
 extension Timeline {
     /// Reads a timeline from OpenTimelineIO text. Paths in it count from `folder`.
     ///
-    /// No media is opened. What Halation has no place for is named in `warnings`.
+    /// No media is opened, so times that count from a source's timecode or from a picture's number
+    /// are settled when the film is built. What Halation has no place for is named in `warnings`.
     public init(otio text: String, folder: URL = .currentDirectory()) throws {
         var losses = OTIOLosses()
         let root = try Self.firstTimeline(in: JSONReader(json: JSON(parsing: text)), &losses)
         let tracks = try root.schema() == "Timeline" ? root.required("tracks") : root
-        let item = try OTIOItem(tracks, folder: folder)
+        let item = try OTIOItem(tracks, locator: OTIOLocator(folder: folder))
         guard item.duration <= Limits.duration else {
             throw HalationError(.limitExceeded, "the film lasts longer than the limit of 24 hours")
         }

@@ -3,7 +3,7 @@ import HalationCore
 
 /// A timeline with all the timeline files that play in it, each read once.
 package struct NestedTimelines: Sendable {
-    package let root: Timeline
+    package private(set) var root: Timeline
     /// By the URLs that clips name them with.
     package private(set) var files: [URL: Timeline] = [:]
     /// The media files that any of them names, each with where it is first named.
@@ -23,6 +23,14 @@ package struct NestedTimelines: Sendable {
         self.allowed = allowed
         confinement = Confinement(to: allowed)
         try add(root)
+    }
+
+    /// All of them conformed to their media, as `Timeline.conformed(to:)` does it.
+    package func conformed(to probe: (URL) -> SourceInfo?) throws -> NestedTimelines {
+        var result = self
+        result.root = try root.conformed(to: probe)
+        result.files = try files.mapValues { try $0.conformed(to: probe) }
+        return result
     }
 
     /// The timeline that a clip plays, if it plays one.
@@ -52,7 +60,7 @@ package struct NestedTimelines: Sendable {
 
     private mutating func add(_ timeline: Timeline) throws {
         try locating(file: timeline.fileName) { try count(timeline, depth: open.count) }
-        open.append((timeline.file?.resolvingSymlinksInPath().path ?? "", timeline.fileName ?? ""))
+        open.append((timeline.file?.resolved.path ?? "", timeline.fileName ?? ""))
         defer { open.removeLast() }
         for (reference, place) in timeline.references {
             try locating(file: timeline.fileName, place: place) { try check(reference) }
@@ -63,6 +71,7 @@ package struct NestedTimelines: Sendable {
                 try add(nested)
                 files[url] = nested
             } else if !url.isSubtitles, seen.insert(url).inserted {
+                try ForeignTimeline.refuse(url)
                 media.append((url, timeline.fileName, place))
             }
         }
@@ -70,7 +79,7 @@ package struct NestedTimelines: Sendable {
 
     /// Nil for a file that has been read before.
     private func read(_ url: URL) throws -> Timeline? {
-        let identity = url.resolvingSymlinksInPath().path
+        let identity = url.resolved.path
         if let start = open.firstIndex(where: { $0.identity == identity }) {
             let circle = (open[start...].map(\.name) + [url.displayPath]).joined(
                 separator: " plays ")
