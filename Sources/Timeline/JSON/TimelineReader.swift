@@ -9,6 +9,7 @@ extension Timeline {
     /// Reads a timeline file, as OpenTimelineIO if its name ends in `.otio`. Paths in it count from
     /// its folder.
     public init(contentsOf url: URL) throws {
+        try ForeignTimeline.refuse(url)
         let text = try InputFile.text(at: url, limit: Limits.timelineBytes)
         let folder = url.deletingLastPathComponent()
         self = try locating(file: url.displayPath) {
@@ -73,6 +74,7 @@ struct TimelineReader {
             clip.timeline = try fields["timeline"].map(inline)
             clip.color = try fields["color"]?.color()
             clip.text = try fields["text"]?.string()
+            clip.encoding = try fields["encoding"]?.string()
             try fields["style"]?.object { try readStyle($0, into: &clip) }
             try readTiming(fields, into: &clip)
             try readPicture(fields, into: &clip)
@@ -145,6 +147,8 @@ struct TimelineReader {
         style.box = try fields["box"]?.color()
         style.align = try fields["align"]?.choice()
         style.margin = try fields["margin"]?.number()
+        style.maxWidth = try fields["maxWidth"]?.number()
+        style.overflow = try fields["overflow"]?.choice() ?? style.overflow
         clip.style = style
         clip.styleMetadata = fields["metadata"]?.json
     }
