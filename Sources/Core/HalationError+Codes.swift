@@ -41,6 +41,8 @@ extension HalationError.Code {
     public static let missingImage = Self(rawValue: "missing-image")
     /// A sound track that a clip does not play, and has not been told to leave out.
     public static let unplayedTrack = Self(rawValue: "unplayed-track")
+    /// Chapters, subtitles or a timecode that the output has no place for.
+    public static let leftOut = Self(rawValue: "left-out")
     /// A clip that a smart export had to encode.
     public static let notCopied = Self(rawValue: "not-copied")
     /// A cache that could not keep a segment.

@@ -27,6 +27,8 @@ package final class JobMetrics: Sendable {
         /// The most that one frame took.
         package var passes = 0
         package var decoding = DecodingWork()
+        /// Of all the frames so far, in a PQ film.
+        package var light: ContentLight?
         fileprivate var usedDecoders: Set<DecoderChoice> = []
 
         package var decoders: [DecoderChoice] {
@@ -50,6 +52,11 @@ package final class JobMetrics: Sendable {
         let start = ContinuousClock.now
         defer { state.withLock { $0.seconds[keyPath: stage] += (.now - start).seconds } }
         return try work()
+    }
+
+    package func add(_ light: ContentLight?) {
+        guard let light else { return }
+        state.withLock { $0.light = $0.light?.joined(with: light) ?? light }
     }
 
     func add(_ work: DecodingWork, by decoder: DecoderChoice) {

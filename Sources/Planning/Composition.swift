@@ -22,6 +22,8 @@ public struct Composition: Sendable {
     package let color: ColorPipeline
     /// Each film of the tree once, before all that are in it.
     package let films: [FilmNode]
+    /// The label of its first frame.
+    package let timecode: Timecode?
     /// Rendered pixels per timeline pixel.
     package internal(set) var pixelScale: Double
     /// Whether any of its effects is a user's own code.
@@ -48,6 +50,10 @@ public struct Composition: Sendable {
                 "\(time.inWords) is outside the film, which ends at \(duration.inWords)")
         }
         return frame
+    }
+
+    package func resolve(_ time: TypedTime) throws -> Time {
+        try time.resolved(at: fps, from: timecode)
     }
 
     /// The root of its graph of sounds. With none, the film has no sound track.

@@ -2,6 +2,7 @@ import HalationCore
 
 /// Sound that can only be worked out a block after another, since each depends on those before.
 protocol BlockSource {
+    var channels: Int { get }
     /// How many samples before a block still count in it.
     var memory: Int { get }
     /// How many blocks after it starts the first one comes, since it reads so far ahead.
@@ -10,7 +11,7 @@ protocol BlockSource {
     /// Forgets all that it has heard.
     mutating func restart()
     /// Takes in the block at `start`, and returns the one that is `latency` blocks before it.
-    mutating func advance(from start: Int) throws -> [Sound.Sample]
+    mutating func advance(from start: Int) throws -> Samples
 }
 
 /// Gives any samples of a block source, by starting it early enough to have heard all that counts.
@@ -27,16 +28,18 @@ final class BlockSound<Source: BlockSource>: SoundStream {
         self.group = group
     }
 
-    func read(_ range: Range<Int>) throws -> [Sound.Sample] {
-        try range.gathered(fromPiecesOf: Sound.blockLength) { try recent.piece($0, orMake: block) }
+    var channels: Int { source.channels }
+
+    func read(_ range: Range<Int>) throws -> Samples {
+        try gather(range, fromPiecesOf: Sound.blockLength) { try recent.piece($0, orMake: block) }
     }
 
     func forget() {
         (next, recent) = (nil, RecentPieces(capacity: recent.capacity))
     }
 
-    private func block(_ number: Int) throws -> [Sound.Sample] {
-        guard number >= 0 else { return Sound.silentBlock }
+    private func block(_ number: Int) throws -> Samples {
+        guard number >= 0 else { return Samples(channels: channels) }
         let first = max(number - source.memory.dividedRoundingUp(by: Sound.blockLength), 0)
         let last = number + source.latency
         // After a failure it is not known how far the source has come.
@@ -45,7 +48,7 @@ final class BlockSound<Source: BlockSource>: SoundStream {
             source.restart()
             position = first
         }
-        var samples: [Sound.Sample] = []
+        var samples = Samples(channels: channels)
         for block in position...last {
             try group.checkCancellation()
             samples = try source.advance(from: block * Sound.blockLength)
@@ -57,5 +60,4 @@ final class BlockSound<Source: BlockSource>: SoundStream {
 
 extension Sound {
     static let blockLength = rate / 10
-    static let silentBlock = [Sample](repeating: .zero, count: blockLength)
 }

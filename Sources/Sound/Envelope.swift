@@ -41,17 +41,16 @@ struct Envelope {
 
     /// Lowers some samples, which start at the film's sample `start`, by `decibels` times the
     /// depth. Where that is 0 they stay as they are, to the bit.
-    func apply(to samples: inout [Sound.Sample], from start: Int, decibels: Float = 1) {
+    func apply(to samples: inout Samples, from start: Int, decibels: Float = 1) {
         guard !depths.isEmpty, decibels != 0 else { return }
         let range = start..<start + samples.count
         for cell in start / cellLength..<range.upperBound.dividedRoundingUp(by: cellLength) {
             let (first, last) = (depth(atEdge: cell), depth(atEdge: cell + 1))
             guard first > 0 || last > 0 else { continue }
             let (from, to) = (pow(10, first * decibels / -20), pow(10, last * decibels / -20))
-            let edge = cell * cellLength
-            for sample in (edge..<edge + cellLength).clamped(to: range) {
-                let gain = from + (to - from) * Float(sample - edge) / Float(cellLength)
-                samples[sample - start].scale(by: gain)
+            let edge = cell * cellLength - start
+            samples.scale(edge..<edge + cellLength) {
+                from + (to - from) * Float($0 - edge) / Float(cellLength)
             }
         }
     }

@@ -3,7 +3,7 @@ import HalationPlanning
 
 /// A film's finished sound, for an export or a preview.
 ///
-///     mix ─▶ level ─▶ limiter
+///     mix ─▶ effects ─▶ level ─▶ limiter
 package final class FilmSound: SoundStream {
     /// What is done to the sum of the clips.
     package struct Level: Sendable {
@@ -21,19 +21,24 @@ package final class FilmSound: SoundStream {
 
     /// With no `mix`, it is silence.
     package init(
-        _ mix: SoundMix?, level: Level = .unchanged, warnings: WarningLog, group: ThreadGroup
-    ) {
-        let readers = SoundReaders(warnings: warnings, group: group)
-        master = BlockSound(Master(input: mix.map(readers.stream), level: level), group: group)
+        _ mix: SoundMix?, in layout: ChannelLayout, level: Level = .unchanged, warnings: WarningLog,
+        group: ThreadGroup
+    ) throws {
+        let readers = SoundReaders(layout: layout, warnings: warnings, group: group)
+        master = BlockSound(
+            Master(input: try mix.map(readers.stream), channels: layout.count, level: level),
+            group: group)
     }
+
+    package var channels: Int { master.channels }
 
     /// The highest peak so far, before the limiter.
     var peak: Float { master.source.limiter.peak }
 
-    package func read(_ range: Range<Int>) throws -> [Sound.Sample] { try master.read(range) }
+    package func read(_ range: Range<Int>) throws -> Samples { try master.read(range) }
 
     /// Hands over some samples, a block at a time.
-    package func play(_ range: Range<Int>, to take: ([Sound.Sample]) throws -> Void) throws {
+    package func play(_ range: Range<Int>, to take: (Samples) throws -> Void) throws {
         for start in stride(from: range.lowerBound, to: range.upperBound, by: Sound.blockLength) {
             try take(read(start..<min(start + Sound.blockLength, range.upperBound)))
         }
@@ -42,10 +47,12 @@ package final class FilmSound: SoundStream {
 
 private struct Master: BlockSource {
     let input: (any SoundStream)?
+    let channels: Int
     let level: FilmSound.Level
     private(set) var limiter: Limiter
 
-    init(input: (any SoundStream)?, level: FilmSound.Level) {
+    init(input: (any SoundStream)?, channels: Int, level: FilmSound.Level) {
+        self.channels = channels
         self.input = input
         self.level = level
         limiter = Limiter(ceiling: level.ceiling, holdsTruePeaks: level.holdsTruePeaks)
@@ -58,13 +65,11 @@ private struct Master: BlockSource {
         limiter = Limiter(ceiling: level.ceiling, holdsTruePeaks: level.holdsTruePeaks)
     }
 
-    mutating func advance(from start: Int) throws -> [Sound.Sample] {
-        var block = try input?.read(start..<start + Sound.blockLength) ?? Sound.silentBlock
-        if level.gain != 1 {
-            for index in block.indices {
-                block[index].scale(by: level.gain)
-            }
-        }
+    mutating func advance(from start: Int) throws -> Samples {
+        var block =
+            try input?.read(start..<start + Sound.blockLength)
+            ?? Samples(silence: Sound.blockLength, channels: channels)
+        if level.gain != 1 { block.scale(0..<block.count) { [level] _ in level.gain } }
         return try limiter.limit(block, from: start)
     }
 }

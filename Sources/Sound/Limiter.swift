@@ -2,7 +2,7 @@ import Glibc
 import HalationCore
 import HalationMedia
 
-/// Keeps sound under a ceiling by lowering the gain ahead of each peak, on both sides alike.
+/// Keeps sound under a ceiling by lowering the gain ahead of each peak, in all channels alike.
 /// Sound that stays under it passes untouched.
 struct Limiter {
     /// The highest peak that came in.
@@ -11,7 +11,7 @@ struct Limiter {
     /// In decibels. The hold of 26 ms spans half a wave of 20 Hz, so that bass is not distorted.
     private var envelope = Envelope(cellLength: Sound.rate / 500, attack: 3, hold: 13, release: 50)
     /// The block that waits until the one after it has been seen.
-    private var held: [Sound.Sample] = []
+    private var held: Samples?
 
     /// Whether the ceiling also holds between samples.
     private let holdsTruePeaks: Bool
@@ -28,17 +28,16 @@ struct Limiter {
 
     /// Takes the block that starts at the film's sample `start`, and returns the one before it.
     /// A block is a multiple of 2 ms long, and at least 8 ms.
-    mutating func limit(_ block: [Sound.Sample], from start: Int) throws -> [Sound.Sample] {
-        var result = held
-        held = block
+    mutating func limit(_ block: Samples, from start: Int) throws -> Samples {
+        var block = block
+        block.silenceNonNumbers()
+        var result = exchange(&held, with: block) ?? Samples(channels: block.channels)
         let length = envelope.cellLength
         var first = start / length
-        var peaks = stride(from: 0, to: block.count, by: length).map {
-            highestHeld(in: $0..<$0 + length)
-        }
+        var peaks = block.peaks(inCellsOf: length)
         if holdsTruePeaks {
-            let (meter, cell) = try metering ?? (TruePeakMeter(), first)
-            (first, peaks) = (cell, try meter.peaks(adding: held, inCellsOf: length))
+            let (meter, cell) = try metering ?? (TruePeakMeter(channels: block.channels), first)
+            (first, peaks) = (cell, try meter.peaks(adding: block, inCellsOf: length))
             metering = (meter, first + peaks.count)
         }
         for (cell, highest) in zip(first..., peaks) {
@@ -51,20 +50,5 @@ struct Limiter {
         envelope.apply(to: &result, from: start - result.count)
         envelope.forget(before: start)
         return result
-    }
-
-    /// A damaged source can decode to values that are no numbers. Those become silence.
-    private mutating func highestHeld(in range: Range<Int>) -> Float {
-        var highest: Float = 0
-        for index in range {
-            let (left, right) = (held[index].x.magnitude, held[index].y.magnitude)
-            if left <= highest, right <= highest { continue }
-            if left.isFinite, right.isFinite {
-                highest = max(highest, left, right)
-            } else {
-                held[index] = .zero
-            }
-        }
-        return highest
     }
 }

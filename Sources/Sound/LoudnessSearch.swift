@@ -39,11 +39,14 @@ package struct LoudnessSearch: Sendable {
     /// The limiter takes back some of any gain that sets it to work, so the film is then mixed and
     /// measured again until it is right. A lossy codec raises peaks, and so gets a lower ceiling.
     package func level(
-        for mix: SoundMix?, in codec: AudioCodec?, warnings: WarningLog, group: ThreadGroup
+        for mix: SoundMix?, as output: AudioTarget, warnings: WarningLog, group: ThreadGroup
     ) throws -> FilmSound.Level {
+        func sound(at level: FilmSound.Level) throws -> FilmSound {
+            try FilmSound(mix, in: output.layout, level: level, warnings: warnings, group: group)
+        }
         func measure(at level: FilmSound.Level) throws -> Measurement? {
-            let sound = FilmSound(mix, level: level, warnings: warnings, group: group)
-            let meter = try LoudnessMeter()
+            let sound = try sound(at: level)
+            let meter = try LoudnessMeter(channels: sound.channels)
             try sound.play(0..<(mix?.sampleCount ?? 0), to: meter.add)
             return try meter.finish().map { ($0, sound.peak) }
         }
@@ -56,9 +59,10 @@ package struct LoudnessSearch: Sendable {
         var (level, loudness) = try search(from: plain, under: Self.ceiling, by: measure)
         for _ in 0..<Self.mostTrials
         where plain.peak * level.gain * Self.mostOvershoot > Self.ceiling {
-            guard let trial = try codec.flatMap(CodecTrial.init) else { break }
-            let sound = FilmSound(mix, level: level, warnings: warnings, group: group)
-            let excess = try trial.truePeak(of: sound, count: mix?.sampleCount ?? 0) / Self.ceiling
+            guard let trial = try CodecTrial(output) else { break }
+            let excess =
+                try trial.truePeak(of: sound(at: level), count: mix?.sampleCount ?? 0)
+                / Self.ceiling
             guard excess > 1 else { break }
             // A little more than it is over, since the next encoding will differ.
             let ceiling = min(level.ceiling, plain.peak * level.gain) / excess * 0.98
@@ -104,14 +108,9 @@ package struct LoudnessSearch: Sendable {
 extension CodecTrial {
     /// The true peak of a sound's first samples, once they have been through the codec.
     fileprivate func truePeak(of sound: FilmSound, count: Int) throws -> Float {
-        let meter = try TruePeakMeter()
+        let meter = try TruePeakMeter(channels: sound.channels)
         var peak: Float = 0
-        func hear(_ samples: [Sound.Sample]) throws {
-            guard !samples.isEmpty else { return }
-            peak = try meter.peaks(adding: samples, inCellsOf: 64).reduce(peak, max)
-        }
-        try sound.play(0..<count) { try hear(pass($0)) }
-        try hear(pass(nil) + Sound.silentBlock)
-        return peak
+        try sound.play(0..<count) { peak = max(peak, try meter.peak(adding: pass($0))) }
+        return try max(peak, meter.peak(adding: pass(nil)), meter.peak(adding: nil))
     }
 }

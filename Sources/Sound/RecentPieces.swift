@@ -6,15 +6,15 @@ import HalationCore
 /// the work would multiply with each level of nesting.
 final class RecentPieces {
     let capacity: Int
-    private var pieces: [Int: [Sound.Sample]] = [:]
+    private var pieces: [Int: Samples] = [:]
 
     init(capacity: Int) {
         self.capacity = capacity
     }
 
     func piece(
-        _ number: Int, orMake make: (Int) throws -> [Sound.Sample]
-    ) rethrows -> [Sound.Sample] {
+        _ number: Int, orMake make: (Int) throws -> Samples
+    ) rethrows -> Samples {
         if let known = pieces[number] { return known }
         let made = try make(number)
         if pieces.count == capacity,

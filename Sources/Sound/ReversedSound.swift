@@ -18,22 +18,22 @@ final class ReversedSound: SoundStream {
         self.end = end
     }
 
-    func read(_ range: Range<Int>) throws -> [Sound.Sample] {
-        try range.gathered(fromPiecesOf: Self.pieceLength) {
+    var channels: Int { input.channels }
+
+    func read(_ range: Range<Int>) throws -> Samples {
+        try gather(range, fromPiecesOf: Self.pieceLength) {
             try finished.piece($0, orMake: finish)
         }
     }
 
-    private func finish(_ number: Int) throws -> [Sound.Sample] {
+    private func finish(_ number: Int) throws -> Samples {
         let before = try decoded.piece(number - 1, orMake: decode)
         var samples = try decoded.piece(number, orMake: decode)
-        for (index, old) in before.suffix(Self.overlap).enumerated() {
-            samples[index] = old + (samples[index] - old) * (Float(index) / Float(Self.overlap))
-        }
-        return samples
+        samples.fade(from: before[Self.pieceLength..<before.count])
+        return samples[0..<Self.pieceLength]
     }
 
-    private func decode(_ number: Int) throws -> [Sound.Sample] {
+    private func decode(_ number: Int) throws -> Samples {
         let start = number * Self.pieceLength
         input.forget()
         return try input.read(end - start - Self.pieceLength - Self.overlap..<end - start)

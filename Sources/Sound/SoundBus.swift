@@ -28,7 +28,7 @@ struct SoundBus {
     }
 
     /// Adds the clips' sound to a block that starts at the film's sample `start`.
-    mutating func add(to mix: inout [Sound.Sample], from start: Int, ducking: Envelope?) throws {
+    mutating func add(to mix: inout Samples, from start: Int, ducking: Envelope?) throws {
         let block = start..<start + mix.count
         for voice in sounding {
             try add(voice, to: &mix, over: block, ducking: ducking)
@@ -48,7 +48,7 @@ struct SoundBus {
     }
 
     private func add(
-        _ voice: Voice, to mix: inout [Sound.Sample], over block: Range<Int>, ducking: Envelope?
+        _ voice: Voice, to mix: inout Samples, over block: Range<Int>, ducking: Envelope?
     ) throws {
         let part = voice.part
         var rest = block.clamped(to: part.samples)
@@ -56,12 +56,9 @@ struct SoundBus {
             let round = part.round(containing: rest.lowerBound)
             let run = rest.clamped(to: round)
             var sound = try voice.sound.read(run.moved(by: -round.lowerBound))
-            part.shape(&sound, from: run.lowerBound)
+            part.shape(&sound, in: readers.layout, from: run.lowerBound)
             ducking?.apply(to: &sound, from: run.lowerBound, decibels: Float(part.placed.clip.duck))
-            let offset = run.lowerBound - block.lowerBound
-            for index in sound.indices {
-                mix[offset + index].add(sound[index])
-            }
+            mix.add(sound, from: run.lowerBound - block.lowerBound)
             rest = run.upperBound..<rest.upperBound
         }
     }

@@ -25,7 +25,9 @@ final class SoundReaders {
             owner.trackCount -= 1
         }
 
-        func read(_ range: Range<Int>) throws -> [Sound.Sample] {
+        var channels: Int { owner.layout.count }
+
+        func read(_ range: Range<Int>) throws -> Samples {
             let samples = try reader.item.read(range)
             if owner.trackCount > SoundReaders.mostOpenFiles { reader.item.rest() }
             try owner.warnings.add(reader.item.takeWarning())
@@ -37,6 +39,8 @@ final class SoundReaders {
         }
     }
 
+    /// That of the whole graph. Sources are brought to it as they are read.
+    let layout: ChannelLayout
     private let warnings: WarningLog
     private let group: ThreadGroup
     /// A cut to the same file carries on with the same reader.
@@ -46,35 +50,50 @@ final class SoundReaders {
     /// With more tracks playing than this, each closes its file between reads.
     private static let mostOpenFiles = 16
 
-    init(warnings: WarningLog, group: ThreadGroup) {
+    init(layout: ChannelLayout, warnings: WarningLog, group: ThreadGroup) {
+        self.layout = layout
         self.warnings = warnings
         self.group = group
     }
 
-    func stream(of mix: SoundMix) -> any SoundStream {
-        BlockSound(Mixer(mix, readers: self), group: group)
+    func stream(of mix: SoundMix) throws -> any SoundStream {
+        try applying(
+            mix.effects, to: BlockSound(Mixer(mix, readers: self), group: group),
+            over: 0..<mix.sampleCount)
     }
 
-    /// What a clip plays, at its speed and in its direction, by sample from the clip's start.
+    private func applying(
+        _ effects: [SoundEffect.Use], to input: any SoundStream, over range: Range<Int>
+    ) throws -> any SoundStream {
+        try effects.isEmpty
+            ? input
+            : FilteredSound(input, over: range, chain: SoundEffectChain(effects), group: group)
+    }
+
+    /// What a clip plays, at its speed, in its direction and through its effects, by sample from the clip's start.
     func stream(of part: SoundPart) throws -> any SoundStream {
         let (input, clip) = (try stream(of: part.input), part.placed.clip)
         let trimmed: any SoundStream =
             clip.reverse
             ? ReversedSound(input, before: part.sourceStart)
             : ShiftedSound(input, from: part.sourceStart)
-        guard clip.speed != 1 else { return trimmed }
         // The rounds of a loop may differ by a sample.
         let length = part.round(containing: part.samples.lowerBound).count + 1
-        return StretchedSound(trimmed, speed: clip.speed, length: length, group: group)
+        let timed =
+            clip.speed == 1
+            ? trimmed : StretchedSound(trimmed, speed: clip.speed, length: length, group: group)
+        // Effects settle on what comes before a plain cut, so that a split in a clip is not heard.
+        let start = clip.speed == 1 && !clip.reverse ? -part.sourceStart : 0
+        return try applying(part.effects, to: timed, over: min(start, 0)..<length)
     }
 
     private func stream(of node: SoundNode) throws -> any SoundStream {
         switch node {
         case .mix(let mix):
-            return stream(of: mix)
+            return try stream(of: mix)
         case .tracks(let file, let tracks):
             let reader = try idle.lease(Key(url: file.url, tracks: tracks)) {
-                try AudioReader(file.url, info: file.info, tracks: tracks)
+                try AudioReader(file.url, info: file.info, tracks: tracks, layout: layout)
             }
             return Track(reader, of: self)
         }

@@ -3,8 +3,10 @@ import HalationCore
 /// One stage of the sound graph at work. It gives any of its samples, and the same ones however it
 /// comes to them, but is quickest when each read goes on from the last.
 package protocol SoundStream: AnyObject {
+    var channels: Int { get }
+
     /// Before its start and after its end there is silence.
-    func read(_ range: Range<Int>) throws -> [Sound.Sample]
+    func read(_ range: Range<Int>) throws -> Samples
 
     /// Has the next read give the same samples to the bit, whatever was read before it.
     func forget()
@@ -25,7 +27,9 @@ final class ShiftedSound: SoundStream {
         self.start = start
     }
 
-    func read(_ range: Range<Int>) throws -> [Sound.Sample] {
+    var channels: Int { input.channels }
+
+    func read(_ range: Range<Int>) throws -> Samples {
         try input.read(range.moved(by: start))
     }
 
@@ -34,20 +38,17 @@ final class ShiftedSound: SoundStream {
     }
 }
 
-extension Range<Int> {
-    /// The samples of this range, out of numbered pieces. What one lacks of `length` is silence.
-    func gathered(
-        fromPiecesOf length: Int, _ piece: (Int) throws -> [Sound.Sample]
-    ) rethrows -> [Sound.Sample] {
-        var result: [Sound.Sample] = []
-        while result.count < count {
-            let position = lowerBound + result.count
-            let number = Rational(position, length).roundedDown
-            let offset = position - number * length
-            let wanted = Swift.min(count - result.count, length - offset)
-            let found = try piece(number).dropFirst(offset).prefix(wanted)
-            result += found
-            result += repeatElement(.zero, count: wanted - found.count)
+extension SoundStream {
+    /// The samples of a range, out of numbered pieces. What one lacks of `length` is silence.
+    func gather(
+        _ range: Range<Int>, fromPiecesOf length: Int, _ piece: (Int) throws -> Samples
+    ) rethrows -> Samples {
+        var result = Samples(silence: range.count, channels: channels)
+        var position = range.lowerBound
+        while position < range.upperBound {
+            let start = Rational(position, length).roundedDown * length
+            result.replace(from: start - range.lowerBound, with: try piece(start / length))
+            position = start + length
         }
         return result
     }

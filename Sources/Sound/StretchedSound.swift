@@ -32,65 +32,65 @@ final class StretchedSound: SoundStream {
         self.group = group
     }
 
-    func read(_ range: Range<Int>) throws -> [Sound.Sample] {
-        try range.gathered(fromPiecesOf: Self.pieceLength) {
+    var channels: Int { input.channels }
+
+    func read(_ range: Range<Int>) throws -> Samples {
+        try gather(range, fromPiecesOf: Self.pieceLength) {
             try finished.piece($0, orMake: finish)
         }
     }
 
-    private func finish(_ number: Int) throws -> [Sound.Sample] {
+    private func finish(_ number: Int) throws -> Samples {
         let own = try stretched.piece(number, orMake: stretch)
-        var samples = Array(own.dropFirst(Self.margin).prefix(Self.pieceLength))
+        var samples = own[Self.margin..<Self.margin + Self.pieceLength]
         if (number + 1) * Self.pieceLength < length {
             let next = try stretched.piece(number + 1, orMake: stretch)
-            Self.lead(&samples, from: own, into: next[..<Self.margin])
+            Self.lead(&samples, from: own, into: next[0..<Self.margin])
         }
         return samples
     }
 
     /// A piece and its margins, from a changer of its own.
-    private func stretch(_ number: Int) throws -> [Sound.Sample] {
+    private func stretch(_ number: Int) throws -> Samples {
         let start = number * Self.pieceLength - Self.margin
         let count = min(Self.pieceLength + Self.margin, length - start) + Self.margin
-        let changer = try TempoChanger(speed: speed)
+        let changer = try TempoChanger(speed: speed, channels: channels)
         var position = (Rational(start) * speed).roundedDown - Self.inputLength
         let early = start - Int((Double(position) / speed.doubleValue + changer.advance).rounded())
         // The least change in its input could have the changer cut the waves elsewhere.
         input.forget()
-        var samples: [Sound.Sample] = []
+        var samples = Samples(channels: channels)
         while samples.count < early + count {
             try group.checkCancellation()
             samples += try changer.change(input.read(position..<position + Self.inputLength))
             position += Self.inputLength
         }
-        return Array(samples[early..<early + count])
+        return samples[early..<early + count]
     }
 
     /// Makes a piece end as `head`, the margin before the next, does. `own` has its own margins.
-    private static func lead(
-        _ piece: inout [Sound.Sample], from own: [Sound.Sample], into head: ArraySlice<Sound.Sample>
-    ) {
+    private static func lead(_ piece: inout Samples, from own: Samples, into head: Samples) {
         let (shift, fadeStart) = (shift(from: own, to: head), pieceLength - margin)
         let bendStart = fadeStart - bendLength
         for index in bendStart..<fadeStart where shift != 0 {
             let delay = Double(shift * (index - bendStart)) / Double(bendLength)
-            piece[index] = own.interpolated(at: Double(margin + index) + delay)
+            own.interpolate(at: Double(margin + index) + delay, into: &piece, at: index)
         }
-        for (index, new) in head.enumerated() {
-            let old = own[margin + fadeStart + index + shift]
-            piece[fadeStart + index] = old + (new - old) * (Float(index) / Float(margin))
-        }
+        piece.replace(from: fadeStart, with: head)
+        piece.fade(from: own[pieceLength + shift..<pieceLength + shift + margin], at: fadeStart)
     }
 
     /// How much later a piece is most like the head of the next.
-    private static func shift(from own: [Sound.Sample], to head: ArraySlice<Sound.Sample>) -> Int {
+    private static func shift(from own: Samples, to head: Samples) -> Int {
         var best = (shift: 0, distance: Float.infinity)
         // The smaller shifts come first, and a larger one must be clearly better.
         for shift in (0...mostShift).flatMap({ [$0, -$0] }) {
             var distance: Float = 0
-            for index in stride(from: 0, to: margin, by: 3) {
-                let (old, new) = (own[pieceLength + index + shift], head[index])
-                distance += (old.x - new.x) * (old.x - new.x) + (old.y - new.y) * (old.y - new.y)
+            let start = (pieceLength + shift) * own.channels
+            // This step comes to each channel in turn.
+            for index in stride(from: 0, to: head.values.count, by: own.channels + 1) {
+                let gap = own.values[start + index] - head.values[index]
+                distance += gap * gap
             }
             if distance < 0.99 * best.distance { best = (shift, distance) }
         }
@@ -98,22 +98,18 @@ final class StretchedSound: SoundStream {
     }
 }
 
-extension [Sound.Sample] {
-    /// The wave between two samples, by Catmull-Rom.
-    fileprivate func interpolated(at position: Double) -> Sound.Sample {
-        let index = Int(position)
-        let far = Float(position - Double(index))
+extension Samples {
+    /// Writes the wave between two samples, by Catmull-Rom, as a sample of others.
+    fileprivate func interpolate(at position: Double, into target: inout Samples, at sample: Int) {
+        let far = Float(position - position.rounded(.down))
         let near = 1 - far
-        var sum = Sound.Sample.zero
-        func add(_ offset: Int, by weight: Float) {
-            var sample = self[index + offset]
-            sample.scale(by: weight)
-            sum.add(sample)
+        var (from, to) = (Int(position) * channels, sample * channels)
+        while to < (sample + 1) * channels {
+            let outer = values[from - channels] * near + values[from + 2 * channels] * far
+            let before = values[from] * ((1.5 * far - 2.5) * far * far + 1)
+            let after = values[from + channels] * ((1.5 * near - 2.5) * near * near + 1)
+            target.values[to] = before + after - 0.5 * far * near * outer
+            (from, to) = (from + 1, to + 1)
         }
-        add(-1, by: -0.5 * far * near * near)
-        add(0, by: (1.5 * far - 2.5) * far * far + 1)
-        add(1, by: (1.5 * near - 2.5) * near * near + 1)
-        add(2, by: -0.5 * near * far * far)
-        return sum
     }
 }

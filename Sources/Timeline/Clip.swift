@@ -18,6 +18,10 @@ public struct Clip: Hashable, Sendable {
     private var nested: [Timeline] = []
     /// A colour that fills the frame.
     public var color: Color?
+    /// Whether subtitles are drawn on the picture. Otherwise they are a track of the output.
+    public var burn = true
+    /// The language of such a track by ISO 639-2, such as `fra`.
+    public var language: String?
     /// A title's words.
     public var text: String?
     /// How a title or plain subtitles look.
@@ -42,8 +46,10 @@ public struct Clip: Hashable, Sendable {
     public var `in`: Time = 0
     /// Set while `in` counts from something other than the source's time 0.
     var origin: MediaOrigin?
-    /// The source time at which it ends. Nil means the end of the picture.
+    /// The source time at which it ends. Nil means the source's end.
     public var out: Time?
+    /// The source's timecodes that stand for those two, until its media is read or they are set.
+    var labels = Labels()
     /// Its length on the timeline, instead of `out`.
     public var duration: Time?
     /// Source seconds per timeline second, from 0.1 to 16. Zero freezes the frame at `in`.
@@ -88,7 +94,7 @@ public struct Clip: Hashable, Sendable {
     public var fadeOut: Time = 0
     /// A linear gain.
     public var volume: Animated<Double> = 1
-    /// How many decibels a layer is lowered by while the main clips sound.
+    /// How many decibels a layer is lowered by while the main clips or a voice sound.
     public var duck: Double = 0
     /// Whether the source's picture is used.
     public var video = true
@@ -96,6 +102,18 @@ public struct Clip: Hashable, Sendable {
     public var audio = true
     /// Which sound track plays, from 0. Nil means the source's default.
     public var audioTrack: Int?
+    /// The source's channels that play, from 0, counted across its tracks. One alone is mono.
+    public var channels: [Int]?
+    /// From -1 for the left to 1 for the right.
+    public var pan: Animated<Double> = 0
+    /// The sound effects, in the order in which they run.
+    public var audioEffects: [Effect] = []
+    /// Whether other layers duck under this one, as they do under the main clips.
+    public var voice = false
+    /// How long before its picture a main clip's sound starts.
+    public var audioLead: Time = 0
+    /// How long after its picture a main clip's sound goes on.
+    public var audioTail: Time = 0
     package var metadata: JSON?
 
     /// A stretch of a media file.

@@ -12,6 +12,8 @@ public struct Timeline: Hashable, Sendable {
     public var clips: [Clip]
     /// Clips that are drawn on top in this order, and cut off where the main clips end.
     public var layers: [Clip]
+    /// The chapters of the output. With none, a film of one source has that source's.
+    public var chapters: [Chapter] = []
     /// Where effects and fonts are looked up first. Nil means the working folder.
     public var folder: URL?
     /// What its file, or its folder of footage, held that a timeline has no place for.
@@ -48,6 +50,12 @@ public struct Output: Hashable, Sendable {
     public var background = Color.black
     /// Effects that run on the finished frame.
     public var effects: [Effect] = []
+    /// The channels of its sound.
+    public var channels = ChannelLayout.stereo
+    /// Sound effects that run on the whole mix.
+    public var audioEffects: [Effect] = []
+    /// The timecode of its first frame, or `source` for that of the first source.
+    public var timecode: String?
     package var metadata: JSON?
 
     /// An SDR output on black.

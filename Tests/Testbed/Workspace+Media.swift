@@ -106,3 +106,8 @@ extension Workspace {
         return try await engine.export(engine.build(timeline), to: self[name], settings: settings)
     }
 }
+
+extension Sound {
+    /// One moment's left and right.
+    package typealias Sample = SIMD2<Float>
+}

@@ -59,6 +59,7 @@ struct SchemaTests {
     func sameChoices() {
         let menus: [(kind: String, key: String, choices: [any Choice])] = [
             ("output", "color", Transfer.allCases), ("clip", "fit", Fit.allCases),
+            ("output", "channels", ChannelLayout.allCases),
             ("clip", "blend", Blend.allCases), ("style", "align", Alignment.allCases),
             ("style", "overflow", TextOverflow.allCases),
             ("keyframe", "ease", Ease.allCases), ("sourceColor", "matrix", YUVMatrix.allCases),

@@ -18,13 +18,19 @@ extension Arguments {
     private func changing(_ original: Timeline) throws -> Timeline {
         var timeline = original
         // A path that is typed counts from here, and not from the timeline's folder.
-        let here = URL.currentDirectory()
+        let here = URL.workingFolder
         let effects = try all(.effect) { try Effect(parsing: $0).withPaths(from: here) }
         let transition = try value(.transition) {
             try Transition(parsing: $0).withPaths(from: here)
         }
         let fit: Fit? = try choice(.fit)
+        let track = try parsed(.audioTrack, "a track's number, from 0") {
+            UInt16($0.trimmed).map(Int.init)
+        }
         for index in timeline.clips.indices {
+            if let track, timeline.clips[index].source?.isTimeline == false {
+                (timeline.clips[index].audioTrack, timeline.clips[index].channels) = (track, nil)
+            }
             timeline.clips[index].effects += effects
             if let fit { timeline.clips[index].fit = fit }
             if let lut = url(.inputLut), timeline.clips[index].source?.isTimeline == false {
@@ -36,6 +42,9 @@ extension Arguments {
             try parsed(.fps, "a rate, such as 25 or 30000/1001", Rational.init)
             ?? timeline.output.fps
         timeline.output.color = try choice(.color) ?? timeline.output.color
+        timeline.output.channels = try choice(.channels) ?? timeline.output.channels
+        timeline.output.audioEffects += try all(.audioEffect) { try Effect(parsing: $0) }
+        timeline.output.timecode = self[.timecode] ?? timeline.output.timecode
         return timeline
     }
 
@@ -69,8 +78,12 @@ extension Arguments {
                 throw HalationError(
                     .usage, "--trim works on one media file. To trim several, use a timeline.")
             }
-            return Timeline(
-                clips: trims.map { Clip(source: sources[0], in: $0.start, out: $0.end) })
+            let clips = trims.map { trim in
+                var clip = Clip(source: sources[0])
+                clip.trim(from: trim.start, to: trim.end)
+                return clip
+            }
+            return Timeline(clips: clips)
         }
         guard operands.count == 1 else {
             throw HalationError(

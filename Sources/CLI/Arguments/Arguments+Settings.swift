@@ -31,8 +31,9 @@ extension Arguments {
     func exportSettings() throws -> ExportSettings {
         var settings = ExportSettings()
         settings.encoding = try encodingSettings()
-        if let range = try value(.range, TimeSpan.init) {
-            (settings.start, settings.end) = (range.start, range.end)
+        _ = try value(.range, TimeSpan.init)
+        settings.maxSize = try parsed(.maxSize, "a size, such as 25M") {
+            Int(quantity: $0, base: $0.lowercased().contains("i") ? 1_024 : 1_000)
         }
         settings.loudness = try parsed(.loudness, "a loudness in LUFS, such as -14", Double.init)
         settings.replaces = has(.force)
@@ -43,6 +44,17 @@ extension Arguments {
             let numbers = text.split(separator: "/", omittingEmptySubsequences: false)
                 .map { Int($0.trimmed) ?? 0 }
             return numbers.count == 2 ? Shard(numbers[0], of: numbers[1]) : nil
+        }
+        return settings
+    }
+
+    /// The same, with the part of a film that `--range` names.
+    func exportSettings(for film: Composition) throws -> ExportSettings {
+        var settings = try exportSettings()
+        if let range = try value(.range, TimeSpan.init) {
+            (settings.start, settings.end) = try locating(place: Option.range.flag) {
+                (try film.resolve(range.start), try range.end.map(film.resolve))
+            }
         }
         return settings
     }
@@ -72,6 +84,10 @@ extension Arguments {
         settings.bitrate = try parsed(.bitrate, "a rate, such as 20M or 800k") {
             Int(quantity: $0, base: 1_000).flatMap { $0 >= 1_000 ? $0 : nil }
         }
+        settings.audioBitrate = try parsed(.audioBitrate, "a rate, such as 96k") {
+            Int(quantity: $0, base: 1_000)
+        }
+        settings.profile = self[.profile]
         settings.preset = self[.preset]
         settings.pixelFormat = self[.pixelFormat]
         let options = try all(.encoderSetting) { text in

@@ -3,6 +3,7 @@ import Halation
 extension OptionGroup {
     static let film = OptionGroup(
         "The film", .project, .trim, .effect, .transition, .size, .fit, .fps, .color, .inputLut,
+        .channels, .audioTrack, .audioEffect, .timecode,
         .effectsDir,
         .baseDir)
 }
@@ -31,6 +32,16 @@ extension Option {
     static let color = Option("color", value: Transfer.choices, "The output's dynamic range.")
     static let inputLut = Option(
         "input-lut", value: "FILE", "A .cube file that takes the sources' camera log to BT.709.")
+    static let channels = Option(
+        "channels", value: ChannelLayout.choices, "The channels of the output's sound.")
+    static let audioTrack = Option(
+        "audio-track", value: "N", "The sound track that each main clip plays, from 0.")
+    static let audioEffect = Option(
+        "audio-effect", value: "NAME[:KEY=VALUE,...]", repeats: true,
+        "Add a sound effect to the whole mix.")
+    static let timecode = Option(
+        "timecode", value: "TC|source",
+        "The timecode of the first frame, such as 01:00:00:00, or the first source's own.")
     static let effectsDir = Option(
         "effects-dir", value: "FOLDER", repeats: true, "Look for effects here too.")
     static let baseDir = Option(

@@ -2,9 +2,10 @@ import Halation
 
 extension OptionGroup {
     static let encoding = OptionGroup(
-        "Encoding", .format, .codec, .encoder, .crf, .bitrate, .preset, .pixelFormat,
+        "Encoding", .format, .codec, .encoder, .profile, .crf, .bitrate, .maxSize, .preset,
+        .pixelFormat,
         .encoderSetting,
-        .audioCodec, .loudness)
+        .audioCodec, .audioBitrate, .loudness)
     static let machine = OptionGroup(
         "The machine", .device, .decoder, .vaapiDevice, .threads, .memory, .cacheDir, .cacheSize,
         .noCache)
@@ -48,6 +49,14 @@ extension Option {
         "crf", value: "N", "Constant quality. Lower is better. Default: 18 for x264, or its like.")
     static let bitrate = Option(
         "bitrate", value: "RATE", "Bits a second for the picture, such as 20M.")
+    static let profile = Option(
+        "profile", value: "NAME",
+        "ProRes: proxy, lt, standard, hq or 4444. DNxHR: lb, sq, hq, hqx or 444.")
+    static let maxSize = Option(
+        "max-size", value: "SIZE",
+        "Fill nearly all of this size, such as 25M, and no more. M is a million bytes.")
+    static let audioBitrate = Option(
+        "audio-bitrate", value: "RATE", "Bits a second for AAC or Opus, such as 96k.")
     static let preset = Option(
         "preset", value: "NAME", "The encoder's speed. Default: veryfast for x264, or its like.")
     static let pixelFormat = Option(
@@ -57,7 +66,8 @@ extension Option {
         "Any other option of the encoder, as in FFmpeg.")
     static let audioCodec = Option(
         "audio-codec", value: "NAME",
-        "\(AudioCodec.allCases.map(\.name).listed(with: "or")). Default: aac, or opus in WebM.")
+        "\(AudioCodec.allCases.map(\.name).listed(with: "or")). Default: aac, opus in WebM, "
+            + "or pcm24 beside ProRes and DNxHR.")
 
     static let loudness = Option(
         "loudness", value: "LUFS", "Bring the sound to this loudness, such as -14.")

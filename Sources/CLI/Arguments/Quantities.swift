@@ -2,16 +2,16 @@ import Halation
 
 /// A stretch of time as it is typed: `1-3.5`, `10-` or `-1:30`.
 struct TimeSpan {
-    let start: Time
-    let end: Time?
+    let start: TypedTime
+    let end: TypedTime?
 
     init(_ text: String) throws {
         let sides = text.split(separator: "-", omittingEmptySubsequences: false).map(\.trimmed)
-        let times = sides.map(Time.init)
+        let times = sides.map(TypedTime.init)
         let isValid = sides.count == 2 && zip(sides, times).allSatisfy { $0.isEmpty || $1 != nil }
         _ = try (isValid ? () : nil).orThrow(
             expected: "two times, such as 1-3.5, 1:00-1:30 or 10-", found: text)
-        (start, end) = (times[0] ?? 0, times[1])
+        (start, end) = (times[0] ?? .seconds(0), times[1])
     }
 }
 

@@ -5,20 +5,34 @@ extension Command {
     static let effects = Command(
         name: "effects", usage: "[NAME]",
         summary: "List the effects and transitions, or show one's parameters.",
-        groups: [OptionGroup("Options", .json, .markdown, .effectsDir)],
+        groups: [OptionGroup("Options", .json, .markdown, .sound, .effectsDir)],
         examples: ["", "blur", "mine.glsl --json"]
     ) { arguments, console in
         guard arguments.operands.count <= 1 else {
             throw HalationError(.usage, "name at most one effect")
         }
         let engine = try arguments.engine()
+        let names = try await engine.effectNames()
+        if arguments.has(.sound)
+            || arguments.operands.contains(where: {
+                !names.contains($0) && (try? SoundEffect(named: $0)) != nil
+            })
+        {
+            let effects =
+                try arguments.operands.first.map { [try SoundEffect(named: $0)] }
+                ?? SoundEffect.allCases
+            let json = arguments.operands.isEmpty ? effects.json : effects[0].json
+            return console.print(
+                arguments.has(.json)
+                    ? json.text() : effects.map(\.details).joined(separator: "\n\n"))
+        }
         if let name = arguments.operands.first {
             let effect = try await engine.effect(named: name)
             if arguments.has(.markdown) { return console.print(effect.markdown) }
             return console.print(arguments.has(.json) ? effect.json.text() : effect.details)
         }
         var effects: [EffectInfo] = []
-        for name in try await engine.effectNames() {
+        for name in names {
             do {
                 effects.append(try await engine.effect(named: name))
             } catch let error as HalationError {
@@ -35,6 +49,8 @@ extension Command {
             }
             console.print("\(title):\n\(Table(rows, indent: 2).text)\n")
         }
+        let sounds = SoundEffect.allCases.map { [$0.name, $0.summary] }
+        console.print("Sound effects:\n\(Table(sounds, indent: 2).text)\n")
         console.print("`halation effects NAME` shows one's parameters.")
         console.print("Core Image's names work too, such as CISepiaTone.")
     }
@@ -42,6 +58,23 @@ extension Command {
 
 extension Option {
     fileprivate static let markdown = Option("markdown", "Print a manual's section for each.")
+    fileprivate static let sound = Option("sound", "Show the sound effects, with their parameters.")
+}
+
+extension SoundEffect {
+    fileprivate var details: String {
+        let rows = parameters.map { parameter in
+            let ends = [parameter.range.lowerBound, parameter.range.upperBound].map {
+                $0.formatted(upTo: 6)
+            }
+            return [
+                parameter.name, parameter.defaultValue.formatted(upTo: 6),
+                "\(ends[0]) to \(ends[1]) \(parameter.unit)", parameter.summary,
+            ]
+        }
+        return
+            "\(name): \(summary)\n\n\(Table([["parameter", "default", "values", ""]] + rows).text)"
+    }
 }
 
 extension EffectInfo {

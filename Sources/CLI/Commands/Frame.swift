@@ -12,10 +12,12 @@ extension Command {
         ]
     ) { arguments, console in
         let (engine, output) = (try arguments.engine(), try arguments.outputFile())
-        let time = try arguments.parsed(.at, "a time, such as 2.5 or 1:02.5", Time.init) ?? 0
+        let time =
+            try arguments.parsed(.at, "a time, such as 2.5 or 1:02.5", TypedTime.init)
+            ?? .seconds(0)
         try Still.checkName(output)
         let composition = try await arguments.composition(on: engine)
-        let still = try await engine.frame(of: composition, at: time)
+        let still = try await engine.frame(of: composition, at: composition.resolve(time))
         try console.warn(composition.warnings + still.warnings, isStrict: arguments.has(.strict))
         if output == CompositionEngine.standardOutput {
             try console.write(still.png())

@@ -46,7 +46,8 @@ private struct Render {
     }
 
     private func export() async throws {
-        let (engine, settings) = (try arguments.engine(), try arguments.exportSettings())
+        let engine = try arguments.engine()
+        _ = try arguments.exportSettings()
         let display = try ProgressDisplay(arguments, console: console)
         let taskCount = try arguments.taskCount()
         let output = arguments.has(.printTimeline) ? nil : try arguments.outputFile()
@@ -54,6 +55,7 @@ private struct Render {
         guard let output else {
             return console.print(composition.timeline.json(relativeTo: .currentDirectory()))
         }
+        let settings = try arguments.exportSettings(for: composition)
         try reportFile.check()
         guard !arguments.has(.dryRun) else {
             return describe(

@@ -28,9 +28,34 @@ package struct Timecode: Hashable, Sendable, CustomStringConvertible {
             isDropFrame: kind.isDropFrame)
     }
 
+    /// Throws unless the text labels a frame at this rate.
+    package init(typed text: String, rate: Rational) throws(HalationError) {
+        guard let timecode = Timecode(text.trimmed, rate: rate) else {
+            throw HalationError(
+                .invalidValue,
+                "\(text.quoted) is no timecode at \(rate.doubleValue.formatted(upTo: 3)) frames a second, such as 01:00:00:00"
+            )
+        }
+        self = timecode
+    }
+
+    /// Whether a time is written in four fields, as a timecode is.
+    package static func isSpelt(by text: String) -> Bool {
+        text.count { $0 == ":" || $0 == ";" } == 3
+    }
+
+    /// The label of a frame so many later. Labels start again at midnight.
+    package func moved(by count: Int) -> Timecode {
+        Timecode(frame: ((frame + count) % day + day) % day, rate: rate, isDropFrame: isDropFrame)
+    }
+
     /// How long after midnight the frame starts.
     package var time: Time { Rational(frame) / rate }
 
+    package var dayLength: Time { Rational(day) / rate }
+
+    /// The frames from one midnight to the next.
+    private var day: Int { 144 * (600 * base - 9 * dropped) }
     /// The labels in a second.
     private var base: Int { max(rate.rounded, 1) }
     /// The labels that are left out at the start of nine minutes in ten.

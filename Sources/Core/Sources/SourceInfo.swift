@@ -24,6 +24,9 @@ public struct SourceInfo: Hashable, Sendable {
     package var defaultSound: [AudioInfo] = []
     /// What that leaves out.
     package var soundWarnings: [HalationError] = []
+    package var chapters: [Chapter] = []
+    /// The index of each stream of subtitles that are text, and the codec of each that is not.
+    package var subtitles = Subtitles()
     /// Where the picture ends, if the sound goes on.
     package var pictureEnd: Time?
     /// The container's timestamp that counts as time 0, for all streams.
@@ -32,6 +35,11 @@ public struct SourceInfo: Hashable, Sendable {
     package var sequence: ImageSequence?
     /// The state that its files were in.
     package var stamp: FileStamp?
+
+    package struct Subtitles: Hashable, Sendable {
+        package var textStreams: [Int] = []
+        package var otherCodecs: [String] = []
+    }
 
     package init(container: String) {
         self.container = container
@@ -139,8 +147,19 @@ public struct AudioInfo: Hashable, Sendable {
     /// The number of channels.
     public let channels: Int
     package let streamIndex: Int
-    /// Its gain on the left and the right, if it is one of several mono tracks that play together.
-    package var gains: Sound.Sample?
+    /// Nil where all its channels play as they are labelled, and no others beside them.
+    package var routing: Routing?
+
+    /// The part that a track has in a sound whose channels are picked from one track or several.
+    package struct Routing: Hashable, Sendable {
+        /// The channels of that whole sound, and which of the track's each is, if any.
+        package let speakers: [Speaker]
+        package let channels: [Int?]
+
+        package init(speakers: [Speaker], channels: [Int?]) {
+            (self.speakers, self.channels) = (speakers, channels)
+        }
+    }
 
     package init(codec: String, sampleRate: Int, channels: Int, streamIndex: Int) {
         self.codec = codec

@@ -47,6 +47,12 @@ public struct ExportReport: Hashable, Sendable {
     public internal(set) var framesDropped: Int?
     /// The most dispatches that one frame took.
     public internal(set) var maxPassesPerFrame = 0
+    /// The integrated loudness of its sound in LUFS, unless that is silent or under 0.4 s.
+    public internal(set) var loudness: Double?
+    /// The true peak of its sound in dBTP, before that is encoded.
+    public internal(set) var truePeak: Double?
+    /// The measured light of a PQ film, unless some of it was copied.
+    public internal(set) var light: ContentLight?
     /// Where the time went.
     public internal(set) var stageSeconds = StageSeconds()
     /// What was wrong, though not so wrong as to stop.
@@ -85,6 +91,10 @@ public struct ExportReport: Hashable, Sendable {
             "framesRendered": framesRendered, "framesCached": framesCached,
             "framesCopied": framesCopied, "framesDropped": framesDropped,
             "maxPassesPerFrame": maxPassesPerFrame,
+            "loudness": loudness.map { JSON.number($0.formatted(upTo: 2)) },
+            "truePeak": truePeak.map { JSON.number($0.formatted(upTo: 2)) },
+            "maxCLL": light.map { Int($0.maxCLL.rounded()) },
+            "maxFALL": light.map { Int($0.maxFALL.rounded()) },
             "stageSeconds": JSON([
                 "decode": rounded(stageSeconds.decode), "upload": rounded(stageSeconds.upload),
                 "effects": rounded(stageSeconds.effects),

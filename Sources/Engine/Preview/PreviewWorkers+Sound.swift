@@ -1,7 +1,7 @@
 import HalationSound
 
 extension PreviewWorkers {
-    /// Mixes the sound for a few frames at a time, with the export's own mixer.
+    /// Mixes the sound for a few frames at a time, with the export's own mixer, and folds it to stereo.
     func mixSound() throws {
         var playing: (revision: Int, sound: FilmSound)?
         while true {
@@ -13,11 +13,14 @@ extension PreviewWorkers {
                 } ?? .notYet
             }
             attempt(inRevision: revision) {
+                let layout = composition.timeline.output.channels
                 let sound =
-                    playing.flatMap { $0.revision == revision ? $0.sound : nil }
-                    ?? FilmSound(composition.sound, warnings: metrics.warnings, group: group)
+                    try playing.flatMap { $0.revision == revision ? $0.sound : nil }
+                    ?? FilmSound(
+                        composition.sound, in: layout, warnings: metrics.warnings, group: group)
                 playing = (revision, sound)
-                let samples = try sound.read(composition.samples(of: frames)).interleaved
+                let samples = try sound.read(composition.samples(of: frames))
+                    .mixed(by: ChannelLayout.stereo.gains(of: layout.speakers)).values
                 warn()
                 // After an edit this block is still used, or a dragged slider would starve the
                 // sound.

@@ -17,14 +17,14 @@ public struct Waveform: Hashable, Sendable {
         }
         let length = Sound.rate / peaksPerSecond
         let bytes = try resources.store.bytes(for: Self.key(of: info)) {
-            let reader = try AudioReader(url, info: info, tracks: info.defaultSound)
+            let reader = try AudioReader(
+                url, info: info, tracks: info.defaultSound, layout: .stereo)
             let end = Sound.index(at: min(duration, Limits.duration))
             return try stride(from: 0, to: end, by: length).map { start in
                 try group.checkCancellation()
-                var peak: Float = 0
-                for sample in try reader.read(start..<start + length) {
-                    peak = max(peak, abs(sample.x), abs(sample.y))
-                }
+                var samples = try reader.read(start..<start + length)
+                samples.silenceNonNumbers()
+                let peak = samples.peaks(inCellsOf: length)[0]
                 // The root keeps quiet sound apart from silence in one byte.
                 return UInt8((min(peak, 1).squareRoot() * 255).rounded())
             }

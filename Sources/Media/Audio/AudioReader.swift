@@ -4,9 +4,11 @@ import HalationCore
 /// Gives the sum of some of a source's sound tracks, by sample from the source's time 0.
 package final class AudioReader {
     private let tracks: [TrackReader]
+    private let layout: ChannelLayout
 
-    package init(_ url: URL, info: SourceInfo, tracks: [AudioInfo]) throws {
-        self.tracks = try tracks.map { try TrackReader(url, info: info, track: $0) }
+    package init(_ url: URL, info: SourceInfo, tracks: [AudioInfo], layout: ChannelLayout) throws {
+        self.layout = layout
+        self.tracks = try tracks.map { try TrackReader(url, info: info, track: $0, layout: layout) }
     }
 
     /// A warning about the first damage since this was last asked, if there was any.
@@ -23,13 +25,11 @@ package final class AudioReader {
         for track in tracks { track.forget() }
     }
 
-    package func read(_ range: Range<Int>) throws -> [Sound.Sample] {
-        var sum = try tracks.first?.read(range) ?? Array(repeating: .zero, count: range.count)
+    package func read(_ range: Range<Int>) throws -> Samples {
+        var sum =
+            try tracks.first?.read(range) ?? Samples(silence: range.count, channels: layout.count)
         for track in tracks.dropFirst() {
-            let samples = try track.read(range)
-            for index in sum.indices {
-                sum[index].add(samples[index])
-            }
+            sum.add(try track.read(range))
         }
         return sum
     }

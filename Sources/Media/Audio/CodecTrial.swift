@@ -5,29 +5,32 @@ import HalationCore
 package final class CodecTrial {
     private let encoder: AudioEncoder
     private let decoder: Codec
+    private let layout: ChannelLayout
     private var resampler: Resampler?
 
     /// Nil for a codec that loses nothing.
-    package init?(_ codec: AudioCodec) throws {
-        guard codec == .aac || codec == .opus else { return nil }
-        encoder = try AudioEncoder(codec, container: .mp4)
+    package init?(_ target: AudioTarget) throws {
+        guard target.codec.isLossy else { return nil }
+        layout = target.layout
+        encoder = try AudioEncoder(target, container: .mp4)
         let made = encoder.codec.handle.pointee
         decoder = try Codec(allocated(avcodec_find_decoder(made.codec_id)))
-        decoder.takeSound(in: AV_SAMPLE_FMT_FLTP)
+        decoder.takeSound(in: AV_SAMPLE_FMT_FLTP, layout: layout)
         try decoder.setHeader(encoder.codec.header)
         try decoder.open(orFailWith: .encoderFailed)
     }
 
     /// Takes more samples, or nil after the last, and returns those that have come through.
-    package func pass(_ samples: [Sound.Sample]?) throws -> [Sound.Sample] {
-        var result: [Sound.Sample] = []
+    package func pass(_ samples: Samples?) throws -> Samples {
+        var result = Samples(channels: layout.count)
         for packet in try samples.map(encoder.encode) ?? encoder.finish() {
             try avcodec_send_packet(decoder.handle, packet.handle)
                 .check(.encoderFailed, "decode \(encoder.codec.name)'s sound")
             let frame = try CodecFrame()
             while avcodec_receive_frame(decoder.handle, frame.handle) >= 0 {
-                resampler = try resampler ?? Resampler(for: frame, at: 0)
-                result += try resampler?.convert(frame) ?? []
+                let known = try resampler ?? Resampler(for: frame, at: 0, in: layout)
+                resampler = known
+                result += try known.convert(frame)
             }
         }
         return result

@@ -10,18 +10,18 @@ package final class LoudnessMeter {
     /// The standard leaves out all that is quieter than this many LUFS.
     package static let gate = -70.0
 
-    package init() throws {
-        filter = try SoundFilter("ebur128=metadata=1")
+    package init(channels: Int) throws {
+        filter = try SoundFilter("ebur128=metadata=1", channels: channels)
     }
 
-    package func add(_ samples: [Sound.Sample]) throws {
-        note(try filter.filter(samples))
+    package func add(_ samples: Samples) throws {
+        note(try filter.frames(after: samples))
     }
 
     /// The loudness in LUFS of all that was added. Nil if that is silent, or shorter than the
     /// 0.4 s that the standard measures at a time.
     package func finish() throws -> Double? {
-        note(try filter.filter(nil))
+        note(try filter.frames(after: nil))
         return reading > Self.gate ? reading : nil
     }
 

@@ -4,29 +4,33 @@ import HalationCore
 /// Runs sound in the mix's form through some of libavfilter's filters.
 final class SoundFilter {
     private let graph: FilterGraph
+    private let channels: Int
     private var sampleCount = 0
 
-    init(_ filters: String) throws {
-        let model = try CodecFrame(sound: [[Sound.Sample]](), as: AV_SAMPLE_FMT_FLT, start: 0)
+    init(_ filters: String, channels: Int) throws {
+        self.channels = channels
         graph = try FilterGraph(
-            "\(filters),aformat=flt", for: model, timeBase: Rational(1, Sound.rate))
+            "\(filters),aformat=flt", for: CodecFrame(Samples(channels: channels)),
+            timeBase: Rational(1, Sound.rate))
     }
 
     /// Takes more samples, or nil after the last, and returns the frames that this completes.
-    func filter(_ samples: [Sound.Sample]?) throws -> [CodecFrame] {
+    func frames(after samples: Samples?) throws -> [CodecFrame] {
         guard let samples else { return try graph.filter(nil) }
-        let frame = try CodecFrame(sound: [samples], as: AV_SAMPLE_FMT_FLT, start: sampleCount)
-        sampleCount += samples.count
-        return try graph.filter(frame)
+        defer { sampleCount += samples.count }
+        return try graph.filter(CodecFrame(samples, start: sampleCount))
     }
 
-    /// The samples of a frame that `filter` returned.
-    static func samples(of frame: CodecFrame) -> [Sound.Sample] {
-        defer { withExtendedLifetime(frame) {} }
-        let start = UnsafeRawPointer(frame.handle.pointee.data.0)
-        return Array(
-            UnsafeBufferPointer(
-                start: start?.assumingMemoryBound(to: Sound.Sample.self),
-                count: Int(frame.handle.pointee.nb_samples)))
+    /// The same, as samples.
+    func filter(_ samples: Samples?) throws -> Samples {
+        var result = Samples(channels: channels)
+        for frame in try frames(after: samples) {
+            let start = UnsafeRawPointer(frame.handle.pointee.data.0)
+            result.values += UnsafeBufferPointer(
+                start: start?.assumingMemoryBound(to: Float.self),
+                count: Int(frame.handle.pointee.nb_samples) * channels)
+            withExtendedLifetime(frame) {}
+        }
+        return result
     }
 }

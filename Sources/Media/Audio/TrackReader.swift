@@ -7,12 +7,13 @@ import HalationCore
 final class TrackReader {
     private let url: URL
     private let origin: Time
-    private let gains: Sound.Sample?
+    private let layout: ChannelLayout
+    private let routing: AudioInfo.Routing?
     private var decoder: Decoder
     private var stream: MediaStream
     private var resampler: Resampler?
     /// What has been decoded and not yet passed, in order.
-    private var runs: [(start: Int, samples: [Sound.Sample])] = []
+    private var runs: [(start: Int, samples: Samples)] = []
     /// Where the resampler's next sample goes, and when the next frame should start.
     private var position = 0
     private var expected: Time?
@@ -31,9 +32,9 @@ final class TrackReader {
     /// Timestamps that are out by less than this are rounded or careless, and mean no gap.
     private static let jitter: Time = 0.03
 
-    init(_ url: URL, info: SourceInfo, track: AudioInfo) throws {
+    init(_ url: URL, info: SourceInfo, track: AudioInfo, layout: ChannelLayout) throws {
         self.url = url
-        (origin, gains) = (info.origin, track.gains)
+        (origin, self.layout, routing) = (info.origin, layout, track.routing)
         (stream, decoder) = try locating(file: url.displayPath) {
             let stream = try Demuxer(InputFile(url)).select(track.streamIndex)
             return (stream, try Decoder(stream, threads: 1))
@@ -53,7 +54,7 @@ final class TrackReader {
         isStale = true
     }
 
-    func read(_ range: Range<Int>) throws -> [Sound.Sample] {
+    func read(_ range: Range<Int>) throws -> Samples {
         try locating(file: url.displayPath) {
             if isStale || range.lowerBound < earliest
                 || (range.lowerBound > position + 2 * Sound.rate && !hasEnded
@@ -65,11 +66,9 @@ final class TrackReader {
             repeat {
                 runs.removeAll { $0.start + $0.samples.count <= range.lowerBound }
             } while try (expected == nil || position < range.upperBound) && decode()
-            var result = [Sound.Sample](repeating: .zero, count: range.count)
+            var result = Samples(silence: range.count, channels: layout.count)
             for (start, samples) in runs {
-                let shared = range.clamped(to: start..<start + samples.count)
-                guard !shared.isEmpty else { continue }
-                result[shared.moved(by: -range.lowerBound)] = samples[shared.moved(by: -start)]
+                result.replace(from: start - range.lowerBound, with: samples)
             }
             return result
         }
@@ -96,7 +95,7 @@ final class TrackReader {
         if jumps || resampler?.accepts(frame) != true {
             try append(resampler?.convert(nil))
             start = (jumps ? stated ?? start : start).clamped(to: -1e9...1e9)
-            resampler = try Resampler(for: frame, at: start, gains: gains)
+            resampler = try Resampler(for: frame, at: start, in: layout, routing: routing)
             position = Sound.index(at: start)
         }
         expected = start + length
@@ -126,7 +125,7 @@ final class TrackReader {
         return nil
     }
 
-    private func append(_ samples: [Sound.Sample]?) {
+    private func append(_ samples: Samples?) {
         guard let samples else { return }
         runs.append((position, samples))
         position += samples.count

@@ -111,6 +111,15 @@ final class Demuxer {
             .map { $0.map(Int.init) }
     }
 
+    /// By the container's clock.
+    var chapters: [Chapter] {
+        (0..<Int(handle.pointee.nb_chapters)).compactMap { handle.pointee.chapters[$0]?.pointee }
+            .map {
+                let title = String(libav: av_dict_get($0.metadata, "title", nil, 0)?.pointee.value)
+                return Chapter(at: Time(ticks: $0.start, of: $0.time_base) ?? 0, title: title ?? "")
+            }
+    }
+
     /// Whether it holds one picture.
     var isImage: Bool { container.hasSuffix("_pipe") || container == "image2pipe" }
 

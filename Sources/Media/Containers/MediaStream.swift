@@ -23,10 +23,12 @@ struct MediaStream {
     }
 
     /// Whether each of its frames decodes without any other.
-    var isIntraOnly: Bool {
-        (avcodec_descriptor_get(parameters.codec_id)?.pointee.props ?? 0) & AV_CODEC_PROP_INTRA_ONLY
-            != 0
-    }
+    var isIntraOnly: Bool { traits & AV_CODEC_PROP_INTRA_ONLY != 0 }
+    /// Whether it is subtitles that are text, and not pictures.
+    var isText: Bool { traits & AV_CODEC_PROP_TEXT_SUB != 0 && hasDecoder }
+    var hasDecoder: Bool { avcodec_find_decoder(parameters.codec_id) != nil }
+
+    private var traits: Int32 { avcodec_descriptor_get(parameters.codec_id)?.pointee.props ?? 0 }
 
     /// How long the container says that it lasts, which may be wrong.
     var statedDuration: Time? { Time(ticks: handle.pointee.duration, of: timeBase) }

@@ -1,64 +1,94 @@
 import CHalationLibav
 import HalationCore
 
+/// The sound that an encoder is to compress.
+package struct AudioTarget: Hashable, Sendable {
+    package let codec: AudioCodec
+    package let layout: ChannelLayout
+    /// Bits a second, or 0 where nothing is lost.
+    package let bitrate: Int
+
+    /// Without a bit rate, each channel but the LFE gets half of the codec's own.
+    package init(_ codec: AudioCodec, layout: ChannelLayout, bitrate: Int?) throws {
+        (self.codec, self.layout) = (codec, layout)
+        self.bitrate = bitrate ?? codec.bitrate / 2 * layout.speakers.count { $0 != .lfe }
+        guard let bitrate else { return }
+        guard codec.isLossy else {
+            throw HalationError(
+                .invalidSettings,
+                "\(codec) loses nothing, and so has no bit rate to set. Use aac or opus.")
+        }
+        let range = Self.bitrates(in: layout)
+        guard range.contains(bitrate) else {
+            throw HalationError(
+                .invalidSettings,
+                "\(codec) in \(layout) takes \(range.lowerBound / 1_000)k to \(range.upperBound / 1_000)k bits a second"
+            )
+        }
+    }
+
+    package static func bitrates(in layout: ChannelLayout) -> ClosedRange<Int> {
+        8_000 * layout.count...256_000 * layout.count
+    }
+
+    /// The most bits that a second takes, near enough.
+    package var mostBitrate: Int {
+        codec.isLossy ? bitrate : Sound.rate * layout.count * (codec == .pcm24 ? 24 : 16)
+    }
+}
+
 /// Compresses the mix into packets. One thread has it at a time, which makes it `Sendable`.
 package final class AudioEncoder: @unchecked Sendable {
     let codec: Codec
-    private var pending: [Sound.Sample] = []
+    private var converter: OpaquePointer?
+    private var pending: Samples
     private var sampleCount = 0
 
-    package init(_ choice: AudioCodec, container: Container) throws {
-        codec = try Codec(encoder: choice.encoder)
-        codec.takeSound(
-            in: choice == .aac
-                ? AV_SAMPLE_FMT_FLTP : choice == .opus ? AV_SAMPLE_FMT_FLT : AV_SAMPLE_FMT_S16)
-        codec.handle.pointee.bit_rate = Int64(choice.bitrate)
+    package init(_ target: AudioTarget, container: Container) throws {
+        let formats: [AudioCodec: AVSampleFormat] = [
+            .aac: AV_SAMPLE_FMT_FLTP, .opus: AV_SAMPLE_FMT_FLT, .pcm24: AV_SAMPLE_FMT_S32,
+        ]
+        pending = Samples(channels: target.layout.count)
+        codec = try Codec(encoder: target.codec.encoder)
+        converter = try allocated(swr_alloc())
+        codec.takeSound(in: formats[target.codec] ?? AV_SAMPLE_FMT_S16, layout: target.layout)
+        codec.handle.pointee.bit_rate = Int64(target.bitrate)
         if container.hasGlobalHeader { codec.useGlobalHeader() }
-        // At this bit rate the fast search sounds as good as the default one, at a third of the
-        // cost.
-        if choice == .aac { try codec.set("aac_coder", to: "fast") }
+        // At the usual bit rate the fast search sounds as good as the default one, at a third of
+        // the cost.
+        if target.codec == .aac, target.bitrate >= 64_000 * target.layout.count {
+            try codec.set("aac_coder", to: "fast")
+        }
         try codec.open(orFailWith: .encoderUnavailable)
     }
 
+    deinit {
+        swr_free(&converter)
+    }
+
     /// Takes more of the mix, and returns any packets that are finished.
-    package func encode(_ samples: [Sound.Sample]) throws -> [Packet] {
+    package func encode(_ samples: Samples) throws -> [Packet] {
         let length =
             codec.handle.pointee.frame_size > 0 ? Int(codec.handle.pointee.frame_size) : 1_024
         pending += samples
-        var rest = pending[...]
-        var packets: [Packet] = []
-        while rest.count >= length {
-            packets += try codec.encode(frame(of: rest.prefix(length)))
-            rest = rest.dropFirst(length)
-        }
-        pending = Array(rest)
-        return packets
+        let starts = Array(stride(from: 0, through: pending.count - length, by: length))
+        defer { pending = pending[starts.count * length..<pending.count] }
+        return try starts.flatMap { try codec.encode(frame(of: pending[$0..<$0 + length])) }
     }
 
     /// The packets that the encoder still holds.
     package func finish() throws -> [Packet] {
-        try (pending.isEmpty ? [] : codec.encode(frame(of: pending[...]))) + codec.encode(nil)
+        try (pending.isEmpty ? [] : codec.encode(frame(of: pending))) + codec.encode(nil)
     }
 
-    private func frame(of samples: ArraySlice<Sound.Sample>) throws -> CodecFrame {
-        let (format, start) = (codec.handle.pointee.sample_fmt, sampleCount)
+    private func frame(of samples: Samples) throws -> CodecFrame {
+        let packed = try CodecFrame(samples)
+        let frame = try CodecFrame(
+            soundIn: codec.handle.pointee.sample_fmt, channels: samples.channels, start: sampleCount
+        )
         sampleCount += samples.count
-        // A damaged source can decode to values that are no numbers, which encoders refuse.
-        let sound = samples.map {
-            $0.replacing(with: 0, where: $0 .!= $0).clamped(lowerBound: -.one, upperBound: .one)
-        }
-        switch format {
-        case AV_SAMPLE_FMT_FLTP:
-            // A key path into a vector is followed anew for each sample, which doubles the time.
-            let sides = [sound.map { $0.x }, sound.map { $0.y }]
-            return try CodecFrame(sound: sides, as: format, start: start)
-        case AV_SAMPLE_FMT_FLT:
-            return try CodecFrame(sound: [sound], as: format, start: start)
-        default:
-            let whole = sound.map {
-                SIMD2<Int16>(clamping: SIMD2<Int32>($0 * 32_768, rounding: .toNearestOrEven))
-            }
-            return try CodecFrame(sound: [whole], as: format, start: start)
-        }
+        try swr_convert_frame(converter, frame.handle, packed.handle).check(
+            .encoderFailed, "convert the sound")
+        return frame
     }
 }

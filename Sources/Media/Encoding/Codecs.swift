@@ -28,10 +28,12 @@ public struct VideoCodec: Choice {
     public static let vp9 = VideoCodec("vp9", "libvpx-vp9")
     /// ProRes 422 HQ, or 4444 with transparency, for further editing.
     public static let prores = VideoCodec("prores", "prores_aw", "prores_ks")
+    /// DNxHR HQ, or HQX for HDR, for further editing.
+    public static let dnxhr = VideoCodec("dnxhr", "dnxhd")
     /// FFV1, which is lossless.
     public static let ffv1 = VideoCodec("ffv1", "ffv1")
     /// All that can be chosen by name.
-    public static let allCases = [h264, hevc, av1, vp9, prores, ffv1]
+    public static let allCases = [h264, hevc, av1, vp9, prores, dnxhr, ffv1]
 
     /// These come with their containers, and are not chosen by name.
     static let raw = VideoCodec("rawvideo", "wrapped_avframe")
@@ -54,19 +56,23 @@ public struct AudioCodec: Choice {
     /// Its name in text.
     public let name: String
     let encoder: String
-    /// Bits a second, or 0 where nothing is lost.
+    /// Bits a second in stereo, or 0 where nothing is lost.
     let bitrate: Int
 
-    /// AAC at 192 kb/s.
+    package var isLossy: Bool { bitrate > 0 }
+
+    /// AAC at 192 kb/s in stereo.
     public static let aac = AudioCodec(name: "aac", encoder: "aac", bitrate: 192_000)
-    /// Opus at 160 kb/s.
+    /// Opus at 160 kb/s in stereo.
     public static let opus = AudioCodec(name: "opus", encoder: "libopus", bitrate: 160_000)
     /// FLAC, at 16 bits.
     public static let flac = AudioCodec(name: "flac", encoder: "flac", bitrate: 0)
     /// Plain 16-bit samples.
     public static let pcm = AudioCodec(name: "pcm", encoder: "pcm_s16le", bitrate: 0)
+    /// Plain 24-bit samples.
+    public static let pcm24 = AudioCodec(name: "pcm24", encoder: "pcm_s24le", bitrate: 0)
     /// No sound track.
     public static let silent = AudioCodec(name: "none", encoder: "", bitrate: 0)
     /// All that can be chosen by name.
-    public static let allCases = [aac, opus, flac, pcm, silent]
+    public static let allCases = [aac, opus, flac, pcm, pcm24, silent]
 }

@@ -24,10 +24,14 @@ public struct Container: Choice {
     public static let mp4 = Container(
         "mp4", video: [.h264, .hevc, .av1, .vp9], audio: [.aac, .opus, .flac])
     /// QuickTime.
-    public static let mov = Container("mov", video: [.h264, .hevc, .prores], audio: [.aac, .pcm])
+    public static let mov = Container(
+        "mov", video: [.h264, .hevc, .prores, .dnxhr], audio: [.aac, .pcm, .pcm24])
+    /// The Material Exchange Format, in its pattern OP1a.
+    public static let mxf = Container("mxf", video: [.dnxhr, .prores], audio: [.pcm24, .pcm])
     /// Matroska, which holds every codec.
     public static let mkv = Container(
-        "mkv", muxer: "matroska", video: VideoCodec.allCases, audio: [.aac, .opus, .flac, .pcm])
+        "mkv", muxer: "matroska", video: VideoCodec.allCases,
+        audio: [.aac, .opus, .flac, .pcm, .pcm24])
     /// WebM.
     public static let webm = Container("webm", video: [.vp9, .av1], audio: [.opus])
     /// An MPEG transport stream.
@@ -40,7 +44,7 @@ public struct Container: Choice {
     /// An animation in 256 colours that loops, with no sound.
     public static let gif = Container("gif", video: [.gif])
     /// Uncompressed sound alone.
-    public static let wav = Container("wav", audio: [.pcm])
+    public static let wav = Container("wav", audio: [.pcm, .pcm24])
     /// Lossless sound alone.
     public static let flac = Container("flac", audio: [.flac])
     /// AAC sound alone.
@@ -48,7 +52,9 @@ public struct Container: Choice {
     /// Opus sound alone.
     public static let opus = Container("opus", audio: [.opus])
     /// All that can be chosen by name.
-    public static let allCases = [mp4, mov, mkv, webm, ts, y4m, png, gif, wav, flac, m4a, opus]
+    public static let allCases = [
+        mp4, mov, mxf, mkv, webm, ts, y4m, png, gif, wav, flac, m4a, opus,
+    ]
 
     /// The container that a file's extension means, if any.
     package init?(extension name: String) {
@@ -70,6 +76,10 @@ public struct Container: Choice {
     }
 
     var isMPEG4: Bool { [.mp4, .mov, .m4a].contains(self) }
+
+    package var holdsChapters: Bool { isMPEG4 || [.mkv, .webm, .opus].contains(self) }
+    package var holdsSubtitles: Bool { [.mp4, .mov, .mkv, .webm].contains(self) }
+    package var holdsTimecode: Bool { [.mp4, .mov, .mxf, .mkv, .webm].contains(self) }
 
     /// Whether it keeps a codec's parameter sets in its header, rather than in the stream.
     var hasGlobalHeader: Bool { self != .ts }

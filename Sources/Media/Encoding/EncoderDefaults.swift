@@ -18,8 +18,10 @@ struct EncoderDefaults {
         "veryslow", "placebo",
     ]
 
-    init(for codec: Codec, kind: EncoderKind, pixels: PixelFormat) {
+    init(for codec: Codec, kind: EncoderKind, pixels: PixelFormat, target: VideoTarget) {
         self.codec = codec
+        // Its profile alone sets its quality.
+        guard target.codec != .dnxhr else { return }
         if kind.isHardware { setUp(hardware: kind) } else { setUp(software: kind, pixels: pixels) }
     }
 
@@ -103,6 +105,7 @@ struct EncoderDefaults {
     /// Sets these options, and over them those that were asked for.
     func apply(with settings: EncodingSettings, to target: VideoTarget) throws {
         var options = options.filter { codec.hasOption($0.key) }
+        options["profile"] = target.profile?.option ?? settings.profile ?? options["profile"]
         if let (key, value) = target.metadata?.option(ofEncoder: codec.name), codec.hasOption(key) {
             options[key] = options[key].map { "\($0):\(value)" } ?? value
         }

@@ -43,7 +43,8 @@ package struct EncoderSelection {
         let pixels =
             settings.pixelFormat.map { av_get_pix_fmt($0.lowercased()) } ?? target.usualPixels
         return VideoCodec.accelerated.contains(target.codec) && pixels.semiPlanar != nil
-            && settings.preset == nil && settings.encoderOptions.isEmpty && settings.crf != 0
+            && settings.preset == nil && settings.profile == nil && settings.encoderOptions.isEmpty
+            && settings.crf != 0
     }
 
     private func best() throws -> Outcome {

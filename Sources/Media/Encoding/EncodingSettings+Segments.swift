@@ -29,7 +29,7 @@ extension EncodingSettings {
     package var pictureIdentity: String {
         let named = [
             "crf": crf?.description, "bitrate": bitrate?.description, "preset": preset,
-            "pixels": pixelFormat,
+            "pixels": pixelFormat, "profile": profile,
         ]
         return [named.compactMapValues(\.self), encoderOptions]
             .map { $0.map { "\($0.debugDescription)=\($1.debugDescription)" }.sorted().joined() }

@@ -14,6 +14,11 @@ public struct EncodingSettings: Hashable, Sendable {
     public var crf: Double?
     /// Bits a second for the picture, instead of `crf`.
     public var bitrate: Int?
+    /// Bits a second for the sound, in AAC or Opus.
+    public var audioBitrate: Int?
+    /// The quality of ProRes or DNxHR, such as `hq`, or else the encoder's own name for a profile.
+    /// Without a codec, it means ProRes where the container holds that and has a profile so named.
+    public var profile: String?
     /// The encoder's trade between speed and size, such as `slow`.
     public var preset: String?
     /// libav's name for the pixel format, such as `yuv420p10le`.
@@ -55,12 +60,20 @@ public struct EncodingSettings: Hashable, Sendable {
                 known.append(written)
             }
         }
+        if video == nil, container != .mxf, known.contains(.prores),
+            (try? MasterProfile.named(profile, of: .prores)) != nil
+        {
+            video = .prores
+        }
         // Phones and televisions play no H.264 of ten bits.
         if video == nil, isHDR, known.contains(.hevc) { video = .hevc }
         video = try choose(video, among: known, for: "video")
+        let isMaster = [.prores, .dnxhr].contains(video) && audioBitrate == nil
         let audio =
             audioCodec == .silent
-            ? nil : try choose(audioCodec, among: container.audioCodecs, for: "sound")
+            ? nil
+            : try choose(
+                audioCodec ?? (isMaster ? .pcm24 : nil), among: container.audioCodecs, for: "sound")
         return (video, audio)
     }
 }

@@ -1,6 +1,19 @@
 import CHalationLibav
 import HalationCore
 
+/// What a film's file holds beside its picture and its sound.
+package struct FilmExtras: Sendable {
+    package var tags: [String: String] = [:]
+    /// In order of time.
+    package var chapters: [Chapter] = []
+    package var subtitles: [SubtitleTrack] = []
+    package let duration: Time
+
+    package init(duration: Time) {
+        self.duration = duration
+    }
+}
+
 extension Muxer {
     package enum Destination {
         /// A file that can be rewritten, and so gets its index first.
@@ -13,7 +26,7 @@ extension Muxer {
     /// Starts an export's file. `header` is that of a joined picture, in place of its encoder's.
     package convenience init(
         _ destination: Destination, container: Container, video: VideoEncoder?,
-        audio: AudioEncoder?, tags: [String: String], header: StreamHeader? = nil
+        audio: AudioEncoder?, extras: FilmExtras, header: StreamHeader? = nil
     ) throws {
         let fragments = "+frag_keyframe+empty_moov+delay_moov+default_base_moof"
         let (address, layout) =
@@ -29,10 +42,12 @@ extension Muxer {
             try video.recipe.target.metadata?.attach(to: stream)
         }
         if let audio { try add(.audio, from: audio.codec) }
+        try add(extras.subtitles, with: SubtitleEncoder(for: container))
+        try add(extras.chapters, until: extras.duration)
         var options = container.isMPEG4 ? ["movflags": layout + "+write_colr"] : [:]
         // Past 4 GiB a WAV becomes RF64, by EBU Tech 3306.
         if container == .wav { options["rf64"] = "auto" }
-        try start(tags: tags, options: options)
+        try start(tags: extras.tags, options: options)
     }
 
     private static func describe(

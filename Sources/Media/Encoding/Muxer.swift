@@ -3,12 +3,17 @@ import HalationCore
 
 /// Writes a picture's and a sound's packets into one file.
 package final class Muxer {
-    package enum Track { case video, audio }
+    package enum Track: Hashable {
+        case video, audio
+        case subtitles(Int)
+    }
 
     private let handle: UnsafeMutablePointer<AVFormatContext>
     private let address: String
     private let isLive: Bool
     private var streams: [Track: UnsafeMutablePointer<AVStream>] = [:]
+    /// The subtitles' packets, from the last to the first, until the other tracks have reached them.
+    private var cues: [(packet: Packet, track: Track)] = []
 
     /// A file in one of libavformat's formats, which is yet to be given tracks and started.
     ///
@@ -43,6 +48,38 @@ package final class Muxer {
         }
         streams[track] = stream
         return stream
+    }
+
+    /// Adds tracks of subtitles, whose packets are written along with the others.
+    func add(_ tracks: [SubtitleTrack], with encoder: SubtitleEncoder) throws {
+        for (number, track) in tracks.enumerated() {
+            let stream = try allocated(avformat_new_stream(handle, nil))
+            stream.pointee.codecpar.pointee.codec_type = AVMEDIA_TYPE_SUBTITLE
+            stream.pointee.codecpar.pointee.codec_id = encoder.codec
+            try stream.pointee.codecpar.setHeader(encoder.header)
+            stream.pointee.time_base = AVRational(num: 1, den: 1_000)
+            for case (let key, let value?) in ["language": track.language, "title": track.title] {
+                av_dict_set(&stream.pointee.metadata, key, value, 0)
+            }
+            streams[.subtitles(number)] = stream
+            cues += try encoder.packets(of: track.cues).map { ($0, .subtitles(number)) }
+        }
+        cues = cues.sorted { $0.packet.frame < $1.packet.frame }.reversed()
+    }
+
+    /// Adds chapters, of which the last ends at `end`.
+    func add(_ chapters: [Chapter], until end: Time) throws {
+        for (index, chapter) in chapters.enumerated() {
+            let entry = try allocated(halation_new_chapter(handle))
+            let next = chapters.dropFirst(index + 1).first?.at ?? end
+            (entry.pointee.id, entry.pointee.time_base) = (
+                Int64(index + 1), AVRational(num: 1, den: 1_000)
+            )
+            (entry.pointee.start, entry.pointee.end) = (
+                Int64((chapter.at * 1_000).rounded), Int64((next * 1_000).rounded)
+            )
+            av_dict_set(&entry.pointee.metadata, "title", chapter.title, 0)
+        }
     }
 
     /// Opens the file and writes its header. `options` are the format's own.
@@ -93,6 +130,7 @@ package final class Muxer {
     var byteCount: Int { Int(handle.pointee.pb?.pointee.pos ?? 0) }
 
     package func write(_ packet: Packet, to track: Track) throws {
+        if let time = packet.decodingTime, track == .video { try writeCues(until: time) }
         guard let stream = streams[track]?.pointee else { return }
         packet.handle.pointee.stream_index = stream.index
         av_packet_rescale_ts(packet.handle, packet.handle.pointee.time_base, stream.time_base)
@@ -111,7 +149,15 @@ package final class Muxer {
         try check(write(handle, packet.handle), "write it")
     }
 
+    private func writeCues(until time: Time?) throws {
+        while let (packet, track) = cues.last, time.map({ packet.time ?? 0 <= $0 }) ?? true {
+            cues.removeLast()
+            try write(packet, to: track)
+        }
+    }
+
     package func finish() throws {
+        try writeCues(until: nil)
         try check(av_write_trailer(handle), "finish it")
         try check(avio_closep(&handle.pointee.pb), "finish it")
     }

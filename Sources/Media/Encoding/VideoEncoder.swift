@@ -40,6 +40,7 @@ package final class VideoEncoder: @unchecked Sendable {
         _ kind: EncoderKind, on device: VAAPIDevice? = nil, for target: VideoTarget,
         settings: EncodingSettings, threads: Int
     ) throws {
+        let target = try target.inProfile(settings.profile)
         codec = try Codec(kind.handle)
         recipe = (kind, device, target, settings)
         isHardware = kind.isHardware
@@ -58,7 +59,7 @@ package final class VideoEncoder: @unchecked Sendable {
         if target.codec == .gif { gifClock = GIFClock(fps: target.fps) }
         if device != nil { headers = try HeaderRepair(for: codec, tags: tags) }
         describe(target, threads: threads)
-        try EncoderDefaults(for: codec, kind: kind, pixels: format.pixels).apply(
+        try EncoderDefaults(for: codec, kind: kind, pixels: format.pixels, target: target).apply(
             with: settings, to: target)
         surfaces = try device.map { try SurfacePool(on: $0, for: codec) }
         try codec.open(orFailWith: isHardware ? .encoderUnavailable : .invalidSettings)

@@ -10,6 +10,7 @@ package struct VideoTarget: Sendable {
     package var transfer: Transfer
     package var metadata: HDRMetadata?
     package var hasAlpha: Bool
+    private(set) var profile: MasterProfile?
 
     package init(
         codec: VideoCodec, container: Container, size: Size, fps: Rational, color: ColorPipeline,
@@ -25,6 +26,18 @@ package struct VideoTarget: Sendable {
         self.hasAlpha = hasAlpha
     }
 
+    /// The same, in the profile of that name.
+    func inProfile(_ name: String?) throws -> VideoTarget {
+        var target = self
+        target.profile = try MasterProfile.named(
+            name ?? (codec != .dnxhr ? nil : transfer == .sdr ? "hq" : "hqx"), of: codec)
+        if transfer != .sdr, let profile = target.profile, profile.pixels == "yuv422p" {
+            throw HalationError(
+                .invalidSettings, "DNxHR \(profile.name) has too few bits for HDR. Use hqx or 444.")
+        }
+        return target
+    }
+
     /// The pixel format that it has unless another is asked for.
     var usualPixels: AVPixelFormat {
         let isDeep = transfer != .sdr
@@ -32,7 +45,8 @@ package struct VideoTarget: Sendable {
             switch codec {
             case .png: isDeep ? (hasAlpha ? "rgba64be" : "rgb48be") : (hasAlpha ? "rgba" : "rgb24")
             case .gif: hasAlpha ? "bgra" : "bgr0"
-            case .prores: hasAlpha ? "yuva444p10le" : "yuv422p10le"
+            case .prores where hasAlpha && profile?.name ?? "4444" == "4444": "yuva444p10le"
+            case .prores, .dnxhr: profile?.pixels ?? "yuv422p10le"
             case .ffv1 where hasAlpha: isDeep ? "yuva444p10le" : "yuva444p"
             case .vp9 where hasAlpha && !isDeep && container != .mp4: "yuva420p"
             default: isDeep ? "yuv420p10le" : "yuv420p"

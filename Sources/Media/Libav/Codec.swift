@@ -51,12 +51,12 @@ final class Codec {
         avcodec_free_context(&handle)
     }
 
-    /// Sets an encoder up for the mix's rate and channels.
-    func takeSound(in format: AVSampleFormat) {
+    /// Sets an encoder up for the mix's rate.
+    func takeSound(in format: AVSampleFormat, layout: ChannelLayout = .stereo) {
         handle.pointee.sample_fmt = format
         handle.pointee.sample_rate = Int32(Sound.rate)
         handle.pointee.time_base = Rational(1, Sound.rate).libav
-        av_channel_layout_default(&handle.pointee.ch_layout, 2)
+        av_channel_layout_default(&handle.pointee.ch_layout, Int32(layout.count))
     }
 
     /// Sets an encoder up for frames whose times count `tick`s.

@@ -54,22 +54,23 @@ final class CodecFrame {
         _ = try allocated(handle.pointee.buf.0)
     }
 
-    /// Sound at the mix's rate from sample `start` on, with the values of each plane.
-    convenience init<Value: BitwiseCopyable>(
-        sound planes: [[Value]], as format: AVSampleFormat, start: Int
-    ) throws {
+    /// Sound at the mix's rate from sample `start` on, in the usual layout for its channels.
+    convenience init(_ samples: Samples, start: Int = 0) throws {
+        try self.init(soundIn: AV_SAMPLE_FMT_FLT, channels: samples.channels, start: start)
+        guard !samples.isEmpty else { return }
+        handle.pointee.nb_samples = Int32(samples.count)
+        try av_frame_get_buffer(handle, 0).check(.outOfMemory, "make a frame")
+        UnsafeMutableRawPointer(try allocated(handle.pointee.data.0))
+            .initializeMemory(as: Float.self, from: samples.values, count: samples.values.count)
+    }
+
+    /// The same, with no samples yet.
+    convenience init(soundIn format: AVSampleFormat, channels: Int, start: Int) throws {
         try self.init()
         handle.pointee.format = format.rawValue
         handle.pointee.sample_rate = Int32(Sound.rate)
         handle.pointee.pts = Int64(start)
-        av_channel_layout_default(&handle.pointee.ch_layout, 2)
-        guard let count = planes.first?.count, count > 0 else { return }
-        handle.pointee.nb_samples = Int32(count)
-        try av_frame_get_buffer(handle, 0).check(.outOfMemory, "make a frame")
-        for (index, values) in planes.enumerated() {
-            UnsafeMutableRawPointer(try allocated(handle.pointee.extended_data[index]))
-                .initializeMemory(as: Value.self, from: values, count: count)
-        }
+        av_channel_layout_default(&handle.pointee.ch_layout, Int32(channels))
     }
 
     var size: Size { Size(width: Int(handle.pointee.width), height: Int(handle.pointee.height)) }

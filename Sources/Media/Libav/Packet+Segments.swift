@@ -16,6 +16,12 @@ extension Packet {
         handle.pointee.time_base = (1 / fps).libav
     }
 
+    /// Gives it its time and its length, in ticks.
+    func place(from start: Int, length: Int, tick: Time) {
+        (handle.pointee.pts, handle.pointee.dts) = (Int64(start), Int64(start))
+        (handle.pointee.duration, handle.pointee.time_base) = (Int64(length), tick.libav)
+    }
+
     /// Its frame, its flags, its bytes and its side data, which is where VP9 has its alpha. Each
     /// piece of bytes follows its type and its length.
     package var archive: [UInt8] {

@@ -66,17 +66,25 @@ private struct Prober {
             throw HalationError(
                 .unsupportedMedia, "it has no picture and no sound that can be decoded")
         }
+        info.chapters = demuxer.chapters.map { Chapter(at: $0.at - info.origin, title: $0.title) }
+        for stream in demuxer.streams where stream.parameters.codec_type == AVMEDIA_TYPE_SUBTITLE {
+            if stream.isText {
+                info.subtitles.textStreams.append(stream.index)
+            } else {
+                info.subtitles.otherCodecs.append(stream.codecName)
+            }
+        }
         info.timecode = info.video?.fps.flatMap(demuxer.timecode)
         info.timeOfDay = info.timecode?.time ?? demuxer.broadcastWaveTime
         return info
     }
 
     private func readSound(of tracks: TrackChoice, into info: inout SourceInfo) throws -> Heard? {
-        func describe(_ stream: MediaStream, gains: Sound.Sample? = nil) -> AudioInfo {
+        func describe(_ stream: MediaStream, routing: AudioInfo.Routing? = nil) -> AudioInfo {
             var track = AudioInfo(
                 codec: stream.codecName, sampleRate: Int(stream.parameters.sample_rate),
                 channels: Int(stream.parameters.ch_layout.nb_channels), streamIndex: stream.index)
-            track.gains = gains
+            track.routing = routing
             return track
         }
         info.audioTracks = tracks.sounds.map { describe($0) }

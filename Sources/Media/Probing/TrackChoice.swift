@@ -35,8 +35,8 @@ struct TrackChoice {
     }
 
     /// The default track, or the mono tracks from there on that make one sound, each with its
-    /// gain on the left and the right.
-    var played: [(stream: MediaStream, gains: Sound.Sample?)] {
+    /// part in that.
+    var played: [(stream: MediaStream, routing: AudioInfo.Routing?)] {
         let own = programme.filter(\.hasDecoder)
         // A broadcast may announce a track that it never sends.
         guard
@@ -48,15 +48,18 @@ struct TrackChoice {
                 && $0.tag("language") == own[first].tag("language")
         }
         guard monos.count > 1 else { return [(own[first], nil)] }
-        let labels = monos.map { $0.parameters.ch_layout.channels[0] }
-        if !labels.contains(AV_CHAN_NONE), Set(labels.map(\.rawValue)).count == labels.count {
-            return Array(zip(monos, FoldDown.gains(of: labels)))
+        var speakers = monos.flatMap(\.parameters.ch_layout.speakers)
+        if speakers.contains(.unlabelled) || Set(speakers).count < speakers.count {
+            // Cameras and recorders write PCM. Mono tracks in other codecs are alternatives.
+            guard monos.prefix(2).allSatisfy({ $0.codecName.hasPrefix("pcm_") }) else {
+                return [(own[first], nil)]
+            }
+            speakers = [.left, .right]
         }
-        // Cameras and recorders write PCM. Mono tracks in other codecs are alternatives.
-        guard monos.prefix(2).allSatisfy({ $0.codecName.hasPrefix("pcm_") }) else {
-            return [(own[first], nil)]
+        return zip(monos, speakers.indices).map { stream, place in
+            let channels = speakers.indices.map { $0 == place ? 0 : nil }
+            return (stream, AudioInfo.Routing(speakers: speakers, channels: channels))
         }
-        return Array(zip(monos, [Sound.Sample(1, 0), Sound.Sample(0, 1)]))
     }
 
     /// What is left out when `played` is.
@@ -69,8 +72,8 @@ struct TrackChoice {
         let choice = HalationError(
             .unplayedTrack,
             "its sound \(names.count == 1 ? "track" : "tracks") \(names.listed(with: "and")) "
-                + "\(names.count == 1 ? "is" : "are") not played. A clip's \"audioTrack\" chooses "
-                + "one, and a layer can play another.")
+                + "\(names.count == 1 ? "is" : "are") not played. A clip's \"audioTrack\" or "
+                + "\"channels\" chooses, and so does --audio-track.")
         return programme.filter { !$0.hasDecoder }.map(\.undecodable)
             + (names.isEmpty ? [] : [choice])
     }
@@ -88,8 +91,6 @@ extension MediaStream {
     var promisedDuration: Time? {
         owner.container == "mov" ? statedDuration : tag("DURATION").flatMap(Time.init)
     }
-
-    fileprivate var hasDecoder: Bool { avcodec_find_decoder(parameters.codec_id) != nil }
 
     fileprivate var frameCount: Int? {
         handle.pointee.nb_frames > 0 ? Int(handle.pointee.nb_frames) : nil

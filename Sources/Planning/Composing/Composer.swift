@@ -23,6 +23,7 @@ extension Composition {
         pixelScale = Double(shape.size.shorterSide) / Double(shape.referenceSize.shorterSide)
         color = ColorPipeline(
             timeline.output.color, sources: films.flatMap(\.clips).compactMap(\.light))
+        timecode = try root.startTimecode()
         hasOwnShaders = library.definitions.contains(where: \.isOwnShader)
         let damage = sources.values.flatMap(\.warnings).sorted { $0.description < $1.description }
         warnings = (damage + composer.warnings + library.warnings).map {

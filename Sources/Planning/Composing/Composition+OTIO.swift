@@ -19,7 +19,8 @@ extension FilmNode {
             clips.map {
                 OTIOWriter.Entry(
                     $0.clip, place: $0.place, frames: $0.frames, source: $0.media?.info,
-                    film: $0.film?.otioFilm, shows: $0.picture != nil, sounds: $0.sound != nil)
+                    film: $0.film?.otioFilm, shows: $0.picture != nil || !$0.clip.burn,
+                    sounds: $0.sound != nil)
             }
         }
     }

@@ -50,14 +50,17 @@ struct FilmComposer {
         let load = try FilmNode.Load(placed, mainCount: timeline.clips.count, fps: shape.fps)
         let effects = try BoundEffect.chain(
             timeline.output.effects, library: library, place: origin.prefix + "output.effects")
+        let soundEffects = try SoundEffect.chain(
+            timeline.output.audioEffects, place: origin.prefix + "output.audioEffects")
         return FilmNode(
             timeline, fileName: origin.fileName, folder: origin.folder, shape: shape, clips: placed,
-            effects: effects, load: load)
+            effects: effects, soundEffects: soundEffects, load: load)
     }
 
     private mutating func addMain(_ clip: Clip, place: String) throws {
         for (key, isSet) in [
             ("at", clip.at != 0), ("attach", clip.attach != nil), ("duck", clip.duck != 0),
+            ("voice", clip.voice),
         ] where isSet {
             throw invalid("only a layer has \"\(key)\"", "\(place).\(key)")
         }
@@ -103,6 +106,14 @@ struct FilmComposer {
             throw invalid(
                 "only a main clip has a transition. Use \"fadeIn\".", "\(place).transition")
         }
+        for (key, isSet) in [
+            ("audioLead", clip.audioLead != 0), ("audioTail", clip.audioTail != 0),
+        ] where isSet {
+            throw invalid("only a main clip has \"\(key)\"", "\(place).\(key)")
+        }
+        guard !clip.voice || clip.duck == 0 else {
+            throw invalid("a voice does not duck: other layers duck under it", "\(place).duck")
+        }
         var base = clip.at < 0 ? frameCount : 0
         if let id = clip.attach {
             guard let start = starts[id] else {
@@ -137,7 +148,8 @@ struct FilmComposer {
             sourceRate: content.film?.fps ?? content.media?.info.video?.fps, fps: shape.fps,
             room: room)
         timing.warning.map(warn)
-        if clip.audio, clip.audioTrack == nil, clip.speed != 0, let media = content.media,
+        if clip.audio, clip.audioTrack == nil, clip.channels == nil, clip.speed != 0,
+            let media = content.media,
             heard.insert(media.url).inserted
         {
             media.info.soundWarnings.forEach(warn)

@@ -28,11 +28,6 @@ struct OutputShape: Sendable {
     /// Whether it has a picture that it could take its size from.
     let hasModel: Bool
 
-    private static let standardRates: [Rational] =
-        [24, 30, 48, 60, 120].flatMap { [Rational($0), Rational($0 * 1_000, 1_001)] } + [
-            15, 25, 50, 100, 240,
-        ]
-
     /// `resolution` redoes the layout at another size. The output's key path is `place`.
     init(_ output: Output, model: Model, resolution: Resolution? = nil, place: String) throws {
         hasModel = model.size != nil
@@ -53,17 +48,6 @@ struct OutputShape: Sendable {
                 "the rate must be from 0.001 to \(Limits.frameRate) frames a second, not \(rate)",
                 place: "\(place).fps")
         }
-        fps = Self.snapped(rate)
-    }
-
-    /// The nearest standard rate, if one is within 1%.
-    static func snapped(_ rate: Rational) -> Rational {
-        func distance(_ standard: Rational) -> Double {
-            abs(rate.doubleValue / standard.doubleValue - 1)
-        }
-        let nearest = standardRates.min { distance($0) < distance($1) }
-        if let nearest, distance(nearest) <= 0.01 { return nearest }
-        // Containers keep a rate as two 32-bit numbers.
-        return rate.denominator <= 100_000 ? rate : Rational((rate * 100_000).rounded, 100_000)
+        fps = rate.asStandardRate
     }
 }

@@ -26,7 +26,24 @@ extension PlacedClip.Content {
                 place: "\(place).\(key)")
         }
         sound = try sound(of: clip, at: place)
-        if clip.video { picture = try picture(of: clip, in: parent) }
+        try Self.checkTrackKeys(of: clip, at: place)
+        if clip.video, clip.burn { picture = try picture(of: clip, in: parent) }
+    }
+
+    private static func checkTrackKeys(of clip: Clip, at place: String) throws {
+        for (key, isSet) in [("burn", !clip.burn), ("language", clip.language != nil)]
+        where isSet && clip.source?.isSubtitles != true {
+            throw HalationError(
+                .invalidValue, "only subtitles have \"\(key)\"", place: "\(place).\(key)")
+        }
+        if let code = clip.language,
+            code.count != 3 || !code.allSatisfy({ ("a"..."z").contains($0) && $0.isASCII })
+        {
+            throw HalationError(
+                .invalidValue,
+                "this must be three letters of ISO 639-2, such as \"eng\" or \"fra\", not \(code.quoted)",
+                place: "\(place).language")
+        }
     }
 
     private func sound(of clip: Clip, at place: String) throws -> SoundNode? {
@@ -40,6 +57,15 @@ extension PlacedClip.Content {
                 place: "\(place).audioTrack")
         }
         guard clip.audio else { return nil }
+        if let channels = clip.channels {
+            guard clip.audioTrack == nil else {
+                throw HalationError(
+                    .invalidValue,
+                    "a clip has either \"audioTrack\" or \"channels\", which count across all tracks",
+                    place: "\(place).channels")
+            }
+            return try SoundNode(channels: channels, of: media, place: "\(place).channels")
+        }
         guard clip.audioTrack == nil, let media else {
             return tracks.dropFirst(clip.audioTrack ?? 0).first
         }

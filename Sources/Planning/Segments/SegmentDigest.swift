@@ -110,6 +110,7 @@ package struct SegmentDigest {
     private static func look(of film: FilmNode, output: Output) -> Look {
         var output = output
         (output.effects, output.metadata) = (output.effects.nameless, nil)
+        (output.audioEffects, output.channels, output.timecode) = ([], .stereo, nil)
         return Look(
             output.json, effects: film.effects.map(\.definition), colors: [output.background],
             end: film.effects.end)
@@ -120,6 +121,8 @@ package struct SegmentDigest {
         // These are of its place, and of its sound.
         (clip.id, clip.at, clip.attach, clip.transition, clip.metadata) = (nil, 0, nil, nil, nil)
         (clip.volume, clip.duck, clip.audio, clip.audioTrack) = (1, 0, true, nil)
+        (clip.channels, clip.pan, clip.audioEffects, clip.voice) = (nil, 0, [], false)
+        (clip.audioLead, clip.audioTail, clip.language) = (0, 0, nil)
         // These count through `timing`, and only where they show.
         (clip.in, clip.out, clip.duration, clip.fadeIn, clip.fadeOut) = (0, nil, nil, 0, 0)
         // Files and films count by what they hold.

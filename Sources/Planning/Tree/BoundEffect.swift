@@ -52,12 +52,7 @@ struct BoundEffect: Sendable {
     static func chain(
         _ effects: [Effect], library: EffectLibrary, place: String
     ) throws -> [BoundEffect] {
-        guard effects.count <= Limits.effectsOnClip else {
-            throw HalationError(
-                .limitExceeded,
-                "\(effects.count) effects are over the limit of \(Limits.effectsOnClip)",
-                place: place)
-        }
+        try effects.checkCount(place: place)
         return try effects.enumerated().filter(\.element.enabled).map { index, effect in
             try BoundEffect(
                 effect.name, params: effect.params, isTransition: false, library: library,
@@ -70,6 +65,15 @@ struct BoundEffect: Sendable {
 
     func use(at time: Double) -> EffectUse {
         EffectUse(definition, arguments: curves.map { $0.value(at: time) })
+    }
+}
+
+extension [Effect] {
+    func checkCount(place: String) throws {
+        guard count > Limits.effectsOnClip else { return }
+        throw HalationError(
+            .limitExceeded, "\(count) effects are over the limit of \(Limits.effectsOnClip)",
+            place: place)
     }
 }
 

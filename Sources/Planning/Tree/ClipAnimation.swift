@@ -11,6 +11,8 @@ struct ClipAnimation: Sendable {
     let rotation: Curve
     let opacity: Curve
     let volume: Curve
+    let pan: Curve
+    let soundEffects: [SoundEffect.Use]
 
     /// Whether the clip stays where it is.
     var standsStill: Bool { scale.isConstant && position.isConstant && rotation.isConstant }
@@ -35,6 +37,8 @@ struct ClipAnimation: Sendable {
         rotation = try Curve(clip.rotation, place: "\(place).rotation", within: -1e6...1e6)
         opacity = try Curve(clip.opacity, place: "\(place).opacity", within: 0...1)
         volume = try Curve(clip.volume, place: "\(place).volume", within: 0...1_000)
+        pan = try Curve(clip.pan, place: "\(place).pan", within: -1...1)
+        soundEffects = try SoundEffect.chain(clip.audioEffects, place: "\(place).audioEffects")
         position = try Curve(clip.position, place: "\(place).position") { point in
             SIMD4(
                 try point.x.checked(within: -1_000...1_000),
@@ -45,6 +49,8 @@ struct ClipAnimation: Sendable {
             ("anchor", [clip.anchor.x, clip.anchor.y], -1_000...1_000),
             ("crop", (0..<4).map { clip.crop[$0] }, 0...1),
             ("duck", [clip.duck], 0...120),
+            ("audioLead", [clip.audioLead.seconds], clip.loop ? 0...0 : -3_600...3_600),
+            ("audioTail", [clip.audioTail.seconds], clip.loop ? 0...0 : -3_600...3_600),
             ("fadeIn", [clip.fadeIn.seconds], 0...Limits.duration.seconds),
             ("fadeOut", [clip.fadeOut.seconds], 0...Limits.duration.seconds),
             ("style.size", [clip.style.size], 1...side),

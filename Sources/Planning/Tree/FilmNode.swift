@@ -6,7 +6,7 @@ import HalationTimeline
 /// layers over them, and effects on it all. It can be drawn at any size.
 package final class FilmNode: Sendable {
     /// As it was written.
-    let timeline: Timeline
+    package let timeline: Timeline
     /// The file that errors in it name.
     package let fileName: String?
     let folder: URL
@@ -32,7 +32,7 @@ package final class FilmNode: Sendable {
 
     init(
         _ timeline: Timeline, fileName: String?, folder: URL, shape: OutputShape,
-        clips: [PlacedClip], effects: [BoundEffect], load: Load
+        clips: [PlacedClip], effects: [BoundEffect], soundEffects: [SoundEffect.Use], load: Load
     ) {
         self.timeline = timeline
         self.fileName = fileName
@@ -44,7 +44,7 @@ package final class FilmNode: Sendable {
         let mainCount = timeline.clips.count
         frameCount = clips[mainCount - 1].frames.upperBound
         segments = Segment.split(clips, mainCount: mainCount, fps: shape.fps)
-        sound = SoundMix(clips, mainCount: mainCount, fps: shape.fps)
+        sound = SoundMix(clips, mainCount: mainCount, effects: soundEffects, fps: shape.fps)
     }
 
     package var fps: Rational { shape.fps }

@@ -18,7 +18,7 @@ package final class PlacedClip: Sendable {
     package let place: String
     /// The video, still or sound that it plays, or else the film, if it plays either.
     package let media: MediaFile?
-    let film: FilmNode?
+    package let film: FilmNode?
     /// Nil where it has none, or is told to leave it out.
     package let picture: PictureNode?
     let sound: SoundNode?
@@ -47,6 +47,17 @@ package final class PlacedClip: Sendable {
 
     /// What messages call the clip.
     package var name: String { place + (clip.source.map { " (\($0.lastPathComponent))" } ?? "") }
+
+    /// When some of its source's times play in a film at this rate, if it plays them forwards.
+    package func filmTimes(of times: Range<Time>, at fps: Rational) -> Range<Time>? {
+        guard clip.speed > 0, !clip.reverse else { return nil }
+        let start = Rational(frames.lowerBound) / fps
+        let length = Rational(min(frames.count, clock.period)) / fps
+        let own =
+            ((times.lowerBound - clip.in) / clip.speed..<(times.upperBound - clip.in) / clip.speed)
+            .clamped(to: 0..<length)
+        return own.isEmpty ? nil : start + own.lowerBound..<start + own.upperBound
+    }
 
     /// A fade starts from nothing in a clip's first frame, and reaches nothing in its last.
     func opacity(inFrame frame: Int, at fps: Rational) -> Double {

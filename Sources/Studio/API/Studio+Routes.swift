@@ -33,6 +33,7 @@ extension Studio {
         case "GET projects/*/media/*/waveform": try await waveform(of: name, in: id)
 
         case "GET effects": try await Response(sharedEffects())
+        case "GET sound-effects": Response(SoundEffect.allCases)
         case "GET projects/*/effects": try await Response(importedEffects(of: id))
         case "GET effects/*": try await source(ofEffect: name)
         case "PUT effects/*": try await saveEffect(request, as: name)

@@ -11,13 +11,13 @@
 #include <libavutil/hwcontext.h>
 #include <libavutil/hwcontext_vaapi.h>
 #include <libavutil/imgutils.h>
+#include <libavutil/intfloat.h>
 #include <libavutil/mastering_display_metadata.h>
 #include <libavutil/opt.h>
 #include <libavutil/parseutils.h>
 #include <libavutil/pixdesc.h>
 #include <libswresample/swresample.h>
 #include <libswscale/swscale.h>
-#include <math.h>
 
 static const int HALATION_AGAIN = AVERROR(EAGAIN);
 static const int HALATION_END = AVERROR_EOF;
@@ -196,13 +196,33 @@ static inline int halation_resample(SwrContext *resampler, const AVFrame *from, 
                        from ? from->nb_samples : 0);
 }
 
-/// The largest magnitude among some floats. Unoptimised Swift is too slow for this.
+/// The largest magnitude among some floats, or one that is no number. Magnitudes are in the order
+/// of their bits. Unoptimised Swift is too slow for this.
 static inline float halation_peak(const float *values, long count) {
-    float peak = 0;
+    int32_t highest = 0;
     for (long index = 0; index < count; index++) {
-        peak = FFMAX(peak, fabsf(values[index]));
+        const int32_t bits = (int32_t)(av_float2int(values[index]) & 0x7FFFFFFF);
+        highest = FFMAX(highest, bits);
     }
-    return peak;
+    return av_int2float(highest);
+}
+
+/// Counts a row of deep pixels by the largest of their red, green and blue, in 4,096 bins.
+/// `rows` are Y'CbCr of BT.2020 in limited range, or else R'G'B'. `shift` takes their samples to
+/// twelve bits, and a chroma sample lies every `step` samples and serves 2^`span` pixels.
+static inline void halation_count_light(const uint16_t *const rows[3], int width, int is_rgb,
+                                        int shift, int step, int span, uint32_t *bins) {
+    for (int x = 0; x < width; x++) {
+        const int first = (rows[0][x] << 4) >> (shift + 4);
+        const int place = (x >> span) * step;
+        const int second = (rows[1][place] << 4) >> (shift + 4);
+        const int third = (rows[2][place] << 4) >> (shift + 4);
+        const float blue = (second - 2048) / 3584.0F, red = (third - 2048) / 3584.0F;
+        const float excess =
+            FFMAX3(1.4746F * red, 1.8814F * blue, -0.16455F * blue - 0.57135F * red);
+        const int level = (int)(((first - 256) / 3504.0F + excess) * 4095 + 0.5F);
+        bins[av_clip(is_rgb ? FFMAX3(first, second, third) : level, 0, 4095)]++;
+    }
 }
 
 /// Whether a JPEG starts anywhere in some bytes.
@@ -214,4 +234,14 @@ static inline int halation_starts_jpeg(const uint8_t *bytes, long count) {
         }
     }
     return 0;
+}
+
+/// Adds an empty chapter to a file that is being written, or returns NULL if there is no memory.
+static inline AVChapter *halation_new_chapter(AVFormatContext *file) {
+    AVChapter *chapter = av_mallocz(sizeof *chapter);
+    if (chapter &&
+        av_dynarray_add_nofree(&file->chapters, (int *)&file->nb_chapters, chapter) < 0) {
+        av_freep(&chapter);
+    }
+    return chapter;
 }

@@ -3,7 +3,7 @@ import HalationJSON
 
 extension TimelineWriter {
     /// One that leaves the names of effects and fonts as they are, and looks for no file.
-    fileprivate static let literal = TimelineWriter(source: root, target: root)
+    static let literal = TimelineWriter(source: root, target: root)
     private static let root = URL(filePath: "/")
 }
 

@@ -30,6 +30,13 @@ extension Timeline {
 /// Turns JSON into a timeline. It checks types; planning checks what the values mean together.
 struct TimelineReader {
     let folder: URL
+    /// What timecodes count at, and the film's first.
+    private var rate: Rational?
+    private var start: Timecode?
+
+    init(folder: URL) {
+        self.folder = folder
+    }
 
     func timeline(_ reader: JSONReader) throws -> Timeline {
         try reader.object { fields in
@@ -41,10 +48,14 @@ struct TimelineReader {
             }
             let (clips, layers) = (try fields.required("clips"), fields["layers"])
             try Limits.check(clipCount: clips.itemCount + (layers?.itemCount ?? 0))
-            var timeline = Timeline(clips: try clips.items().map(clip))
-            timeline.layers = try layers?.items().map(clip) ?? []
+            let output = try fields["output"].map(output) ?? Output()
+            var own = self
+            own.rate = output.fps?.asStandardRate ?? rate
+            own.start = own.rate.flatMap { Timecode(output.timecode ?? "", rate: $0) }
+            var timeline = Timeline(output: output, clips: try clips.items().map(own.clip))
+            timeline.layers = try layers?.items().map(own.clip) ?? []
+            timeline.chapters = try fields["chapters"]?.items().map(own.chapter) ?? []
             timeline.title = try fields["title"]?.string()
-            timeline.output = try fields["output"].map(output) ?? Output()
             timeline.schema = fields["$schema"]?.json
             timeline.metadata = fields["metadata"]?.json
             return timeline
@@ -61,10 +72,46 @@ struct TimelineReader {
             output.color = try fields["color"]?.choice() ?? output.color
             output.background = try fields["background"]?.color() ?? output.background
             output.effects = try fields["effects"]?.items().map(effect) ?? []
+            output.channels = try fields["channels"].map(layout) ?? output.channels
+            output.audioEffects = try fields["audioEffects"]?.items().map(effect) ?? []
+            output.timecode = try fields["timecode"]?.string()
             output.metadata = fields["metadata"]?.json
             return output
         }
     }
+
+    /// 5.1 may be written as the number that it looks like.
+    private func layout(_ reader: JSONReader) throws -> ChannelLayout {
+        guard case .number(let text) = reader.json else { return try reader.choice() }
+        return try JSONReader(json: .string(text), place: reader.place).choice()
+    }
+
+    private func chapter(_ reader: JSONReader) throws -> Chapter {
+        try reader.object { fields in
+            let at = try fields.required("at")
+            let chapter = Chapter(
+                at: try time(at, from: start), title: try fields.required("title").string())
+            guard chapter.at >= 0 else {
+                throw at.error(.invalidValue, "this must not be negative")
+            }
+            return chapter
+        }
+    }
+
+    private func typedTime(_ reader: JSONReader) throws -> TypedTime {
+        try reader.parsed("a time, such as 2.5, \"1:02.5\" or \"1001/30000\"")
+    }
+
+    /// A length, or with `start` a moment of the film.
+    private func time(_ reader: JSONReader, from start: Timecode?) throws -> Time {
+        let time = try typedTime(reader)
+        return try locating(place: reader.place) {
+            if case .timecode = time, rate == nil { throw HalationError.timecodeNeedsRate }
+            return try time.resolved(at: rate ?? 1, from: start)
+        }
+    }
+
+    private func time(_ reader: JSONReader) throws -> Time { try time(reader, from: nil) }
 
     func clip(_ reader: JSONReader) throws -> Clip {
         try reader.object { fields in
@@ -74,6 +121,8 @@ struct TimelineReader {
             clip.timeline = try fields["timeline"].map(inline)
             clip.color = try fields["color"]?.color()
             clip.text = try fields["text"]?.string()
+            clip.burn = try fields["burn"]?.truth() ?? clip.burn
+            clip.language = try fields["language"]?.string()
             clip.encoding = try fields["encoding"]?.string()
             try fields["style"]?.object { try readStyle($0, into: &clip) }
             try readTiming(fields, into: &clip)
@@ -91,28 +140,33 @@ struct TimelineReader {
     }
 
     private func readTiming(_ fields: JSONFields, into clip: inout Clip) throws {
-        clip.in = try fields["in"]?.time() ?? clip.in
-        clip.out = try fields["out"]?.time()
-        clip.duration = try fields["duration"]?.time()
+        clip.trim(
+            from: try fields["in"].map(typedTime) ?? .seconds(0),
+            to: try fields["out"].map(typedTime))
+        clip.duration = try fields["duration"].map(time)
         clip.speed = try fields["speed"]?.parsed("a speed, such as 0.5 or \"1/3\"") ?? clip.speed
         clip.reverse = try fields["reverse"]?.truth() ?? clip.reverse
         clip.loop = try fields["loop"]?.truth() ?? clip.loop
-        clip.at = try fields["at"]?.time() ?? clip.at
         clip.attach = try fields["attach"]?.string()
+        clip.at =
+            try fields["at"].map { try time($0, from: clip.attach == nil ? start : nil) } ?? clip.at
         clip.transition = try fields["transition"].map(transition)
-        clip.fadeIn = try fields["fadeIn"]?.time() ?? clip.fadeIn
-        clip.fadeOut = try fields["fadeOut"]?.time() ?? clip.fadeOut
+        clip.fadeIn = try fields["fadeIn"].map(time) ?? clip.fadeIn
+        clip.fadeOut = try fields["fadeOut"].map(time) ?? clip.fadeOut
     }
 
     private func readPicture(_ fields: JSONFields, into clip: inout Clip) throws {
         clip.video = try fields["video"]?.truth() ?? clip.video
         clip.fit = try fields["fit"]?.choice() ?? clip.fit
-        clip.scale = try fields["scale"]?.animated { try $0.number() } ?? clip.scale
-        clip.position = try fields["position"]?.animated { try $0.vector() } ?? clip.position
+        clip.scale = try fields["scale"]?.animated(time: time) { try $0.number() } ?? clip.scale
+        clip.position =
+            try fields["position"]?.animated(time: time) { try $0.vector() } ?? clip.position
         clip.anchor = try fields["anchor"]?.vector() ?? clip.anchor
-        clip.rotation = try fields["rotation"]?.animated { try $0.number() } ?? clip.rotation
+        clip.rotation =
+            try fields["rotation"]?.animated(time: time) { try $0.number() } ?? clip.rotation
         clip.crop = try fields["crop"]?.vector() ?? clip.crop
-        clip.opacity = try fields["opacity"]?.animated { try $0.number() } ?? clip.opacity
+        clip.opacity =
+            try fields["opacity"]?.animated(time: time) { try $0.number() } ?? clip.opacity
         clip.blend = try fields["blend"]?.choice() ?? clip.blend
         clip.effects = try fields["effects"]?.items().map(effect) ?? []
         clip.inputLut = try fields["inputLut"].map(file)
@@ -129,8 +183,14 @@ struct TimelineReader {
     private func readSound(_ fields: JSONFields, into clip: inout Clip) throws {
         clip.audio = try fields["audio"]?.truth() ?? clip.audio
         clip.audioTrack = try fields["audioTrack"]?.integer()
-        clip.volume = try fields["volume"]?.animated { try $0.number() } ?? clip.volume
+        clip.volume = try fields["volume"]?.animated(time: time) { try $0.number() } ?? clip.volume
         clip.duck = try fields["duck"]?.number() ?? clip.duck
+        clip.channels = try fields["channels"]?.items().map { try $0.integer() }
+        clip.pan = try fields["pan"]?.animated(time: time) { try $0.number() } ?? clip.pan
+        clip.audioEffects = try fields["audioEffects"]?.items().map(effect) ?? []
+        clip.voice = try fields["voice"]?.truth() ?? clip.voice
+        clip.audioLead = try fields["audioLead"].map(time) ?? clip.audioLead
+        clip.audioTail = try fields["audioTail"].map(time) ?? clip.audioTail
     }
 
     private func readStyle(_ fields: JSONFields, into clip: inout Clip) throws {
@@ -177,7 +237,7 @@ struct TimelineReader {
         }
         return try reader.object { fields in
             var transition = Transition(try fields.required("name").string(), try params(fields))
-            transition.duration = try fields["duration"]?.time() ?? transition.duration
+            transition.duration = try fields["duration"].map(time) ?? transition.duration
             transition.metadata = fields["metadata"]?.json
             return transition
         }
@@ -185,15 +245,16 @@ struct TimelineReader {
 
     private func params(_ fields: JSONFields) throws -> [String: Animated<ParameterValue>] {
         try (fields["params"]?.members() ?? []).reduce(into: [:]) { params, member in
-            params[member.key] = try member.value.animated { try $0.parameterValue() }
+            params[member.key] = try member.value.animated(time: time) { try $0.parameterValue() }
         }
     }
 }
 
 extension JSONReader {
     /// A plain value, or a list of keyframes of such values.
-    fileprivate func animated<Value>(_ read: (JSONReader) throws -> Value) throws -> Animated<Value>
-    {
+    fileprivate func animated<Value>(
+        time: (JSONReader) throws -> Time, _ read: (JSONReader) throws -> Value
+    ) throws -> Animated<Value> {
         guard case .array(let list) = json, case .object = list.first else {
             return Animated(try read(self))
         }
@@ -201,7 +262,7 @@ extension JSONReader {
             keyframes: try items().map { item in
                 try item.object { fields in
                     var key = Keyframe(
-                        at: try fields.required("at").time(),
+                        at: try time(fields.required("at")),
                         value: try read(fields.required("value")),
                         ease: try fields["ease"]?.choice() ?? .linear)
                     key.metadata = fields["metadata"]?.json

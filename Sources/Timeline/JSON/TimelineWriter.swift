@@ -32,6 +32,9 @@ struct TimelineWriter {
             "output": timeline.output.unless(Output()).map(json),
             "clips": timeline.clips.map(json),
             "layers": timeline.layers.unless([])?.map(json),
+            "chapters": timeline.chapters.unless([])?.map {
+                JSON(["at": $0.at, "title": $0.title])
+            },
             "metadata": timeline.metadata,
         ])
     }
@@ -44,6 +47,9 @@ struct TimelineWriter {
             "color": output.color.unless(.sdr)?.name,
             "background": output.background.unless(.black)?.description,
             "effects": output.effects.unless([])?.map(json),
+            "channels": output.channels.unless(.stereo)?.name,
+            "audioEffects": output.audioEffects.unless([])?.map(soundJSON),
+            "timecode": output.timecode,
             "metadata": output.metadata,
         ])
     }
@@ -56,10 +62,12 @@ struct TimelineWriter {
             "timeline": clip.timeline.map(nested),
             "color": clip.color?.description,
             "text": clip.text,
+            "burn": clip.burn.unless(plain.burn),
+            "language": clip.language,
             "encoding": clip.encoding,
             "style": json(clip.style, metadata: clip.styleMetadata).unless(.object([])),
-            "in": clip.in.unless(plain.in),
-            "out": clip.out,
+            "in": clip.typedIn.unless(.seconds(0)),
+            "out": clip.typedOut,
             "duration": clip.duration,
             "speed": clip.speed.unless(plain.speed),
             "reverse": clip.reverse.unless(plain.reverse),
@@ -85,6 +93,12 @@ struct TimelineWriter {
             "video": clip.video.unless(plain.video),
             "audio": clip.audio.unless(plain.audio),
             "audioTrack": clip.audioTrack,
+            "channels": clip.channels,
+            "pan": clip.pan.unless(plain.pan),
+            "audioEffects": clip.audioEffects.unless([])?.map(soundJSON),
+            "voice": clip.voice.unless(plain.voice),
+            "audioLead": clip.audioLead.unless(plain.audioLead),
+            "audioTail": clip.audioTail.unless(plain.audioTail),
             "metadata": clip.metadata,
         ])
     }
@@ -123,6 +137,9 @@ struct TimelineWriter {
             "metadata": tags.metadata,
         ])
     }
+
+    /// A sound effect names no file, whatever lies beside the timeline.
+    private func soundJSON(_ effect: Effect) -> JSON { Self.literal.json(effect) }
 
     private func json(_ effect: Effect) -> JSON {
         let name = nameOrPath(effect.name, of: .effect)

@@ -41,12 +41,19 @@ extension Timeline {
         let sources = Memo<URL, SourceInfo?>(capacity: .max)
         for (key, list) in [("clips", \Timeline.clips), ("layers", \.layers)] {
             for (index, clip) in self[keyPath: list].enumerated()
-            where clip.origin != nil || clip.timeline != nil {
+            where clip.origin != nil || clip.labels != Clip.Labels() || clip.timeline != nil {
                 var clip = clip
                 clip.timeline = try clip.timeline?.conformed(to: probe)
-                if let url = clip.source,
-                    let source = sources.value(for: url, orMake: { probe(url) })
-                {
+                let source = clip.source.flatMap { url in sources.value(for: url) { probe(url) } }
+                if clip.origin == nil {
+                    // Media that is not at hand keeps its timecodes for when it is.
+                    let isMedia = clip.source.map { !$0.isTimeline && !$0.isSubtitles } ?? false
+                    try locating(file: fileName) {
+                        guard source != nil || !isMedia else { return }
+                        try clip.resolveLabels(
+                            in: source, fps: output.fps, place: "\(key)[\(index)]")
+                    }
+                } else if let url = clip.source, let source {
                     try locating(file: fileName, place: "\(key)[\(index)].in") {
                         try clip.conform(to: source, at: url, fps: output.fps)
                     }
@@ -100,10 +107,7 @@ extension Clip {
         let time = own.rounded == rate.rounded ? self.in * rate / own : self.in
         // Sound may start up to half a frame early, and a recording may run past midnight.
         let slack = min(1 / rate, 1) / 2
-        let midnight = source.timecode.flatMap { label in
-            Timecode(label.isDropFrame ? "24:00:00;00" : "24:00:00:00", rate: own)?.time
-        }
-        let starts = [time - origin, time + (midnight ?? Self.day) - origin]
+        let starts = [time - origin, time + (source.timecode?.dayLength ?? Self.day) - origin]
         if let start = starts.first(where: { $0 >= -slack && $0 < end }) { return max(start, 0) }
         guard self.in >= end else { return self.in }
         func label(_ time: Time) -> Timecode {

@@ -71,7 +71,7 @@ struct OTIOArranger {
                 clip.transition?.duration = time(overlap)
             }
             // Another editor may have split a clip, or moved a layer down.
-            (clip.attach, clip.duck) = (nil, 0)
+            (clip.attach, clip.duck, clip.voice) = (nil, 0, false)
             if let id = clip.id, starts[id] != nil { clip.id = nil }
             if let id = clip.id { starts[id] = piece.frames.lowerBound }
             clips.append(clip)
@@ -86,6 +86,7 @@ struct OTIOArranger {
 
     private func layer(_ piece: OTIOPiece) -> Clip {
         var clip = timed(piece, fade: piece.fade)
+        (clip.audioLead, clip.audioTail) = (0, 0)
         let base = clip.attach.flatMap { starts[$0] }
         if base == nil { clip.attach = nil }
         clip.at = time(piece.frames.lowerBound - (base ?? 0))

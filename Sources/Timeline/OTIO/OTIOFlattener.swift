@@ -94,8 +94,10 @@ struct OTIOFlattener {
                 .unknownEffect, "other editors' effects are left out", name: "ASC CDL",
                 place: grade.place)
         }
-        for marker in try item.reader["markers"]?.items() ?? [] {
-            try note(.unknownKey, "markers are left out", marker)
+        // Those of the whole timeline are its chapters. Others are an editor's notes.
+        for marker in try item.reader["markers"]?.items() ?? [] where item.reader.place != "tracks"
+        {
+            try note(.unknownKey, "markers on clips and tracks are left out", marker)
         }
     }
 

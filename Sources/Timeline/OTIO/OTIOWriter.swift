@@ -68,10 +68,18 @@ package struct OTIOWriter {
             "$schema": timeline.schema, "output": keys.json(timeline.output),
             "metadata": timeline.metadata,
         ])
+        let markers = timeline.chapters.map { chapter in
+            JSON([
+                "OTIO_SCHEMA": "Marker.2", "name": chapter.title, "color": "GREEN",
+                "marked_range": OTIORange(start: chapter.at, duration: 0, rate: film.fps),
+            ])
+        }
         return JSON([
             "OTIO_SCHEMA": "Timeline.1", "name": timeline.title ?? "",
             "metadata": JSON(["halation": own]), "global_start_time": OTIOTime(0, rate: film.fps),
-            "tracks": JSON(["OTIO_SCHEMA": "Stack.1", "name": "tracks", "children": tracks]),
+            "tracks": JSON([
+                "OTIO_SCHEMA": "Stack.1", "name": "tracks", "markers": markers, "children": tracks,
+            ]),
         ]).text()
     }
 

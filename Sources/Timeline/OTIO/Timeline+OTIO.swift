@@ -34,6 +34,12 @@ extension Timeline {
             title: try root["name"]?.string().unless(""), output: output, clips: arranger.clips,
             layers: arranger.layers)
         self.folder = folder
+        chapters =
+            try (tracks.place == "tracks" ? tracks["markers"]?.items() : nil)?.map { marker in
+                let start = try OTIORange(marker.required("marked_range")).start.seconds
+                return Chapter(
+                    at: max(start - item.start, 0), title: try marker["name"]?.string() ?? "")
+            } ?? []
         schema = root.ownKeys?["$schema"]?.json
         metadata = root.ownKeys?["metadata"]?.json
         warnings = flattener.losses.warnings

@@ -3,6 +3,7 @@ import HalationCache
 /// All that an export is going to do. Making it finds every refusal that needs no decoding.
 struct ExportPlan: Sendable {
     let request: ExportRequest
+    let extras: FilmExtras
     /// Nil for an export of sound alone.
     var picture: PicturePlan?
 
@@ -68,4 +69,6 @@ enum Setback {
     case hardwareFailed(String)
     /// A shard's segment cannot be used.
     case borrowedSegmentLost
+    /// The file is too large, or much smaller than it may be.
+    case sizeMissed(SizeBudget)
 }

@@ -4,7 +4,8 @@ import HalationCache
 struct ExportPlanner {
     typealias Outcome = (plan: ExportPlan, tools: PictureTools?)
 
-    let request: ExportRequest
+    private(set) var request: ExportRequest
+    private let extras: FilmExtras
     private let resources: EngineResources
     private let warnings: WarningLog
     private let group: ThreadGroup
@@ -20,6 +21,7 @@ struct ExportPlanner {
         (self.request, self.resources, self.warnings, self.group) = (
             request, resources, warnings, group
         )
+        extras = try FilmExtras(for: request, warnings: warnings, group: group)
         keys = SegmentKeys(request.composition, group: group)
         guard request.usesCache, let codec = request.videoCodec else { return }
         let pictures = try request.segments.map { try keys.key(of: $0).picture }
@@ -30,7 +32,10 @@ struct ExportPlanner {
 
     /// Only if it `commits` does a shard record its tools for the others.
     mutating func plan(after setback: Setback? = nil, commits: Bool) throws -> Outcome {
-        guard let codec = request.videoCodec else { return (ExportPlan(request: request), nil) }
+        if case .sizeMissed(let budget) = setback { try request.keep(to: budget) }
+        guard let codec = request.videoCodec else {
+            return (ExportPlan(request: request, extras: extras), nil)
+        }
         let encoders = EncoderOpener(request: request, codec: codec, warnings: warnings)
         if case .hardwareFailed(let fault) = setback {
             return try plan(
@@ -115,7 +120,7 @@ struct ExportPlanner {
             encoder: borrowed?.encoderDescription ?? encoder.description, jobs: jobs,
             isSpliced: cache != nil || jobs > 1 || header.isChanging, isBorrowed: borrowed != nil)
         return (
-            ExportPlan(request: request, picture: picture),
+            ExportPlan(request: request, extras: extras, picture: picture),
             PictureTools(resources: resources, encoder: encoder, cache: cache)
         )
     }

@@ -6,19 +6,21 @@ import HalationSound
 struct ExportRequest: Sendable {
     let composition: Composition
     let output: URL
-    let settings: ExportSettings
+    /// With the bit rates that any `budget` has set.
+    private(set) var settings: ExportSettings
     let container: Container
     /// How the files are named, if each frame is one.
     let sequence: SequenceName?
     /// The film's frames that are exported.
     let frames: Range<Int>
     let videoCodec: VideoCodec?
-    let audioCodec: AudioCodec?
+    private(set) var audio: AudioTarget?
+    private(set) var budget: SizeBudget?
     let loudness: LoudnessSearch?
     /// Why its picture must be encoded in one piece, if it must.
-    let obstacleToSegments: String?
+    private(set) var obstacleToSegments: String?
     /// Why its segments are not kept, if they are not.
-    private let obstacleToCache: String?
+    private var obstacleToCache: String?
 
     init(
         _ composition: Composition, to output: URL, settings: ExportSettings, hasCache: Bool,
@@ -35,24 +37,46 @@ struct ExportRequest: Sendable {
         let isShard = settings.shard != nil
         videoCodec = codecs.video
         // A file of sound alone is written even if that is silence.
-        audioCodec = videoCodec != nil && (composition.sound == nil || isShard) ? nil : codecs.audio
-        guard videoCodec != nil || audioCodec != nil else {
+        let hasSound = videoCodec == nil || (composition.sound != nil && !isShard)
+        audio = try (hasSound ? codecs.audio : nil).map {
+            try AudioTarget(
+                $0, layout: composition.timeline.output.channels,
+                bitrate: settings.encoding.audioBitrate)
+        }
+        guard videoCodec != nil || audio != nil else {
             throw HalationError(
                 .invalidSettings,
                 "a .\(container) file holds sound alone, and so needs an audio codec")
         }
         loudness = try isShard ? nil : settings.loudness.map(LoudnessSearch.init)
-        obstacleToSegments =
-            try codecs.video.map(settings.encoding.obstacleToSegments)
-            ?? "the output has no picture"
         let isPiped = try !isShard && output.isStream()
+        if let limit = settings.maxSize {
+            guard !isPiped else {
+                throw HalationError(
+                    .invalidSettings, "a maximum size needs a file, which can be written again")
+            }
+            try keep(
+                to: SizeBudget(
+                    limit: limit, of: composition, frameCount: frames.count, settings: settings,
+                    video: videoCodec, audio: audio))
+        }
+        obstacleToSegments =
+            try codecs.video.map(self.settings.encoding.obstacleToSegments)
+            ?? "the output has no picture"
         obstacleToCache =
             obstacleToSegments
             ?? (!hasCache ? "there is no cache" : isPiped ? "the output is a pipe" : nil)
         try isShard ? checkShards() : checkOutput(isPiped: isPiped)
-        if loudness != nil, audioCodec == nil {
+        if loudness != nil, audio == nil {
             try warnings.add(
                 HalationError(.invalidSettings, "the output has no sound to bring to a loudness"))
+        }
+    }
+
+    mutating func keep(to budget: SizeBudget) throws {
+        (self.budget, settings.encoding) = (budget, budget.applied(to: settings.encoding))
+        audio = try audio.map { [settings] in
+            try AudioTarget($0.codec, layout: $0.layout, bitrate: settings.encoding.audioBitrate)
         }
     }
 

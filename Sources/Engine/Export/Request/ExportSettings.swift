@@ -8,6 +8,8 @@ public struct ExportSettings: Hashable, Sendable {
     public var end: Time?
     /// The integrated loudness in LUFS that the sound is brought to, by EBU R 128.
     public var loudness: Double?
+    /// The most bytes that the file may have. It is encoded to fill nearly all of them.
+    public var maxSize: Int?
     /// Whether an existing output is replaced. An input never is.
     public var replaces = false
     /// Whether a warning about the input is an error.

@@ -13,7 +13,7 @@ final class EncodingJobs: Sendable {
     private let tools: PictureTools
     /// Each job's share of the machine.
     private let resources: EngineResources
-    private let metrics: JobMetrics
+    let metrics: JobMetrics
     private let group: ThreadGroup
     private let deliveries: BoundedQueue<Delivery>
     private let current = Guarded<Delivery?>(nil)
@@ -145,10 +145,18 @@ final class EncodingJobs: Sendable {
         }
         let stream = render()
         for piece in pieces {
+            var (light, measured) = (ContentLight?.none, Frame?.none)
             for frame in piece.frames {
                 let (picture, isKey) = (try stream.next(), frame == piece.frames.lowerBound)
+                if exchange(&measured, with: picture) !== picture,
+                    let own = ContentLight(of: picture)
+                {
+                    light = light?.joined(with: own) ?? own
+                    cutter?.lights[piece.frames] = light
+                }
                 try hand(metrics.timing(\.encode) { try encoder.encode(picture, asKey: isKey) })
             }
+            metrics.add(light)
         }
         try hand(metrics.timing(\.encode, encoder.finish))
         try cutter?.finish()

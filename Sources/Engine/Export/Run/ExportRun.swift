@@ -1,5 +1,3 @@
-import HalationSound
-
 /// Carries a plan out.
 struct ExportRun {
     enum Outcome {
@@ -17,7 +15,7 @@ struct ExportRun {
 
     /// Works on this thread and on those of `parent`, and returns once they have all ended.
     func run(in parent: ThreadGroup, progress: (ExportProgress) -> Void) throws -> Outcome {
-        let audio = try request.audioCodec.map {
+        let audio = try request.audio.map {
             try AudioEncoder($0, container: request.container)
         }
         var report = try updated(plan.report, to: FrameCounts())
@@ -25,11 +23,14 @@ struct ExportRun {
         let writer =
             try request.settings.shard == nil
             ? FilmWriter(plan, video: tools?.encoder, audio: audio) : nil
-        var counts = FrameCounts()
+        var (counts, sound) = (FrameCounts(), SoundJob?.none)
         do {
             try parent.nested { group in
-                let sound = audio.map { startSound(with: $0, in: group) }
-                try write(sound: sound, with: writer, in: group) { done, latest in
+                if let audio, let target = request.audio {
+                    sound = SoundJob(
+                        request, as: target, with: audio, warnings: metrics.warnings, group: group)
+                }
+                try write(sound: sound?.packets, with: writer, in: group) { done, latest in
                     (counts, report) = (latest, try updated(report, to: latest))
                     progress(ExportProgress(frame: done, report: report))
                 }
@@ -41,8 +42,15 @@ struct ExportRun {
         try parent.join()
         try checkSources()
         try writer?.finish()
+        if let writer, let budget = try request.budget?.revised(after: writer.byteCount()) {
+            return .givenUp(.sizeMissed(budget))
+        }
+        try writer?.commit()
         if writer != nil { tools?.cache?.releaseShards() }
         report = try updated(report, to: counts)
+        (report.loudness, report.truePeak) = (sound?.levels.loudness, sound?.levels.truePeak)
+        // Copied pictures are not decoded, and so not measured.
+        report.light = counts.copied == 0 ? metrics.totals.light : nil
         report.status = .done
         progress(ExportProgress(frame: report.frames, report: report))
         return .done(report)
@@ -67,25 +75,6 @@ struct ExportRun {
         if writer.canStartOver { return .hardwareFailed(error.message) }
         error.message += "\nA pipe cannot start over in software. Use --encoder software."
         throw error
-    }
-
-    /// Mixes and encodes the sound on a thread of its own, a few seconds ahead of the picture.
-    private func startSound(
-        with encoder: AudioEncoder, in group: ThreadGroup
-    ) -> BoundedQueue<Packet> {
-        let packets: BoundedQueue<Packet> = group.makeQueue(capacity: 256)
-        group.spawn("sound") { [request, warnings = metrics.warnings] in
-            let film = request.composition
-            let level = try request.loudness?.level(
-                for: film.sound, in: request.audioCodec, warnings: warnings, group: group)
-            try FilmSound(film.sound, level: level ?? .unchanged, warnings: warnings, group: group)
-                .play(film.samples(of: request.frames)) {
-                    try encoder.encode($0).forEach(packets.push)
-                }
-            try encoder.finish().forEach(packets.push)
-            packets.finish()
-        }
-        return packets
     }
 
     /// Writes the picture as it comes, and keeps the sound level with it. A shard writes neither.

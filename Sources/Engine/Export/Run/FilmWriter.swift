@@ -33,7 +33,7 @@ final class FilmWriter {
     /// Throws if the container would refuse the plan's streams. It writes nothing.
     static func rehearse(_ plan: ExportPlan, encoder: VideoEncoder?) throws {
         guard plan.request.settings.shard == nil else { return }
-        let audio = try plan.request.audioCodec.map {
+        let audio = try plan.request.audio.map {
             try AudioEncoder($0, container: plan.request.container)
         }
         _ = try muxer(for: plan, at: .stream(path: "/dev/null"), video: encoder, audio: audio)
@@ -43,12 +43,10 @@ final class FilmWriter {
         for plan: ExportPlan, at destination: Muxer.Destination, video: VideoEncoder?,
         audio: AudioEncoder?
     ) throws -> Muxer {
-        let film = plan.request.composition
-        let tags = ["title": film.timeline.title, "creation_time": film.recordingDate]
-        return try locating(file: plan.request.output.outputName) {
+        try locating(file: plan.request.output.outputName) {
             try Muxer(
                 destination, container: plan.request.container, video: video, audio: audio,
-                tags: tags.compactMapValues(\.self), header: plan.picture?.header)
+                extras: plan.extras, header: plan.picture?.header)
         }
     }
 
@@ -66,9 +64,17 @@ final class FilmWriter {
         }
     }
 
-    /// Ends the output, and gives it its name.
+    /// Ends the output, which has yet to get its name.
     func finish() throws {
         try locating(file: name) { try muxer?.finish() }
+    }
+
+    /// The size of a finished file.
+    func byteCount() throws -> Int {
+        try file.map { try InputFile(URL(filePath: $0.workingPath)).byteCount } ?? 0
+    }
+
+    func commit() throws {
         try file?.commit()
     }
 }

@@ -78,7 +78,8 @@ struct Joiner {
         } else if let entry = piece.entry,
             let kept = try cache?.read(entry, frameCount: piece.frames.count)
         {
-            for packet in kept { try take(packet, \.cached) }
+            jobs.metrics.add(kept.light)
+            for packet in kept.packets { try take(packet, \.cached) }
         } else if plan.isBorrowed {
             throw BorrowedSegmentLost()
         } else {

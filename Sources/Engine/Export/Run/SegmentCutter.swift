@@ -10,6 +10,8 @@ struct SegmentCutter {
     private var start = 0
     private var seen: Set<Int> = []
     private var writer: SegmentCache.Writer?
+    /// The light of each piece whose frames have all gone to the encoder, in a PQ film.
+    var lights: [Range<Int>: ContentLight] = [:]
     private let delay: Int
     private let syntax: NALSyntax?
 
@@ -35,7 +37,8 @@ struct SegmentCutter {
         guard seen.insert(packet.frame).inserted else { throw failure }
         try writer?.add(packet)
         guard seen.count == piece.frames.count else { return }
-        try writer?.commit(renderedOn: renderer.device)
+        try writer?.commit(
+            renderedOn: renderer.device, light: lights.removeValue(forKey: piece.frames))
         (pieces, start, seen, writer) = (pieces.dropFirst(), start + seen.count, [], nil)
     }
 

@@ -41,8 +41,9 @@ struct SegmentCache: Sendable {
         return Entry(key: key, name: name, lease: store.lease(name))
     }
 
-    /// An entry's packets, or nil if it must be rendered again.
-    func read(_ entry: Entry, frameCount: Int) throws -> [Packet]? {
+    /// An entry's packets and its light, or nil if it must be rendered again.
+    func read(_ entry: Entry, frameCount: Int) throws -> (packets: [Packet], light: ContentLight?)?
+    {
         guard let lease = entry.lease,
             let found = try SegmentFile.read(
                 lease.url, name: entry.name.digest, frameCount: frameCount)
@@ -51,13 +52,13 @@ struct SegmentCache: Sendable {
             return nil
         }
         // The damage may lie elsewhere in the source, which only decoding tells.
-        guard found.notes.isEmpty || !isStrict else { return nil }
-        for note in found.notes where entry.key.inputs.indices.contains(note.input) {
+        guard found.notes.damage.isEmpty || !isStrict else { return nil }
+        for note in found.notes.damage where entry.key.inputs.indices.contains(note.input) {
             let file = entry.key.inputs[note.input].url.displayPath
             try warnings.add(HalationError(.damagedMedia, note.message, file: file))
         }
         try hold?.add(lease, as: entry.name)
-        return found.packets
+        return (found.packets, found.notes.light)
     }
 
     /// Writes a segment into the cache as its packets come.
@@ -70,10 +71,11 @@ struct SegmentCache: Sendable {
             open = try cache.attempt { try open?.file.add(packet) } == nil ? nil : open
         }
 
-        func commit(renderedOn device: DeviceDescription) throws {
+        func commit(renderedOn device: DeviceDescription, light: ContentLight?) throws {
             guard let open else { return }
             try cache.attempt {
-                try cache.commit(open.file, of: open.draft, as: entry, renderedOn: device)
+                try cache.commit(
+                    open.file, of: open.draft, as: entry, renderedOn: device, light: light)
             }
         }
     }
@@ -88,7 +90,7 @@ struct SegmentCache: Sendable {
 
     private func commit(
         _ file: SegmentFile, of draft: FileStore.Draft, as entry: Entry,
-        renderedOn device: DeviceDescription
+        renderedOn device: DeviceDescription, light: ContentLight?
     ) throws {
         if let input = entry.key.inputs.first(where: { !$0.isUnchanged }) {
             throw HalationError(
@@ -97,11 +99,11 @@ struct SegmentCache: Sendable {
         guard fingerprint.renders(on: device) else {
             throw HalationError(.shardFailed, "another device has taken over the rendering")
         }
-        try file.finish(
-            notes: entry.key.inputs.enumerated().flatMap { index, input in
-                warnings.messages(.damagedMedia, about: input.url.displayPath)
-                    .map { SegmentFile.Note(input: index, message: $0) }
-            })
+        let damage = entry.key.inputs.enumerated().flatMap { index, input in
+            warnings.messages(.damagedMedia, about: input.url.displayPath)
+                .map { SegmentFile.Note(input: index, message: $0) }
+        }
+        try file.finish(notes: SegmentFile.Notes(damage: damage, light: light))
         // A disk that machines share may report its failure only once it is waited for.
         let lease = try draft.commit(waitsForDisk: hold != nil)
         try hold?.add(lease, as: entry.name)

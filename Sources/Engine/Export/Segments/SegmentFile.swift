@@ -9,6 +9,12 @@ struct SegmentFile {
         let message: String
     }
 
+    /// What was learnt while it was rendered.
+    struct Notes: Codable {
+        let damage: [Note]
+        let light: ContentLight?
+    }
+
     private let records: RecordFile
 
     init(writingTo path: String, name: Digest) throws {
@@ -19,7 +25,7 @@ struct SegmentFile {
         try records.write(packet.archive)
     }
 
-    func finish(notes: [Note]) throws {
+    func finish(notes: Notes) throws {
         try records.write(Array(JSONEncoder().encode(notes)))
         try records.flush()
     }
@@ -27,7 +33,7 @@ struct SegmentFile {
     /// What a file holds, or nil unless that is whole.
     static func read(
         _ url: URL, name: Digest, frameCount: Int
-    ) throws -> (packets: [Packet], notes: [Note])? {
+    ) throws -> (packets: [Packet], notes: Notes)? {
         guard let records = try? RecordFile(reading: url, seed: name) else { return nil }
         var packets: [Packet] = []
         while packets.count < frameCount {
@@ -35,7 +41,7 @@ struct SegmentFile {
             packets.append(try Packet(archive: archive))
         }
         let notes = records.read().flatMap {
-            try? JSONDecoder().decode([Note].self, from: Data($0))
+            try? JSONDecoder().decode(Notes.self, from: Data($0))
         }
         return notes.map { (packets, $0) }
     }
