@@ -40,6 +40,9 @@ def digest(folder):
     built = [PROJECT / ".build/debug" / name for name in ["Modules", "HalationKernels.build"]]
     for path in [*built, *(PROJECT / "Sources/System").iterdir()]:
         command += ["-I", path]
+    # The headers of FreeType and HarfBuzz lie in folders of their own.
+    flags = subprocess.check_output(["pkg-config", "--cflags-only-I", "harfbuzz"], text=True)
+    command += [word for flag in flags.split() for word in ("-Xcc", flag)]
     subprocess.run([*command, "-o", folder / "all.json"], check=True)
     return list(public(json.loads((folder / "all.json").read_text())["ABIRoot"]["children"]))
 
