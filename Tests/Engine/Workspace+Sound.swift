@@ -25,6 +25,27 @@ extension Workspace {
         }
         return try samples("mix.wav")
     }
+
+    /// Renders the text of a timeline with the command.
+    func render(
+        _ timeline: String, to name: String, at place: SourceLocation = #_sourceLocation
+    ) throws {
+        try write("film.json", timeline)
+        let run = try halation("render film.json --force -o \(name)")
+        try #require(run.status == 0, "\(run.errors)", sourceLocation: place)
+    }
+
+    /// Each channel of a file's sound, as it is stored.
+    func channels(_ name: String) throws -> [[Double]] {
+        let count = try #require(try facts(name, stream: "a:0")["channels"].flatMap { Int($0) })
+        return try ffmpeg("-i \(name) -map 0:a:0 -f f64le -").bytes.withUnsafeBytes { bytes in
+            (0..<count).map { channel in
+                stride(from: channel * 8, to: bytes.count, by: count * 8).map {
+                    bytes.loadUnaligned(fromByteOffset: $0, as: Double.self)
+                }
+            }
+        }
+    }
 }
 
 extension Clip {

@@ -93,6 +93,19 @@ struct ConformTests {
                 "starts at 02:00:00:00, and a.mov runs from 01:00:00:00 to 01:00:02:00"))
     }
 
+    @Test("A project keeps an edit's frames, and names an EDL")
+    func project() throws {
+        try makeClip("a.mov", timecode: "01:00:00:00", first: 100)
+        try workspace.write("edit.otio", otio.clip("a.mov", 90_003..<90_005))
+        try workspace.write("cut.edl", "TITLE: Cut")
+        let runs = try [
+            "project new Cut", "project import Cut edit.otio", "render --project Cut -o out.y4m",
+            "project import Cut cut.edl",
+        ].map { try workspace.halation($0, environment: ["XDG_DATA_HOME": workspace["data"].path]) }
+        #expect(try workspace.frameNumbers("out.y4m") == [103, 104])
+        #expect((runs[3].output + runs[3].errors).contains("otioconvert"))
+    }
+
     @Test("The tracks of an EDL keep their distances on the record tape")
     func recordTimes() throws {
         let timeline = try Timeline(

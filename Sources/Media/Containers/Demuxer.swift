@@ -231,7 +231,7 @@ final class Demuxer {
 
     /// Goes to about the last key frame at or before a time. Where it really went must be checked.
     func seek(to time: Time) -> Bool {
-        due = nil
+        (position, due) = (0, nil)
         // libav searches by timestamps, and those of a spliced stream are out of order.
         if let splices, isSpliced { return isMPEG && seek(toByte: splices.position(before: time)) }
         // Matroska indexes its video alone, and would read the whole file to find a sound.

@@ -8,7 +8,8 @@ struct GatheredTimeline {
     private var places: [FileReference: Int] = [:]
 
     init(_ original: Timeline, engine: CompositionEngine) throws {
-        timeline = try NestedTimelines(original).inlined()
+        timeline = try NestedTimelines(original).conformed { try? SourceInfo(probing: $0) }
+            .inlined()
         let effects = engine.library(beside: timeline.baseFolder)
         var indices: [URL: Int] = [:]
         for (reference, _) in timeline.references {

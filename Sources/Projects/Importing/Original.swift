@@ -75,6 +75,7 @@ struct FileFacts {
     /// Throws if it is not what it is meant as.
     init(_ original: Original) throws {
         let url = original.url
+        try ForeignTimeline.refuse(url)
         guard !url.isTimeline else {
             throw HalationError(
                 .unsupportedMedia,
