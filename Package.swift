@@ -64,6 +64,7 @@ let package = Package(
         system("JPEG"),
         system("SQLite"),
         system("CivetWeb"),
+        system("CSV"),
 
         .executableTarget(name: "HalationEmbedTool", path: "Sources/Embedding/Tool"),
         .plugin(
@@ -96,7 +97,7 @@ let package = Package(
         .executableTarget(
             name: "HalationCLI",
             dependencies: targets(
-                ["Engine", "Projects", "Studio", "JSON", "C/POSIX"]),
+                ["Engine", "Projects", "Studio", "JSON", "Text", "C/POSIX", "C/CSV"]),
             path: "Sources/CLI"),
 
         .target(

@@ -7,7 +7,8 @@ swift='git libcurl4 libncurses6 libxml2'
 build="$swift g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev
     libswscale-dev libass-dev libva-dev libvulkan-dev glslang-dev spirv-tools spirv-headers
     libjson-c-dev libxxhash-dev libfontconfig-dev libturbojpeg0-dev libsqlite3-dev
-    libcivetweb-dev libjs-codemirror libfreetype-dev libharfbuzz-dev libgumbo-dev libvips42"
+    libcivetweb-dev libjs-codemirror libfreetype-dev libharfbuzz-dev libgumbo-dev libvips42
+    libcsv-dev"
 demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
 browser='chromium python3-venv ca-certificates'
 linters='clang-format shellcheck eslint node-typescript'

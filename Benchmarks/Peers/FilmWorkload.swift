@@ -3,11 +3,7 @@ extension ExportWorkloads {
     func film(_ board: inout Scoreboard) throws {
         let (work, sources) = ("A 1080p film with layers and titles", try sources())
         let inset = try footage.clip("inset.mp4", size: "1920:1080", frames: 315, filter: "hflip")
-        let ring = "255*between(hypot(X-108,Y-108),50,100)"
-        let logo = try footage.file(
-            "logo.png",
-            "-f lavfi -i color=orange:s=216x216,format=rgba,geq=r=255:g=160:b=0:a='\(ring)' -frames:v 1"
-        )
+        let logo = try footage.logo()
         let titles = [(text: "Morning", start: 1, end: 4), (text: "Evening", start: 6, end: 9)]
         let clips = Array(sources.prefix(4))
         let laps = try board.race(
@@ -29,7 +25,7 @@ extension ExportWorkloads {
 
     private typealias Title = (text: String, start: Int, end: Int)
 
-    private static let lettering =
+    static let lettering =
         "fontfile=/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf:fontsize=82:fontcolor=white:x=(w-tw)/2:y=(h-th)/2"
 
     private func timeline(

@@ -45,6 +45,13 @@ struct Footage {
         )
     }
 
+    /// The name of an orange ring of 216 pixels.
+    func logo() throws -> String {
+        let ring = "geq=r=255:g=160:b=0:a='255*between(hypot(X-108,Y-108),50,100)'"
+        return try file(
+            "logo.png", "-f lavfi -i color=orange:s=216x216,format=rgba,\(ring) -frames:v 1")
+    }
+
     /// The name of a file that FFmpeg makes, unless it is there already.
     func file(_ name: String, _ arguments: String) throws -> String {
         guard !folder.appending(path: name).exists else { return name }

@@ -8,7 +8,7 @@ typealias Workloads = KeyValuePairs<String, @Sendable (Footage, inout Scoreboard
 @main
 enum PeerBenchmark {
     private static let workloads =
-        Array(rendering) + Array(requests) + Array(scaling) + Array(studio) + Array(preview)
+        [EverydayWorkloads.all, rendering, requests, scaling, studio, preview].flatMap { Array($0) }
 
     private static let rendering: Workloads = [
         "sepia": { try EffectWorkloads($0).sepia(&$1) },

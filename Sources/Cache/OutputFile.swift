@@ -64,9 +64,19 @@ package final class OutputFile {
         return .file
     }
 
-    /// Refuses a file whose folder cannot be written in.
-    package static func checkFolder(of url: URL) throws(HalationError) {
-        let folder = url.resolved.deletingLastPathComponent()
+    /// Makes the folders that a file is to lie in.
+    package static func makeFolder(of url: URL) throws(HalationError) {
+        let folder = url.deletingLastPathComponent()
+        guard !folder.exists else { return }
+        try makeFolder(of: folder)
+        guard mkdir(folder.systemPath, 0o777) != 0, errno != EEXIST else { return }
+        throw HalationError(.writeFailed, doing: "make it", file: folder.displayPath)
+    }
+
+    /// Refuses a file whose folder cannot be written in, or made if it `mayBeMade`.
+    package static func checkFolder(of url: URL, mayBeMade: Bool = false) throws(HalationError) {
+        var folder = url.resolved.deletingLastPathComponent()
+        while mayBeMade, !folder.exists { folder.deleteLastPathComponent() }
         guard access(folder.systemPath, W_OK) != 0 else { return }
         throw HalationError(.writeFailed, doing: "write in its folder", file: url.displayPath)
     }
@@ -118,7 +128,7 @@ package final class OutputFile {
     }
 
     /// How file systems say that they lack a call.
-    private static let unsupported = [EINVAL, ENOSYS, EOPNOTSUPP]
+    static let unsupported = [EINVAL, ENOSYS, EOPNOTSUPP]
 
     private func move(_ source: String, to target: String) throws(HalationError) {
         let (from, to) = (source.systemPath, target.systemPath)

@@ -53,9 +53,16 @@ package final class ScratchFile: Sendable {
             defer { close(descriptor) }
             guard flock(descriptor, LOCK_EX | LOCK_NB) == 0 else { continue }
             for member in names where member.hasPrefix(name) {
-                unlink("\(folder)/\(member)".systemPath)
+                remove("\(folder)/\(member)")
             }
         }
+    }
+
+    /// Removes a draft, which may be a folder of files. A link is not followed.
+    static func remove(_ path: String) {
+        guard unlink(path.systemPath) != 0, errno == EISDIR else { return }
+        for name in names(in: path) { unlink("\(path)/\(name)".systemPath) }
+        rmdir(path.systemPath)
     }
 
     /// The names in a folder, or none if it cannot be read.

@@ -14,6 +14,8 @@ package final class FramePipeline: Sendable {
         let next: @Sendable (_ after: Int) -> Int?
         /// It is called while a slow source decodes, and throws to give that up.
         let interruption: @Sendable () throws -> Void
+        /// Whether a frame is wanted of each of several films.
+        var isWanted: @Sendable (_ frame: Int, _ film: Int) -> Bool = { _, _ in true }
 
         package init(
             step: Int = 0, run: Int = 0, next: @escaping @Sendable (Int) -> Int? = { _ in nil },
@@ -50,10 +52,17 @@ package final class FramePipeline: Sendable {
     package func inputs(
         ofFrame frame: Int, in composition: Composition, on course: Course
     ) throws -> FrameInputs {
+        try inputs(ofFrame: frame, in: [composition], on: course).compactMap(\.self)[0]
+    }
+
+    /// The same for several films, which share what they both show.
+    func inputs(
+        ofFrame frame: Int, in films: [Composition], on course: Course
+    ) throws -> [FrameInputs?] {
         try state.withLock { state in
             while true {
                 do {
-                    if let inputs = try state.inputs(ofFrame: frame, in: composition, on: course) {
+                    if let inputs = try state.inputs(ofFrame: frame, in: films, on: course) {
                         return inputs
                     }
                     state.forget()
@@ -79,20 +88,21 @@ package final class FramePipeline: Sendable {
 private struct ReadAhead {
     private struct Ordered {
         let frame: Int
-        let layout: FrameLayout
+        /// For each film, its layout and where each of its requests lies in the order.
+        let layouts: [(layout: FrameLayout, places: [Int])?]
         let order: SourceReaders.Order
     }
 
     /// What the orders were made for.
     private struct Basis: Equatable {
-        let picture: FilmNode
-        let size: Size
+        let pictures: [FilmNode]
+        let sizes: [Size]
         let step: Int
         let run: Int
 
         static func == (left: Basis, right: Basis) -> Bool {
-            left.picture === right.picture
-                && (left.size, left.step, left.run) == (right.size, right.step, right.run)
+            left.pictures.elementsEqual(right.pictures, by: ===)
+                && (left.sizes, left.step, left.run) == (right.sizes, right.step, right.run)
         }
     }
 
@@ -109,17 +119,18 @@ private struct ReadAhead {
 
     /// Nil if something has been learnt of a source, and the frame must be asked for again.
     mutating func inputs(
-        ofFrame frame: Int, in composition: Composition, on course: FramePipeline.Course
-    ) throws -> FrameInputs? {
+        ofFrame frame: Int, in films: [Composition], on course: FramePipeline.Course
+    ) throws -> [FrameInputs?]? {
         guard !isClosed else { throw CancellationError() }
         let wanted = Basis(
-            picture: composition.picture, size: composition.size, step: course.step, run: course.run
+            pictures: films.map(\.picture), sizes: films.map(\.size), step: course.step,
+            run: course.run
         )
         if exchange(&basis, with: wanted) != wanted
             || !ordered.contains(where: { $0.frame == frame })
         {
             forget()
-            order(frame, in: composition, on: course)
+            order(frame, in: films, on: course)
         }
         while let skipped = ordered.first, skipped.frame != frame {
             ordered.removeFirst().order.withdraw()
@@ -127,17 +138,24 @@ private struct ReadAhead {
         guard let current = ordered.first else { return nil }
         readers.advance(to: current.order)
         // A second is time enough to seek, and each reader that starts early holds memory.
-        while ordered.count <= max(composition.fps.rounded, 30),
+        while ordered.count <= max(films[0].fps.rounded, 30),
             let next = ordered.last.flatMap({ course.next($0.frame) }),
-            order(next, in: composition, on: course)
+            order(next, in: films, on: course)
         {}
         guard let sources = try readers.collect(current.order) else { return nil }
         ordered.removeFirst()
-        let failing = current.layout.sourcesThatFailToHide(with: sources.map { $0?.shape })
+        let failing = current.layouts.compactMap(\.self).flatMap { layout, places in
+            layout.sourcesThatFailToHide(with: places.map { sources[$0]?.shape })
+        }
         unsteady.formUnion(failing)
         guard failing.isEmpty else { return nil }
-        return FrameInputs(
-            current.layout, sources: sources, isFromProxies: current.order.usesProxies)
+        return current.layouts.map {
+            $0.map { layout, places in
+                FrameInputs(
+                    layout, sources: places.map { sources[$0] },
+                    isFromProxies: current.order.usesProxies)
+            }
+        }
     }
 
     mutating func forget() {
@@ -151,13 +169,24 @@ private struct ReadAhead {
     /// Returns false if the frame must wait, since no more readers may start early.
     @discardableResult
     private mutating func order(
-        _ frame: Int, in composition: Composition, on course: FramePipeline.Course
+        _ frame: Int, in films: [Composition], on course: FramePipeline.Course
     ) -> Bool {
-        let layout = composition.layout(ofFrame: frame, step: course.step, unsteady: unsteady)
+        var requests: [SourceRequest] = []
+        let layouts = films.indices.map { film -> (layout: FrameLayout, places: [Int])? in
+            guard course.isWanted(frame, film) else { return nil }
+            let layout = films[film].layout(ofFrame: frame, step: course.step, unsteady: unsteady)
+            let earlier = requests
+            let places = layout.requests.map { request in
+                if let place = earlier.firstIndex(where: request.asksSame) { return place }
+                requests.append(request)
+                return requests.count - 1
+            }
+            return (layout, places)
+        }
         let order = readers.order(
-            layout.requests, isEarly: !ordered.isEmpty, interruption: course.interruption)
+            requests, isEarly: !ordered.isEmpty, interruption: course.interruption)
         guard let order else { return false }
-        ordered.append(Ordered(frame: frame, layout: layout, order: order))
+        ordered.append(Ordered(frame: frame, layouts: layouts, order: order))
         return true
     }
 }

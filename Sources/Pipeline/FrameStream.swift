@@ -9,50 +9,30 @@ import Synchronization
 ///
 /// Every queue between them is bounded, so the slowest stage sets the pace and memory stays flat.
 package final class FrameStream: Sendable {
-    /// Where one frame arrives once it is rendered.
-    private typealias Delivery = BoundedQueue<Frame>
-
-    /// One for each frame, in order. Nil means the frame before, again.
-    private let deliveries: BoundedQueue<Delivery?>
+    private let deliveries: BoundedQueue<FrameFeed.Delivery?>
     private let latest = Mutex<Frame?>(nil)
 
-    /// Starts the work on threads of `group`. The `runs` of frames are in order.
+    /// Renders on threads of `group`, once `start` has had its feed run. The `runs` are in order.
     package init(
         _ composition: Composition, runs: [Range<Int>], format: FrameFormat,
-        pipeline: FramePipeline,
-        renderer: any Renderer, group: ThreadGroup
+        renderer: any Renderer, metrics: JobMetrics, group: ThreadGroup, start: (FrameFeed) -> Void
     ) {
-        let jobs: BoundedQueue<(RenderJob, Delivery)> = group.makeQueue(capacity: 1)
         deliveries = group.makeQueue(capacity: renderer.concurrency + 1)
+        let feed = FrameFeed(
+            composition: composition, runs: runs, format: format, metrics: metrics, group: group,
+            jobs: group.makeQueue(capacity: 1), deliveries: deliveries)
         for _ in 0..<renderer.concurrency {
-            group.spawn("render") { [metrics = pipeline.metrics] in
-                while let (job, delivery) = try jobs.pop() {
+            group.spawn("render") {
+                while let (job, delivery) = try feed.jobs.pop() {
                     try delivery.push(job.run(on: renderer, metrics: metrics))
                 }
             }
         }
-        let course = FramePipeline.Course(step: 1) { frame in
-            runs[runs.partitionPoint { $0.upperBound > frame + 1 }...].first
-                .map { max($0.lowerBound, frame + 1) }
-        } interruption: {
-            try group.checkCancellation()
-        }
-        group.spawn("plan") { [deliveries] in
-            var previous: RenderJob?
-            for frame in runs.joined() {
-                let job = try pipeline.inputs(ofFrame: frame, in: composition, on: course).job(
-                    in: format)
-                let delivery: Delivery? =
-                    exchange(&previous, with: job) == job ? nil : group.makeQueue(capacity: 1)
-                try deliveries.push(delivery)
-                guard let delivery else { continue }
-                try job.untouched.map(delivery.push) ?? jobs.push((job, delivery))
-            }
-            jobs.finish()
-        }
+        start(feed)
     }
 
-    /// The next frame, once it is rendered. There is one for each of the runs' frames.
+    /// The next frame, once it is rendered. There is one for each of the runs' frames, and a
+    /// picture that stands still is the same object each time.
     package func next() throws -> Frame {
         let fresh = try deliveries.pop()??.pop()
         return try latest.withLock { latest in

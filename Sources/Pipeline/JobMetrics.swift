@@ -59,6 +59,17 @@ package final class JobMetrics: Sendable {
         state.withLock { $0.light = $0.light?.joined(with: light) ?? light }
     }
 
+    /// Takes on the warnings and the decoding so far of a job that reads for this one.
+    func takeReading(from other: JobMetrics) throws {
+        guard other !== self else { return }
+        try other.warnings.all.forEach(warnings.add)
+        let theirs = other.totals
+        state.withLock { totals in
+            (totals.decoding, totals.seconds.decode) = (theirs.decoding, theirs.seconds.decode)
+            totals.usedDecoders.formUnion(theirs.usedDecoders)
+        }
+    }
+
     func add(_ work: DecodingWork, by decoder: DecoderChoice) {
         state.withLock { totals in
             totals.decoding += work

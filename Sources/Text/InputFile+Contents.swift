@@ -2,7 +2,7 @@ import HalationCore
 
 extension InputFile {
     /// All its bytes, of which the caller has checked the count.
-    func wholeContents() throws -> [UInt8] {
+    package func wholeContents() throws -> [UInt8] {
         var contents: [UInt8] = []
         while contents.count < byteCount {
             let part = bytes(at: contents.count, count: byteCount - contents.count)

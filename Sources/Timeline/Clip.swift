@@ -155,8 +155,10 @@ public struct Fit: Choice {
     public static let cover = Fit(name: "cover")
     /// The picture takes the frame's shape.
     public static let stretch = Fit(name: "stretch")
+    /// As `contain`, over a blurred copy that covers the frame.
+    public static let blur = Fit(name: "blur")
     /// All that can be chosen by name.
-    public static let allCases = [contain, cover, stretch]
+    public static let allCases = [contain, cover, stretch, blur]
 }
 
 /// How a layer's colour mixes with what is under it, as in W3C Compositing and Blending.

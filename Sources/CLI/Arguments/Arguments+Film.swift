@@ -4,10 +4,22 @@ import HalationProjects
 
 extension Arguments {
     /// The film that the inputs and the options of `OptionGroup.film` describe.
-    func composition(on engine: CompositionEngine) async throws -> Composition {
+    func composition(
+        of given: Timeline? = nil, on engine: CompositionEngine
+    ) async throws -> Composition {
         let size = try parsed(.size, "a size, such as 1920x1080 or 720p", Resolution.init)
-        let timeline = try await has(.project) ? projectTimeline(on: engine) : inputs(on: engine)
+        let timeline = if let given { given } else { try await timeline(on: engine) }
         return try await engine.build(changing(timeline), size: size)
+    }
+
+    /// What the inputs describe, before any option but `--trim`.
+    func timeline(on engine: CompositionEngine) async throws -> Timeline {
+        try await has(.project) ? projectTimeline(on: engine) : inputs(on: engine)
+    }
+
+    /// It can be read only once, and several outputs may ask for it.
+    static let standardInput = Result {
+        try String(readingToEndOf: STDIN_FILENO, limit: Limits.timelineBytes)
     }
 
     /// The operand that is a timeline, if there is one.
@@ -97,7 +109,7 @@ extension Arguments {
         }
         guard name == "-" else { return try Timeline(contentsOf: URL(typed: name)) }
         return try locating(file: "standard input") {
-            let text = try String(readingToEndOf: STDIN_FILENO, limit: Limits.timelineBytes)
+            let text = try Self.standardInput.get()
             var timeline = try Timeline(json: text, folder: url(.baseDir) ?? .currentDirectory())
             timeline.fileName = "standard input"
             return timeline

@@ -87,6 +87,7 @@ extension Arguments {
         settings.audioBitrate = try parsed(.audioBitrate, "a rate, such as 96k") {
             Int(quantity: $0, base: 1_000)
         }
+        settings.keyframeInterval = try parsed(.keyframes, "a time, such as 2", Time.init)
         settings.profile = self[.profile]
         settings.preset = self[.preset]
         settings.pixelFormat = self[.pixelFormat]

@@ -3,8 +3,9 @@ import Halation
 
 /// A command's arguments, sorted into operands and the values of its options.
 struct Arguments: Sendable {
-    private(set) var operands: [String] = []
-    private var values: [Option: [String]] = [:]
+    var operands: [String] = []
+    /// In the order in which they were given. A switch has no value.
+    var entries: [(option: Option, value: String?)] = []
 
     /// Takes `--name value`, `--name=value`, `-o value`, `-ovalue` and `-qy`. `--` ends the
     /// options.
@@ -63,25 +64,37 @@ struct Arguments: Sendable {
             guard attached == nil else {
                 throw HalationError(.usage, "\(option.flag) takes no value")
             }
-            values[option] = []
-            return
+            return entries.append((option, nil))
         }
         guard let value = attached ?? rest.popFirst(), !value.isEmpty else {
             throw HalationError(.usage, "\(option.flag) needs a value: \(placeholder)")
         }
-        guard option.repeats || values[option] == nil else {
-            throw HalationError(.usage, "\(option.flag) is given twice")
-        }
-        values[option, default: []].append(value)
+        entries.append((option, value))
     }
 
-    func has(_ option: Option) -> Bool { values[option] != nil }
+    func checkRepeats() throws {
+        for (option, _) in entries where !option.repeats && values(of: option).count > 1 {
+            throw HalationError(.usage, "\(option.flag) is given twice")
+        }
+    }
 
-    subscript(option: Option) -> String? { values[option]?.first }
+    private func values(of option: Option) -> [String] {
+        entries.compactMap { $0.option == option ? $0.value : nil }
+    }
+
+    func has(_ option: Option) -> Bool { entries.contains { $0.option == option } }
+
+    subscript(option: Option) -> String? {
+        get { values(of: option).first }
+        set {
+            entries.removeAll { $0.option == option }
+            if let newValue { entries.append((option, newValue)) }
+        }
+    }
 
     /// Each of an option's values, as `read` understands it. Its errors name the option.
     func all<Value>(_ option: Option, _ read: (String) throws -> Value) throws -> [Value] {
-        try locating(place: option.flag) { try (values[option] ?? []).map(read) }
+        try locating(place: option.flag) { try values(of: option).map(read) }
     }
 
     func value<Value>(_ option: Option, _ read: (String) throws -> Value) throws -> Value? {
@@ -108,8 +121,13 @@ struct Arguments: Sendable {
 
     /// The words that would give an option again as it was given.
     func words(of option: Option) -> [String] {
-        guard let values = values[option] else { return [] }
-        return values.isEmpty ? [option.flag] : values.map { "\(option.flag)=\($0)" }
+        words { $0 == option }
+    }
+
+    func words(where isWanted: (Option) -> Bool) -> [String] {
+        entries.filter { isWanted($0.option) }.map { option, value in
+            value.map { "\(option.flag)=\($0)" } ?? option.flag
+        }
     }
 
     func url(_ option: Option) -> URL? { self[option].map(URL.init(typed:)) }

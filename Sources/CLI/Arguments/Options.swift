@@ -3,6 +3,7 @@ import Halation
 extension OptionGroup {
     static let encoding = OptionGroup(
         "Encoding", .format, .codec, .encoder, .profile, .crf, .bitrate, .maxSize, .preset,
+        .keyframes,
         .pixelFormat,
         .encoderSetting,
         .audioCodec, .audioBitrate, .loudness)
@@ -10,12 +11,23 @@ extension OptionGroup {
         "The machine", .device, .decoder, .vaapiDevice, .threads, .memory, .cacheDir, .cacheSize,
         .noCache)
     static let segments = OptionGroup("Segments", .smart, .jobs, .shard, .slurm, .sbatchArgument)
+    static let batches = OptionGroup("Batches", .data, .dataEncoding, .each)
     static let general = OptionGroup("General", .quiet, .verbose, .help)
 }
 
 extension Option {
     static let output = Option(
         "output", letter: "o", value: "FILE", "The file to write, or - for standard output.")
+    static let ladder = Option(
+        "ladder", value: "SIZE[:RATE],...", "The sizes of an HLS stream, such as 1080p,720p:3M.")
+    static let data = Option(
+        "data", value: "FILE",
+        "Make a film for each row of a CSV, JSON or JSON Lines file. {{column}} in the timeline "
+            + "and in -o takes the row's value.")
+    static let dataEncoding = Option(
+        "data-encoding", value: "NAME", "That file's code page, such as windows-1252.")
+    static let each = Option(
+        "each", "Make a film for each input, or each file of a folder. {{name}} in -o is its name.")
     static let force = Option(
         "force", letter: "y", "Replace the output if it exists. An input is never replaced.")
     static let range = Option(
@@ -57,6 +69,8 @@ extension Option {
         "Fill nearly all of this size, such as 25M, and no more. M is a million bytes.")
     static let audioBitrate = Option(
         "audio-bitrate", value: "RATE", "Bits a second for AAC or Opus, such as 96k.")
+    static let keyframes = Option(
+        "keyframes", value: "SECONDS", "Put key frames this far apart, and nowhere else.")
     static let preset = Option(
         "preset", value: "NAME", "The encoder's speed. Default: veryfast for x264, or its like.")
     static let pixelFormat = Option(

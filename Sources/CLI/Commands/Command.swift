@@ -12,8 +12,11 @@ struct Command: Sendable {
     let run: @Sendable (Arguments, Console) async throws -> Void
 
     static let all: [Command] =
-        [.render, .frame, .preview, .probe, .effects, .devices, .convert] + shader + project
-        + studio + cache + [.manual, .completions]
+        [
+            [render, frame, preview, probe, effects, devices, convert], shader, project, studio,
+            cache,
+            [manual, completions],
+        ].flatMap(\.self)
 
     var words: [String] { name.split(separator: " ").map(String.init) }
     var options: [Option] { (groups + [.general]).flatMap(\.options) }

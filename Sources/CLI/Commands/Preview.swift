@@ -26,10 +26,10 @@ extension Command {
                 try await isPiped ? engine.build(film.timeline) : arguments.composition(on: engine)
             }
         } catch {
-            try? report.write(playback.report.current.ended(by: error))
+            try? report.write(playback.report.current.ended(by: error).object)
             throw error
         }
-        try report.write(playback.report.current)
+        try report.write(playback.report.current.object)
     }
 }
 

@@ -1,3 +1,4 @@
+import FoundationEssentials
 import Halation
 
 /// A job array in Slurm's queue, which its own commands drive.
@@ -29,16 +30,30 @@ struct JobArray: Sendable {
         cluster = lines.last?.split(separator: ";").dropFirst().map { "--clusters=\($0)" } ?? []
     }
 
-    /// The state of each task that has yet to end, and of those that have ended lately. It is nil
-    /// while Slurm does not answer.
-    func states() async throws -> [Int: String]? {
+    /// How many tasks an array may have here. They count from 1, and must stay under `MaxArraySize`.
+    static func mostTasks() async -> Int {
+        let lines = (try? await run(["scontrol", "show", "config"]))?.output.split(separator: "\n")
+        let size = lines?.first { $0.hasPrefix("MaxArraySize") }?.split(separator: " ").last.flatMap
+        { Int($0) }
+        return size.map { max($0 - 1, 1) } ?? .max
+    }
+
+    /// The state of each task that has yet to end, and of those that have ended lately, with the
+    /// reason for it. It is nil while Slurm does not answer.
+    func states() async throws -> [Int: (state: String, reason: String)]? {
+        // Each of these variables is an option of squeue's, and most would hide the job.
+        let unset = ProcessInfo.processInfo.environment.keys.filter { $0.hasPrefix("SQUEUE_") }
         let (status, output) = try await Self.run(
-            [
-                "squeue", "--noheader", "--array", "--states=all", "--format=%K %T", "--jobs=\(id)",
+            ["env"] + unset.map { "--unset=\($0)" } + [
+                "squeue", "--noheader", "--array", "--all", "--states=all", "--format=%K %T %r",
+                "--jobs=\(id)",
             ] + cluster)
         guard status == 0 else { return output.contains("Invalid job id") ? [:] : nil }
-        let rows = output.split(separator: "\n").map { $0.split(separator: " ").map(String.init) }
-        let pairs = rows.compactMap { row in row.count == 2 ? Int(row[0]).map { ($0, row[1]) } : nil
+        let rows = output.split(separator: "\n").map {
+            $0.split(separator: " ", maxSplits: 2).map(String.init)
+        }
+        let pairs = rows.compactMap { row in
+            row.count == 3 ? Int(row[0]).map { ($0, (row[1], row[2])) } : nil
         }
         return Dictionary(pairs) { $1 }
     }

@@ -8,14 +8,19 @@ struct JobScript {
     /// Holds the timeline and the tasks' logs.
     let folder: URL
     let cacheFolder: URL
-    /// Where the timeline's paths count from.
-    let baseFolder: URL
+    /// Where the timeline's paths count from. Without one, as for a batch or several outputs, the
+    /// tasks read the inputs themselves.
+    let baseFolder: URL?
 
     /// The options that a shard needs. Those of the film are in its timeline already.
     private static let handedOn =
         OptionGroup.encoding.options + OptionGroup.machine.options.filter { $0 != .cacheDir } + [
             .output, .range, .strict, .smart, .jobs, .effectsDir, .verbose,
         ]
+
+    private static let keptBack: Set<Option> = [
+        .slurm, .sbatchArgument, .report, .progress, .cacheDir, .quiet,
+    ]
 
     /// The tasks read the film as it was at the start, whatever is edited while they wait.
     var timeline: URL { folder.appending(path: "timeline.json") }
@@ -31,10 +36,14 @@ struct JobScript {
 
     var text: String {
         let program = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().path
+        let film =
+            baseFolder.map {
+                ["-", "--base-dir=\($0.path)"] + Self.handedOn.flatMap(arguments.words)
+            }
+            ?? arguments.operands.map { $0 == "-" ? $0 : URL(typed: $0).path }
+            + arguments.words { !Self.keptBack.contains($0) }
         let words =
-            [program, "render", "-", "--base-dir=\(baseFolder.path)"]
-            + ["--cache-dir=\(cacheFolder.path)", "--progress=json"]
-            + Self.handedOn.flatMap(arguments.words)
+            [program, "render", "--cache-dir=\(cacheFolder.path)", "--progress=json"] + film
         let task = #""$SLURM_ARRAY_TASK_ID""#
         // Not every cluster confines a task to the cores that it was given.
         let threads = arguments.has(.threads) ? "" : #" --threads="$SLURM_CPUS_ON_NODE""#

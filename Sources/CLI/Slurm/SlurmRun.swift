@@ -12,10 +12,13 @@ struct SlurmRun {
     /// Slurm's controller serves a whole cluster, and is asked no more often than this for long.
     private static let longestPause = Duration.seconds(15)
 
-    init(count: Int, of composition: Composition, arguments: Arguments, console: Console) throws {
+    init(count: Int, of composition: Composition?, arguments: Arguments, console: Console) throws {
         let (cache, base) = (
-            try arguments.engineSettings().cacheFolder, composition.timeline.baseFolder
+            try arguments.engineSettings().cacheFolder, composition?.timeline.baseFolder
         )
+        guard cache != nil else {
+            throw HalationError(.invalidSettings, "the tasks meet in the cache, but there is none")
+        }
         folder = try JobFolder(in: cache)
         options = try arguments.all(.sbatchArgument) { option in
             guard !option.hasPrefix("-") else { return option }
@@ -25,8 +28,9 @@ struct SlurmRun {
         script = JobScript(
             arguments: arguments, count: count, folder: folder.url,
             cacheFolder: cache ?? folder.url, baseFolder: base)
+        let piped = try arguments.operands.contains("-") ? Arguments.standardInput.get() : ""
         try TextOutput(script.timeline, replaces: false)
-            .write(composition.timeline.json(relativeTo: base))
+            .write(composition?.timeline.json(relativeTo: base) ?? piped)
         try TextOutput(scriptFile, replaces: false).write(script.text)
     }
 
@@ -46,6 +50,10 @@ struct SlurmRun {
             await job.cancel()
             throw error
         }
+        // A row that has failed there is tried again here, and told of then.
+        if script.arguments.has(.data) || script.arguments.has(.each) {
+            failures = failures.filter { !TaskLog(script.log(ofTask: $0.key)).isDone }
+        }
         guard let (task, state) = failures.min(by: { $0.key < $1.key }) else { return }
         let log = script.log(ofTask: task)
         let others = failures.count > 1 ? ", as did \(failures.count - 1) more" : ""
@@ -63,6 +71,7 @@ struct SlurmRun {
     private func wait(for job: JobArray, progress: (Int) -> Void) async throws -> [Int: String] {
         let start = ContinuousClock.now
         var (ended, asked) = ([Int: String](), start)
+        var told: Set<String> = ["None"]
         var logs = [TaskLog?](repeating: nil, count: script.count)
         while ended.count < script.count {
             try await Task.sleep(for: .milliseconds(500))
@@ -74,9 +83,16 @@ struct SlurmRun {
             guard isDue || logs.allSatisfy({ $0?.isDone == true }) else { continue }
             asked = .now
             guard let states = try await job.states() else { continue }
+            // While any task runs, it is no news that others wait their turn.
+            if states.values.allSatisfy({ $0.state == "PENDING" }),
+                let reason = states.min(by: { $0.key < $1.key })?.value.reason,
+                told.insert(reason).inserted
+            {
+                console.note("Slurm job \(job.id) is pending: \(reason.printable)")
+            }
             for task in 1...script.count where ended[task] == nil {
                 let state =
-                    states[task]
+                    states[task]?.state
                     ?? (TaskLog(script.log(ofTask: task)).isDone ? "COMPLETED" : "FAILED")
                 if JobArray.isEnd(state) { ended[task] = state }
             }

@@ -15,7 +15,7 @@ final class ProgressDisplay: Sendable {
     }
 
     private struct State {
-        var warningCount = 0
+        var warnings: Set<HalationError> = []
         /// The export's seconds when progress was last shown.
         var shownAt = 0.0
         var isBarDrawn = false
@@ -35,16 +35,23 @@ final class ProgressDisplay: Sendable {
     func show(_ progress: ExportProgress) {
         let report = progress.report
         let warnings = state.withLock { state in
-            defer { state.warningCount = report.warnings.count }
-            return report.warnings.dropFirst(state.warningCount)
+            report.warnings.filter { state.warnings.insert($0).inserted }
         }
-        for warning in warnings {
-            clear()
-            style == .json ? emit(JSON(["warning": warning])) : console.warn(warning)
-        }
+        warnings.forEach(warn)
         show(
             frame: progress.frame, of: report.frames, after: report.seconds,
             left: progress.secondsLeft, isLast: report.status == .done)
+    }
+
+    func warn(_ warning: HalationError) {
+        clear()
+        style == .json ? emit(JSON(["warning": warning])) : console.warn(warning)
+    }
+
+    /// Tells of an error that does not end the work.
+    func fail(_ error: HalationError) {
+        clear()
+        style == .json ? emit(JSON(["error": error])) : console.fail(error)
     }
 
     /// Without `left`, the rest of the frames are taken to go at the same pace.
@@ -87,7 +94,7 @@ final class ProgressDisplay: Sendable {
         guard isForPeople else { return }
         let fps = (Double(report.frames) / report.seconds).formatted(places: 1)
         let size = report.size.map { " of \($0)" } ?? ""
-        let reused = [(report.framesCached, "from the cache"), (report.framesCopied, "copied")]
+        let reused = [(report.framesCached, "reused"), (report.framesCopied, "copied")]
             .filter { $0.0 > 0 }.map { ", \($0) \($1)" }.joined()
         console.note(
             "\(result.printable): \(report.frames.counting("frame"))\(size), "

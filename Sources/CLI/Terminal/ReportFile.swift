@@ -1,5 +1,6 @@
 import FoundationEssentials
 import Halation
+import HalationJSON
 
 /// Where `--report` goes: to a file, to standard output, or nowhere.
 struct ReportFile: Sendable {
@@ -16,21 +17,23 @@ struct ReportFile: Sendable {
         _ = try open()
     }
 
-    func write(_ report: ExportReport) throws {
-        if arguments[.report] == "-" { console.print(report.json()) }
-        try open()?.write(report.json() + "\n")
+    func write(_ report: JSON) throws {
+        if arguments[.report] == "-" { console.print(report.text()) }
+        try open()?.write(report.text() + "\n")
     }
 
     /// It replaces an earlier report and nothing else, since after a failure it is not known which
     /// files are inputs.
     private func open() throws -> TextOutput? {
         guard let url = arguments.url(.report), arguments[.report] != "-" else { return nil }
-        guard url.standardized != arguments.url(.output)?.standardized else {
+        guard
+            try !arguments.all(.output, { URL(typed: $0).standardized }).contains(url.standardized)
+        else {
             throw HalationError(.usage, "the report and the output must be two files")
         }
         let file = try TextOutput(url, replaces: true)
         if !file.isStream, url.exists {
-            let text = try? InputFile.text(at: url, limit: 16 << 20)
+            let text = try? InputFile.text(at: url, limit: 256 << 20)
             guard text?.isEmpty == true || text?.contains("\"stageSeconds\"") == true else {
                 throw HalationError(
                     .outputExists, "it is not a report, and so is not replaced by one",

@@ -6,6 +6,10 @@ extension CompositionEngine {
     /// A folder stands for the videos and stills in it and in those inside it, in order of name.
     /// Hidden files, sidecars, thumbnails and proxies are left out, and any other file with a warning.
     public func timeline(joining urls: [URL]) async throws -> Timeline {
+        try await timeline(joining: urls, outside: nil)
+    }
+
+    package func timeline(joining urls: [URL], outside skipped: URL?) async throws -> Timeline {
         try await onDedicatedThread("probe") { [resources] group in
             var timeline = Timeline(clips: [])
             for url in urls {
@@ -14,7 +18,9 @@ extension CompositionEngine {
                     continue
                 }
                 let count = timeline.clips.count
-                for file in try url.descendants(group: group, select: Footage.select) {
+                for file in try url.descendants(
+                    outside: skipped, group: group, select: Footage.select)
+                {
                     try group.checkCancellation()
                     if let fault = try resources.obstacle(toShowing: file) {
                         timeline.warnings.append(fault)

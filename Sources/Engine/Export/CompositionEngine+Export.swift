@@ -1,4 +1,5 @@
 import FoundationEssentials
+import HalationCache
 
 extension CompositionEngine {
     /// Renders a film to a file, which appears whole or not at all.
@@ -9,24 +10,34 @@ extension CompositionEngine {
         _ composition: Composition, to output: URL, settings: ExportSettings = ExportSettings(),
         progress: @escaping @Sendable (ExportProgress) -> Void = { _ in }
     ) async throws -> ExportReport {
+        try await export([Rendition(composition, to: output, settings: settings)]) { progress($1) }[
+            0]
+    }
+
+    /// Renders several outputs side by side, and decodes what they share once. Each is as its own
+    /// export would be. All are checked first, and the first to fail stops the rest.
+    ///
+    /// `progress` is also told which of them it is about.
+    @discardableResult
+    public func export(
+        _ renditions: [Rendition],
+        progress: @escaping @Sendable (Int, ExportProgress) -> Void = { _, _ in }
+    ) async throws -> [ExportReport] {
         try await onDedicatedThread("export") { [resources] group in
-            let (start, metrics) = (ContinuousClock.now, JobMetrics(isStrict: settings.isStrict))
-            var planner = try ExportPlanner(
-                composition, to: output, settings: settings, resources: resources,
-                warnings: metrics.warnings, group: group)
-            // By then the export has let go of its segments.
-            defer { if planner.request.usesCache { resources.store.trim() } }
-            var setback: Setback?
-            while true {
-                let (plan, tools) = try planner.plan(after: setback, commits: true)
-                let run = ExportRun(plan: plan, tools: tools, metrics: metrics, start: start)
-                switch try run.run(in: group, progress: progress) {
-                case .done(let report): return report
-                // Two encoders' streams do not join, so the whole film is done again.
-                case .givenUp(let cause): setback = cause
-                }
-            }
+            try ExportGroup(renditions, resources: resources).run(in: group, progress: progress)
         }
+    }
+
+    /// Refuses whatever can be without a device or an encoder, and counts some outputs' frames.
+    @discardableResult
+    package func check(_ renditions: [Rendition]) throws -> Int {
+        try ExportGroup(renditions, resources: resources).frameCount
+    }
+
+    /// Clears away what the exports of a batch have left for its end.
+    package func tidyUp(beside outputs: [URL]) {
+        outputs.forEach(OutputFile.removeLeftovers)
+        resources.store.trim()
     }
 
     /// An export as a sequence of its progress. The last element holds the finished report, and
@@ -59,37 +70,25 @@ extension CompositionEngine {
                 composition, to: output, settings: settings, resources: resources,
                 warnings: warnings,
                 group: group)
+            if settings.shard != nil { try planner.request.checkShards() }
             let (plan, tools) = try planner.plan(commits: false)
             return try ExportOutline(plan, tools: tools, warnings: warnings, group: group)
         }
     }
 
-    /// How many segments and frames an export has for shards, and none if the cache has them all.
+    /// How many segments and frames some exports have for shards, and none if the cache has them all.
     /// All is checked that can be without the devices of the shards' machines.
     package func workForShards(
-        _ composition: Composition, to output: URL, settings: ExportSettings
+        _ renditions: [Rendition]
     ) async throws -> (segments: Int, frames: Int) {
         try await onDedicatedThread("outline") { [resources] group in
-            var planner = try ExportPlanner(
-                composition, to: output, settings: settings, resources: resources,
-                warnings: WarningLog(isStrict: settings.isStrict), group: group)
-            try planner.request.checkShards()
-            do {
-                let pieces = try planner.plan(commits: true).plan.picture?.pieces ?? []
-                guard pieces.contains(where: \.needsRendering) else { return (0, 0) }
-                let counts = pieces.filter { $0.copy == nil }.map(\.frames.count)
-                return (counts.count, counts.reduce(0, +))
-            } catch let error as HalationError
-                where [.deviceUnavailable, .encoderUnavailable].contains(error.code)
-            {
-                return (planner.request.segments.count, planner.request.frames.count)
-            }
+            try ExportGroup(renditions, resources: resources).workForShards(in: group)
         }
     }
 }
 
 extension ExportPlanner {
-    fileprivate init(
+    init(
         _ composition: Composition, to output: URL, settings: ExportSettings,
         resources: EngineResources, warnings: WarningLog, group: ThreadGroup
     ) throws {

@@ -5,6 +5,10 @@ public struct ExportProgress: Hashable, Sendable {
     /// The report so far.
     public let report: ExportReport
 
+    package init(frame: Int, report: ExportReport) {
+        (self.frame, self.report) = (frame, report)
+    }
+
     /// The share that is done, from 0 to 1.
     public var fraction: Double { Double(frame) / Double(max(report.frames, 1)) }
 

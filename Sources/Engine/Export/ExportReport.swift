@@ -20,7 +20,7 @@ public struct ExportReport: Hashable, Sendable {
     }
 
     /// How it stands.
-    public internal(set) var status = Status.running
+    public package(set) var status = Status.running
     /// Why it failed, if it did.
     public internal(set) var error: HalationError?
     /// How many frames the export has in all.
@@ -39,7 +39,7 @@ public struct ExportReport: Hashable, Sendable {
     public internal(set) var decoders: [DecoderChoice] = []
     /// How many frames went through the encoder.
     public internal(set) var framesRendered = 0
-    /// How many frames came from segments in the cache.
+    /// How many frames came from segments in the cache, or from equal ones before them.
     public internal(set) var framesCached = 0
     /// How many frames are the sources' own packets.
     public internal(set) var framesCopied = 0
@@ -56,13 +56,35 @@ public struct ExportReport: Hashable, Sendable {
     /// Where the time went.
     public internal(set) var stageSeconds = StageSeconds()
     /// What was wrong, though not so wrong as to stop.
-    public internal(set) var warnings: [HalationError] = []
+    public package(set) var warnings: [HalationError] = []
 
     /// How many frames are expected to come from the cache or the sources.
     var framesToReuse = 0
+    /// What it has written of an HLS stream.
+    var rung: Rung?
 
     /// The report of an export that has not begun.
     public init() {}
+
+    /// The first of some reports, with the frames, the stages and the warnings of them all.
+    package init(summing reports: [ExportReport]) {
+        self = reports.first { $0.frames > 0 } ?? reports.first ?? ExportReport()
+        guard reports.count > 1 else { return }
+        for count in [
+            \Self.frames, \.framesRendered, \.framesCached, \.framesCopied, \.framesToReuse,
+        ] {
+            self[keyPath: count] = reports.reduce(0) { $0 + $1[keyPath: count] }
+        }
+        for stage in [\StageSeconds.upload, \.effects, \.download, \.encode] {
+            stageSeconds[keyPath: stage] = reports.reduce(0) {
+                $0 + $1.stageSeconds[keyPath: stage]
+            }
+        }
+        seconds = reports.map(\.seconds).max() ?? 0
+        if reports.contains(where: { $0.frames > 0 && $0.status == .running }) { status = .running }
+        var seen: Set<HalationError> = []
+        warnings = reports.flatMap(\.warnings).filter { seen.insert($0).inserted }
+    }
 
     /// The same report, for an export that an error or a cancellation has ended.
     public func ended(by error: any Error) -> ExportReport {
@@ -73,7 +95,9 @@ public struct ExportReport: Hashable, Sendable {
     }
 
     /// The report as JSON text.
-    public func json() -> String {
+    public func json() -> String { object.text() }
+
+    package var object: JSON {
         func rounded(_ seconds: Double) -> JSON { .number(seconds.formatted(upTo: 4)) }
         return JSON([
             "status": status.name, "error": error, "frames": frames,
@@ -102,6 +126,6 @@ public struct ExportReport: Hashable, Sendable {
                 "encode": rounded(stageSeconds.encode),
             ]),
             "warnings": warnings,
-        ]).text()
+        ])
     }
 }

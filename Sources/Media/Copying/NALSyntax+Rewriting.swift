@@ -28,6 +28,21 @@ extension NALSyntax {
         }
     }
 
+    /// What RFC 6381 calls a stream with this header.
+    package var codecName: String? {
+        guard let unit = headerSets.first(where: { type(of: $0) == (isHEVC ? 33 : 7) }),
+            case let bytes = unit.unescaped, bytes.count > (isHEVC ? 14 : 3)
+        else { return nil }
+        func hex(_ byte: UInt8) -> String {
+            String(String(0x100 + Int(byte), radix: 16).dropFirst())
+        }
+        guard isHEVC else { return "avc1." + bytes[1...3].map(hex).joined() }
+        let compatible = Bits(bytes[4..<8]).values.reversed().reduce(0) { $0 << 1 | ($1 ? 1 : 0) }
+        let tier = bytes[3] & 0x20 == 0 ? "L" : "H"
+        return
+            "hvc1.\(bytes[3] & 0x1F).\(String(compatible, radix: 16)).\(tier)\(bytes[14]).\(hex(bytes[8]))"
+    }
+
     /// A header for a stream that also holds pictures with other parameter sets. ISO/IEC 14496-15
     /// has it state a profile and a level that cover them all.
     package func header(covering others: [ParameterSets]) -> [UInt8] {

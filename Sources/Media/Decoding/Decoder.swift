@@ -28,11 +28,14 @@ final class Decoder {
     /// Whether each of its frames is made of two packets, with a field each.
     var weavesFields: Bool { weaver?.order != nil }
 
-    init(_ stream: MediaStream, threads: Int, device: VAAPIDevice? = nil) throws {
+    init(
+        _ stream: MediaStream, threads: Int, device: VAAPIDevice? = nil, isRough: Bool = false
+    ) throws {
         (self.stream, self.threads, self.device) = (stream, threads, device)
         original = Setup(codec: stream.parameters.codec_id, header: stream.parameters.header)
         setup = original
         codec = try Self.open(setup, for: stream, threads: threads, device: device)
+        if isRough { codec.handle.pointee.skip_loop_filter = AVDISCARD_ALL }
         weaver = try FieldWeaver(stream)
     }
 

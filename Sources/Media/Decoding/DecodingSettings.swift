@@ -20,6 +20,8 @@ public struct DecoderChoice: Choice {
 package struct DecodingSettings: Sendable {
     /// The threads of each decoder.
     package var threads: Int
+    /// Whether the loop filter is left out, which is a fifth of the work and shows only at full size.
+    package var isRough = false
     let hardware: HardwareDecoding?
 
     package init(threads: Int, decoder: DecoderChoice = .software, vaapiDevice: URL? = nil) {

@@ -42,7 +42,8 @@ final class StreamReader {
     var interruption: (() throws -> Void)?
 
     init(
-        _ url: URL, origin: Time, video: VideoInfo, threads: Int, device: VAAPIDevice? = nil
+        _ url: URL, origin: Time, video: VideoInfo, threads: Int, device: VAAPIDevice? = nil,
+        isRough: Bool = false
     ) throws {
         self.url = url
         self.video = video
@@ -54,7 +55,9 @@ final class StreamReader {
             stream.owner.hasTimestamps = video.hasTimestamps
             return (
                 stream,
-                try Decoder(stream, threads: video.fps == nil ? 1 : threads, device: device)
+                try Decoder(
+                    stream, threads: video.fps == nil ? 1 : threads, device: device,
+                    isRough: isRough)
             )
         }
         picker = PacketPicker(stream)

@@ -22,7 +22,8 @@ package final class VideoReader {
     ) throws {
         func open(on device: VAAPIDevice?) throws -> StreamReader {
             try StreamReader(
-                url, origin: info.origin, video: video, threads: settings.threads, device: device)
+                url, origin: info.origin, video: video, threads: settings.threads, device: device,
+                isRough: settings.isRough)
         }
         self.url = url
         isHardwareRequired = settings.hardware?.isRequired == true

@@ -37,6 +37,8 @@ public struct Container: Choice {
     /// An MPEG transport stream.
     public static let ts = Container(
         "ts", muxer: "mpegts", video: [.h264, .hevc], audio: [.aac, .opus])
+    /// HTTP Live Streaming in fragmented MP4: a master playlist, and a folder for each size.
+    public static let hls = Container("m3u8", muxer: "hls", video: [.h264, .hevc], audio: [.aac])
     /// Uncompressed pictures, with no sound.
     public static let y4m = Container("y4m", muxer: "yuv4mpegpipe", video: [.raw])
     /// A PNG file for each frame.
@@ -53,7 +55,7 @@ public struct Container: Choice {
     public static let opus = Container("opus", audio: [.opus])
     /// All that can be chosen by name.
     public static let allCases = [
-        mp4, mov, mxf, mkv, webm, ts, y4m, png, gif, wav, flac, m4a, opus,
+        mp4, mov, mxf, mkv, webm, ts, hls, y4m, png, gif, wav, flac, m4a, opus,
     ]
 
     /// The container that a file's extension means, if any.

@@ -109,6 +109,14 @@ struct EncoderDefaults {
         if let (key, value) = target.metadata?.option(ofEncoder: codec.name), codec.hasOption(key) {
             options[key] = options[key].map { "\($0):\(value)" } ?? value
         }
+        if let distance = settings.keyframeDistance(at: target.fps), options["g"] == nil {
+            let fixed = [
+                "g": "\(distance)", "keyint_min": "\(distance)", "sc_threshold": "0",
+                "no-scenecut": "1",
+            ]
+            options.merge(fixed.filter { codec.hasOption($0.key) }) { $1 }
+            options["x265-params"]? += ":scenecut=0"
+        }
         options.merge(try rateControl(settings, target: target)) { $1 }
         if let preset = settings.preset, let presets, !presets.contains(preset) {
             let hint = preset.suggestion(among: presets)

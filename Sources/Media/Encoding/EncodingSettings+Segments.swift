@@ -25,11 +25,16 @@ extension EncodingSettings {
         }
     }
 
+    /// How many frames lie from one key frame to the next, if that is fixed.
+    package func keyframeDistance(at fps: Rational) -> Int? {
+        keyframeInterval.map { max(($0 * fps).rounded, 1) }
+    }
+
     /// All of these settings that reach the picture's encoder, once that has been chosen.
     package var pictureIdentity: String {
         let named = [
             "crf": crf?.description, "bitrate": bitrate?.description, "preset": preset,
-            "pixels": pixelFormat, "profile": profile,
+            "pixels": pixelFormat, "profile": profile, "keyframes": keyframeInterval?.description,
         ]
         return [named.compactMapValues(\.self), encoderOptions]
             .map { $0.map { "\($0.debugDescription)=\($1.debugDescription)" }.sorted().joined() }

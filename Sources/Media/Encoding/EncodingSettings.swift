@@ -19,6 +19,8 @@ public struct EncodingSettings: Hashable, Sendable {
     /// The quality of ProRes or DNxHR, such as `hq`, or else the encoder's own name for a profile.
     /// Without a codec, it means ProRes where the container holds that and has a profile so named.
     public var profile: String?
+    /// The time from one key frame to the next, with none between. It is rounded to whole frames.
+    public var keyframeInterval: Time?
     /// The encoder's trade between speed and size, such as `slow`.
     public var preset: String?
     /// libav's name for the pixel format, such as `yuv420p10le`.

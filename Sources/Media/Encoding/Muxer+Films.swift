@@ -21,7 +21,12 @@ extension Muxer {
         /// A pipe or a device.
         case stream(path: String)
         case standardOutput
+        /// An empty folder, for a playlist and its segments.
+        case folder(path: String)
     }
+
+    /// What the playlist in a folder is called.
+    package static let playlistName = "index.m3u8"
 
     /// Starts an export's file. `header` is that of a joined picture, in place of its encoder's.
     package convenience init(
@@ -33,6 +38,7 @@ extension Muxer {
             switch destination {
             case .file(let path): ("file:\(path)", "+faststart")
             case .stream(let path): ("file:\(path)", fragments)
+            case .folder(let path): ("file:\(path)/\(Self.playlistName)", "")
             case .standardOutput: ("pipe:1", fragments)
             }
         try self.init(container.muxer, at: address)
@@ -47,6 +53,13 @@ extension Muxer {
         var options = container.isMPEG4 ? ["movflags": layout + "+write_colr"] : [:]
         // Past 4 GiB a WAV becomes RF64, by EBU Tech 3306.
         if container == .wav { options["rf64"] = "auto" }
+        if case .folder(let path) = destination {
+            // Each key frame starts a segment.
+            options = [
+                "hls_segment_type": "fmp4", "hls_playlist_type": "vod", "hls_time": "0.001",
+                "hls_flags": "independent_segments", "hls_segment_filename": "file:\(path)/%d.m4s",
+            ]
+        }
         try start(tags: extras.tags, options: options)
     }
 
@@ -62,7 +75,7 @@ extension Muxer {
             case AV_CODEC_ID_H264 where header.isChanging: "avc3"
             default: ""
             }
-        if container.isMPEG4, !tag.isEmpty {
+        if container.isMPEG4 || container == .hls, !tag.isEmpty {
             picture.pointee.codec_tag = tag.utf8.reversed().reduce(0) { $0 << 8 | UInt32($1) }
         }
     }

@@ -91,6 +91,9 @@ package final class Muxer {
             try av_opt_set(handle.pointee.priv_data, key, value, 0)
                 .check(.encoderUnavailable, "set \(key)")
         }
+        guard handle.pointee.oformat.pointee.flags & AVFMT_NOFILE == 0 else {
+            return try writeHeader()
+        }
         try check(avio_open(&handle.pointee.pb, address.systemPath, AVIO_FLAG_WRITE), "open it")
         // Whole frames are written from where they lie, and not through the buffer, unless the
         // protocol takes only small writes, as it does for anything but a pipe.

@@ -25,6 +25,14 @@ extension VideoEncoder {
         Self.closingGroups.contains(codec.name) && recipe.settings.encoderOptions.isEmpty
     }
 
+    /// Whether `HeldPicture` can go on from its pictures.
+    package var canHold: Bool { codec.name == "libx264" && spansSegments }
+
+    /// Whether its segments are known to join, and so may be used where nobody has asked for them.
+    package var isKnownToJoin: Bool {
+        recipe.settings.encoderOptions.isEmpty && codec.name == recipe.target.codec.softwareEncoder
+    }
+
     package var header: StreamHeader {
         let context = codec.handle.pointee
         // x264 alone says just how far it reorders. x265 has two levels of B-frames.

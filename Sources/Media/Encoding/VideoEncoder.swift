@@ -116,13 +116,18 @@ package final class VideoEncoder: @unchecked Sendable {
         try palette?.study(frameCount: frameCount) { try picture(of: next()) }
     }
 
-    /// Takes the next frame, and returns any packets that are finished.
-    package func encode(_ frame: Frame, asKey isKey: Bool = false) throws -> [Packet] {
+    /// Takes the next frame, and returns any packets that are finished. One that `isHeld` gets the
+    /// quality of a picture that many others refer to, and is never a B-frame.
+    package func encode(
+        _ frame: Frame, asKey isKey: Bool = false, isHeld: Bool = false
+    ) throws -> [Packet] {
         defer { frameCount += 1 }
         guard gifClock?.shows(frame: frameCount) ?? true else { return [] }
         let picture = try picture(of: frame)
         picture.handle.pointee.pts = Int64(frameCount)
-        return try (palette?.map(picture) ?? [picture]).flatMap { try send($0, asKey: isKey) }
+        if isHeld { try picture.refine() }
+        let type = isKey ? AV_PICTURE_TYPE_I : isHeld ? AV_PICTURE_TYPE_P : AV_PICTURE_TYPE_NONE
+        return try (palette?.map(picture) ?? [picture]).flatMap { try send($0, as: type) }
     }
 
     /// The packets that the encoder still holds.
@@ -148,13 +153,15 @@ package final class VideoEncoder: @unchecked Sendable {
     }
 
     /// Gives the codec a picture, or nil after the last.
-    private func send(_ picture: CodecFrame?, asKey isKey: Bool = false) throws -> [Packet] {
+    private func send(
+        _ picture: CodecFrame?, as type: AVPictureType = AV_PICTURE_TYPE_NONE
+    ) throws -> [Packet] {
         try blamingHardware {
             let picture = try picture.map { try surfaces?.upload($0) ?? $0 }
             if let picture {
                 tags.apply(to: picture)
                 if isHardware { try recipe.target.metadata?.attach(to: picture) }
-                picture.handle.pointee.pict_type = isKey ? AV_PICTURE_TYPE_I : AV_PICTURE_TYPE_NONE
+                picture.handle.pointee.pict_type = type
                 picture.handle.pointee.quality = codec.handle.pointee.global_quality
             }
             return try codec.encode(picture).compactMap(finished)
@@ -165,5 +172,19 @@ package final class VideoEncoder: @unchecked Sendable {
         try headers?.repair(packet)
         packet.handle.pointee.duration = 1
         return gifClock == nil ? packet : gifClock?.exchange(packet)
+    }
+}
+
+extension CodecFrame {
+    /// Lowers its quantiser by the six steps that x264 would on seeing it stand still.
+    fileprivate func refine() throws {
+        let size = MemoryLayout<AVRegionOfInterest>.size
+        let side = try allocated(
+            av_frame_new_side_data(handle, AV_FRAME_DATA_REGIONS_OF_INTEREST, size))
+        let whole = AVRegionOfInterest(
+            self_size: UInt32(size), top: 0, bottom: handle.pointee.height, left: 0,
+            right: handle.pointee.width, qoffset: AVRational(num: -6, den: 51))
+        UnsafeMutableRawPointer(side.pointee.data).storeBytes(
+            of: whole, as: AVRegionOfInterest.self)
     }
 }

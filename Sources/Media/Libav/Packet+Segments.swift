@@ -39,6 +39,17 @@ extension Packet {
         return archive
     }
 
+    /// The same for sound, which also has a length.
+    package var soundArchive: [UInt8] {
+        withUnsafeBytes(of: handle.pointee.duration, Array.init) + archive
+    }
+
+    package convenience init(soundArchive: [UInt8]) throws {
+        try self.init(archive: Array(soundArchive.dropFirst(8)))
+        let length = soundArchive.withUnsafeBytes { $0.loadUnaligned(as: Int.self) }
+        place(from: frame, length: length, tick: Rational(1, Sound.rate))
+    }
+
     /// The packet that `archive` was made of. A checksum must have vouched for it.
     package convenience init(archive: [UInt8]) throws {
         var rest = archive[...]

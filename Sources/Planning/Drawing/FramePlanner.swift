@@ -2,31 +2,23 @@ import HalationCore
 import HalationPasses
 import HalationTimeline
 
-extension FrameLayout {
-    /// The plan that draws the frame in a format.
-    ///
-    /// `shapes` has one for each request, and nil where that shows nothing, as subtitles do between
-    /// cues. The plan's source frames are those of the others, in order.
-    package func plan(shapes: [SourceShape?], format: FrameFormat) throws -> FramePlan {
+/// Draws a layout as one recipe, so that nested films fuse as any clips do.
+struct FramePlanner {
+    private let sources: [(index: Int, shape: SourceShape)?]
+    var builder: PlanBuilder
+    /// The pixels that the last clip was drawn on.
+    private var drawnArea: Rectangle?
+
+    init(_ layout: FrameLayout, shapes: [SourceShape?], format: FrameFormat) {
         var count = 0
-        let sources = shapes.map { shape in
+        sources = shapes.map { shape in
             shape.map { shape in
                 defer { count += 1 }
                 return (index: count, shape: shape)
             }
         }
-        var planner = FramePlanner(
-            sources: sources, builder: PlanBuilder(format: format, color: color, sourceCount: count)
-        )
-        let picture = try planner.picture(of: film, keepsAlpha: format.pixels.hasAlpha)
-        return try planner.builder.finish(picture, mayHandOn: true)
+        builder = PlanBuilder(format: format, color: layout.color, sourceCount: count)
     }
-}
-
-/// Draws a layout as one recipe, so that nested films fuse as any clips do.
-private struct FramePlanner {
-    let sources: [(index: Int, shape: SourceShape)?]
-    var builder: PlanBuilder
 
     /// What placing a clip needs to know of its content.
     private struct Outline {
@@ -62,6 +54,17 @@ private struct FramePlanner {
         return try backed(applying(film.node.effects, to: picture, at: film.clock), by: background)
     }
 
+    /// The pixels of the canvas that each of a film's layers may change, if any.
+    mutating func areas(ofLayersOf film: FilmLayout) throws -> [Rectangle?] {
+        let canvas = try builder.picture(
+            of: .black, size: film.canvas, bounds: Rectangle(film.canvas))
+        return try film.layers.map { layer in
+            drawnArea = nil
+            _ = try drawing(layer, over: canvas)
+            return drawnArea
+        }
+    }
+
     /// Whatever a shader has left clear shows an opaque background.
     private mutating func backed(_ picture: Picture, by background: Picture) throws -> Picture {
         background.isOpaque
@@ -78,10 +81,49 @@ private struct FramePlanner {
     }
 
     private mutating func drawing(_ layout: ClipLayout, over below: Picture) throws -> Picture {
-        let (placed, canvas) = (layout.clip, Rectangle(below.size))
         guard let outline = outline(of: layout, on: below.size) else { return below }
         let placement = Placement(
-            placed, shown: outline.shown, in: below.size, at: layout.clock.time)
+            layout.clip, shown: outline.shown, in: below.size, at: layout.clock.time)
+        let (clip, canvas) = (layout.clip.clip, Rectangle(below.size))
+        guard clip.fit == .blur, placement.rotation != 0 || !placement.area.contains(canvas) else {
+            return try drawing(
+                layout, outline, at: placement, over: below, opacity: layout.opacity,
+                blend: clip.blend.name)
+        }
+        // The two fade and blend as one.
+        let copy = try backdrop(of: layout, outline, on: below.size)
+        let both = try drawing(
+            layout, outline, at: placement, over: copy, opacity: 1, blend: "normal")
+        drawnArea = canvas
+        return try builder.compositing(
+            both, at: .zero, over: below, opacity: layout.opacity, blend: clip.blend.name)
+    }
+
+    /// A blurred copy of a clip with its effects, which covers the canvas. It is made so small that
+    /// the blur, a twenty-seventh of the shorter side, takes four pixels.
+    private mutating func backdrop(
+        of layout: ClipLayout, _ outline: Outline, on canvas: Size
+    ) throws -> Picture {
+        let scale = min(108 / Double(canvas.shorterSide), 1)
+        let size = Size(SIMD2((canvas.vector * scale).rounded(.up)))
+        let shape = outline.shown * layout.clip.clip.kept.extent
+        let extent = shape * (size.vector / shape).max()
+        var picture = try content(
+            of: layout, view: outline.view, size: size,
+            bounds: Rectangle(origin: (size.vector - extent) / 2, extent: extent))
+        var clock = layout.clock
+        clock.pixelScale *= scale
+        picture = try applying(
+            layout.clip.animation.effects, to: picture, at: clock,
+            isSDR: outline.view?.exceedsSDR == false)
+        return builder.backdrop(of: picture, sigma: Double(size.shorterSide) / 27, size: canvas)
+    }
+
+    private mutating func drawing(
+        _ layout: ClipLayout, _ outline: Outline, at placement: Placement, over below: Picture,
+        opacity: Double, blend: String
+    ) throws -> Picture {
+        let (placed, canvas) = (layout.clip, Rectangle(below.size))
         // Only what the frame shows is drawn, and a margin for effects that read their neighbours.
         let isPointwise = placed.animation.effects.allSatisfy(\.definition.file.isPointwise)
         let margin = min(
@@ -108,9 +150,9 @@ private struct FramePlanner {
                 to: placement.pivot - SIMD2(turned.origin), size: turned.size)
             (origin, size) = turned
         }
+        drawnArea = Rectangle(size).moved(by: SIMD2(origin))
         return try builder.compositing(
-            picture, at: origin, over: below, opacity: layout.opacity, blend: placed.clip.blend.name
-        )
+            picture, at: origin, over: below, opacity: opacity, blend: blend)
     }
 
     /// Nil if its source shows nothing.

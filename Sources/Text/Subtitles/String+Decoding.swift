@@ -3,9 +3,9 @@ import Glibc
 import HalationCore
 
 extension String {
-    /// The text of a subtitle file. A byte-order mark states its encoding, and overrules the one
-    /// that is given. With neither it is UTF-8.
-    init(subtitles bytes: [UInt8], encoding: String?) throws {
+    /// The text of a file. A byte-order mark states its encoding, and overrules the one
+    /// that is given. With neither it is UTF-8. An error names the `setting` that gives one.
+    package init(text bytes: [UInt8], encoding: String?, setting: String) throws {
         let marks: [(bytes: [UInt8], encoding: String)] = [
             ([0xEF, 0xBB, 0xBF], "UTF-8"), ([0xFF, 0xFE], "UTF-16LE"), ([0xFE, 0xFF], "UTF-16BE"),
         ]
@@ -18,7 +18,7 @@ extension String {
             throw HalationError(
                 .syntax,
                 "it breaks off in line \(sound.lines.count), which is not \(name) text. Give its "
-                    + "code page as the clip's \"encoding\", such as \"windows-1252\", or save it "
+                    + "code page as \(setting), such as \"windows-1252\", or save it "
                     + "as UTF-8.")
         }
         // Files that were joined have a mark where each began.

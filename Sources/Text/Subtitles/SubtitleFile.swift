@@ -39,7 +39,8 @@ package struct SubtitleFile: Sendable {
     /// Reads it in the style's code page.
     func contents(in style: TextStyle, font: Font, canvas: TextCanvas) throws -> Contents {
         try locating(file: name) {
-            let text = try String(subtitles: bytes, encoding: style.encoding)
+            let text = try String(
+                text: bytes, encoding: style.encoding, setting: "the clip's \"encoding\"")
             guard format == .ass else {
                 let reader = try CueReader(text, as: format)
                 guard !reader.cues.isEmpty else { throw hasNoCues }

@@ -22,7 +22,11 @@ extension Timeline {
 
     /// Reads a timeline from JSON text. Paths in it count from `folder`.
     public init(json text: String, folder: URL = .currentDirectory()) throws {
-        self = try TimelineReader(folder: folder).timeline(JSONReader(json: JSON(parsing: text)))
+        try self.init(JSON(parsing: text), folder: folder)
+    }
+
+    package init(_ json: JSON, folder: URL) throws {
+        self = try TimelineReader(folder: folder).timeline(JSONReader(json: json))
         self.folder = folder
     }
 }

@@ -1,6 +1,6 @@
 import HalationTestbed
 
-/// A Slurm cluster of one node, on loopback and in a folder of its own. It ends with this object.
+/// A Slurm cluster of two nodes, on loopback and in a folder of its own. It ends with this object.
 final class Cluster {
     let environment: [String: String]
     private let workspace: Workspace
@@ -13,14 +13,14 @@ final class Cluster {
             "PATH": "\(ProcessInfo.processInfo.environment["PATH"] ?? "/usr/bin"):/usr/sbin",
         ]
         try workspace.write("slurm.conf", configuration())
-        try run("mkdir state spool")
+        try run("mkdir state spool-one spool-two")
         try run("mungekey -c -k key")
         let folder = workspace.folder.path
         try start(
             "munged -F -f --key-file key -S \(folder)/munge --pid-file munge.pid --seed-file seed")
         try wait { workspace["munge"].exists }
         try start("slurmctld -D")
-        try start("slurmd -D -N localhost")
+        for node in ["one", "two"] { try start("slurmd -D -N \(node)") }
         try wait { (try? run("sinfo -h -o %t"))?.trimmed == "idle" }
     }
 
@@ -43,14 +43,14 @@ final class Cluster {
             SlurmdUser=\(user)
             SlurmctldHost=localhost(127.0.0.1)
             SlurmctldPort=\(ports[0])
-            SlurmdPort=\(ports[1])
+            MaxArraySize=4
             CommunicationParameters=NoCtldInAddrAny,NoInAddrAny
             AuthType=auth/munge
             AuthInfo=socket=\(folder)/munge
             StateSaveLocation=\(folder)/state
-            SlurmdSpoolDir=\(folder)/spool
+            SlurmdSpoolDir=\(folder)/spool-%n
             SlurmctldPidFile=\(folder)/slurmctld.pid
-            SlurmdPidFile=\(folder)/slurmd.pid
+            SlurmdPidFile=\(folder)/slurmd-%n.pid
             ProctrackType=proctrack/linuxproc
             TaskPlugin=task/none
             MpiDefault=none
@@ -59,14 +59,15 @@ final class Cluster {
             SchedulerParameters=batch_sched_delay=0,sched_interval=1
             SlurmdParameters=config_overrides
             ReturnToService=2
-            NodeName=localhost NodeAddr=127.0.0.1 CPUs=2
-            PartitionName=main Nodes=localhost Default=YES State=UP
+            NodeName=one NodeHostname=localhost NodeAddr=127.0.0.1 Port=\(ports[1]) CPUs=1
+            NodeName=two NodeHostname=localhost NodeAddr=127.0.0.1 Port=\(ports[2]) CPUs=1
+            PartitionName=main Nodes=one,two Default=YES State=UP
 
             """
     }
 
     private static func freePorts() throws -> [UInt16] {
-        let sockets = (0..<2).map { _ in
+        let sockets = (0..<3).map { _ in
             socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
         }
         defer { for socket in sockets { close(socket) } }

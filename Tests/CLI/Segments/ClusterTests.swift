@@ -86,6 +86,35 @@ struct ClusterTests {
         #expect(Set(try cluster.run("squeue -h -t all -o %T").words) == ["CANCELLED"])
     }
 
+    @Test(
+        "Both nodes work on a batch and a ladder, within MaxArraySize and whatever squeue is told")
+    func batchAndLadder() throws {
+        try workspace.write("rows.csv", "id\n1\n2\n3\n4\n5\n")
+        let environment = cluster.environment.merging(["SQUEUE_PARTITION": "other"]) { $1 }
+        for options in [
+            "--data rows.csv -o out/{{id}}.mp4", "--ladder 128x128,64x64 --keyframes 0.5 -o a.m3u8",
+        ] {
+            let run = try workspace.halation(
+                "render film.json --device cpu --slurm 9 --cache-dir cache --report - \(options)",
+                environment: environment)
+            try #require(run.status == 0 && run.errors.contains("with 3 tasks"), "\(run.errors)")
+            #expect(try JSON(parsing: run.output)["framesRendered"] == 0.json)
+        }
+        for name in ["out/1.mp4", "out/5.mp4", "a-128p/index.m3u8"] {
+            #expect(try workspace.frameNumbers(name) == Array(0..<90))
+        }
+        #expect(Set(try cluster.run("squeue -h -r -t all -o %N").words) == ["one", "two"])
+    }
+
+    @Test("A job that waits says why")
+    func pending() throws {
+        let process = try start(
+            "film.json --slurm 2 --sbatch-option hold --cache-dir cache -o out.mp4".words)
+        try cluster.wait { process.errors.contains("is pending: JobHeldUser") }
+        process.send(SIGINT)
+        #expect(try process.wait().status == 130)
+    }
+
     @Test("What Slurm refuses is told in its words")
     func refusal() throws {
         let outcome = try start(

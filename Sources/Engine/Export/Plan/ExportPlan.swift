@@ -44,9 +44,11 @@ struct Piece: Sendable {
     let frames: Range<Int>
     var copy: CopiedRun?
     var entry: SegmentCache.Entry?
+    /// The first frame of an earlier piece with the same pictures, whose packets serve again.
+    var original: Int?
 
     var isCached: Bool { entry?.lease != nil }
-    var needsRendering: Bool { copy == nil && !isCached }
+    var needsRendering: Bool { copy == nil && !isCached && original == nil }
 }
 
 extension [Piece] {

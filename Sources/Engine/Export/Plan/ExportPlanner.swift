@@ -13,6 +13,8 @@ struct ExportPlanner {
     private var copies: [CopiedRun]?
     /// Where the film's shards meet. Nil unless the export uses the cache.
     private var hold: FileStore.Hold?
+    /// How many films are encoded side by side, this one included.
+    var outputCount = 1
 
     init(
         _ request: ExportRequest, resources: EngineResources, warnings: WarningLog,
@@ -104,7 +106,10 @@ struct ExportPlanner {
                 fingerprint: try borrowed
                     ?? RenderFingerprint(encoder, resources: resources, hasText: keys.hasText))
         }
-        let pieces = try pieces(in: encoder.format, cache: cache)
+        var pieces = try pieces(in: encoder.format, cache: cache)
+        let maySplice = request.obstacleToSegments == nil && (cache != nil || encoder.isKnownToJoin)
+        if maySplice { try markRepeats(in: &pieces) }
+        let savesWork = maySplice && (encoder.canHold || pieces.contains { $0.original != nil })
         var header = cache?.fingerprint.header ?? encoder.header
         for copy in pieces.compactMap(\.copy) {
             (header.delay, header.isChanging) = (max(header.delay, copy.delay), true)
@@ -118,7 +123,8 @@ struct ExportPlanner {
             pieces: pieces, format: encoder.format, header: header,
             device: try borrowed?.device ?? resources.renderer().device,
             encoder: borrowed?.encoderDescription ?? encoder.description, jobs: jobs,
-            isSpliced: cache != nil || jobs > 1 || header.isChanging, isBorrowed: borrowed != nil)
+            isSpliced: cache != nil || jobs > 1 || header.isChanging || savesWork,
+            isBorrowed: borrowed != nil)
         return (
             ExportPlan(request: request, extras: extras, picture: picture),
             PictureTools(resources: resources, encoder: encoder, cache: cache)
@@ -140,6 +146,16 @@ struct ExportPlanner {
             .sorted { $0.frames.lowerBound < $1.frames.lowerBound }
     }
 
+    private mutating func markRepeats(in pieces: inout [Piece]) throws {
+        var firsts: [Digest: Int] = [:]
+        for index in pieces.indices where pieces[index].needsRendering {
+            let frames = pieces[index].frames
+            let key = try pieces[index].entry?.key.picture ?? keys.passingKey(of: frames)
+            pieces[index].original = firsts[key]
+            firsts[key] = firsts[key] ?? frames.lowerBound
+        }
+    }
+
     /// How many of some pieces to encode at once. It refuses them if even one is too many.
     private func jobCount(for pieces: [Piece], encoder: VideoEncoder) throws -> Int {
         let machine = resources.settings
@@ -151,7 +167,8 @@ struct ExportPlanner {
         let cores = encoder.format.size.shorterSide > 720 ? 8 : 4
         let wanted = encoder.isHardware ? min(machine.threads / 2, 2) : machine.threads / cores
         // An encoder holds about a hundred frames.
-        let usual = min(wanted, machine.memory / (100 * encoder.format.byteCount + decoded))
+        let usual =
+            min(wanted, machine.memory / (100 * encoder.format.byteCount + decoded)) / outputCount
         let most = min(machine.memory / max(decoded, 1), pieces.count, 256)
         return max(min(request.settings.jobs ?? usual, most), 1)
     }

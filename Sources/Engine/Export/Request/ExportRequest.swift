@@ -31,6 +31,7 @@ struct ExportRequest: Sendable {
         self.settings = settings
         try composition.warnings.forEach(warnings.add)
         container = try settings.encoding.container ?? Self.container(of: output)
+        try Self.settleKeyframes(of: &self.settings, in: container)
         sequence = container == .png ? SequenceName(output) : nil
         frames = try Self.frames(of: composition, settings: settings, warnings: warnings)
         let codecs = try settings.encoding.codecs(in: container, isHDR: composition.color.isHDR)
@@ -51,9 +52,9 @@ struct ExportRequest: Sendable {
         loudness = try isShard ? nil : settings.loudness.map(LoudnessSearch.init)
         let isPiped = try !isShard && output.isStream()
         if let limit = settings.maxSize {
-            guard !isPiped else {
+            guard !isPiped, container != .hls else {
                 throw HalationError(
-                    .invalidSettings, "a maximum size needs a file, which can be written again")
+                    .invalidSettings, "a maximum size needs one file, which can be written again")
             }
             try keep(
                 to: SizeBudget(
@@ -66,7 +67,7 @@ struct ExportRequest: Sendable {
         obstacleToCache =
             obstacleToSegments
             ?? (!hasCache ? "there is no cache" : isPiped ? "the output is a pipe" : nil)
-        try isShard ? checkShards() : checkOutput(isPiped: isPiped)
+        if !isShard { try checkOutput(isPiped: isPiped) }
         if loudness != nil, audio == nil {
             try warnings.add(
                 HalationError(.invalidSettings, "the output has no sound to bring to a loudness"))
@@ -82,9 +83,42 @@ struct ExportRequest: Sendable {
 
     var usesCache: Bool { obstacleToCache == nil }
 
-    /// The exported part of each of the film's segments.
+    /// Sound that loses nothing is as quick to make as to read.
+    var keepsSound: Bool { usesCache && audio?.codec.isLossy == true }
+
+    var makesFolders: Bool { settings.makesFolders || container == .hls }
+
+    /// The folder beside a master playlist that its segments go into.
+    var rungFolder: URL? {
+        guard container == .hls else { return nil }
+        let name = "\(output.deletingPathExtension().lastPathComponent)-\(settings.rungName)"
+        return URL(path: "./" + name, in: output.deletingLastPathComponent())
+    }
+
+    /// The exported part of each of the film's segments, unless key frames lie at a fixed distance.
     var segments: [Range<Int>] {
-        composition.picture.segments(in: frames).map { $0.frames.clamped(to: frames) }
+        guard let distance = settings.encoding.keyframeDistance(at: composition.fps) else {
+            return composition.picture.segments(in: frames).map { $0.frames.clamped(to: frames) }
+        }
+        return stride(from: frames.lowerBound, to: frames.upperBound, by: distance).map {
+            $0..<min($0 + distance, frames.upperBound)
+        }
+    }
+
+    private static func settleKeyframes(
+        of settings: inout ExportSettings, in container: Container
+    ) throws {
+        if container == .hls {
+            settings.encoding.keyframeInterval = settings.encoding.keyframeInterval ?? 4
+        }
+        guard let interval = settings.encoding.keyframeInterval else { return }
+        guard interval > 0, interval <= 60 else {
+            throw HalationError(
+                .invalidSettings, "key frames must be more than 0 and at most 60 s apart")
+        }
+        guard settings.isSmart else { return }
+        throw HalationError(
+            .invalidSettings, "copied pictures keep their own key frames. Leave out --smart.")
     }
 
     /// Refuses an export that shards cannot help with.
@@ -94,7 +128,7 @@ struct ExportRequest: Sendable {
             .invalidSettings, "shards render segments into the cache, but \(cause)")
     }
 
-    private static func container(of output: URL) throws -> Container {
+    static func container(of output: URL) throws -> Container {
         if let container = Container(extension: output.pathExtension) { return container }
         let known = Container.allCases.map { ".\($0)" }.listed(with: "or")
         throw HalationError(
@@ -123,8 +157,12 @@ struct ExportRequest: Sendable {
     }
 
     private func checkOutput(isPiped: Bool) throws {
+        guard !isPiped || container != .hls else {
+            throw HalationError(.invalidSettings, "HLS is many files, and cannot go into a pipe")
+        }
         guard output != CompositionEngine.standardOutput else { return }
-        if !isPiped { try OutputFile.checkFolder(of: output) }
+        if !isPiped { try OutputFile.checkFolder(of: output, mayBeMade: makesFolders) }
+        if let rungFolder { try OutputFolder.check(rungFolder, inputs: composition.inputs) }
         guard container != .png || sequence != nil || frames.count == 1 else {
             throw HalationError(
                 .invalidSettings,

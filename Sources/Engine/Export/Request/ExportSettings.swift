@@ -20,6 +20,12 @@ public struct ExportSettings: Hashable, Sendable {
     public var jobs: Int?
     /// Makes the export render only this share of its segments into the cache, and write no output.
     public var shard: Shard?
+    /// Whether the folders that the output is to lie in are made.
+    package var makesFolders = false
+    /// Whether it clears killed runs' drafts away and trims the cache, as one of a batch need not.
+    package var tidiesUp = true
+    /// What tells its folder from those of a stream's other sizes.
+    var rungName = ""
 
     /// The whole film, in the defaults for its file's extension.
     public init() {}

@@ -3,8 +3,8 @@ import Synchronization
 /// Renders and encodes the pieces that an export lacks, several at once, and keeps them in the
 /// cache.
 ///
-/// A job takes a batch of pieces, and one encoder does all of it. Packets reach the joiner through
-/// memory, so a cache that fails holds nothing up, and jobs run only a few batches ahead.
+/// A job takes a chunk of pieces, and one encoder does all of it. Packets reach the joiner through
+/// memory, so a cache that fails holds nothing up, and jobs run only a few chunks ahead.
 final class EncodingJobs: Sendable {
     private typealias Delivery = BoundedQueue<Packet>
 
@@ -35,11 +35,18 @@ final class EncodingJobs: Sendable {
     /// How many frames have been encoded, whether or not the joiner has come to them.
     var frameCount: Int { encodedCount.load(ordering: .relaxed) }
 
-    func start() {
-        let batches = Guarded(Array(batches.enumerated())[...])
+    /// With a `share`, one job reads its sources together with other exports.
+    func start(sharing share: SharedReading.Share?) throws {
+        let pieces = Array(chunks.joined())
+        let shared = try share.flatMap { share in
+            try plan.jobs == 1 && !tools.encoder.needsPalette && !pieces.isEmpty
+                ? stream(of: pieces, start: share.join) : nil
+        }
+        share?.leave()
+        let chunks = Guarded(Array(chunks.enumerated())[...])
         for _ in 0..<plan.jobs {
             group.spawn("encode") { [self] in
-                try withPipeline { try work(through: batches, from: $0) }
+                try withPipeline { try work(through: chunks, from: $0, or: shared) }
             }
         }
     }
@@ -74,91 +81,77 @@ final class EncodingJobs: Sendable {
     }
 
     private func work(
-        through batches: Guarded<ArraySlice<(offset: Int, element: [Piece])>>,
-        from pipeline: FramePipeline
+        through chunks: Guarded<ArraySlice<(offset: Int, element: [Piece])>>,
+        from pipeline: FramePipeline, or shared: FrameStream?
     ) throws {
         // Packets that are not spliced may be whole frames, uncompressed.
         let capacity = plan.isSpliced ? Segment.longestFrameCount(at: request.composition.fps) : 1
         while true {
             let delivery: Delivery = group.makeQueue(capacity: capacity)
-            let taken = try batches.withLock { batches in
-                try batches.isEmpty ? deliveries.finish() : deliveries.push(delivery)
-                return batches.popFirst()
+            let taken = try chunks.withLock { chunks in
+                try chunks.isEmpty ? deliveries.finish() : deliveries.push(delivery)
+                return chunks.popFirst()
             }
-            guard let (index, batch) = taken else { return }
+            guard let (index, chunk) = taken else { return }
             // The plan's own encoder has all the threads.
             let isOwn = index == 0 && (plan.jobs == 1 || tools.encoder.isHardware)
-            try encode(batch, with: isOwn ? tools.encoder : nil, from: pipeline, to: delivery.push)
+            try encode(
+                chunk, with: isOwn ? tools.encoder : nil, from: pipeline, or: shared,
+                to: delivery.push)
             delivery.finish()
         }
     }
 
     /// One job keeps one encoder throughout, since each fresh one starts and ends with idle cores.
     /// Several fill those gaps for each other, and take a segment's length at a time.
-    private var batches: [[Piece]] {
+    private var chunks: [[Piece]] {
         guard plan.isSpliced else { return [plan.pieces] }
         let missing = plan.pieces.filter(\.needsRendering)
         let longest = Segment.longestFrameCount(at: request.composition.fps)
         let limit =
             plan.jobs == 1 ? missing.frameCount : min(longest, missing.frameCount / plan.jobs)
-        var (batches, room) = ([[Piece]](), 0)
+        var (chunks, room) = ([[Piece]](), 0)
         for piece in missing {
             if piece.frames.count > room || !tools.encoder.spansSegments {
-                batches.append([])
+                chunks.append([])
                 room = limit
             }
-            batches[batches.count - 1].append(piece)
+            chunks[chunks.count - 1].append(piece)
             room -= piece.frames.count
         }
-        return batches
+        return chunks
     }
 
-    /// Encodes each frame as it is rendered, with a key frame at each piece's start, and with a
-    /// fresh encoder unless one is given.
+    /// Encodes with a fresh encoder unless one is given, from a stream of its own unless one is.
     private func encode(
         _ pieces: [Piece], with encoder: VideoEncoder?, from pipeline: FramePipeline,
-        to deliver: (Packet) throws -> Void
+        or shared: FrameStream? = nil, to deliver: (Packet) throws -> Void
     ) throws {
         let encoder = try encoder ?? tools.encoder.another(threads: resources.settings.threads)
-        let renderer = try resources.renderer()
-        func render() -> FrameStream {
-            FrameStream(
-                request.composition, runs: pieces.map(\.frames), format: encoder.format,
-                pipeline: pipeline, renderer: renderer, group: group)
+        func render() throws -> FrameStream {
+            try stream(of: pieces) { feed in
+                group.spawn("plan") { FrameFeed.run([feed], from: pipeline) }
+            }
         }
         // Rendering the film once more costs no memory, as keeping it would.
         if encoder.needsPalette {
             try encoder.choosePalette(frameCount: pieces.frameCount, next: render().next)
         }
-        var cutter =
-            plan.isSpliced
-            ? SegmentCutter(
+        var chunk = ChunkEncoder(encoder: encoder, metrics: metrics)
+        if plan.isSpliced {
+            chunk.cutter = SegmentCutter(
                 pieces, encoder: encoder, codec: request.videoCodec, cache: tools.cache,
-                renderer: renderer)
-            : nil
-        func hand(_ packets: [Packet]) throws {
-            for packet in packets {
-                try cutter?.take(packet)
-                encodedCount.add(1, ordering: .relaxed)
-                try deliver(packet)
-            }
+                renderer: try resources.renderer())
         }
-        let stream = render()
-        for piece in pieces {
-            var (light, measured) = (ContentLight?.none, Frame?.none)
-            for frame in piece.frames {
-                let (picture, isKey) = (try stream.next(), frame == piece.frames.lowerBound)
-                if exchange(&measured, with: picture) !== picture,
-                    let own = ContentLight(of: picture)
-                {
-                    light = light?.joined(with: own) ?? own
-                    cutter?.lights[piece.frames] = light
-                }
-                try hand(metrics.timing(\.encode) { try encoder.encode(picture, asKey: isKey) })
-            }
-            metrics.add(light)
+        try chunk.encode(pieces, from: shared ?? render()) { packet in
+            encodedCount.add(1, ordering: .relaxed)
+            try deliver(packet)
         }
-        try hand(metrics.timing(\.encode, encoder.finish))
-        try cutter?.finish()
+    }
+
+    private func stream(of pieces: [Piece], start: (FrameFeed) -> Void) throws -> FrameStream {
+        FrameStream(
+            request.composition, runs: pieces.map(\.frames), format: plan.format,
+            renderer: try resources.renderer(), metrics: metrics, group: group, start: start)
     }
 }

@@ -1,3 +1,5 @@
+import HalationCache
+
 /// Carries a plan out.
 struct ExportRun {
     enum Outcome {
@@ -10,11 +12,15 @@ struct ExportRun {
     let metrics: JobMetrics
     /// When the export was asked for.
     let start: ContinuousClock.Instant
+    let store: FileStore
+    /// Its part in the reading of several exports.
+    let share: SharedReading.Share?
 
     private var request: ExportRequest { plan.request }
 
     /// Works on this thread and on those of `parent`, and returns once they have all ended.
     func run(in parent: ThreadGroup, progress: (ExportProgress) -> Void) throws -> Outcome {
+        if plan.picture == nil { share?.leave() }
         let audio = try request.audio.map {
             try AudioEncoder($0, container: request.container)
         }
@@ -28,7 +34,8 @@ struct ExportRun {
             try parent.nested { group in
                 if let audio, let target = request.audio {
                     sound = SoundJob(
-                        request, as: target, with: audio, warnings: metrics.warnings, group: group)
+                        request, as: target, with: audio, store: request.keepsSound ? store : nil,
+                        warnings: metrics.warnings, group: group)
                 }
                 try write(sound: sound?.packets, with: writer, in: group) { done, latest in
                     (counts, report) = (latest, try updated(report, to: latest))
@@ -51,6 +58,7 @@ struct ExportRun {
         (report.loudness, report.truePeak) = (sound?.levels.loudness, sound?.levels.truePeak)
         // Copied pictures are not decoded, and so not measured.
         report.light = counts.copied == 0 ? metrics.totals.light : nil
+        report.rung = writer?.rung
         report.status = .done
         progress(ExportProgress(frame: report.frames, report: report))
         return .done(report)
@@ -92,6 +100,7 @@ struct ExportRun {
         if let picture = plan.picture, let tools {
             let jobs = try EncodingJobs(
                 picture, of: request, tools: tools, metrics: metrics, group: group)
+            try jobs.start(sharing: share)
             let joiner = Joiner(picture, of: request, jobs: jobs, cache: tools.cache, group: group)
             try joiner.run { packet in
                 try writeSound(until: packet.decodingTime ?? 0)

@@ -1,21 +1,36 @@
 import FoundationEssentials
 import HalationCache
 
-/// Takes an export's packets to its output: one file, a file for each frame, or a pipe.
+/// Takes an export's packets to its output: one file, a file for each frame, a folder or a pipe.
 final class FilmWriter {
     private let name: String
-    /// Nil for standard output.
-    private let file: OutputFile?
+    /// Nil for standard output, and for a stream's folder.
+    private var file: OutputFile?
+    private var folder: OutputFolder?
+    private let plan: ExportPlan
     private let muxer: Muxer?
     private let sequence: SequenceName?
     private var imageCount = 0
+    /// What a finished folder holds.
+    private(set) var rung: Rung?
 
     init(_ plan: ExportPlan, video: VideoEncoder?, audio: AudioEncoder?) throws {
         let request = plan.request
         let isPiped = request.output == CompositionEngine.standardOutput
         name = request.output.outputName
         sequence = request.sequence
-        if !isPiped { OutputFile.removeLeftovers(beside: request.output) }
+        self.plan = plan
+        if request.makesFolders { try OutputFile.makeFolder(of: request.output) }
+        if !isPiped, request.settings.tidiesUp {
+            OutputFile.removeLeftovers(beside: request.output)
+        }
+        if let url = request.rungFolder {
+            let draft = try OutputFolder(url)
+            folder = draft
+            muxer = try Self.muxer(
+                for: plan, at: .folder(path: draft.workingPath), video: video, audio: audio)
+            return
+        }
         file =
             try isPiped
             ? nil
@@ -32,7 +47,7 @@ final class FilmWriter {
 
     /// Throws if the container would refuse the plan's streams. It writes nothing.
     static func rehearse(_ plan: ExportPlan, encoder: VideoEncoder?) throws {
-        guard plan.request.settings.shard == nil else { return }
+        guard plan.request.settings.shard == nil, plan.request.rungFolder == nil else { return }
         let audio = try plan.request.audio.map {
             try AudioEncoder($0, container: plan.request.container)
         }
@@ -51,7 +66,7 @@ final class FilmWriter {
     }
 
     /// Whether what has been written can be taken back, as it cannot from a pipe.
-    var canStartOver: Bool { file?.isStream == false }
+    var canStartOver: Bool { file?.isStream == false || folder != nil }
 
     func write(_ packet: Packet, to track: Muxer.Track) throws {
         if let muxer {
@@ -67,6 +82,8 @@ final class FilmWriter {
     /// Ends the output, which has yet to get its name.
     func finish() throws {
         try locating(file: name) { try muxer?.finish() }
+        guard let folder, let url = plan.request.rungFolder else { return }
+        rung = try Rung(plan, in: url, writtenAt: folder.workingPath)
     }
 
     /// The size of a finished file.
@@ -76,5 +93,6 @@ final class FilmWriter {
 
     func commit() throws {
         try file?.commit()
+        try folder?.commit()
     }
 }

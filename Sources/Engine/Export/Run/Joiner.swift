@@ -33,7 +33,6 @@ struct Joiner {
 
     /// Hands over each packet in order, and after it the count of frames that are done.
     func run(write: (Packet) throws -> Void, progress: (FrameCounts) throws -> Void) throws {
-        jobs.start()
         var counts = FrameCounts()
         guard plan.isSpliced else {
             // Its packets keep their own times, and need not be one for each frame.
@@ -46,11 +45,12 @@ struct Joiner {
             if counts.rendered < total { try progress(FrameCounts(rendered: total)) }
             return
         }
-        var numbering = numbering
+        var (numbering, repeats) = (numbering, RepeatedPieces(plan.pieces))
         for piece in plan.pieces {
             let offset = counts.total
-            try packets(of: piece) { packet, count in
+            try packets(of: piece, kept: repeats.packets(for: piece)) { packet, count in
                 try group.checkCancellation()
+                repeats.keep(packet, of: piece)
                 var packet = try (piece.copy == nil ? syntax : nil)?.selfContained(packet) ?? packet
                 packet = try numbering?.next(packet) ?? packet
                 // A short piece reorders less than a long one, but the film must have one delay.
@@ -66,20 +66,25 @@ struct Joiner {
 
     /// Hands over a piece's packets, each with the count that it adds to.
     private func packets(
-        of piece: Piece, to take: (Packet, WritableKeyPath<FrameCounts, Int>) throws -> Void
+        of piece: Piece, kept: [Packet]?,
+        to take: (Packet, WritableKeyPath<FrameCounts, Int>) throws -> Void
     ) throws {
         if let copy = piece.copy {
             try copy.read { try take($0, \.copied) }
+        } else if let kept {
+            for packet in kept { try take(packet, \.cached) }
         } else if piece.needsRendering {
             for _ in piece.frames {
                 guard let packet = try jobs.next() else { throw CancellationError() }
                 try take(packet, \.rendered)
             }
-        } else if let entry = piece.entry,
-            let kept = try cache?.read(entry, frameCount: piece.frames.count)
+        } else if let cache, let entry = piece.entry,
+            let stored = try cache.read(
+                piece.isCached ? entry : cache.entry(for: entry.key), frameCount: piece.frames.count
+            )
         {
-            jobs.metrics.add(kept.light)
-            for packet in kept.packets { try take(packet, \.cached) }
+            jobs.metrics.add(stored.light)
+            for packet in stored.packets { try take(packet, \.cached) }
         } else if plan.isBorrowed {
             throw BorrowedSegmentLost()
         } else {

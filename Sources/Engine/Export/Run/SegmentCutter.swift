@@ -12,6 +12,9 @@ struct SegmentCutter {
     private var writer: SegmentCache.Writer?
     /// The light of each piece whose frames have all gone to the encoder, in a PQ film.
     var lights: [Range<Int>: ContentLight] = [:]
+    /// How many frames at the end of each piece the encoder is spared, since they stand still.
+    var heldCounts: [Range<Int>: Int] = [:]
+    private var held: HeldPicture?
     private let delay: Int
     private let syntax: NALSyntax?
 
@@ -26,20 +29,34 @@ struct SegmentCutter {
         syntax = NALSyntax(codec, header: encoder.header)
     }
 
-    /// Makes a packet count its frame from its piece's start.
-    mutating func take(_ packet: Packet) throws {
+    /// Makes a packet count its frame from its piece's start, and gives it with any that hold it.
+    mutating func take(_ packet: Packet) throws -> [Packet] {
         guard let piece = pieces.first, packet.frame >= start else { throw failure }
         packet.frame -= start
-        guard packet.frame < piece.frames.count, seen.count - packet.frame <= delay,
+        let heldCount = heldCounts[piece.frames] ?? 0
+        let count = piece.frames.count - heldCount
+        guard packet.frame < count, seen.count - packet.frame <= delay,
             !seen.isEmpty || (packet.frame == 0 && syntax?.isRefresh(packet) ?? packet.isKey)
         else { throw failure }
-        if seen.isEmpty { writer = try piece.entry.flatMap { try cache?.writer(for: $0) } }
+        if seen.isEmpty {
+            writer = try piece.entry.flatMap { try cache?.writer(for: $0) }
+            if held == nil, encoder.canHold, let syntax {
+                held = HeldPicture(from: packet, syntax: syntax)
+            }
+        }
         guard seen.insert(packet.frame).inserted else { throw failure }
-        try writer?.add(packet)
-        guard seen.count == piece.frames.count else { return }
+        var packets = [packet]
+        if seen.count == count, heldCount > 0 {
+            guard let held, packet.frame == count - 1 else { throw failure }
+            packets += try held.repeating(packet, count: heldCount)
+        }
+        for packet in packets { try writer?.add(packet) }
+        guard seen.count == count else { return packets }
         try writer?.commit(
             renderedOn: renderer.device, light: lights.removeValue(forKey: piece.frames))
-        (pieces, start, seen, writer) = (pieces.dropFirst(), start + seen.count, [], nil)
+        heldCounts[piece.frames] = nil
+        (pieces, start, seen, writer) = (pieces.dropFirst(), start + count, [], nil)
+        return packets
     }
 
     func finish() throws {

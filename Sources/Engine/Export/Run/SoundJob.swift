@@ -1,11 +1,12 @@
 import Glibc
+import HalationCache
 import HalationSound
 
 /// Mixes an export's sound on one thread, and measures and encodes it on another, a few seconds
-/// ahead of the picture.
+/// ahead of the picture. Sound that the cache has is only read.
 final class SoundJob: Sendable {
     /// Of the mix, before it is encoded. Silence has neither.
-    struct Levels: Sendable {
+    struct Levels: Sendable, Codable {
         /// In LUFS.
         var loudness: Double?
         /// In dBTP.
@@ -13,6 +14,10 @@ final class SoundJob: Sendable {
     }
 
     let packets: BoundedQueue<Packet>
+    private let request: ExportRequest
+    private let target: AudioTarget
+    private let warnings: WarningLog
+    private let group: ThreadGroup
     private let measured = Guarded(Levels())
 
     /// These are known once the last packet has come.
@@ -20,12 +25,48 @@ final class SoundJob: Sendable {
 
     init(
         _ request: ExportRequest, as target: AudioTarget, with encoder: AudioEncoder,
-        warnings: WarningLog,
-        group: ThreadGroup
+        store: FileStore?, warnings: WarningLog, group: ThreadGroup
     ) {
+        (self.request, self.target, self.warnings, self.group) = (request, target, warnings, group)
         packets = group.makeQueue(capacity: 256)
+        group.spawn("sound") { [self] in
+            let cache = try store.map { try SoundCache(for: request, in: $0) }
+            let levels =
+                try cache?.read(to: packets.push) ?? encode(with: encoder, keepingIn: cache)
+            measured.withLock { $0 = levels }
+            packets.finish()
+        }
+    }
+
+    private func encode(with encoder: AudioEncoder, keepingIn cache: SoundCache?) throws -> Levels {
+        let (blocks, channels) = (startMixing(), target.layout.count)
+        let loudness = try LoudnessMeter(channels: channels)
+        let peaks = try TruePeakMeter(channels: channels)
+        var (peak, writer) = (Float(0), cache?.writer())
+        func hand(_ packet: Packet) throws {
+            writer?.add(packet)
+            try packets.push(packet)
+        }
+        while let block = try blocks.pop() {
+            try loudness.add(block)
+            peak = max(peak, try peaks.peak(adding: block))
+            try encoder.encode(block).forEach(hand)
+        }
+        try encoder.finish().forEach(hand)
+        peak = max(peak, try peaks.peak(adding: nil))
+        let levels = Levels(
+            loudness: try loudness.finish(), truePeak: peak > 0 ? 20 * log10(Double(peak)) : nil)
+        // Sound that has earned a warning is mixed each time, and so earns it again.
+        let isSound = !warnings.all.contains {
+            [.damagedMedia, .invalidSettings].contains($0.code)
+        }
+        if isSound { writer?.commit(levels) }
+        return levels
+    }
+
+    private func startMixing() -> BoundedQueue<Samples> {
         let blocks: BoundedQueue<Samples> = group.makeQueue(capacity: 256)
-        group.spawn("mix") {
+        group.spawn("mix") { [self] in
             let film = request.composition
             let level = try request.loudness?.level(
                 for: film.sound, as: target, warnings: warnings, group: group)
@@ -36,24 +77,6 @@ final class SoundJob: Sendable {
             .play(film.samples(of: request.frames), to: blocks.push)
             blocks.finish()
         }
-        group.spawn("sound") { [packets, measured] in
-            let channels = target.layout.count
-            let (loudness, peaks) = (
-                try LoudnessMeter(channels: channels), try TruePeakMeter(channels: channels)
-            )
-            var peak: Float = 0
-            while let block = try blocks.pop() {
-                try loudness.add(block)
-                peak = max(peak, try peaks.peak(adding: block))
-                try encoder.encode(block).forEach(packets.push)
-            }
-            try encoder.finish().forEach(packets.push)
-            peak = max(peak, try peaks.peak(adding: nil))
-            let levels = Levels(
-                loudness: try loudness.finish(), truePeak: peak > 0 ? 20 * log10(Double(peak)) : nil
-            )
-            measured.withLock { $0 = levels }
-            packets.finish()
-        }
+        return blocks
     }
 }

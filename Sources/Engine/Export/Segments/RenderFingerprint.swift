@@ -21,7 +21,7 @@ struct RenderFingerprint: Hashable, Sendable, Codable {
     private let fonts: String
 
     /// The linker puts a hash of all the program near its start, where this digest reads.
-    private static let build = Result {
+    static let build = Result {
         let program = try Digest(sampling: InputFile(URL(filePath: "/proc/self/exe")))
         return "build \(program) with \(VideoEncoder.libraryVersion)"
     }

@@ -32,6 +32,7 @@ struct SegmentKeys {
     private var digests: SegmentDigest
     private var known: [Range<Int>: SegmentKey] = [:]
     private var sources: [PictureSource: Files] = [:]
+    private var numbers: [PictureSource: Int] = [:]
     private var fonts: [URL?: Files] = [:]
 
     init(_ composition: Composition, group: ThreadGroup) {
@@ -63,6 +64,15 @@ struct SegmentKeys {
         let key = SegmentKey(picture: picture, inputs: inputs, hasText: hasText)
         known[frames] = key
         return key
+    }
+
+    /// A key that reads no file, and means nothing outside this export.
+    mutating func passingKey(of frames: Range<Int>) throws -> Digest {
+        try group.checkCancellation()
+        return try digests.digest(of: frames) { _, source, _ in
+            numbers[source] = numbers[source] ?? numbers.count
+            return Digest(list: [numbers[source] ?? 0])
+        }
     }
 
     private static func files(of url: URL?, info: SourceInfo? = nil) throws -> Files {

@@ -34,7 +34,7 @@ const isAnimated = true;
 
 export const easing = words("ease", "Ease", "linear smooth hold");
 
-export const fit = words("fit", "Fit", "contain cover stretch");
+export const fit = words("fit", "Fit", "contain cover stretch blur");
 
 /** @type {Field[]} */
 export const picture = [

@@ -1,0 +1,145 @@
+import FoundationEssentials
+import Halation
+import HalationJSON
+
+/// The films that `--data` or `--each` ask for.
+struct Batch {
+    struct Row {
+        /// What messages call it, in the table if there is one.
+        let name: String
+        let data: DataTable.Row
+        /// The input that it is made from, with `--each`.
+        var input: String?
+    }
+
+    let rows: [Row]
+    /// What was passed over in the folders.
+    private(set) var warnings: [HalationError] = []
+    private let outputs: [Arguments]
+    private let engine: CompositionEngine
+    let table: URL?
+    /// The timeline with its placeholders, and what is known of its file.
+    private var template: (json: JSON, model: Timeline)?
+
+    init(_ arguments: Arguments, outputs: [Arguments], engine: CompositionEngine) async throws {
+        (self.outputs, self.engine) = (outputs, engine)
+        table = arguments.url(.data)
+        guard let url = arguments.url(.data) else {
+            (rows, warnings) = try await Self.rows(ofEach: arguments, into: outputs, on: engine)
+            try checkColumns()
+            return
+        }
+        guard !arguments.has(.each) else {
+            throw HalationError(.usage, "give --data or --each, not both")
+        }
+        rows = try DataTable(url, encoding: arguments[.dataEncoding]).rows.map {
+            Row(name: "row \($0.number)", data: $0)
+        }
+        template = try await Self.template(of: outputs[0], on: engine)
+        try checkColumns()
+    }
+
+    private static func rows(
+        ofEach arguments: Arguments, into outputs: [Arguments], on engine: CompositionEngine
+    ) async throws -> ([Row], [HalationError]) {
+        guard !arguments.operands.isEmpty else {
+            throw HalationError(.usage, "name the files or the folder")
+        }
+        // The films of an earlier run are no footage.
+        let fixed = outputs[0][.output]?.split(separator: "/", omittingEmptySubsequences: false)
+            .dropLast()
+            .prefix { !$0.contains("{{") }
+        let target = URL(typed: fixed?.joined(separator: "/") ?? "").resolved
+        var (files, warnings) = ([URL](), [HalationError]())
+        for url in arguments.operands.map(URL.init(typed:)) {
+            let found = try await engine.timeline(
+                joining: [url], outside: target.path == url.resolved.path ? nil : target)
+            files += found.clips.compactMap(\.source)
+            warnings += found.warnings
+        }
+        let rows = files.enumerated().map { index, file in
+            let values = ["name": file.deletingPathExtension().lastPathComponent]
+            return Row(
+                name: file.displayPath, data: DataTable.Row(number: index + 1, values: values),
+                input: file.path)
+        }
+        return (rows, warnings)
+    }
+
+    /// A timeline's file is not read as a timeline, since a placeholder may stand for a time or a colour.
+    private static func template(
+        of arguments: Arguments, on engine: CompositionEngine
+    ) async throws -> (JSON, Timeline) {
+        guard let name = arguments.timelineOperand, arguments.operands.count == 1,
+            !arguments.has(.trim),
+            !arguments.has(.project), case let url = URL(typed: name), !url.isOTIO
+        else {
+            let timeline = try await arguments.timeline(on: engine)
+            return (try JSON(parsing: timeline.json(relativeTo: timeline.baseFolder)), timeline)
+        }
+        var model = Timeline(clips: [])
+        (model.file, model.fileName) =
+            name == "-" ? (nil, "standard input") : (url, url.displayPath)
+        model.folder = name == "-" ? arguments.url(.baseDir) : url.deletingLastPathComponent()
+        let json = try locating(file: model.fileName) {
+            try JSON(
+                parsing: name == "-"
+                    ? Arguments.standardInput.get()
+                    : InputFile.text(at: url, limit: Limits.timelineBytes))
+        }
+        return (json, model)
+    }
+
+    /// Refuses once what would be wrong with every row.
+    private func checkColumns() throws {
+        let known = Template(
+            values: rows.reduce(into: [:]) { $0.merge($1.data.values) { _, _ in "x" } }.mapValues {
+                _ in "x"
+            })
+        for output in outputs {
+            _ = try output.outputFile()
+            let path = output[.output] ?? ""
+            guard rows.count == 1 || !Template.columns(in: path).isEmpty else {
+                let example = rows[0].data.values.keys.min() ?? "name"
+                throw HalationError(
+                    .usage, "each film needs a name of its own, as in -o 'out/{{\(example)}}.mp4'")
+            }
+            _ = try locating(file: table?.displayPath ?? Option.each.flag) {
+                (try known.filling(path: path), try template.map { try known.filling($0.json) })
+            }
+        }
+    }
+
+    /// A row's outputs.
+    func renditions(of row: Row) async throws -> [Rendition] {
+        if let fault = row.data.fault { throw HalationError(.invalidValue, fault) }
+        let values = Template(values: row.data.values)
+        let timeline = try template.map { json, model in
+            let filled = try values.filling(json)
+            var timeline = try locating(file: model.fileName) {
+                try Timeline(filled, folder: model.baseFolder)
+            }
+            (timeline.file, timeline.fileName) = (model.file, model.fileName)
+            return timeline
+        }
+        var renditions: [Rendition] = []
+        for var own in outputs {
+            own[.output] = try values.filling(path: own[.output] ?? "")
+            own.operands = row.input.map { [$0] } ?? own.operands
+            var rendition = try await own.rendition(of: timeline, on: engine)
+            // A shard has rows of its own, and makes each whole.
+            rendition.settings.shard = nil
+            (rendition.settings.makesFolders, rendition.settings.tidiesUp) = (true, false)
+            renditions.append(rendition)
+        }
+        return renditions
+    }
+
+    /// An error that says which row it is about.
+    func placing(_ error: HalationError, in row: Row) -> HalationError {
+        guard table != nil || error.file != row.name else { return error }
+        return HalationError(
+            error.code, error.description, file: table?.displayPath ?? row.name,
+            place: table == nil ? nil : row.name)
+    }
+}

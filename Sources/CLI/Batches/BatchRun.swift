@@ -1,0 +1,151 @@
+import FoundationEssentials
+import Halation
+import HalationJSON
+
+/// Checks all of a batch's rows, and then renders those that are not done. One that fails does not
+/// stop the rest.
+final class BatchRun {
+    private enum State {
+        case waiting(frames: Int)
+        /// With its report, which may be that of an earlier run.
+        case done(JSON)
+        case failed(HalationError)
+    }
+
+    private let batch: Batch
+    private let engine: CompositionEngine
+    private let display: ProgressDisplay
+    /// By the rows' places in the batch. A shard has only its own.
+    private var states: [Int: State] = [:]
+    /// The row that writes each file, by its path in one case, since some disks know no other.
+    private var writers: [String: Int] = [:]
+    private var samples: [String: URL] = [:]
+    private var total = ExportReport()
+
+    init(_ batch: Batch, engine: CompositionEngine, display: ProgressDisplay) {
+        (self.batch, self.engine, self.display) = (batch, engine, display)
+    }
+
+    /// The rows that are yet to be rendered, with their frames.
+    var waiting: [(index: Int, frames: Int)] {
+        batch.rows.indices.compactMap {
+            if case .waiting(let frames) = states[$0] { ($0, frames) } else { nil }
+        }
+    }
+
+    /// Tells of each row that cannot be rendered.
+    func check(shard: Shard?) async throws {
+        batch.warnings.forEach(display.warn)
+        var inputs = Set([batch.table.flatMap(FileIdentity.init)].compactMap(\.self))
+        var existing: [(Int, URL)] = []
+        for (index, row) in batch.rows.enumerated() {
+            let isOwn = shard.map { index % $0.count == $0.number - 1 } ?? true
+            try await attempt(index, isTold: isOwn) {
+                let renditions = try await batch.renditions(of: row)
+                inputs.formUnion(
+                    renditions.flatMap(\.composition.inputs).compactMap(FileIdentity.init))
+                try claim(renditions.map(\.output), for: index)
+                guard isOwn else { return nil }
+                if let report = try engine.receipt(for: renditions).report { return .done(report) }
+                existing += renditions.map(\.output).filter(\.exists).map { (index, $0) }
+                return .waiting(frames: try await engine.check(renditions))
+            }
+        }
+        for (index, output) in existing where FileIdentity(output).map(inputs.contains) == true {
+            guard case .waiting = states[index] else { continue }
+            try await attempt(index) {
+                throw HalationError(
+                    .outputExists, "it is an input of the batch, and is never replaced",
+                    file: output.displayPath)
+            }
+        }
+    }
+
+    private func claim(_ outputs: [URL], for index: Int) throws {
+        for output in outputs {
+            let path = output.standardized.path.lowercased()
+            if let other = writers[path], other != index {
+                throw HalationError(
+                    .outputExists, "\(batch.rows[other].name) writes this file too",
+                    file: output.displayPath)
+            }
+            writers[path] = index
+            samples[output.deletingLastPathComponent().path] = output
+        }
+    }
+
+    func render() async throws {
+        let (start, rows) = (ContinuousClock.now, waiting)
+        let (all, display) = (rows.reduce(0) { $0 + $1.frames }, display)
+        var before = 0
+        for (index, frames) in rows {
+            try await attempt(index) { [before] in
+                let renditions = try await batch.renditions(of: batch.rows[index])
+                let receipt = try engine.receipt(for: renditions)
+                if let report = receipt.report { return .done(report) }
+                Allocator.prepare(for: renditions[0].composition)
+                let progress = JointProgress(count: renditions.count)
+                let reports = try await engine.export(renditions) { output, latest in
+                    let frame = before + progress.adding(latest, of: output).frame
+                    display.show(frame: frame, of: all, after: (.now - start).seconds)
+                }
+                let sum = ExportReport(summing: reports)
+                for warning in sum.warnings {
+                    display.warn(batch.placing(warning, in: batch.rows[index]))
+                }
+                total = total.frames == 0 ? sum : ExportReport(summing: [total, sum])
+                total.warnings = []
+                let report = JSON(reports, of: renditions.map(\.output))
+                receipt.sign(with: report)
+                return .done(report)
+            }
+            before += frames
+        }
+        total.seconds = (.now - start).seconds
+        display.show(frame: all, of: all, after: total.seconds, isLast: true)
+        await engine.tidyUp(beside: Array(samples.values))
+    }
+
+    private func attempt(
+        _ index: Int, isTold: Bool = true, _ work: () async throws -> State?
+    ) async throws {
+        try Task.checkCancellation()
+        do {
+            states[index] = try await work()
+        } catch let error as HalationError {
+            guard isTold else { return }
+            let placed = batch.placing(error, in: batch.rows[index])
+            states[index] = .failed(placed)
+            display.fail(placed)
+        }
+    }
+
+    /// The error that the batch ends with, if any of its rows has failed.
+    var failure: HalationError? {
+        let errors = batch.rows.indices.compactMap {
+            if case .failed(let error) = states[$0] { error } else { nil }
+        }
+        return errors.first.map {
+            HalationError($0.code, "\(errors.count) of \(states.count.counting("film")) failed")
+        }
+    }
+
+    var doneCount: Int { states.values.count { if case .done = $0 { true } else { false } } }
+
+    /// What this run has rendered, and each row's own report.
+    func report(endedBy error: (any Error)?) -> JSON {
+        let rows = batch.rows.enumerated().compactMap { index, row -> JSON? in
+            let report: JSON? =
+                switch states[index] {
+                case .done(let report): report
+                case .failed(let error): ExportReport().ended(by: error).object
+                case .waiting: ExportReport().ended(by: CancellationError()).object
+                case nil: nil
+                }
+            return report.map { JSON(["row": row.data.number]) + $0 }
+        }
+        var whole = total
+        whole.status = .done
+        return (error.map(whole.ended) ?? whole).object + JSON(["rows": rows])
+    }
+}

@@ -1,0 +1,52 @@
+import FoundationEssentials
+
+/// One size of an HLS stream, as its master playlist describes it by RFC 8216.
+struct Rung: Hashable, Sendable {
+    private let folder: String
+    private let attributes: [String]
+
+    /// Measures the segments that have been written at a path.
+    init(_ plan: ExportPlan, in folder: URL, writtenAt path: String) throws {
+        self.folder = folder.lastPathComponent
+        let draft = URL(filePath: path)
+        let lines = try InputFile.text(
+            at: draft.appending(path: Muxer.playlistName), limit: 64 << 20
+        )
+        .split(separator: "\n")
+        guard let picture = plan.picture, lines.last == "#EXT-X-ENDLIST" else {
+            throw HalationError(.writeFailed, "its playlist is cut short", file: folder.displayPath)
+        }
+        let segments = try zip(lines, lines.dropFirst()).filter { $0.0.hasPrefix("#EXTINF:") }.map {
+            let bytes = try InputFile(draft.appending(path: $1)).byteCount
+            return SIMD2(Double(8 * bytes), max(Double($0.dropFirst(8).dropLast()) ?? 0, 0.001))
+        }
+        // A short last segment is mostly its key frame, and says nothing of the rate.
+        let longest = segments.map(\.y).max() ?? 0
+        let peak = segments.filter { $0.y >= longest / 2 }.map { $0.x / $0.y }.max() ?? 0
+        let total = segments.reduce(.zero, +)
+        let (request, average) = (plan.request, total.x / total.y)
+        let codecs = NALSyntax(request.videoCodec, header: picture.header)?.codecName.map {
+            "CODECS=\"\($0)\(request.audio == nil ? "" : ",mp4a.40.2")\""
+        }
+        attributes = [
+            "BANDWIDTH=\(max(peak, average).rounded(.up).formatted(places: 0))",
+            "AVERAGE-BANDWIDTH=\(average.formatted(places: 0))", codecs,
+            "RESOLUTION=\(picture.format.size)",
+            "FRAME-RATE=\(request.composition.fps.doubleValue.formatted(places: 3))",
+            "VIDEO-RANGE=\(request.composition.timeline.output.color.name.uppercased())",
+        ].compactMap(\.self)
+    }
+
+    static func masterPlaylist(of rungs: [Rung]) -> String {
+        let lines = rungs.flatMap { rung in
+            var address = URLComponents()
+            address.path = "./\(rung.folder)/\(Muxer.playlistName)"
+            return [
+                "#EXT-X-STREAM-INF:\(rung.attributes.joined(separator: ","))",
+                address.percentEncodedPath,
+            ]
+        }
+        return (["#EXTM3U", "#EXT-X-VERSION:7", "#EXT-X-INDEPENDENT-SEGMENTS"] + lines + [""])
+            .joined(separator: "\n")
+    }
+}

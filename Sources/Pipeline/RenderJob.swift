@@ -1,0 +1,42 @@
+import HalationCore
+import HalationPasses
+import HalationPlanning
+
+/// A plan with the source frames that it reads. Equal jobs give the same frame.
+package struct RenderJob: Equatable, Sendable {
+    package let plan: FramePlan
+    /// What is laid over the source frame that the plan hands on.
+    package let patches: [FramePatch]
+    package let frames: [Frame]
+
+    private static let pool = FramePool(capacity: 6)
+
+    /// The source frame that is the result as it stands, if one is.
+    var untouched: Frame? { patches.isEmpty ? plan.untouchedSource.map { frames[$0] } : nil }
+
+    package func run(on renderer: any Renderer, metrics: JobMetrics = JobMetrics()) throws -> Frame
+    {
+        func render(_ plan: FramePlan) throws -> Frame {
+            let rendering = try renderer.render(plan, from: frames)
+            metrics.add(
+                rendering,
+                passes: patches.reduce(self.plan.passes.count) { $0 + $1.plan.passes.count })
+            try metrics.warnings.add(rendering.warning)
+            return rendering.frame
+        }
+        guard let source = plan.untouchedSource.map({ frames[$0] }) else { return try render(plan) }
+        guard !patches.isEmpty else { return source }
+        let frame = try Self.pool.makeFrame(source.format)
+        frame.paste(source, asTile: 0)
+        for patch in patches {
+            frame.cropped(to: patch.plan.format.size, at: patch.origin).paste(
+                try render(patch.plan), asTile: 0)
+        }
+        return frame
+    }
+
+    package static func == (left: RenderJob, right: RenderJob) -> Bool {
+        left.frames.elementsEqual(right.frames, by: ===) && left.plan == right.plan
+            && left.patches == right.patches
+    }
+}
