@@ -134,6 +134,11 @@ struct SeveralOutputTests {
         .enabled(if: Workspace.browserPython.exists, "Playwright is not in .build/studio"))
     func browser() throws {
         try render("--ladder 128x128,64x64 --keyframes 1 -o show/master.m3u8")
-        #expect(try workspace.played("show/master.m3u8", frames: [10, 45, 80]) == [10, 45, 80])
+        // A stream's clock starts with its first decoding, a little before its first frame.
+        let start = try workspace.facts("show/master-64p/index.m3u8")["start_time"]
+        let lead = Int((try #require(start.flatMap { Double($0) }) * 30).rounded())
+        let frames = [10, 45, 80]
+        #expect(
+            try workspace.played("show/master.m3u8", frames: frames.map { $0 + lead }) == frames)
     }
 }
