@@ -75,9 +75,11 @@ let package = Package(
         module("JSON", uses: ["Core", "C/JSON"]),
         module("Timeline", uses: ["Core", "JSON"]),
         module("Effects", uses: ["Core", "Cache"], plugins: ["HalationEmbedFiles"]),
-        module("Passes", uses: ["Core", "Cache", "Effects", "C/Glslang"]),
+        module("Passes", uses: ["Core", "Cache", "Effects", "C/Glslang", "C/SPIRV"]),
         module("Vulkan", uses: ["Core", "Cache", "Passes", "C/Vulkan"]),
-        .target(name: "HalationKernels", path: "Sources/CPU/Kernels"),
+        .target(
+            name: "HalationKernels", path: "Sources/CPU/Kernels",
+            cxxSettings: [.define("ASMJIT_STATIC")], linkerSettings: [.linkedLibrary("asmjit")]),
         .target(
             name: "HalationCPU",
             dependencies: targets(["Core", "Cache", "Passes", "Kernels", "C/SPIRV"]),

@@ -16,7 +16,7 @@ ln -s copyright root/usr/share/doc/halation/LICENSE
 
 # These are built into the program, and their licences ask that their notices go with it.
 notices=root/usr/share/doc/halation/notices
-for package in libjs-codemirror glslang-dev spirv-tools libxxhash-dev; do
+for package in libjs-codemirror glslang-dev spirv-tools libasmjit-dev libxxhash-dev; do
     install -D -m 644 "/usr/share/doc/$package/copyright" "$notices/$package"
 done
 install -m 644 "$(dirname "$(realpath "$(command -v swift)")")/../share/swift/LICENSE.txt" "$notices/swift"

@@ -23,7 +23,25 @@ package enum Limits {
     /// The fewest samplers that Vulkan promises a shader.
     package static let imagesInPass = 16
     package static let shaderBytes = 1 << 20
+    package static let shaderFiles = 1_024
+    package static let shaderParameters = 1_000
+    /// All that a shader's macros are given and expand to.
+    package static let macroTokens = 1_000_000
+    /// The depth of brackets, of macros in each other's arguments, and of includes.
+    package static let shaderNesting = 128
+    /// glslang takes some 500 bytes of its stack for each operator in a chain.
+    package static let expressionDepth = 4_000
+    /// The numbers in one array or struct.
+    package static let shaderVariable = 65_536
+    /// The SPIR-V instructions of one pass, with each function counted wherever it is called.
+    package static let shaderInstructions = 1_000_000
+    /// Each of the effects in one pass calls the one before it.
+    package static let callDepth = 1_000
     package static let shaderTime = Duration.seconds(60)
+
+    package static let largeVariable = HalationError(
+        .limitExceeded,
+        "an array or a struct holds more numbers than the limit of \(shaderVariable)")
 
     package static func check(clipCount count: Int) throws(HalationError) {
         guard count > clips else { return }

@@ -72,9 +72,11 @@ package final class VulkanRenderer: Renderer {
 
     private func pipeline(for shader: PassShader, bindings: [Pipeline.Binding]) throws -> Pipeline {
         try pipelines.value(for: shader) {
-            let spirv = try compiler.compile(shader.program, host: shader.host)
+            var spirv = try compiler.compile(shader.program, host: shader.host)
+            spirv.zeroVariables()
+            spirv.clampIndices()
             return try Pipeline(
-                spirv: spirv.zeroingVariables(), bindings: bindings, on: vulkan,
+                spirv: spirv.words, bindings: bindings, on: vulkan,
                 cache: pipelineCache)
         }
     }

@@ -15,7 +15,7 @@ vec4 gl_FragColor = vec4(0.0);
 
 #define IMG_SIZE(host_image) (host_image).size
 #define IMG_NORM_PIXEL(host_image, host_at) halation_texture(host_image, host_at)
-#define IMG_PIXEL(host_image, host_at) halation_texture(host_image, (host_at) / (host_image).size)
+#define IMG_PIXEL(host_image, host_at) halationAtPixel(host_image, host_at)
 #define IMG_THIS_NORM_PIXEL(host_image) halation_texture(host_image, host_uv)
 #define IMG_THIS_PIXEL(host_image) halation_texture(host_image, host_uv)
 

@@ -10,8 +10,10 @@ float iChannelTime[4] = float[4](host_time, 0.0, 0.0, 0.0);
 // A film is the same whenever it is rendered.
 vec4 iDate = vec4(2000.0, 0.0, 1.0, host_time);
 const float iSampleRate = 48000.0;
-// As a macro, it does not count as reading the channels unless it is used.
-#define iChannelResolution vec3[4](vec3(iChannel0.size, 1.0), vec3(iChannel1.size, 1.0), \
-                                   vec3(iChannel2.size, 1.0), vec3(iChannel3.size, 1.0))
+// Naming the channels counts as reading them.
+#ifdef HOST_NEEDS_SIZES
+vec3 iChannelResolution[4] = vec3[4](vec3(iChannel0.size, 1.0), vec3(iChannel1.size, 1.0),
+                                     vec3(iChannel2.size, 1.0), vec3(iChannel3.size, 1.0));
+#endif
 
 vec4 gl_FragCoord = halationFragCoord(host_uv * host_resolution);

@@ -2,25 +2,41 @@
 // other axis, and then in place. The first two rounds note each derivative's argument, and
 // compilers drop all else that they work out.
 
-const int halationDerivativeLimit = 32;
-vec4 halationAcross[halationDerivativeLimit];
-vec4 halationAlong[halationDerivativeLimit];
+#define HALATION_DERIVATIVES
+
+// A site is a derivative together with the calls that lead to it, so no branch can mix two up.
+// The engine counts the sites in the compiled code, and sets `halationSite` on the way to each.
+layout(constant_id = 0) const int halationSiteCount = 1;
+// How many times a loop may come to one site.
+layout(constant_id = 1) const int halationVisitLimit = 1;
+int halationSite;
+
 int halationRound;
-// How many derivatives this round has taken.
-int halationDerivative;
+int halationVisits[3][halationSiteCount];
+vec4 halationNoted[2][halationSiteCount][halationVisitLimit];
+
+void halationStartRound(int round) {
+    halationRound = round;
+    halationSite = 0;
+    [[unroll]] for (int site = 0; site < halationSiteCount; ++site) {
+        halationVisits[round][site] = 0;
+    }
+}
+
+// Toward a neighbour that did not come this way, nothing changes.
+vec4 halationChange(int round, int visit, vec4 value) {
+    bool isNoted = visit < min(halationVisits[round][halationSite], halationVisitLimit);
+    return isNoted ? halationNoted[round][halationSite][visit] - value : vec4(0.0);
+}
 
 void halationDifferences(vec4 value, out vec4 across, out vec4 along) {
-    int index = halationDerivative++;
+    int visit = halationVisits[halationRound][halationSite]++;
     across = along = vec4(0.0);
-    if (index >= halationDerivativeLimit) {
-        return;
-    } else if (halationRound == 0) {
-        halationAcross[index] = value;
-    } else if (halationRound == 1) {
-        halationAlong[index] = value;
-    } else {
-        across = halationAcross[index] - value;
-        along = halationAlong[index] - value;
+    if (halationRound == 2) {
+        across = halationChange(0, visit, value);
+        along = halationChange(1, visit, value);
+    } else if (visit < halationVisitLimit) {
+        halationNoted[halationRound][halationSite][visit] = value;
     }
 }
 
@@ -37,3 +53,10 @@ void halationDifferences(vec4 value, out vec4 across, out vec4 along) {
 HALATION_DERIVATIVE(halation_dFdx, across)
 HALATION_DERIVATIVE(halation_dFdy, along)
 HALATION_DERIVATIVE(halation_fwidth, abs(across) + abs(along))
+
+#define halation_dFdxFine halation_dFdx
+#define halation_dFdyFine halation_dFdy
+#define halation_fwidthFine halation_fwidth
+#define halation_dFdxCoarse halation_dFdx
+#define halation_dFdyCoarse halation_dFdy
+#define halation_fwidthCoarse halation_fwidth

@@ -4,42 +4,41 @@
 struct halation_sampler2D {
     int index;
     vec2 size;
+    int wrap;        // 0 clamps, 1 repeats and 2 mirrors.
+    bool hasMipmaps; // Whether `texture` picks a level by itself.
+    vec4 toLevels;   // The scale and the offset from `uv` to a level's coordinates.
+    vec4 levelSizes; // The size of level 0, and that of the buffer which holds the others.
 };
+
+const halation_sampler2D halationNoPicture =
+    halation_sampler2D(-1, vec2(1.0), 0, false, vec4(0.0), vec4(1.0));
 
 vec4 halationSample(int index, vec2 at);
 
-vec4 halation_texture(halation_sampler2D image, vec2 at) {
-    return halationSample(image.index, at);
+// The renderer extends a picture's edges.
+vec2 halationWrapped(halation_sampler2D image, vec2 at) {
+    if (image.wrap == 0) {
+        return at;
+    }
+    return image.wrap == 1 ? fract(at) : 1.0 - abs(mod(at, 2.0) - 1.0);
 }
 
-// There are no smaller levels to choose among.
-vec4 halation_texture(halation_sampler2D image, vec2 at, float bias) {
-    return halationSample(image.index, at);
+vec4 halationSharpest(halation_sampler2D image, vec2 at) {
+    return halationSample(image.index, halationWrapped(image, at));
 }
-
-vec4 halation_textureGrad(halation_sampler2D image, vec2 at, vec2 across, vec2 up) {
-    return halationSample(image.index, at);
-}
-
-vec4 halation_texelFetch(halation_sampler2D image, ivec2 pixel, int level) {
-    return halationSample(image.index, (vec2(pixel) + 0.5) / image.size);
-}
-
-ivec2 halation_textureSize(halation_sampler2D image, int level) {
-    return ivec2(round(image.size));
-}
-
-#define halation_texture2D halation_texture
-#define halation_textureLod halation_texture
-#define halation_texture2DLod halation_texture
 
 // The dialects call these, since a shader may have taken GLSL's own names for itself.
 
-// Rounding puts a point on its pixel's very centre, on every renderer.
+// Rounding puts a point on its pixel's very centre, on every renderer. A flat quad lies at half
+// the depth.
 vec4 halationFragCoord(vec2 point) {
-    return vec4(round(point * 16.0) / 16.0, 0.0, 1.0);
+    return vec4(round(point * 16.0) / 16.0, 0.5, 1.0);
 }
 
 vec4 halationClamped(vec4 color) {
     return clamp(color, 0.0, 1.0);
+}
+
+vec4 halationAtPixel(halation_sampler2D image, vec2 pixel) {
+    return halationSharpest(image, pixel / image.size);
 }

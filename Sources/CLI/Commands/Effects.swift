@@ -46,14 +46,15 @@ extension Option {
 
 extension EffectInfo {
     fileprivate var markdown: String {
-        let text = "### \(name)\n\n\(summary)"
+        let text = "### \(name.printable)\n\n\(summary.printable)"
         guard !parameters.isEmpty else { return text }
         let rows = parameters.map { parameter in
             let cells = [
                 "`\(parameter.name)`", "`\(parameter.defaultValue)`", parameter.values,
                 parameter.summary,
             ]
-            return "| \(cells.map { $0.replacing("|", with: ", ") }.joined(separator: " | ")) |"
+            return
+                "| \(cells.map { $0.printable.replacing("|", with: ", ") }.joined(separator: " | ")) |"
         }
         let head = ["", "| Parameter | Default | Values | Meaning |", "|---|---|---|---|"]
         return ([text] + head + rows).joined(separator: "\n")
@@ -64,7 +65,7 @@ extension EffectInfo {
         let table =
             rows.isEmpty
             ? "It has no parameters." : Table([["parameter", "default", "values", ""]] + rows).text
-        return "\(name): \(summary)\n\n\(table)"
+        return "\(name.printable): \(summary.printable)\n\n\(table)"
     }
 }
 

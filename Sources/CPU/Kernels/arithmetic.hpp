@@ -1,5 +1,7 @@
 // The steps that work on registers alone.
 #pragma once
+#include "vector.hpp"
+// It needs the vectors first.
 #include "maths.hpp"
 
 namespace {
@@ -8,89 +10,10 @@ using Kernel = void (*)(const HalationStep &, const Strip &);
 
 constexpr int simpleOperationCount = HalationOperationAffine;
 
-/// No operands make these trap or be undefined, since lanes that a branch leaves out hold anything.
-template <int Operation> INLINE Floats apply(Floats a, Floats b, Floats c) {
-    const Words i = Words(a), j = Words(b);
-    switch (Operation) {
-    case HalationOperationAdd:
-        return a + b;
-    case HalationOperationMultiply:
-        return a * b;
-    case HalationOperationMultiplySaturating:
-        return saturated(a * b);
-    case HalationOperationMultiplyAdd:
-        return a * b + c;
-    case HalationOperationMix:
-        return (b - a) * c + a;
-    case HalationOperationDivide:
-        return a / b;
-    case HalationOperationMinimum:
-        return minimum(a, b);
-    case HalationOperationMaximum:
-        return maximum(a, b);
-    case HalationOperationFloor:
-        return roundDown(a);
-    case HalationOperationRound:
-        return nearest(a);
-    case HalationOperationSquareRoot:
-        return __builtin_elementwise_sqrt(a);
-    case HalationOperationExp2:
-        return powerOfTwo(a);
-    case HalationOperationLog2:
-        return logarithm(a);
-    case HalationOperationPower:
-        return powerOfTwo(logarithm(a) * b);
-    case HalationOperationSine:
-        return sine(a, 0);
-    case HalationOperationCosine:
-        return sine(a, 0.5f);
-    case HalationOperationArctangent:
-        return arctangent(a, b);
-    case HalationOperationLess:
-        return Floats(a < b);
-    case HalationOperationLessOrEqual:
-        return Floats(a <= b);
-    case HalationOperationEqual:
-        return Floats(a == b);
-    case HalationOperationToSigned:
-        return Floats(convert<int32_t>(clamp(a, -0x1p31f, 0x1.fffffep30f)));
-    case HalationOperationToUnsigned:
-        return Floats(convert<uint32_t>(clamp(a, 0.0f, 0x1.fffffep31f)));
-    case HalationOperationFromSigned:
-        return convert<float>(Ints(i));
-    case HalationOperationFromUnsigned:
-        return convert<float>(i);
-    case HalationOperationIntegerAdd:
-        return Floats(i + j);
-    case HalationOperationIntegerSubtract:
-        return Floats(i - j);
-    case HalationOperationIntegerMultiply:
-        return Floats(i * j);
-    case HalationOperationUnsignedDivide:
-        // Doubles hold every such quotient closely enough, and unlike integers divide as vectors.
-        return Floats(
-            convert<uint32_t>(convert<double>(i) / convert<double>(maximum(j, Words(1)))));
-    case HalationOperationShiftLeft:
-        return Floats(i << (j & 31));
-    case HalationOperationShiftRight:
-        return Floats(i >> (j & 31));
-    case HalationOperationShiftRightSigned:
-        return Floats(Ints(i) >> Ints(j & 31));
-    case HalationOperationIntegerLess:
-        return Floats(Ints(i) < Ints(j));
-    case HalationOperationIntegerEqual:
-        return Floats(i == j);
-    case HalationOperationAnd:
-        return Floats(i & j);
-    case HalationOperationOr:
-        return Floats(i | j);
-    case HalationOperationExclusiveOr:
-        return Floats(i ^ j);
-    case HalationOperationSelect:
-        return Ints(i) < 0 ? b : c;
-    default:
-        return a;
-    }
+template <> INLINE Floats apply<HalationOperationUnsignedDivide>(Floats a, Floats b, Floats) {
+    // Doubles hold every such quotient closely enough, and unlike integers divide as vectors.
+    const auto divisor = convert<double>(maximum(Words(b), Words(1)));
+    return Floats(convert<uint32_t>(convert<double>(Words(a)) / divisor));
 }
 
 template <int Operation, int Uniform> void simple(const HalationStep &step, const Strip &strip) {
@@ -137,13 +60,7 @@ void affine(const HalationStep &step, const Strip &strip) {
         }
 #pragma unroll
         for (int row = 0; row < Results; ++row) {
-            Floats sum = weights[row][Operands];
-            for (int column = 0; column < Operands - (Clamps == HalationClampingProducts);
-                 ++column) {
-                sum = inputs[column] * weights[row][column] + sum;
-            }
-            sum *= Clamps == HalationClampingProducts ? inputs[Operands - 1] : 1.0f;
-            store(results[row] + x, Clamps >= HalationClampingResults ? saturated(sum) : sum);
+            store(results[row] + x, weighedSum(inputs, weights[row], Operands, Clamps));
         }
     }
 }
@@ -179,6 +96,12 @@ uint32_t evaluate(HalationOperation operation, uint32_t first, uint32_t second, 
     step.results[0] = 3;
     simpleKernel(step)(step, Strip{{}, scratch, 0, 0, 0});
     return load<uint32_t>(scratch + 3);
+}
+
+void copyRegister(const float *from, float *to, int length) {
+    for (int x = 0; x < length; x += LANES) {
+        store(to + x, load(from + x));
+    }
 }
 
 /// Whether any lane of a step's mask is set, or with `isInverted` clear.

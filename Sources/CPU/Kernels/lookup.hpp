@@ -47,6 +47,52 @@ void sampleTexture(const HalationStep &step, const Strip &strip) {
     }
 }
 
+/// A vector of one row's texels from the column `first`, a component at a time.
+INLINE void loadTexels(const HalationPlane &texture, int row, int first, Floats components[4]) {
+    const uint64_t *texels = rowOf<uint64_t>(texture, row);
+    uint64_t extended[LANES];
+    const bool isInside = first >= 0 && first + LANES <= texture.width;
+    for (int lane = 0; !isInside && lane < LANES; ++lane) {
+        extended[lane] = texels[clamp(first + lane, 0, texture.width - 1)];
+    }
+    const auto halves = load<Vector<uint16_t, 4 * LANES>>(isInside ? texels + first : extended);
+    [&]<int... Component>(std::integer_sequence<int, Component...>) __attribute__((always_inline)) {
+        const Vector<uint16_t, LANES> apart[] = {everyFourthLane<Component>(halves)...};
+        ((components[Component] = loadHalves<LANES>(&apart[Component])), ...);
+    }
+    (std::make_integer_sequence<int, 4>());
+}
+
+/// Unpacks a row, so that reads at whole pixels from it are plain loads.
+void readTexelRow(const HalationStep &step, const Strip &strip) {
+    const HalationPlane texture = strip.pass.textures[step.argument];
+    const Components results(step, strip);
+    // Samplers keep eight bits of a position's fraction, and so meet a row's centre exactly.
+    const float place = *strip.at(step.operands[0]) * texture.height - 0.5f;
+    const int fixed = int(clamp(place, 0.0f, texture.height - 1.0f) * 256 + 0.5f);
+    const float share = (fixed & 255) / 256.0f;
+    for (int x = 0; x < strip.length + HalationBlockLength; x += LANES) {
+        Floats upper[4], lower[4];
+        loadTexels(texture, fixed >> 8, strip.x + step.count + x, upper);
+        if (share != 0) {
+            loadTexels(texture, (fixed >> 8) + 1, strip.x + step.count + x, lower);
+        }
+#pragma unroll
+        for (int index = 0; index < 4; ++index) {
+            store(results.places[index] + x,
+                  share != 0 ? (lower[index] - upper[index]) * share + upper[index] : upper[index]);
+        }
+    }
+}
+
+void gather(const HalationStep &step, const Strip &strip) {
+    const float *table = strip.at(step.argument), *indices = strip.at(step.operands[0]);
+    float *result = strip.at(step.results[0]);
+    for (int x = 0, last = step.count - 1; x < strip.length; ++x) {
+        store(result + x, load<uint32_t>(table + clamp(load<int32_t>(indices + x), 0, last)));
+    }
+}
+
 void lookUp(const HalationStep &step, const Strip &strip) {
     const HalationTable table = strip.pass.tables[step.argument];
     const Components results(step, strip);

@@ -45,6 +45,50 @@ template <class Value, class Bound> INLINE Value clamp(Value value, Bound low, B
     return minimum<Value>(maximum<Value>(value, Value(low)), Value(high));
 }
 
+template <class Value> INLINE Value select(Ints mask, Value chosen, Value other) {
+    return mask < 0 ? chosen : other;
+}
+
+/// As on GPUs, an operand that is no number is passed over. Minus zero is less than zero.
+INLINE Floats leastNumber(Floats first, Floats second) {
+    const Floats both = Floats(Words(first) | Words(second));
+    return first == second ? both : second == second ? minimum(first, second) : first;
+}
+
+INLINE Floats greatestNumber(Floats first, Floats second) {
+    const Floats both = Floats(Words(first) & Words(second));
+    return first == second ? both : second == second ? maximum(first, second) : first;
+}
+
+/// Rounded once, where the processor can.
+INLINE Floats fused(Floats first, Floats second, Floats addend) {
+    return first * second + addend;
+}
+
+INLINE Floats squareRoot(Floats x) {
+    return __builtin_elementwise_sqrt(x);
+}
+
+/// The nearest whole number, with halves going to the even one.
+INLINE Floats nearest(Floats x) {
+    if constexpr (isSSE2) {
+        // From 2^23 up, floats have no fraction.
+        const Floats big = Floats(Words(Floats(0x1p23f)) | (Words(x) & 0x80000000));
+        return __builtin_elementwise_abs(x) < 0x1p23f ? (x + big) - big : x;
+    } else {
+        return __builtin_elementwise_roundeven(x);
+    }
+}
+
+INLINE Floats roundDown(Floats x) {
+    if constexpr (isSSE2) {
+        const Floats whole = nearest(x);
+        return whole > x ? whole - 1.0f : whole;
+    } else {
+        return __builtin_elementwise_floor(x);
+    }
+}
+
 /// A vector of `Count` lanes, of which lane `i` is lane `Pick(i)` of the two in a row.
 template <int Count, auto Pick, class Value> INLINE auto shuffle(Value first, Value second) {
     return [&]<int... Lane>(std::integer_sequence<int, Lane...>) __attribute__((always_inline)) {
@@ -63,6 +107,10 @@ template <int Half, class Value> INLINE Value zip(Value first, Value second) {
     constexpr int count = lengthOf<Value>;
     constexpr auto pick = [](int lane) { return lane % 2 * count + Half * count / 2 + lane / 2; };
     return shuffle<count, pick>(first, second);
+}
+
+template <int Start, class Value> INLINE auto everyFourthLane(Value value) {
+    return shuffle<lengthOf<Value> / 4, [](int lane) { return 4 * lane + Start; }>(value, value);
 }
 
 /// The quads of the pixels `start`, `start + 4` and so on, in one vector.
@@ -151,17 +199,6 @@ INLINE Vector<uint16_t, LANES> toHalves(Floats value) {
         return Vector<uint16_t, LANES>(convert<_Float16>(value));
     }
 }
-
-/// The pixels that the steps are working on.
-struct Strip {
-    const HalationPass &pass;
-    float *scratch;
-    int x, y, length;
-
-    float *at(int32_t offset) const {
-        return scratch + offset;
-    }
-};
 
 template <class Element> INLINE Element *rowOf(const HalationPlane &plane, int row) {
     return reinterpret_cast<Element *>(static_cast<char *>(plane.base) + row * plane.stride);

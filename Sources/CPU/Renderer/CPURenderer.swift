@@ -20,6 +20,8 @@ package final class CPURenderer: Renderer {
     private let steady = Guarded(PassCache<KernelImage>())
     private let compiler: ShaderCompiler
     private let timeLimit: Duration
+    /// Whether heavy code becomes machine code.
+    private let compiles: Bool
     private let modules = Memo<Program, Module>(capacity: 256)
     private let outputs = Memo<Lowering, Lowering.Output>(capacity: 128)
     private let filters = Memo<FilterKey, Filter>(capacity: 128)
@@ -38,13 +40,15 @@ package final class CPURenderer: Renderer {
     /// The instruction sets that this processor has, fastest first.
     package static var instructionSets: [String] { usableKernels.map { String(cString: $0.name) } }
 
-    /// A renderer on the named instruction set, or else the fastest.
+    /// A renderer on the named instruction set, or else the fastest. Unless it `mayCompile`, it
+    /// runs heavy code step by step, as it does on a processor that it has no compiler for.
     package init(
-        cache: DiskCache, threads: Int, instructionSet: String? = nil,
+        cache: DiskCache, threads: Int, instructionSet: String? = nil, mayCompile: Bool = true,
         timeLimit: Duration = Limits.shaderTime
     ) {
         kernels = Self.usableKernels[Self.instructionSets.firstIndex { $0 == instructionSet } ?? 0]
         device = DeviceDescription(kind: .cpu, name: String(cString: kernels.name))
+        compiles = mayCompile && halation_can_compile(kernels.lanes)
         concurrency = threads == 1 ? 1 : threads > 16 ? 4 : threads > 4 ? 3 : 2
         scheduler = RowScheduler(threads: threads)
         scratchPool = FramePool(capacity: 4 * threads + 16)
@@ -86,7 +90,10 @@ package final class CPURenderer: Renderer {
         let images = try pass.streams.map { try image(for: $0, sources: sources, buffers: buffers) }
         defer { withExtendedLifetime(images) {} }
         let output = try output(
-            ofPass: index, in: plan, components: images.flatMap { $0.components.map(\.kind) })
+            ofPass: index, in: plan, components: images.flatMap { $0.components.map(\.kind) },
+            textures: pass.textures.compactMap { buffers[$0] }.map {
+                Lowering.Texture(width: Int($0.texels.width), constants: $0.constants)
+            })
         let result =
             try frame.map(KernelImage.init) ?? KernelImage(size: pass.size, for: output, pool: pool)
         let isDone = try run(of: pass, routine: output.routine, images: images).draw(
@@ -102,28 +109,32 @@ package final class CPURenderer: Renderer {
         for (index, pass) in plan.passes.enumerated() {
             let components = Array(
                 repeating: Lowering.Component.samples(factor: 1), count: 4 * pass.streams.count)
-            _ = try output(ofPass: index, in: plan, components: components)
+            _ = try output(
+                ofPass: index, in: plan, components: components,
+                textures: pass.textures.map { Lowering.Texture(width: plan.passes[$0].size.width) })
         }
     }
 
     private func output(
-        ofPass index: Int, in plan: FramePlan, components: [Lowering.Component]
+        ofPass index: Int, in plan: FramePlan, components: [Lowering.Component],
+        textures: [Lowering.Texture]
     ) throws -> Lowering.Output {
         let (pass, reading) = (plan.passes[index], plan.reading(ofBuffer: index))
         let buffer = Destination.buffer(asPlanes: reading.isStreamed, asTexels: reading.isSampled)
         let lowering = Lowering(
-            program: pass.program, values: pass.values, components: components, tables: pass.tables,
+            pass, components: components, textures: textures,
             destination: index == plan.passes.count - 1 ? .frame(plan.format.pixels) : buffer)
         return try outputs.value(for: lowering) {
             let module = try modules.value(for: pass.program) {
-                try Module(compiler.compile(pass.program, host: pass.program.plainHost))
+                try Module(
+                    compiler.compile(pass.program, host: pass.program.plainHost), of: pass.program)
             }
-            return try lowering.output(of: module, kernels: kernels)
+            return try lowering.output(of: module, kernels: kernels, compiles: compiles)
         }
     }
 
     private func run(of pass: Pass, routine: Routine, images: [KernelImage]) throws -> PassRun {
-        var run = PassRun(size: pass.size, routine: routine)
+        var run = PassRun(pass, routine: routine)
         for (stream, image) in zip(pass.streams, images) {
             for component in image.components {
                 guard case .samples = component.kind else {

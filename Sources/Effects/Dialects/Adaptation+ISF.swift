@@ -3,34 +3,40 @@ import HalationCore
 extension Adaptation {
     /// A filter, a generator or a transition in the Interactive Shader Format.
     init(
-        isf header: ISFHeader, _ code: SourceText, outline: Outline, vertex: SourceText?,
-        name: String
+        isf header: ISFHeader, _ file: SourceFile, vertex: SourceFile?, preprocessor: Preprocessor
     ) throws {
-        self.init(inputs: [], summary: header.description?.onOneLine ?? "")
-        try locating(file: name) {
-            try header.checkThatFramesStandAlone()
-            try readInputs(of: header)
-        }
-        add(BuiltInShaders.text("core/dialects/isf"), to: name)
-        if kind == .transition { add("float progress = host_progress;", to: name) }
+        self.init(inputs: [])
+        try header.checkThatFramesStandAlone()
+        try readInputs(of: header)
+        let after = try addPasses(header.passes)
+        var before = [BuiltInShaders.text("core/dialects/isf")]
+        if kind == .transition { before.append("float progress = host_progress;") }
+        if vertex == nil { before.append("void vertex_main() {}") }
         // Some files use the name under which the first hosts kept an image's rectangle.
         for image in inputs + parameters.filter(\.isImage).map(\.name) {
-            add("#define _\(image)_imgRect vec4(0.0, 0.0, IMG_SIZE(\(image)))", to: name)
+            before.append("#define _\(image)_imgRect vec4(0.0, 0.0, IMG_SIZE(\(image)))")
         }
+        // A target that is never filled may still be named.
+        let unfilled = Set(header.passes.compactMap(\.target)).subtracting(passes.map(\.name))
+        before += unfilled.sorted().map { "#define \($0) halationNoPicture" }
+        var preprocessor = preprocessor
+        code = try preprocessor.read(engines: before.joined(separator: "\n"), in: file)
+        // Each of the two shaders has its own macros.
+        var (forVertex, forFragment) = (preprocessor, preprocessor)
+        var fragment = try forFragment.read(file)
         if let vertex {
-            source += try Self.vertexCode(vertex)
-            source += code.rewritten(as: Self.withoutVaryings(outline))
-        } else {
-            add("void vertex_main() {}", to: name)
-            source += code
+            code.tokens += try Self.vertexCode(forVertex.read(vertex).tokens)
+            fragment.tokens = Self.withoutVaryings(Outline(fragment.tokens))
         }
-        try locating(file: name) { try addPasses(header.passes, to: name) }
+        code += fragment
+        code += try preprocessor.read(engines: after.joined(separator: "\n"), in: file)
         // With passes, the pixel that is being drawn is not always one of the clip's.
         guard passes.isEmpty else { return }
-        inPlaceReads = [
-            "IMG_THIS_PIXEL(_)", "IMG_THIS_NORM_PIXEL(_)", "IMG_PIXEL(_, gl_FragCoord.xy)",
-            "IMG_NORM_PIXEL(_, isf_FragNormCoord)", "IMG_NORM_PIXEL(_, isf_FragNormCoord.xy)",
-        ]
+        inPlaceReads =
+            ["host_uv", "isf_FragNormCoord", "isf_FragNormCoord.xy"].map {
+                "halation_texture(_, \($0))"
+            }
+            + ["halationAtPixel(_, gl_FragCoord.xy)"]
     }
 
     private mutating func readInputs(of header: ISFHeader) throws {
@@ -53,8 +59,10 @@ extension Adaptation {
         }
     }
 
-    /// The same `main` runs for each pass, and the last pass is the result.
-    private mutating func addPasses(_ list: [ISFHeader.Pass], to name: String) throws {
+    /// The same `main` runs for each pass, and the last pass is the result. This returns the
+    /// functions that run it.
+    private mutating func addPasses(_ list: [ISFHeader.Pass]) throws -> [String] {
+        var functions: [String] = []
         let variables = parameters.map(\.name)
         var result = "host_run(0, false)"
         for (index, pass) in list.enumerated() {
@@ -66,55 +74,38 @@ extension Adaptation {
             result = "host_run(\(index), \(pass.float?.numbers.first ?? 0 > 0))"
             guard isLast ? isSized : pass.target != nil else { continue }
             let (target, function) = (pass.target ?? "host_last", "host_pass\(index)")
-            add("vec4 \(function)(vec2 host_at) { return \(result); }", to: name)
+            functions.append("vec4 \(function)(vec2 host_at) { return \(result); }")
             passes.append(
                 EffectPass(name: target, work: .data(function, sides: isSized ? sides : nil)))
             result = "IMG_THIS_NORM_PIXEL(\(target))"
         }
-        // A target that is never filled may still be named.
-        let unfilled = Set(list.compactMap(\.target)).subtracting(passes.map(\.name))
-        let code = source
-        source = SourceText()
-        for target in unfilled.sorted() {
-            add("#define \(target) halation_sampler2D(-1, vec2(1.0))", to: name)
-        }
-        source += code
-        add("vec4 \(Self.entry)(vec2 host_at) { return \(result); }", to: name)
+        return functions + ["vec4 \(Self.entry)(vec2 host_at) { return \(result); }"]
     }
 
-    private static let varyingQualifiers = ["varying", "in", "out"]
+    private static func varyings(in outline: Outline) -> [Range<Int>] {
+        outline.statements.filter { ["varying", "in", "out"].contains(outline[$0.lowerBound]) }
+    }
 
     /// A vertex shader that runs for each pixel. Its varyings become plain variables, and its
     /// other names are kept apart from the fragment shader's.
-    private static func vertexCode(_ code: SourceText) throws -> SourceText {
-        var tokens = Token.split(code.text)
-        if let moving = tokens.first(where: { $0.text == "gl_Position" }) {
-            throw invalidShader(
-                "a vertex shader cannot move the corners through gl_Position"
-            ).located(atLine: moving.line, among: code.origins, of: code.origins[0].file)
+    private static func vertexCode(_ code: [Token]) throws -> [Token] {
+        if let moving = code.first(where: { $0.text == "gl_Position" }) {
+            throw moving.fault("a vertex shader cannot move the corners through gl_Position")
         }
-        let outline = Outline(tokens)
-        var own = outline.globalNames
-        for statement in outline.declarations
-        where varyingQualifiers.contains(tokens[statement[0]].text) {
-            own.subtract(statement.map { tokens[$0].text })
-            tokens[statement[0]].text = ""
-        }
-        for index in outline.uses(of: own) {
+        var tokens = code
+        let outline = Outline(code)
+        let shared = varyings(in: outline)
+        for index in outline.uses(
+            of: outline.globalNames.subtracting(shared.joined().map { outline[$0] }))
+        {
             tokens[index].text = "vertex_" + tokens[index].text
         }
-        return code.rewritten(as: tokens)
+        tokens.removeSubranges(RangeSet(shared.map { $0.prefix(1) }))
+        return tokens
     }
 
     private static func withoutVaryings(_ outline: Outline) -> [Token] {
-        var tokens = outline.tokens
-        for statement in outline.declarations
-        where varyingQualifiers.contains(tokens[statement[0]].text) {
-            for index in statement {
-                tokens[index].text = ""
-            }
-        }
-        return tokens
+        Array(outline.tokens.removingSubranges(RangeSet(varyings(in: outline))))
     }
 }
 

@@ -64,11 +64,13 @@ struct ISFHeader: Decodable {
     }
 
     /// Nil if the code has no `main`, or no such comment before it.
-    init?(opening tokens: [Token], name: String) throws {
-        let comments = tokens.prefix { !$0.isCode }.filter { $0.text.hasPrefix("/*") }
-        guard let comment = comments.first(where: { $0.commentText.hasPrefix("{") }),
-            tokens.contains(where: { $0.text == "main" })
-        else { return nil }
+    static func comment(opening code: Lexer) -> Lexer.Comment? {
+        guard code.tokens.contains(where: { $0.text == "main" }) else { return nil }
+        return code.openingComments.first { $0.isBlock && $0.text.hasPrefix("{") }
+    }
+
+    init?(opening code: Lexer, name: String) throws {
+        guard let comment = Self.comment(opening: code) else { return nil }
         let decoder = JSONDecoder()
         decoder.allowsJSON5 = true
         decoder.keyDecodingStrategy = .custom { path in
@@ -77,7 +79,7 @@ struct ISFHeader: Decodable {
             return Key(stringValue: isImageName ? key : key.lowercased())
         }
         // Descriptions are often written over several lines, which JSON does not allow.
-        let json = comment.commentText.replacing("\n", with: " ").replacing("\t", with: " ")
+        let json = comment.text.replacing("\n", with: " ").replacing("\t", with: " ")
         do {
             self = try decoder.decode(ISFHeader.self, from: Data(json.utf8))
         } catch let error as DecodingError {

@@ -23,7 +23,7 @@ package indirect enum SizeFormula: Sendable {
 
     /// `variables` are the names that may follow a `$`, beside `WIDTH` and `HEIGHT`.
     init(_ text: String, variables: [String]) throws {
-        var words = Token.split(text).filter(\.isCode).map(\.text)[...]
+        var words = Lexer(text, file: "").tokens.map(\.text)[...]
         guard words.count <= Self.wordLimit,
             let formula = Self.read(&words, level: 0, variables: variables + ["WIDTH", "HEIGHT"]),
             words.isEmpty

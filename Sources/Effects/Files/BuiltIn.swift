@@ -7,6 +7,8 @@ package struct BuiltIn: Sendable {
 
     /// Slot 0 takes a pixel's position to `uv`, and the parameters follow these.
     package static let slotCount = 3
+    /// The one that changes from frame to frame.
+    package static let clockSlot = 2
 
     package static let values = [
         BuiltIn(name: "resolution", type: "vec2", slot: 1, components: "xy"),

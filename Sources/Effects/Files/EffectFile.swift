@@ -13,11 +13,13 @@ package final class EffectFile: Sendable {
     package let kind: Kind
     package let summary: String
     package let parameters: [EffectParameter]
+    /// The parameters that only code which is switched off has. Setting one changes nothing.
+    package let idleParameters: Set<String>
     package let digest: Digest
-    /// Where each line of `code` came from.
-    package let origins: [SourceText.Origin]
     /// Whether it was written for another host, and is run through an `Adaptation`.
     package let isAdapted: Bool
+    /// Whether it is one of the engine's own steps.
+    package let isCore: Bool
     /// The function that gives its result.
     package let entry: String
     package let passes: [EffectPass]
@@ -25,71 +27,103 @@ package final class EffectFile: Sendable {
     package let wantsLinear: Bool
     /// The pictures that the engine hands it. Its passes add to them.
     package let inputs: [String]
-    /// The pictures that it reads as a `sampler2D`, and not as a function.
+    /// The pictures that it reads as a `sampler2D`, and those of them that need smaller levels.
     package let samplers: [String]
+    package let mipmapped: Set<String>
     /// For the entry point and each pass's function, the pictures that it reads.
     package let reads: [String: [CallGraph.Read]]
     /// The built-in names that the file mentions and does not declare itself.
     package let builtIns: Set<String>
+    /// Every name that it declares or is offered.
+    package let knownNames: [String]
     /// The files in `Shaders/core/host` that its code needs.
-    package let suppliers: Set<String>
+    package let suppliers: Set<Supplier>
     /// Whether it indexes anything. Lavapipe can take minutes to compile many copies of that.
     package let hasArrays: Bool
     package let hasLoops: Bool
+    /// Whether it also runs for the next pixel along each axis, to find how values change.
+    package let takesDerivatives: Bool
+    /// Whether it sets `halationDiscards` to leave a pixel clear.
+    package let discards: Bool
     package let code: Template
     /// Statements that set its global variables afresh, since one invocation draws many pixels.
     package let reset: Template
+    /// What is wrong with its parameters and pragmas. A file with any is only ever checked.
+    package let faults: [ShaderFault]
+
+    /// A file of GLSL that stands in for a part of the language. Each may use those before it.
+    package enum Supplier: String, CaseIterable, Sendable {
+        case derivatives, samplers, levels, textures, powers
+    }
 
     /// `isCore` is for the engine's own shaders, which also have `below`, `lookUp` and `inCube`.
     package convenience init(text: String, name: String, isCore: Bool = false) throws {
-        let source = try locating(file: name) { try Includer(text, name: name).source }
-        try self.init(source, vertex: nil, name: name, isCore: isCore)
+        try self.init(SourceFile(text: text, name: name), includer: Includer(), isCore: isCore)
     }
 
-    init(_ own: SourceText, vertex: SourceText?, name: String, isCore: Bool = false) throws {
-        let outline = Outline(Token.split(own.text))
-        let adaptation = try Adaptation.of(own, outline: outline, vertex: vertex, name: name)
-        let source = adaptation?.source ?? own
-        let whole = adaptation == nil ? outline : Outline(Token.split(source.text))
-        var reader = EffectFileReader(whole, adaptation: adaptation)
-        let writer: CodeWriter
+    /// Throws the file's first fault.
+    convenience init(
+        _ own: SourceFile, vertex: SourceFile? = nil, includer: Includer, isCore: Bool = false
+    ) throws {
         do {
-            writer = try reader.read(isCore: isCore)
-        } catch let error as HalationError {
-            throw error.located(atLine: reader.line, among: source.origins, of: name)
+            try self.init(tolerating: own, vertex: vertex, includer: includer, isCore: isCore)
+        } catch let fault as ShaderFault {
+            throw fault.error
         }
-        self.name = name
-        digest = Digest(source.text)
-        origins = source.origins
-        isAdapted = adaptation != nil
-        summary = adaptation?.summary ?? Self.summary(in: outline.tokens, from: own.origins)
+        if let first = faults.first { throw first.error }
+    }
+
+    /// Reads on past the faults that it can, and throws any other as a `ShaderFault`.
+    init(
+        tolerating own: SourceFile, vertex: SourceFile?, includer: Includer, isCore: Bool = false
+    ) throws {
+        let reader: EffectFileReader
+        do {
+            reader = try EffectFileReader(own, vertex: vertex, includer: includer, isCore: isCore)
+        } catch let error as HalationError {
+            throw ShaderFault((ForeignHost.refusal(of: own) ?? error).located(file: own.name))
+        } catch let fault as ShaderFault {
+            throw ForeignHost.refusal(of: own).map { ShaderFault($0) } ?? fault
+        }
+        let (writer, tokens) = (reader.writeCode(), reader.outline.tokens)
+        name = own.name
+        self.isCore = isCore
+        digest = Digest(includer.files.map { "\($0.text.utf8.count):\($0.text)" }.joined())
+        isAdapted = reader.adaptation != nil
+        summary = reader.summary
         kind = reader.kind
         entry = reader.entry
         parameters = reader.parameters
+        idleParameters = reader.idleParameters.subtracting(parameters.map(\.name))
         passes = reader.passes
         wantsLinear = reader.wantsLinear
         inputs = reader.inputs
         samplers = reader.samplers
+        mipmapped = reader.mipmapped
         reads = reader.reads
         builtIns = reader.builtIns
-        let needed = writer.supplied.union(isAdapted || !samplers.isEmpty ? ["sampler2D"] : [])
-        suppliers = Set(CodeWriter.suppliers.filter { !$1.isDisjoint(with: needed) }.keys)
-        hasArrays = whole.tokens.contains { $0.text == "[" }
-        hasLoops = whole.tokens.contains { $0.text == "for" || $0.text == "while" }
+        knownNames = reader.knownNames
+        faults = reader.faults
+        takesDerivatives = reader.takesDerivatives
+        let samples =
+            isAdapted || !samplers.isEmpty
+            || !writer.supplied.isDisjoint(with: CodeWriter.samplerWords)
+        let needs: [Supplier: Bool] = [
+            .derivatives: takesDerivatives
+                || !writer.supplied.isDisjoint(with: CodeWriter.derivativeWords),
+            .samplers: samples, .textures: samples,
+            .levels: !mipmapped.isEmpty, .powers: writer.supplied.contains("pow"),
+        ]
+        suppliers = Set(needs.filter(\.value).keys)
+        hasArrays = tokens.contains { $0.text == "[" }
+        hasLoops = tokens.contains { $0.text == "for" || $0.text == "while" }
+        discards = writer.supplied.contains("discard")
         code = writer.code
         reset = writer.reset
     }
 
-    /// The first paragraph of the comment that opens the file, after any `#version`.
-    private static func summary(in tokens: [Token], from origins: [SourceText.Origin]) -> String {
-        let lines = tokens.drop(while: \.isInDirective).prefix { !$0.isCode }.filter {
-            $0.kind == .comment && origins[$0.line - 1].file == origins[0].file
-        }
-        let paragraph = lines.enumerated().prefix { index, comment in
-            comment.line == lines[0].line + index && !comment.commentText.isEmpty
-        }
-        return paragraph.map(\.element.commentText).joined(separator: " ").onOneLine
-    }
+    /// The name of the `sampler2D` of a picture whose own name is a function's.
+    package static func samplerName(ofPicture name: String) -> String { "halation_" + name }
 
     /// Whether every pixel depends on the same pixel of its input alone.
     package var isPointwise: Bool {

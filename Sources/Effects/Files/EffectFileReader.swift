@@ -1,18 +1,26 @@
 import HalationCore
 
-/// Works out what an effect file declares. Its errors belong at `line`.
+/// Works out what an effect file declares, once it is preprocessed.
 struct EffectFileReader {
-    private(set) var line: Int?
-    private(set) var kind = EffectFile.Kind.color
+    let outline: Outline
+    let adaptation: Adaptation?
+    let summary: String
+    let kind: EffectFile.Kind
+    let inputs: [String]
     private(set) var parameters: [EffectParameter] = []
+    private(set) var idleParameters: Set<String> = []
     private(set) var passes: [EffectPass] = []
     private(set) var wantsLinear = false
-    private(set) var inputs: [String] = []
+    private(set) var samplers: [String] = []
+    private(set) var mipmapped: Set<String> = []
+    private(set) var takesDerivatives = false
     private(set) var reads: [String: [CallGraph.Read]] = [:]
-    private(set) var builtIns: Set<String> = []
+    /// The faults that it has read on past.
+    private(set) var faults: [ShaderFault] = []
 
-    private let outline: Outline
-    private let adaptation: Adaptation?
+    /// The built-in names that it could use, and the names that it uses and does not declare.
+    private let offered: [String]
+    private let undeclared: Set<String>
     /// The tokens that the engine deals with, and that glslang never sees.
     private var consumed: Set<Int> = []
 
@@ -22,44 +30,59 @@ struct EffectFileReader {
     /// With as many for its clips, that is all the samplers that Vulkan promises.
     private static let imageLimit = Limits.imagesInPass / 2
 
-    init(_ outline: Outline, adaptation: Adaptation?) {
-        self.outline = outline
-        self.adaptation = adaptation
-    }
-
-    private var tokens: [Token] { outline.tokens }
-
-    var entry: String { adaptation == nil ? kind.rawValue : Adaptation.entry }
-
-    var samplers: [String] {
-        let all = (adaptation == nil ? [] : pictures) + parameters.filter(\.isImage).map(\.name)
-        return Set(all).sorted()
-    }
-
-    mutating func read(isCore: Bool) throws -> CodeWriter {
-        kind = try adaptation?.kind ?? findKind()
+    init(_ file: SourceFile, vertex: SourceFile?, includer: Includer, isCore: Bool) throws {
+        let source = try EffectSource(file, vertex: vertex, includer: includer)
+        (outline, adaptation, summary) = (source.outline, source.adaptation, source.summary)
+        try outline.checkLimits()
+        kind = try adaptation?.kind ?? Self.kind(of: outline)
         inputs =
-            adaptation?.inputs
-            ?? (kind == .transition ? ["getFromColor", "getToColor"] : ["source"])
-        if isCore { inputs.append("below") }
+            (adaptation?.inputs
+                ?? (kind == .transition ? ["getFromColor", "getToColor"] : ["source"]))
+            + (isCore ? ["below"] : [])
+        offered = BuiltIn.names(for: kind) + (isCore ? ["lookUp", "inCube"] : [])
+        undeclared = Set(outline.tokens.filter { $0.kind == .name }.map(\.text))
+            .subtracting(outline.globalNames)
         for parameter in adaptation?.parameters ?? [] {
             try add(parameter)
         }
+        idleParameters = adaptation?.idleParameters ?? []
         for pass in adaptation?.passes ?? [] {
             try add(pass)
         }
-        for statement in outline.declarations {
-            try readDeclaration(statement)
+        for statement in outline.statements {
+            try note(at: outline.tokens[statement.lowerBound]) { try $0.read(statement) }
         }
-        for directive in outline.directives {
-            try readDirective(directive)
+        try readUniforms(inSkipped: source.code.skipped)
+        for pragma in source.code.pragmas {
+            try note(at: pragma[0]) { try $0.read(pragma: pragma.dropFirst().map(\.text)) }
         }
+        findSamplers()
         try findReads()
-        return try writeCode(
-            offering: BuiltIn.names(for: kind) + (isCore ? ["lookUp", "inCube"] : []))
     }
 
-    private func findKind() throws -> EffectFile.Kind {
+    var entry: String { adaptation == nil ? kind.rawValue : Adaptation.entry }
+
+    private var prefix: String { adaptation == nil ? "" : Adaptation.prefix }
+
+    private var pictures: [String] {
+        inputs.filter { !outline.globalNames.contains($0) } + passes.map(\.name)
+    }
+
+    var builtIns: Set<String> {
+        Set((offered + pictures).filter { undeclared.contains(prefix + $0) })
+    }
+
+    var knownNames: [String] {
+        let parameterNames = outline.functions.flatMap(\.parameters).filter {
+            outline.isName($0) && [",", ")", "["].contains(outline[$0 + 1])
+        }
+        let declared = outline.declarations.flatMap(\.variables).map(\.name) + parameterNames
+        let all = outline.globalNames.union(declared.map { outline[$0] })
+            .union(pictures + parameters.map(\.name) + (adaptation == nil ? offered : []))
+        return all.filter { !$0.hasPrefix(Adaptation.prefix) }.sorted()
+    }
+
+    private static func kind(of outline: Outline) throws -> EffectFile.Kind {
         let functions = outline.functions.map(\.name)
         guard let kind = EffectFile.Kind.allCases.first(where: { functions.contains($0.rawValue) })
         else {
@@ -70,9 +93,23 @@ struct EffectFileReader {
         return kind
     }
 
+    /// Keeps any error as a fault at the token, so that the next can be found too.
+    private mutating func note(at token: Token, _ read: (inout Self) throws -> Void) throws {
+        do {
+            try read(&self)
+        } catch let error as HalationError {
+            faults.append(ShaderFault(error, at: token.place))
+            if error.code == .limitExceeded { throw faults[0] }
+        }
+    }
+
     private mutating func add(_ parameter: EffectParameter) throws {
         guard !parameters.contains(where: { $0.name == parameter.name }) else {
             throw invalidShader("\(parameter.name.quoted) is declared twice")
+        }
+        guard parameters.count < Limits.shaderParameters else {
+            throw HalationError(
+                .limitExceeded, "an effect has at most \(Limits.shaderParameters) parameters")
         }
         parameters.append(parameter)
         guard parameter.isImage, parameters.count(where: \.isImage) > Self.imageLimit else {
@@ -88,62 +125,102 @@ struct EffectFileReader {
         passes.append(pass)
     }
 
-    private mutating func readDeclaration(_ statement: [Int]) throws {
-        let first = tokens[statement[0]]
-        line = first.line
-        switch first.text {
+    private func parameters(of statement: ArraySlice<Token>) throws -> [EffectParameter] {
+        let reserved = inputs + (adaptation == nil ? BuiltIn.reservedNames(for: kind) : [])
+        return try UniformReader.parameters(of: statement, builtIns: reserved)
+    }
+
+    private mutating func read(_ statement: Range<Int>) throws {
+        let first = outline[statement.lowerBound]
+        switch first {
         case "uniform":
-            let offered = inputs + (adaptation == nil ? BuiltIn.reservedNames(for: kind) : [])
-            for parameter in try UniformReader.parameters(statement, in: tokens, builtIns: offered)
-            {
+            // One that is wrong stays as a variable, so that its uses are no errors too.
+            consumed.insert(statement.lowerBound)
+            let declared = try parameters(of: outline.tokens[statement])
+            consumed.formUnion(statement)
+            for parameter in declared {
                 try add(parameter)
             }
-            consumed.formUnion(statement)
         case "precision":
             consumed.formUnion(statement)
         case "varying" where adaptation != nil, "in" where adaptation != nil:
+            consumed.insert(statement.lowerBound)
             throw invalidShader("no vertex shader sets this. Put the file's .vs beside it.")
         case "layout", "shared", "buffer", "in", "out", "varying", "attribute":
+            consumed.formUnion(statement)
             throw invalidShader(
-                "an effect cannot declare `\(first.text)` variables. Its inputs are its "
+                "an effect cannot declare `\(first)` variables. Its inputs are its "
                     + "`uniform` parameters and `source(uv)`.")
         default:
             break
         }
     }
 
-    private mutating func readDirective(_ directive: [Int]) throws {
-        let words = directive.dropFirst().map { tokens[$0].text }
-        line = tokens[directive[0]].line
-        switch (words.first, words.dropFirst().first?.lowercased()) {
-        case ("pragma", "linear"):
-            guard words.count == 2 else { throw invalidShader("`#pragma linear` takes no value") }
+    /// A uniform in a branch that is off is idle, unless live code needs it.
+    private mutating func readUniforms(inSkipped tokens: [Token]) throws {
+        let known = Set(knownNames)
+        for statement in tokens.split(whereSeparator: { $0.text == "uniform" }) {
+            guard statement.startIndex > 0,
+                let end = statement.firstIndex(where: { $0.text == ";" }),
+                let declared = try? parameters(of: tokens[statement.startIndex - 1...end])
+            else { continue }
+            for parameter in declared
+            where !parameters.contains(where: { $0.name == parameter.name }) {
+                if undeclared.contains(parameter.name), !known.contains(parameter.name) {
+                    try add(parameter)
+                } else {
+                    idleParameters.insert(parameter.name)
+                }
+            }
+        }
+    }
+
+    private mutating func read(pragma words: [String]) throws {
+        switch words.first?.lowercased() {
+        case "linear":
+            guard words.count == 1 else { throw invalidShader("`#pragma linear` takes no value") }
             wantsLinear = true
-        case ("pragma", "pass"):
+        case "pass":
             try add(
                 EffectPass(
-                    Array(words.dropFirst(2)), pictures: pictures,
+                    Array(words.dropFirst()), pictures: pictures,
                     functions: outline.functions.map(\.name), parameters: parameters))
-        case ("pragma", let word?) where adaptation == nil && !Self.idlePragmas.contains(word):
+        case let word? where adaptation == nil && !Self.idlePragmas.contains(word):
             // GLSL would pass over it, and so draw a file for a later Halation wrongly.
             throw invalidShader(
                 "no pragma is named \(word.quoted).\(word.suggestion(among: ["linear", "pass"]))")
-        case ("version", _), ("extension", _), ("pragma", _), ("line", _):
-            break
         default:
-            return
+            break
         }
-        consumed.formUnion(directive)
     }
 
-    private var pictures: [String] {
-        inputs.filter { !outline.globalNames.contains($0) } + passes.map(\.name)
+    private mutating func findSamplers() {
+        let handedOn = outline.uses(of: Set(pictures)).filter { outline[$0 + 1] != "(" }
+        let images = parameters.filter(\.isImage)
+        samplers = Set(
+            (adaptation == nil ? handedOn.map { outline[$0] } : pictures) + images.map(\.name)
+        ).sorted()
+        let calls = TextureCalls(
+            in: outline, samplers: samplers,
+            annotated: images.filter { $0.image?.hasMipmaps == true }.map(\.name))
+        mipmapped = calls.mipmapped
+        // An included library may have derivatives in functions that this effect never calls.
+        let graph = CallGraph(outline, inPlaceReads: nil, takesDerivatives: true)
+        let words = CodeWriter.derivativeWords.intersection(undeclared).sorted()
+        let functions = words.isEmpty ? [] : [entry] + passes.compactMap(\.function)
+        let reached = functions.map { graph.reads(from: $0, of: words).map(\.name) }
+        takesDerivatives = calls.takesDerivatives || !reached.joined().isEmpty
+        guard kind == .color, let use = outline.uses(of: Set(reached.first ?? [])).first else {
+            return
+        }
+        let message = "`color` sees one pixel, and so has no \(outline[use]). Use `effect`."
+        faults.append(outline.tokens[use].fault(message))
     }
 
     private mutating func findReads() throws {
-        let graph = CallGraph(outline, inPlaceReads: adaptation?.inPlaceReads)
+        let graph = CallGraph(
+            outline, inPlaceReads: adaptation?.inPlaceReads, takesDerivatives: takesDerivatives)
         let readable = Set(pictures + samplers).sorted()
-        line = nil
         reads[entry] = graph.reads(from: entry, of: readable)
         for (index, pass) in passes.enumerated() {
             guard let function = pass.function else { continue }
@@ -157,21 +234,10 @@ struct EffectFileReader {
         }
     }
 
-    private mutating func writeCode(offering offered: [String]) throws -> CodeWriter {
-        let names = Set(tokens.filter { $0.kind == .name }.map(\.text))
-            .subtracting(outline.globalNames)
-        let prefix = adaptation == nil ? "" : Adaptation.prefix
-        builtIns = Set((offered + pictures).filter { names.contains(prefix + $0) })
-        let declared = builtIns.map { prefix + $0 } + samplers + parameters.map(\.name)
-        let writer = CodeWriter(
-            outline, offered: Set(declared), consumed: consumed,
+    func writeCode() -> CodeWriter {
+        CodeWriter(
+            outline, offered: Set(builtIns.map { prefix + $0 } + samplers + parameters.map(\.name)),
+            pictures: adaptation == nil ? Set(pictures) : [], consumed: consumed,
             mayBeForeign: adaptation != nil || kind == .transition)
-        let derivatives = writer.supplied.intersection(CodeWriter.derivativeWords)
-        if kind == .color, let use = outline.uses(of: derivatives).first {
-            line = tokens[use].line
-            throw invalidShader(
-                "`color` sees one pixel, and so has no \(tokens[use].text). Use `effect`.")
-        }
-        return writer
     }
 }

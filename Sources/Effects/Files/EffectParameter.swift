@@ -33,6 +33,8 @@ public struct EffectParameter: Hashable, Sendable {
         package var wrap = Wrap.clamp
         /// Whether it is a picture that is brought into the working colour space, and not data.
         package var isColor = false
+        /// Whether `texture` reads smaller levels where the picture is shrunk.
+        package var hasMipmaps = false
     }
 
     static let imageType = "sampler2D"

@@ -6,24 +6,22 @@ import HalationCore
 ///     uniform vec2 direction; // = vec2(1.0, 0.0)
 ///     uniform sampler2D paper = "paper.png"; // [repeat] What to print on.
 enum UniformReader {
-    static let precisions = ["highp", "mediump", "lowp"]
-
-    /// The parameters that the statement at `statement` declares. Other hosts fill in a uniform
-    /// such as `time`, where here it would stay zero, so those of `builtIns` need a default.
+    /// The parameters that a statement declares. Other hosts fill in a uniform such as `time`,
+    /// where here it would stay zero, so those of `builtIns` need a default.
     static func parameters(
-        _ statement: [Int], in tokens: [Token], builtIns: [String]
+        of statement: ArraySlice<Token>, builtIns: [String]
     ) throws -> [EffectParameter] {
-        let words = statement.dropFirst().drop { precisions.contains(tokens[$0].text) }
-        guard let start = words.first, let end = words.last, case let type = tokens[start].text,
+        let words = statement.dropFirst().drop { Declaration.precisions.contains($0.text) }
+        guard let type = words.first?.text,
             EffectParameter.componentCounts[type] != nil || type == EffectParameter.imageType
         else {
             throw invalidShader(
                 "a parameter must be a float, an int, a bool, a vector of numbers, or a sampler2D")
         }
-        let comment = tokens[end...].dropFirst().first { $0.kind != .space || $0.text == "\n" }
-        let remark = comment?.kind == .comment ? comment?.commentText ?? "" : ""
-        return try declarators(in: tokens[start...end].dropFirst()).map { declarator in
-            if declarator.count == 1, builtIns.contains(declarator[0].text), !remark.hasPrefix("=")
+        let remark = words.last?.remark ?? ""
+        return try words.dropFirst().dropLast().commaSeparated.map(Array.init).map { declarator in
+            if declarator.count == 1, builtIns.contains(declarator[0].text),
+                !(declarator[0].remark ?? remark).hasPrefix("=")
             {
                 throw invalidShader(
                     "\(declarator[0].text) is built in. Remove this declaration, or give it a "
@@ -33,19 +31,9 @@ enum UniformReader {
         }
     }
 
-    /// The tokens of each name in a list such as `a = 1.0, b;`.
-    private static func declarators(in tokens: ArraySlice<Token>) -> [[Token]] {
-        var depth = 0
-        return tokens.filter { $0.kind != .space }.split { token in
-            depth += Outline.nesting(of: token)
-            return depth == 0 && token.kind == .sign && ",;".contains(token.text)
-        }.map(Array.init)
-    }
-
     private static func parameter(
-        type: String, declarator: [Token], remark: String
+        type: String, declarator code: [Token], remark: String
     ) throws -> EffectParameter {
-        let code = declarator.filter(\.isCode)
         guard let name = code.first, name.kind == .name, code.count == 1 || code[1].text == "="
         else { throw invalidShader("a parameter is declared as in `uniform float amount = 0.5;`") }
         var parameter = EffectParameter(name: name.text, type: type)
@@ -53,8 +41,8 @@ enum UniformReader {
             return try image(parameter, initial: code.dropFirst(2), remark: remark)
         }
         var remark = remark[...]
-        let inner = declarator.first { $0.kind == .comment && $0.commentText.hasPrefix("=") }
-        var initial = code.count > 1 ? code.dropFirst().map(\.text).joined() : inner?.commentText
+        let inner = code.compactMap(\.remark).first { $0.hasPrefix("=") }
+        var initial = code.count > 1 ? code.dropFirst().map(\.text).joined() : inner
         if remark.hasPrefix("=") {
             // gl-transitions keeps defaults in comments, and any words after them.
             let value = remark.prefix { !";/[".contains($0) }
@@ -91,10 +79,12 @@ enum UniformReader {
                 image.wrap = wrap
             } else if word == "color" || word == "colour" {
                 image.isColor = true
+            } else if word == "mipmaps" {
+                image.hasMipmaps = true
             } else {
                 throw invalidShader(
                     "\(String(word).quoted) does not annotate an image. Use [clamp], [repeat] or "
-                        + "[mirror], and [color] for a picture that is shown.")
+                        + "[mirror], [mipmaps], and [color] for a picture that is shown.")
             }
         }
         (parameter.image, parameter.summary) = (image, summary)

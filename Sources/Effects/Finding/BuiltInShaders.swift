@@ -34,7 +34,9 @@ package enum BuiltInShaders {
     /// The file of the standard library that has a function, such as `<color.glsl>`.
     package static func library(defining function: String) -> String? {
         names(in: "include/").first {
-            Outline(Token.split(text("include/" + $0))).functions.contains { $0.name == function }
+            Outline(Lexer(text("include/" + $0), file: $0).tokens).functions.contains {
+                $0.name == function
+            }
         }.map { "<\($0).glsl>" }
     }
 

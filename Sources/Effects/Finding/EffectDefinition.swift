@@ -5,7 +5,7 @@ import HalationCore
 /// An effect or a transition that has been found and read.
 package struct EffectDefinition: Sendable {
     package let file: EffectFile
-    /// A `.cube` file's table, for which `file` is the engine's own shader.
+    /// A look-up table, for which `file` is the engine's own shader.
     package var table: LookupTable?
     /// The pictures of its image parameters, once it is bound to a timeline.
     package var images: [String: EffectImage] = [:]
@@ -14,6 +14,7 @@ package struct EffectDefinition: Sendable {
     /// The other files that its code came from.
     package var includes: [URL] = []
     package var warnings: [HalationError] = []
+    package var inspection: Inspection?
 
     /// Whether its code is a user's.
     package var isOwnShader: Bool { url != nil && table == nil }
@@ -26,7 +27,22 @@ package struct EffectDefinition: Sendable {
     /// A hash of all that decides its pixels, apart from its parameters' numbers.
     package var digest: Digest {
         let pictures = images.map { "\($0)=\($1.digest)" }.sorted().joined()
-        return Digest("\(file.digest)", table.map { "\($0.digest)" } ?? "", pictures)
+        return Digest(
+            "\(file.digest)", table.map { "\($0.digest)" } ?? "",
+            pictures + (inspection.map { "\($0)" } ?? ""))
+    }
+}
+
+/// A look inside an effect, which then gives this in place of its result.
+package struct Inspection: Sendable {
+    /// One of its inputs or passes, or nil for the result.
+    package var picture: String?
+    /// If set, red, green and blue are three bytes of each pixel's four floats, from this one on.
+    package var firstByte: Int?
+
+    package init(picture: String?, firstByte: Int? = nil) {
+        self.picture = picture
+        self.firstByte = firstByte
     }
 }
 

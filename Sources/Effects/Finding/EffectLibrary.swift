@@ -7,7 +7,8 @@ package final class EffectLibrary {
     private let folders: [URL]
     private let confinement: Confinement
     private let store: EffectStore
-    private var known: [String: EffectDefinition] = [:]
+    /// By each name's bytes: strings that Swift takes for equal can name two files.
+    private var known: [[UInt8]: EffectDefinition] = [:]
     private var images: [URL: EffectImage] = [:]
     private var missingImages: Set<HalationError> = []
     /// Those of nested films that lie in other folders.
@@ -64,8 +65,8 @@ package final class EffectLibrary {
     }
 
     package func definition(named name: String) throws -> EffectDefinition {
-        let definition = try known[name] ?? find(name)
-        known[name] = definition
+        let definition = try known[Array(name.utf8)] ?? find(name)
+        known[Array(name.utf8)] = definition
         return definition
     }
 
@@ -85,12 +86,33 @@ package final class EffectLibrary {
         return image
     }
 
-    private func find(_ name: String) throws -> EffectDefinition {
-        let spellings = URL.effectExtensions.map { "\(name).\($0)" }
-        if name.contains("/") || name.contains(".") {
-            return try read(search([name] + spellings, from: folders.first ?? .currentDirectory()))
+    /// All that is wrong with a user's shader, short of compiling it, and the file if it can be
+    /// compiled all the same.
+    package func draft(named name: String) throws -> (file: EffectFile?, faults: [ShaderFault]) {
+        guard let url = try url(named: name), LookupTable.Format(url) == nil else {
+            return (nil, [])
         }
-        if let url = firstFile(named: spellings, in: folders) { return try read(url) }
+        do {
+            let file = try EffectFile(
+                tolerating: SourceFile(at: url), vertex: vertex(beside: url),
+                includer: Includer(search: include))
+            return (file, file.faults)
+        } catch let fault as ShaderFault {
+            return (nil, [fault])
+        }
+    }
+
+    /// The file that a name stands for, or nil if that can only be a built-in effect.
+    private func url(named name: String) throws -> URL? {
+        let spellings = URL.effectExtensions.map { "\(name).\($0)" }
+        guard name.contains("/") || name.contains(".") else {
+            return firstFile(named: spellings, in: folders)
+        }
+        return try search([name] + spellings, from: folders.first ?? .currentDirectory())
+    }
+
+    private func find(_ name: String) throws -> EffectDefinition {
+        if let url = try url(named: name) { return try read(url) }
         guard let file = try BuiltInShaders.effect(named: name) else {
             let hint = name.suggestion(among: names + BuiltInShaders.aliases)
             throw HalationError(
@@ -116,26 +138,28 @@ package final class EffectLibrary {
         return url
     }
 
+    private func include(_ path: String, from folder: URL) throws -> URL {
+        try search([path], from: folder)
+    }
+
     private func read(_ url: URL) throws -> EffectDefinition {
-        guard url.pathExtension.lowercased() != "cube" else {
-            let (table, warnings) = try store.table(at: url)
+        if let format = LookupTable.Format(url) {
+            let (table, warnings) = try store.table(at: url, format: format)
             return EffectDefinition(
                 file: try BuiltInShaders.core("lut"), table: table, url: url, warnings: warnings)
         }
-        let main = try expand(url)
-        // ISF keeps a vertex shader beside its fragment shader.
-        let beside = url.deletingPathExtension().appendingPathExtension("vs")
-        let hasVertex = url.pathExtension != "glsl" && confinement.allows(beside) && beside.exists
-        let vertex = hasVertex ? try expand(beside) : nil
+        let (file, includes) = try store.file(
+            SourceFile(at: url), vertex: vertex(beside: url), search: include)
         return EffectDefinition(
-            file: try store.file(main.source, vertex: vertex?.source, name: url.displayPath),
-            url: url, includes: main.files + (vertex.map { [beside] + $0.files } ?? []))
+            file: file, url: url, includes: includes, inspection: store.inspection.current)
     }
 
-    private func expand(_ url: URL) throws -> Includer {
-        let text = try InputFile.text(at: url, limit: Limits.shaderBytes)
-        return try locating(file: url.displayPath) {
-            try Includer(text, name: url.displayPath, url: url) { try self.search([$0], from: $1) }
+    /// ISF keeps a vertex shader beside its fragment shader.
+    private func vertex(beside url: URL) throws -> SourceFile? {
+        let beside = url.deletingPathExtension().appendingPathExtension("vs")
+        guard url.pathExtension != "glsl", confinement.allows(beside), beside.exists else {
+            return nil
         }
+        return try SourceFile(at: beside)
     }
 }

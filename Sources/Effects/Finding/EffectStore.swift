@@ -6,9 +6,14 @@ import HalationCore
 package final class EffectStore: Sendable {
     private let decode: @Sendable (URL) throws -> EffectImage
     /// Code is small and comes from several files, so it is read again and known by its text.
-    private let files = Memo<[SourceText?], EffectFile>(capacity: 128)
+    private let files = Memo<[SourceFile?], Guarded<Parsed?>>(capacity: 128)
     private let tables = FileMemo<(table: LookupTable, warnings: [HalationError])>()
     private let images = FileMemo<EffectImage>()
+
+    /// What to show in place of any effect's result, for the tools that look inside one.
+    package let inspection = Guarded<Inspection?>(nil)
+
+    private typealias Parsed = (file: EffectFile, findings: [Includer.Finding])
 
     /// This module reads no media, so its owner says how to decode an image.
     package init(
@@ -19,16 +24,38 @@ package final class EffectStore: Sendable {
         self.decode = decode
     }
 
-    func file(_ source: SourceText, vertex: SourceText?, name: String) throws -> EffectFile {
-        try files.value(for: [source, vertex]) {
-            try EffectFile(source, vertex: vertex, name: name)
+    /// The parsed file, and the other files that its code came from.
+    func file(
+        _ source: SourceFile, vertex: SourceFile?, search: @escaping Includer.Search
+    ) throws -> (file: EffectFile, includes: [URL]) {
+        let slot = files.value(for: [source, vertex]) { Guarded(nil) }
+        var parsed = slot.current
+        let isCurrent = parsed?.findings.allSatisfy {
+            (try? SourceFile(at: search($0.path, $0.folder))) == $0.file
         }
+        if isCurrent != true { parsed = nil }
+        let includer = Includer(search: search)
+        let result =
+            try parsed ?? (
+                EffectFile(source, vertex: vertex, includer: includer), includer.findings
+            )
+        slot.withLock { $0 = result }
+        let urls = ([vertex] + result.findings.map(\.file)).compactMap { $0?.url }
+        return (result.file, Set(urls).sorted { $0.path < $1.path })
     }
 
-    func table(at url: URL) throws -> (table: LookupTable, warnings: [HalationError]) {
+    func table(
+        at url: URL, format: LookupTable.Format
+    ) throws -> (table: LookupTable, warnings: [HalationError]) {
         try tables.value(for: url) {
-            let text = try InputFile.text(at: url, limit: CubeFile.byteLimit)
-            let cube = try locating(file: url.displayPath) { try CubeFile(text) }
+            let text = format == .hald ? "" : try InputFile.text(at: url, limit: CubeFile.byteLimit)
+            let cube = try locating(file: url.displayPath) {
+                switch format {
+                case .cube: try CubeFile(text)
+                case .lustre: try CubeFile(lustre: text)
+                case .hald: try CubeFile(hald: decode(url).frame)
+                }
+            }
             let table = cube.table
             let warnings = cube.warnings.map { $0.located(file: url.displayPath) }
             return ((table, warnings), table.rows.count * MemoryLayout<SIMD4<Float>>.stride)

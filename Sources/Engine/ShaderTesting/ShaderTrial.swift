@@ -47,7 +47,7 @@ package struct ShaderTrial: Sendable {
     package func listings(inSPIRV: Bool) throws -> [String] {
         try plan(for: cases[0], size: Size(width: 1_920, height: 1_080), form: .video).passes
             .map(\.program).map {
-                inSPIRV ? try resources.compiler.listing(of: $0) : $0.glsl + $0.plainHost
+                inSPIRV ? try resources.compiler.listing(of: $0) : $0.glsl() + $0.plainHost
             }
     }
 

@@ -56,6 +56,8 @@ package struct Pass: Hashable, Sendable {
     package var program = Program()
     /// The parameters of all the program's effects.
     package var values: [SIMD4<Float>] = []
+    /// Those that are likely to differ in the next frame, so that no code should be built on them.
+    package var changingSlots: [Int] = []
     /// Pictures that are resampled to the pass's own pixels.
     package var streams: [Stream] = []
     /// The buffers that the program samples anywhere, bilinearly.

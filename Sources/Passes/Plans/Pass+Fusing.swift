@@ -41,13 +41,26 @@ extension Pass {
                 pictures[name] = .texture(
                     textures.indexAppendingIfAbsent(buffer), slot: values.count, alpha: alpha)
                 addMap(scale: area.extent / size.vector, offset: area.origin / size.vector)
-                if call.file.samplers.contains(name) { addMap(scale: bounds.extent, offset: .zero) }
+                addMap(scale: bounds.extent, offset: size.vector)
             }
         }
+        var levels: [String: Program.Operand] = [:]
+        for (name, stack) in call.levels {
+            let (area, size) = (call.file.area(of: stack.bounds), stack.fullSize.vector)
+            levels[name] = .levels(
+                textures.indexAppendingIfAbsent(stack.buffer), slot: values.count,
+                alpha: stack.alpha)
+            addMap(scale: area.extent / size, offset: area.origin / size)
+            addMap(scale: size, offset: stack.size.vector)
+        }
+        if call.file.readsTime || call.file.kind == .transition {
+            changingSlots.append(values.count + BuiltIn.clockSlot)
+        }
+        changingSlots += call.changingArguments.map { values.count + BuiltIn.slotCount + $0 }
         program.stages.append(
             Program.Stage(
                 file: call.file, function: call.function, color: call.color,
-                slot: values.count, pixel: pixel, pictures: pictures,
+                slot: values.count, pixel: pixel, pictures: pictures, levels: levels,
                 table: call.table.map { tables.indexAppendingIfAbsent($0) }))
         let area = call.file.area(of: bounds.moved(by: SIMD2(origin)))
         addMap(scale: 1 / area.extent, offset: -area.origin / area.extent)

@@ -14,6 +14,8 @@ package struct Picture: Sendable {
         var file: EffectFile
         var function: String
         var arguments: [SIMD4<Double>]
+        /// The arguments that are likely to differ in the next frame.
+        var changingArguments: [Int] = []
         /// The argument that holds two corners in the picture's own pixels, if one does.
         var areaArgument: Int?
         var color: Program.ColorContext
@@ -22,6 +24,8 @@ package struct Picture: Sendable {
         /// The argument of a `color` function.
         var pixel: Picture?
         var inputs: [(name: String, input: Input)] = []
+        /// The mipmaps of those of its inputs that need them.
+        var levels: [(name: String, levels: Levels)] = []
         /// Whether filtering its input gives the same as filtering its result.
         var commutesWithFilters = false
         var isClear = false
@@ -32,6 +36,16 @@ package struct Picture: Sendable {
         case fused(Picture, origin: SIMD2<Int> = .zero)
         /// A buffer that is read anywhere. `bounds` is where `uv` runs from 0 to 1 in it.
         case texture(buffer: Int, size: Size, bounds: Rectangle, alpha: Program.Alpha = .weight)
+    }
+
+    /// A buffer that holds a picture's smaller levels.
+    struct Levels: Sendable {
+        let buffer: Int
+        let size: Size
+        /// The size of level 0, and where `uv` runs from 0 to 1 in that.
+        let fullSize: Size
+        let bounds: Rectangle
+        let alpha: Program.Alpha
     }
 
     /// A source's picture before its input transform. An output in the source's own space takes
@@ -73,7 +87,7 @@ package struct Picture: Sendable {
         case .stream(let stream):
             if case .frame = stream.image { 4 } else { 1 }
         case .call(let call):
-            call.inputs.reduce(call.pixel?.imageCount ?? 0) { count, item in
+            call.inputs.reduce((call.pixel?.imageCount ?? 0) + call.levels.count) { count, item in
                 if case .fused(let picture, _) = item.input {
                     count + picture.imageCount
                 } else {

@@ -20,6 +20,8 @@ extension PlanBuilder {
         dithers = dithers || !isPlain
         var call = try core(
             fills && blend == "normal" ? "cover" : "composite", [[opacity, 0, 0, 0]])
+        // Any other opacity is most often a part of a fade.
+        if opacity != 1 { call.changingArguments = [0] }
         if let mode = call.file.parameters.last, !mode.menu.isEmpty {
             // The picture's own pixels bound it too, where the frame has cut it off.
             let low = pointwiseMax(area.origin, SIMD2(origin))

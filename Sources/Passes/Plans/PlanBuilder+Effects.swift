@@ -6,6 +6,8 @@ package struct EffectUse {
     package let definition: EffectDefinition
     /// One for each of the file's parameters. Lengths are in timeline pixels.
     package var arguments: [SIMD4<Double>]
+    /// The indices of those that have keyframes.
+    package var animated: [Int] = []
 
     /// The effect with the given values, or else with its defaults.
     package init(_ definition: EffectDefinition, arguments: [SIMD4<Double>]? = nil) {
@@ -48,22 +50,53 @@ extension PlanBuilder {
         for pass in file.passes {
             try locating(file: file.name) { try fill(pass, in: &run) }
         }
-        let result = calling(file.entry, in: run)
+        let inspection = use.definition.inspection
+        let result =
+            try inspection?.picture.map { try showing($0, of: run) } ?? calling(file.entry, in: run)
+        if let byte = inspection?.firstByte {
+            return try step("bytes", [[Double(byte), 0, 0, 0]], on: result)
+        }
         return file.wantsLinear ? try step("from-linear", on: result) : result
+    }
+
+    /// One of an effect's inputs or passes, on the clip's pixels.
+    private mutating func showing(_ name: String, of run: Run) throws -> Picture {
+        if let texture = run.textures[name] {
+            return try picture(of: texture, size: run.model.size, bounds: run.model.bounds)
+        }
+        guard let found = run.pictures[name] else {
+            let file = run.use.definition.file
+            let hint = name.suggestion(among: file.inputs + file.passes.map(\.name))
+            throw HalationError(
+                .usage, "it has no pass named \(name.quoted).\(hint)", file: file.name)
+        }
+        var picture = resized(found, to: run.model.size)
+        picture.bounds = run.model.bounds
+        return picture
     }
 
     private mutating func fill(_ pass: EffectPass, in run: inout Run) throws {
         let picture: Picture
         switch pass.work {
         case .function(let function, let scale):
-            picture = calling(function, in: run, scale: scale)
+            picture = try calling(function, in: run, scale: scale)
+            guard needsOwnNumbers(pass, picture, at: scale, in: run) else { break }
+            let (index, size, bounds) = (
+                buffer(of: picture, alpha: .straight), picture.size, picture.bounds
+            )
+            run.textures[pass.name] = .texture(
+                buffer: index, size: size, bounds: bounds, alpha: .straight)
+            run.pictures[pass.name] = try self.picture(
+                of: .texture(buffer: index, size: size, bounds: bounds, alpha: .data), size: size,
+                bounds: bounds)
+            return
         case .blur(let name, let sigma):
             guard let input = run.pictures[name] else { return }
             let length = run.numbers[sigma] ?? Double(sigma) ?? 0
             let scale = input.bounds.extent / run.model.bounds.extent
             picture = blurred(input, sigma: length * run.clock.pixelScale * scale.max())
         case .data(let function, let sides):
-            let data = calling(function, in: run, size: try sides.map(run.size))
+            let data = try calling(function, in: run, size: sides.map(run.size))
             run.textures[pass.name] = .texture(
                 buffer: buffer(of: data, alpha: .data), size: data.size, bounds: data.bounds,
                 alpha: .data)
@@ -71,6 +104,22 @@ extension PlanBuilder {
         }
         let readers = run.use.definition.file.readerCount(of: pass.name)
         run.pictures[pass.name] = shared(picture, readers: readers)
+    }
+
+    /// Whether the file's code reads a pass from a buffer, which must then hold just what fusing
+    /// would give. Premultiplying would lose the colours of clear pixels, and alphas beyond 0 to 1.
+    /// A transition's code sees premultiplied colours either way.
+    private func needsOwnNumbers(
+        _ pass: EffectPass, _ picture: Picture, at scale: Double, in run: Run
+    ) -> Bool {
+        let file = run.use.definition.file
+        let reads = file.reads.compactMapValues { $0.first { $0.name == pass.name } }
+        let fuses = reads.allSatisfy { $1.isInPlace && file.scales(ofFunction: $0) == [scale] }
+        let isAlone =
+            file.readerCount(of: pass.name) == 1 && picture.imageCount <= Limits.imagesInPass / 2
+        let isShown = run.use.definition.inspection?.picture == pass.name
+        return file.kind != .transition
+            && (isShown ? scale < 1 || !isAlone : !reads.isEmpty && !(fuses && isAlone))
     }
 
     /// The picture in a form that several passes can read without each working it out again.
@@ -85,7 +134,7 @@ extension PlanBuilder {
     /// A picture of one of an effect's functions, at a share of the clip's size or at its own.
     private mutating func calling(
         _ function: String, in run: Run, scale: Double = 1, size own: Size? = nil
-    ) -> Picture {
+    ) throws -> Picture {
         let (use, model, file) = (run.use, run.model, run.use.definition.file)
         let size = own ?? Size(SIMD2((model.size.vector * scale).rounded(.up)))
         let share = size.vector / model.size.vector
@@ -96,20 +145,32 @@ extension PlanBuilder {
             arguments: zip(file.parameters, use.arguments).map {
                 $0.isInPixels ? $1 * clock.pixelScale : $1
             },
-            color: run.color, clock: clock, table: use.definition.table)
+            changingArguments: use.animated, color: run.color, clock: clock,
+            table: use.definition.table)
         if file.kind == .color, function == file.entry { call.pixel = run.pictures["source"] }
         for read in file.reads[function] ?? [] {
-            if let texture = run.textures[read.name] { call.inputs.append((read.name, texture)) }
-            guard let picture = run.pictures[read.name] else { continue }
-            let input: Picture.Input =
-                read.isInPlace
-                ? .fused(resized(picture, to: size))
-                : .texture(buffer: buffer(of: picture), size: picture.size, bounds: picture.bounds)
+            let own = run.pictures[read.name].flatMap { run.textures[read.name] == nil ? $0 : nil }
+            guard
+                let input = own.map({ self.input($0, read, size: size) }) ?? run.textures[read.name]
+            else { continue }
             call.inputs.append((read.name, input))
+            guard file.mipmapped.contains(read.name) else { continue }
+            let repeats = file.parameters.first { $0.name == read.name }?.image?.wrap == .repeat
+            if let levels = try levels(of: input, repeats: repeats) {
+                call.levels.append((read.name, levels))
+            }
         }
         let bounds = Rectangle(
             origin: model.bounds.origin * share, extent: model.bounds.extent * share)
         return Picture(size: size, bounds: own.map(Rectangle.init) ?? bounds, recipe: .call(call))
+    }
+
+    private mutating func input(
+        _ picture: Picture, _ read: CallGraph.Read, size: Size
+    ) -> Picture.Input {
+        read.isInPlace
+            ? .fused(resized(picture, to: size))
+            : .texture(buffer: buffer(of: picture), size: picture.size, bounds: picture.bounds)
     }
 
     /// What reading a picture bilinearly at each pixel of another size gives.
@@ -155,6 +216,14 @@ private struct Run {
 }
 
 extension EffectFile {
+    /// The shares of the picture's size at which a function runs.
+    fileprivate func scales(ofFunction name: String) -> Set<Double> {
+        let own = passes.compactMap {
+            if case .function(name, let scale) = $0.work { scale } else { nil }
+        }
+        return Set(own + (name == entry ? [1] : []))
+    }
+
     /// How many of the file's passes, counting its entry point, read a picture.
     fileprivate func readerCount(of name: String) -> Int {
         let blurs = passes.count { if case .blur(name, _) = $0.work { true } else { false } }

@@ -11,14 +11,19 @@ package struct Program: Hashable, Sendable {
         /// One of the pass's streams at this pixel. Those from buffers are premultiplied.
         case stream(Int, isPremultiplied: Bool)
         /// One of the pass's textures, anywhere. The slot takes `uv` to its coordinates, and the
-        /// next one holds a sampler's size.
+        /// next one holds the size of what `uv` covers, and the texture's own.
         case texture(Int, slot: Int, alpha: Alpha)
+        /// The texture with a picture's smaller levels. The two slots are a sampler's `toLevels`
+        /// and `levelSizes`.
+        case levels(Int, slot: Int, alpha: Alpha)
     }
 
     /// What the fourth number of a buffer's pixels is.
     enum Alpha {
         /// An alpha, by which the colours are premultiplied.
         case weight
+        /// An alpha, by which the colours are weighed only as they are read.
+        case straight
         /// Data like the other three.
         case data
     }
@@ -42,6 +47,7 @@ package struct Program: Hashable, Sendable {
         /// The argument of a `color` function.
         var pixel: Operand?
         var pictures: [String: Operand] = [:]
+        var levels: [String: Operand] = [:]
         var table: Int?
     }
 
@@ -54,12 +60,18 @@ package struct Program: Hashable, Sendable {
     package internal(set) var textureCount = 0
     package internal(set) var tableCount = 0
 
+    /// The one user's file in it, which an error with no place of its own must be about.
+    var onlyFile: EffectFile? {
+        let files = Set(stages.map(\.file).filter { !$0.isCore })
+        return files.count == 1 ? files.first : nil
+    }
+
     package var hasLoops: Bool { stages.contains(where: \.file.hasLoops) }
 
     /// Whether the code is short enough for a renderer to repeat it for each pixel of a block.
     package var isLight: Bool {
         textureCount == 0 && !hasLoops
             && !stages.contains { $0.file.hasArrays || $0.file.isAdapted }
-            && stages.reduce(0) { $0 + $1.file.code.pieces.count } < 400
+            && stages.reduce(0) { $0 + $1.file.code.nameCount + 1 } < 400
     }
 }

@@ -5,7 +5,7 @@ import HalationEffects
 extension ShaderCompiler {
     /// A program's SPIR-V as text, without any renderer's code for reading and writing pictures.
     package func listing(of program: Program) throws -> String {
-        let words = try compile(program, host: program.plainHost)
+        let words = try compile(program, host: program.plainHost).words
         let context = spvContextCreate(SPV_ENV_VULKAN_1_1)
         defer { spvContextDestroy(context) }
         let options =

@@ -14,19 +14,21 @@ struct StageText {
     /// A transition mixes pictures, which is right only with their colours weighted by alpha.
     private var isPremultiplied: Bool { file.kind == .transition }
 
-    var lines: [String] {
+    func lines(apart: Bool) -> [String] {
         // glslang reports the second number of `#line` with each error, which tells the stage.
         parameters + builtIns + pictures + samplers
-            + ["#line 1 \(index + 1)", file.code.text(prefix: prefix)]
+            + (file.discards ? ["bool \(prefix)halationDiscards;"] : [])
+            + ["#line 1 \(index + 1)", file.code.text(prefix: prefix, apart: apart)]
             + ["#line \(Program.entryLine)", runner.joined(separator: " "), "#line 1 0"]
     }
 
-    /// The lines of `halationSample` that read this stage's samplers.
-    var samplerCases: [String] {
+    /// The lines of `halationSample` or `halationSampleLevels` that read this stage's samplers.
+    func samplerCases(ofLevels: Bool) -> [String] {
         file.samplers.enumerated().compactMap { position, name in
-            guard let color = color(of: name) else { return nil }
-            let wrap = file.parameters.first { $0.name == name }?.image?.wrap ?? .clamp
-            return "if (index == \(number(ofSampler: position))) { \(wrap.glsl) return \(color); }"
+            let color =
+                ofLevels
+                ? stage.levels[name]?.glsl(premultiplied: isPremultiplied) : color(of: name)
+            return color.map { "if (index == \(number(ofSampler: position))) { return \($0); }" }
         }
     }
 
@@ -98,8 +100,16 @@ struct StageText {
             if case .texture(_, let slot, _) = stage.pictures[name] {
                 size = "halationValues[\(slot + 1)].xy"
             }
-            return "halation_sampler2D \(prefix)\(name) = "
-                + "halation_sampler2D(\(number(ofSampler: position)), \(size));"
+            var levels = "vec4(0.0), vec4(1.0)"
+            if case .levels(_, let slot, _) = stage.levels[name] {
+                levels = "halationValues[\(slot)], halationValues[\(slot + 1)]"
+            }
+            let image = file.parameters.first { $0.name == name }?.image
+            let wrap = EffectParameter.Image.Wrap.allCases.firstIndex { $0 == image?.wrap } ?? 0
+            let own =
+                image != nil || file.isAdapted ? name : EffectFile.samplerName(ofPicture: name)
+            return "halation_sampler2D \(prefix)\(own) = halation_sampler2D("
+                + "\(number(ofSampler: position)), \(size), \(wrap), \(image?.hasMipmaps == true), \(levels));"
         }
     }
 
@@ -108,15 +118,21 @@ struct StageText {
         lines += shared.map {
             "\(held($0.name)) = \($0.operand.glsl(premultiplied: isPremultiplied));"
         }
+        if let pixel = stage.pixel { lines.append("vec4 halationGiven = \(pixel.glsl());") }
         let map = "halationValues[\(stage.slot)]"
         let position = "halationMap(halationPixel, \(map))"
-        if file.suppliers.contains("derivatives") {
+        if file.takesDerivatives {
+            // The next pixel is the one toward which `uv` grows.
             for (round, step) in ["1, 0", "0, 1", "0, 0"].enumerated() {
-                lines.append("halationRound = \(round); halationDerivative = 0;")
-                lines += run(at: "\(position) + abs(\(map).xy) * vec2(\(step))")
+                lines.append("halationStartRound(\(round));")
+                lines += run(
+                    at: "halationMap(halationPixel + sign(\(map).xy) * vec2(\(step)), \(map))")
             }
         } else {
             lines += run(at: position)
+        }
+        if file.discards {
+            lines.append("if (\(prefix)halationDiscards) halationColor = vec4(0.0);")
         }
         // The passes of an adapted file hold data, which is kept as it is.
         let isWeighted = isPremultiplied && (!file.isAdapted || stage.function == file.entry)
@@ -124,21 +140,10 @@ struct StageText {
     }
 
     private func run(at position: String) -> [String] {
-        let argument = stage.pixel?.glsl() ?? position
-        return (file.builtIns.contains("uv") ? ["\(hostPrefix)uv = \(position);"] : []) + [
-            file.reset.text(prefix: prefix),
-            "halationColor = \(prefix)\(stage.function)(\(argument));",
-        ]
-    }
-}
-
-extension EffectParameter.Image.Wrap {
-    /// A statement that takes `at` into the picture, whose edges the renderer extends.
-    fileprivate var glsl: String {
-        switch self {
-        case .clamp: ""
-        case .repeat: "at = fract(at);"
-        case .mirror: "at = 1.0 - abs(mod(at, 2.0) - 1.0);"
-        }
+        (file.builtIns.contains("uv") ? ["\(hostPrefix)uv = \(position);"] : [])
+            + (file.discards ? ["\(prefix)halationDiscards = false;"] : []) + [
+                file.reset.text(prefix: prefix),
+                "halationColor = \(prefix)\(stage.function)(\(stage.pixel == nil ? position : "halationGiven"));",
+            ]
     }
 }

@@ -25,7 +25,8 @@ struct BoundEffect: Sendable {
         let parameters = definition.file.parameters
         var curves = parameters.map { Curve($0.initial) }
         var paths: [Int: (path: String, place: String)] = [:]
-        for (key, value) in params.sorted(by: { $0.key < $1.key }) {
+        for (key, value) in params.sorted(by: { $0.key < $1.key })
+        where !definition.file.idleParameters.contains(key) {
             let index = try locating(place: place) { try parameters.index(ofKey: key, in: name) }
             let (parameter, place) = (parameters[index], "\(place).params.\(key)")
             if !parameter.isImage {
@@ -69,7 +70,9 @@ struct BoundEffect: Sendable {
     var end: Double { definition.file.readsTime ? .infinity : curves.map(\.end).max() ?? 0 }
 
     func use(at time: Double) -> EffectUse {
-        EffectUse(definition, arguments: curves.map { $0.value(at: time) })
+        var use = EffectUse(definition, arguments: curves.map { $0.value(at: time) })
+        use.animated = curves.indices.filter { curves[$0].end > 0 }
+        return use
     }
 }
 

@@ -3,7 +3,10 @@
 // A pass is a list of steps. Each reads and writes whole registers, and a register is one float,
 // integer or mask for every pixel of the strip. Registers, constants and caches all lie in one
 // block of scratch memory for each thread, and steps name them by their offsets in floats. Each
-// register has a spare block before it.
+// register has a spare block before it and another after it.
+//
+// Heavy code runs a block of two vectors at a time instead, so that loops and branches cost only
+// the pixels that take them. Its registers are one block long, and on x86-64 it is compiled.
 #pragma once
 #include <stdbool.h>
 #include <stddef.h>
@@ -28,13 +31,18 @@ typedef HALATION_ENUM HalationOperation
     : uint8_t{
           // Floats.
           HalationOperationAdd,
+          HalationOperationSubtract,
           HalationOperationMultiply,
           HalationOperationMultiplySaturating,
           HalationOperationMultiplyAdd,
           HalationOperationMix,
           HalationOperationDivide,
+          /// These two give their second operand if either is no number, and the next two give the
+          /// one that is a number.
           HalationOperationMinimum,
           HalationOperationMaximum,
+          HalationOperationLeastNumber,
+          HalationOperationGreatestNumber,
           HalationOperationFloor,
           HalationOperationRound,
           HalationOperationSquareRoot,
@@ -55,7 +63,8 @@ typedef HALATION_ENUM HalationOperation
           HalationOperationIntegerAdd,
           HalationOperationIntegerSubtract,
           HalationOperationIntegerMultiply,
-          HalationOperationUnsignedDivide,
+          HalationOperationIntegerMinimum,
+          HalationOperationIntegerMaximum,
           HalationOperationShiftLeft,
           HalationOperationShiftRight,
           HalationOperationShiftRightSigned,
@@ -66,6 +75,7 @@ typedef HALATION_ENUM HalationOperation
           HalationOperationExclusiveOr,
           HalationOperationSelect,
           HalationOperationCopy,
+          HalationOperationUnsignedDivide,
           // The rest are not functions of up to three operands.
           /// Up to three weighted sums of up to four operands. `argument` is where the weights are.
           HalationOperationAffine,
@@ -78,6 +88,17 @@ typedef HALATION_ENUM HalationOperation
           HalationOperationSample,
           HalationOperationLookUp,
           HalationOperationInterpolate,
+          /// The row of the texture `argument` that lies at the operand, from `count` pixels to the
+          /// right of the strip's start to a block past its end.
+          HalationOperationTexelRow,
+          /// Reads a table of `count` words, which lies at `argument` and fills whole blocks.
+          HalationOperationGather,
+          /// Copies from a whole strip's register, `argument` pixels further on.
+          HalationOperationLoad,
+          /// Copies a block's register to its place in a whole strip's.
+          HalationOperationStore,
+          /// Runs the next `count` steps for each block of the strip in turn.
+          HalationOperationBlocks,
           /// Writes to the target with the index `argument`.
           HalationOperationWrite,
           /// Sets the flag `argument` if the flag in `results[0]` is set and the mask has any lane
@@ -101,6 +122,8 @@ typedef struct {
     HalationOperation operation;
     /// A bit for each operand that is one value rather than a register.
     uint8_t uniformOperands;
+    /// A bit for each operand that no later step reads.
+    uint8_t lastUses;
     uint8_t operandCount, resultCount;
     /// Whether the result is the same all along the row, so that one vector of it is enough.
     bool isUniform;
@@ -108,7 +131,7 @@ typedef struct {
     HalationClamping clamping;
     /// The step is skipped unless this flag is set. Flag 0 always is.
     int32_t flag;
-    int32_t argument;
+    int32_t argument, count;
     int32_t operands[4], results[4];
 } HalationStep;
 
@@ -196,10 +219,16 @@ typedef struct {
     bool dithers, halvesRows;
 } HalationTarget;
 
+/// The machine code of the steps that run by blocks.
+typedef struct HalationCode HalationCode;
+
 typedef struct {
     int32_t width, height;
     const HalationStep *steps;
-    int32_t stepCount;
+    /// The first `setupCount` steps give the same for every pixel, and so run only once.
+    int32_t stepCount, setupCount;
+    /// NULL if there is none.
+    const HalationCode *code;
     const HalationChannel *channels;
     int32_t channelCount;
     /// Planes of texels.
@@ -207,8 +236,9 @@ typedef struct {
     const HalationTable *tables;
     const HalationTarget *targets;
     /// Where in the scratch memory the flags are, a strip and a block for chroma that waits for the
-    /// next row or strip, and room for the longest run of a row that one strip reads.
-    int32_t flags, chroma, line;
+    /// next row or strip, and room for the longest run of a row that one strip reads. `spill`
+    /// is room for the code.
+    int32_t flags, chroma, line, spill;
     /// When to give up on a loop, in seconds of CLOCK_MONOTONIC.
     double deadline;
 } HalationPass;
@@ -230,6 +260,19 @@ typedef struct {
 
 /// The kernels that this processor can run, from the fastest at 0, and then NULL.
 const HalationKernels *halation_kernels(int32_t index);
+
+/// Whether there is a compiler for the instruction set whose vectors have so many lanes.
+bool halation_can_compile(int32_t lanes);
+
+/// Compiles the steps that run by blocks, or returns NULL if the system forbids that. `constants`
+/// is what the scratch memory starts with, and `flags` is as in a pass.
+HalationCode *halation_compile(const HalationStep *steps, int32_t stepCount, const float *constants,
+                               int32_t flags, int32_t lanes);
+
+/// The floats of scratch memory that the code needs for itself.
+int32_t halation_code_spill(const HalationCode *code);
+
+void halation_release_code(HalationCode *code);
 
 double halation_seconds(void);
 

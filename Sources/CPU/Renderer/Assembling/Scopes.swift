@@ -15,22 +15,26 @@ struct Scopes {
     /// About how many steps each scope could save, with the scopes inside it.
     private var costs = [0]
 
-    /// Testing a mask costs a step, so it is not done for fewer than this.
-    private static let worthwhileCost = 4
+    /// For each scope, the latest of its own mask and those around it.
+    private var latestMasks = [-1]
+    /// For each scope, the innermost around it that is worth its test.
+    private var tested = [0]
 
-    init(_ graph: Graph, results: [Value]) {
+    /// About how many steps each pixel takes, if none is skipped.
+    var cost: Int { costs[0] }
+
+    /// Testing a mask takes time too, so it is not done to save less than `worthwhileCost`.
+    init(_ graph: Graph, results: [Value], worthwhileCost: Int = 4) {
         scopes = Array(repeating: nil, count: graph.nodes.count)
-        let needed = Self.needed(in: graph, for: results)
+        let needed = graph.reach(of: results + graph.endlessLoops)
         for index in graph.nodes.indices.reversed() where needed[index] {
             let node = graph.nodes[index]
             if case .carried = node { scopes[index] = 0 }
             // A mask can guard only what comes after it.
-            let late = chain(from: scopes[index] ?? 0).last { conditions[$0].mask.index >= index }
-            let scope = late.map { conditions[$0].parent } ?? scopes[index] ?? 0
+            var scope = scopes[index] ?? 0
+            while latestMasks[scope] >= index { scope = conditions[scope].parent }
             scopes[index] = scope
-            for outer in chain(from: scope) where !graph.isUniform(Value(index: index)) {
-                costs[outer] += node.cost
-            }
+            if !graph.isUniform(Value(index: index)) { costs[scope] += node.cost }
             for (position, operand) in node.operands.enumerated() {
                 var use = scope
                 if case .simple(.select, let operands) = node, position > 0 {
@@ -40,36 +44,22 @@ struct Scopes {
                 scopes[operand.index] = scopes[operand.index].map { enclosing($0, use) } ?? use
             }
         }
-    }
-
-    private static func needed(in graph: Graph, for results: [Value]) -> [Bool] {
-        var needed = Array(repeating: false, count: graph.nodes.count)
-        var pending = results
-        while let value = pending.popLast() {
-            guard !needed[value.index] else { continue }
-            needed[value.index] = true
-            pending += graph[value].operands + (graph.dependencies[value] ?? [])
+        for scope in conditions.indices.dropFirst().reversed() {
+            costs[conditions[scope].parent] += costs[scope]
         }
-        return needed
+        for scope in conditions.indices.dropFirst() {
+            tested.append(costs[scope] >= worthwhileCost ? scope : tested[conditions[scope].parent])
+        }
     }
 
     /// The innermost scope of a node that is worth its test, or nil if nothing needs the node.
-    subscript(value: Value) -> Int? { scopes[value.index].map(tested) }
+    subscript(value: Value) -> Int? { scopes[value.index].map { tested[$0] } }
 
     /// The scope in which a `select` takes anything from its first side, if that is tested.
     func firstSide(of select: Value, mask: Value) -> Int? {
         indices[Condition(parent: scopes[select.index] ?? 0, mask: mask)].flatMap {
-            tested($0) == $0 ? $0 : nil
+            tested[$0] == $0 ? $0 : nil
         }
-    }
-
-    private func tested(_ scope: Int) -> Int {
-        chain(from: scope).first { costs[$0] >= Self.worthwhileCost } ?? 0
-    }
-
-    /// A scope and those around it, from the inside out.
-    private func chain(from scope: Int) -> [Int] {
-        Array(sequence(first: scope) { $0 == 0 ? nil : conditions[$0].parent })
     }
 
     /// The smallest scope that holds two others. A scope always comes after its parent.
@@ -86,6 +76,7 @@ struct Scopes {
         indices[condition] = conditions.count
         conditions.append(condition)
         costs.append(0)
+        latestMasks.append(max(latestMasks[condition.parent], condition.mask.index))
         return conditions.count - 1
     }
 }
@@ -93,8 +84,10 @@ struct Scopes {
 extension Node {
     fileprivate var cost: Int {
         switch self {
-        case .component: 0
-        case .read, .sample, .lookUp, .interpolate, .simple(.power, _): 8
+        case .component, .constant, .loopStart: 0
+        case .read, .sample, .lookUp, .interpolate, .simple(.power, _), .simple(.sine, _),
+            .simple(.cosine, _), .gather, .texelRow:
+            8
         default: 1
         }
     }

@@ -5,6 +5,13 @@ final class Call {
     /// The pixels that are waiting to run each block, by its index.
     private typealias Arrivals = [Int: [Lanes]]
 
+    /// One loop of one function, at one depth of calls.
+    struct Loop: Hashable {
+        let function: Int
+        let header: Int
+        let cellCount: Int
+    }
+
     private let function: Function
     private let evaluator: Evaluator
     private let graph: Graph
@@ -14,7 +21,7 @@ final class Call {
 
     /// A loop that all pixels take together is written out, up to this many rounds and nodes.
     private static let roundLimit = 1_024
-    private static let nodeLimit = 4_096
+    private static let nodeLimit = 12_000
 
     init(_ function: Function, evaluator: Evaluator) {
         self.function = function
@@ -91,7 +98,7 @@ final class Call {
     }
 
     private func set(_ cell: Int, to id: Int, in lanes: inout Lanes) {
-        evaluator.store(evaluator.values[id], at: [(cell, graph.constant(true))], in: &lanes.cells)
+        Pointer(cell: cell).write(evaluator.values[id], to: &lanes.cells, in: graph)
     }
 
     /// The label of each way on from a block, and the pixels that take it, if any can.
@@ -122,44 +129,60 @@ final class Call {
     }
 
     private func runLoop(from header: Int, upTo end: Int, for entering: Lanes) throws -> Arrivals {
-        var lanes = entering
-        var leaving: Arrivals = [:]
-        let firstNode = graph.nodes.count
-        for _ in 0..<Self.roundLimit
-        where leaving.isEmpty && graph.nodes.count - firstNode < Self.nodeLimit {
-            leaving = try run(from: header, upTo: end, for: lanes)
-            guard let again = Lanes.joining(leaving.removeValue(forKey: header) ?? [], in: graph)
-            else { return leaving }
-            lanes = again
-            if leaving.isEmpty { lanes.path = entering.path }
+        let loop = Loop(function: function.id, header: header, cellCount: entering.cells.count)
+        if evaluator.maskedLoops[loop] == nil,
+            let leaving = try writeOut(loop, upTo: end, for: entering)
+        {
+            return leaving
         }
-        leaving.merge(try runUnderMask(from: header, upTo: end, for: lanes), uniquingKeysWith: +)
-        guard leaving.count == 1, let (target, sets) = leaving.first,
-            var all = Lanes.joining(sets, in: graph)
-        else { return leaving }
-        all.path = entering.path
-        return [target: [all]]
+        let leaving = try runUnderMask(loop, upTo: end, for: entering)
+        // With only one way out, all the pixels that came in are together again.
+        return leaving.mapValues {
+            [leaving.count == 1 ? Lanes(path: entering.path, cells: $0.cells) : $0]
+        }
+    }
+
+    /// Runs round after round. If the pixels part or it gets too long, that is undone, and the
+    /// result is nil.
+    private func writeOut(_ loop: Loop, upTo end: Int, for entering: Lanes) throws -> Arrivals? {
+        var (lanes, changing) = (entering, Set<Int>())
+        let firstNode = graph.nodes.count
+        for _ in 0..<Self.roundLimit where graph.nodes.count - firstNode < Self.nodeLimit {
+            var leaving = try run(from: loop.header, upTo: end, for: lanes)
+            guard
+                let again = Lanes.joining(leaving.removeValue(forKey: loop.header) ?? [], in: graph)
+            else { return leaving }
+            lanes = Lanes(path: entering.path, cells: again.cells)
+            guard !leaving.isEmpty else { continue }
+            changing = Set(leaving.values.joined().flatMap(entering.cells(changedIn:)))
+            break
+        }
+        evaluator.maskedLoops[loop] = changing.union(entering.cells(changedIn: lanes))
+        graph.rewind(to: firstNode)
+        return nil
     }
 
     /// A loop that goes round for as long as any pixel is still in it. The variables that it
     /// changes need registers of their own, and trying the body shows which those are.
     private func runUnderMask(
-        from header: Int, upTo end: Int, for entering: Lanes
-    ) throws -> Arrivals {
-        var changing: Set<Int> = []
+        _ loop: Loop, upTo end: Int, for entering: Lanes
+    ) throws -> [Int: Lanes] {
+        let firstNode = graph.nodes.count
         while true {
-            let loop = MaskedLoop(
+            let changing = evaluator.maskedLoops[loop] ?? []
+            let masked = MaskedLoop(
                 for: entering, changing: changing.sorted(), exits: [end, exit], in: graph)
-            let ends = try run(from: header, upTo: end, for: loop.lanes).compactMapValues {
-                Lanes.joining($0, in: graph)
-            }
-            let changed = ends.values.flatMap { lanes in
-                lanes.cells.indices.filter { lanes.cells[$0] != loop.lanes.cells[$0] }
-            }
+            let ends = try run(from: loop.header, upTo: end, for: masked.lanes)
+            let changed = ends.values.joined().flatMap(masked.lanes.cells(changedIn:))
             guard !changing.isSuperset(of: changed) else {
-                return loop.close(ends, header: header).mapValues { [$0] }
+                // The order of the nodes must not depend on that of a dictionary.
+                let joined = ends.keys.sorted().compactMap { block in
+                    Lanes.joining(ends[block] ?? [], in: graph).map { (block, $0) }
+                }
+                return masked.close(Dictionary(uniqueKeysWithValues: joined), header: loop.header)
             }
-            changing.formUnion(changed)
+            evaluator.maskedLoops[loop] = changing.union(changed)
+            graph.rewind(to: firstNode)
         }
     }
 }

@@ -2,7 +2,7 @@ import CHalationSPIRV
 
 extension Evaluator {
     /// The result of an instruction that only names or moves scalars, or nil for any other.
-    func rearrange(_ instruction: Instruction) throws -> [Value]? {
+    func rearrange(_ instruction: Instruction) -> [Value]? {
         let words = instruction.words
         switch instruction.opcode {
         case SpvOpCompositeExtract:
@@ -10,10 +10,8 @@ extension Evaluator {
             return Array(values[words[2]][start...].prefix(module[instruction.type].scalarCount))
         case SpvOpCompositeInsert:
             var whole = values[words[3]]
-            store(
-                values[words[2]],
-                at: [(offset(of: words.dropFirst(4), in: instruction.type), graph.constant(true))],
-                in: &whole)
+            let start = offset(of: words.dropFirst(4), in: instruction.type)
+            whole.replaceSubrange(start..<start + values[words[2]].count, with: values[words[2]])
             return whole
         case SpvOpCompositeConstruct, SpvOpConstantComposite, SpvOpCopyObject, SpvOpBitcast:
             return instruction.operands.flatMap { values[$0] }
@@ -21,9 +19,8 @@ extension Evaluator {
             let both = values[words[2]] + values[words[3]]
             return words.dropFirst(4).map { both[min($0, both.count - 1)] }
         case SpvOpVectorExtractDynamic:
-            let places = try narrow(
-                [(0, graph.constant(true))], ofType: types[words[2]], by: words.suffix(1))
-            return read(1, at: places, in: values[words[2]])
+            let place = narrow(Pointer(cell: 0), ofType: types[words[2]], by: words.suffix(1))
+            return place.read(1, from: values[words[2]], in: graph)
         case SpvOpTranspose:
             return rows(of: words[2]).flatMap(\.self)
         case SpvOpConstant:

@@ -5,7 +5,9 @@ extension Evaluator {
     func evaluateFunction(_ function: GLSLstd450, of ids: ArraySlice<Int>) throws -> [Value] {
         let refusal = Unsupported("GLSL.std.450 function \(function.rawValue)")
         guard ids.allSatisfy({ !values[$0].isEmpty }) else { throw refusal }
-        if let result = geometry(function, of: Array(ids)) { return result }
+        let whole =
+            geometry(function, of: Array(ids)) ?? takeApart(function, values[ids[ids.startIndex]])
+        if let whole { return whole }
         return try mapComponents(of: ids) { operands in
             let (x, y, z) = (
                 operands[0], operands[min(1, operands.count - 1)], operands[operands.count - 1]
@@ -22,17 +24,16 @@ extension Evaluator {
         switch function {
         case GLSLstd450FMix: graph.mix(x, y, by: z)
         case GLSLstd450FClamp: graph.clamp(x, y, z)
-        case GLSLstd450FMin: graph.apply(.minimum, x, y)
-        case GLSLstd450FMax: graph.apply(.maximum, x, y)
+        case GLSLstd450FMin: graph.minimum(x, y)
+        case GLSLstd450FMax: graph.maximum(x, y)
         case GLSLstd450FAbs: graph.magnitude(x)
         case GLSLstd450FSign: graph.sign(x)
         case GLSLstd450Floor: graph.apply(.floor, x)
         case GLSLstd450Ceil: graph.scaled(graph.apply(.floor, graph.scaled(x, by: -1)), by: -1)
         case GLSLstd450Trunc: graph.truncated(x)
         case GLSLstd450Round, GLSLstd450RoundEven: graph.apply(.round, x)
-        // As a sum of its own, this keeps the very value that was rounded.
-        case GLSLstd450Fract:
-            graph.apply(.multiplyAdd, graph.apply(.floor, x), graph.constant(-1), x)
+        case GLSLstd450Fract: graph.difference(x, graph.apply(.floor, x))
+        case GLSLstd450Ldexp: graph.scaled(x, exponent: y)
         case GLSLstd450Step: graph.apply(.and, graph.apply(.lessOrEqual, x, y), graph.constant(1))
         case GLSLstd450SmoothStep: graph.smoothStep(x, y, z)
         case GLSLstd450Fma: graph.sum(graph.product(x, y), z)
@@ -67,7 +68,7 @@ extension Evaluator {
         case GLSLstd450Atan2: graph.apply(.arctangent, x, y)
         case GLSLstd450Sinh: exponentials(sign: -1)
         case GLSLstd450Cosh: exponentials(sign: 1)
-        case GLSLstd450Tanh: graph.quotient(exponentials(sign: -1), exponentials(sign: 1))
+        case GLSLstd450Tanh: graph.hyperbolicTangent(x)
         case GLSLstd450Asinh: graph.logarithm(graph.sum(x, graph.root(ofSquare: x, plus: 1)))
         case GLSLstd450Acosh: graph.logarithm(graph.sum(x, graph.root(ofSquare: x, plus: -1)))
         case GLSLstd450Atanh:
@@ -84,9 +85,13 @@ extension Evaluator {
         let isSigned = [GLSLstd450SMin, GLSLstd450SMax, GLSLstd450SClamp, GLSLstd450SSign].contains(
             function)
         func ordered(_ first: Value, _ second: Value) -> (low: Value, high: Value) {
-            let isLess =
-                isSigned
-                ? graph.apply(.integerLess, first, second) : graph.isLess(unsigned: first, second)
+            guard !isSigned else {
+                return (
+                    graph.apply(.integerMinimum, first, second),
+                    graph.apply(.integerMaximum, first, second)
+                )
+            }
+            let isLess = graph.isLess(unsigned: first, second)
             return (
                 graph.select(isLess, first, else: second), graph.select(isLess, second, else: first)
             )

@@ -4,30 +4,32 @@ import HalationCore
 /// Runs a shader once, on values that stand for every pixel, and so builds the graph of what it
 /// does. Its parameters are known, so calls, variables and whatever is uniform leave no trace.
 final class Evaluator {
-    /// Where a pointer may point: the first of the cells, for the pixels of each mask.
-    typealias Places = [(cell: Int, mask: Value)]
-
-    /// Gives the result of a function that the renderer supplies, or nil for any other.
-    typealias Host = (_ name: String, _ arguments: [Value]) -> [Value]?
+    /// Gives the result of a function that the renderer supplies.
+    typealias Host = (_ name: String, _ arguments: [Value]) -> [Value]
 
     let module: Module
     let graph: Graph
-    /// Each id's scalars, type and places. GLSL has no recursion, so one set is enough.
+    /// Each id's scalars, type and pointer. GLSL has no recursion, so one set is enough.
     var values: [[Value]]
     private(set) var types: [Int]
-    var places: [Places]
+    private var pointers: [Pointer?]
+    /// The loops that have turned out to need a mask, and the cells that each changes.
+    var maskedLoops: [Call.Loop: Set<Int>] = [:]
     private let host: Host
     private let uniforms: [Value]
     private var instructionCount = 0
     private var color: [Value] = []
 
-    private static let instructionLimit = 4_000_000
-    private static let nodeLimit = 200_000
+    private static let instructionLimit = 20_000_000
+    private static let cellLimit = 4 * Limits.shaderVariable
+    private static let nodeLimit = 600_000
 
     /// The colour that a program's `shade` gives for each pixel.
     static func color(
         of module: Module, uniforms: [Value], in graph: Graph, host: @escaping Host
     ) throws -> [Value] {
+        graph.isLiteral = true
+        defer { graph.isLiteral = false }
         let evaluator = Evaluator(module, uniforms: uniforms, graph: graph, host: host)
         var lanes = Lanes()
         for instruction in module.globals {
@@ -44,7 +46,7 @@ final class Evaluator {
         self.host = host
         values = Array(repeating: [], count: module.idCount)
         types = Array(repeating: 0, count: module.idCount)
-        places = Array(repeating: [], count: module.idCount)
+        pointers = Array(repeating: nil, count: module.idCount)
     }
 
     func zeros(ofType type: Int) -> [Value] {
@@ -60,24 +62,33 @@ final class Evaluator {
     func execute(_ instruction: Instruction, for lanes: inout Lanes) throws {
         instructionCount += 1
         guard instructionCount < Self.instructionLimit, graph.nodes.count < Self.nodeLimit,
-            lanes.cells.count <= Module.scalarLimit
+            lanes.cells.count <= Self.cellLimit
         else { throw Unsupported.size }
         let words = instruction.words
         switch instruction.opcode {
         case SpvOpLoad:
             define(instruction, as: try load(words[2], from: lanes))
         case SpvOpStore:
-            store(values[words[1]], at: places[words[0]], in: &lanes.cells)
+            try pointer(words[0]).write(values[words[1]], to: &lanes.cells, in: graph)
         case SpvOpAccessChain, SpvOpInBoundsAccessChain:
             define(instruction, as: [])
-            places[instruction.result] = try narrow(
-                places[words[2]], ofType: module[types[words[2]]].parts[0], by: words.dropFirst(3))
+            pointers[instruction.result] = try narrow(
+                pointer(words[2]), ofType: module[types[words[2]]].parts[0], by: words.dropFirst(3))
         case SpvOpVariable:
             declare(instruction, in: &lanes)
         case SpvOpFunctionCall:
             define(instruction, as: try call(words[2], arguments: words.dropFirst(3), for: &lanes))
+        case SpvOpExtInst where words[3] == GLSLstd450Modf.rawValue:
+            let whole = values[words[4]].map(graph.truncated)
+            try pointer(words[5]).write(whole, to: &lanes.cells, in: graph)
+            define(instruction, as: zip(values[words[4]], whole).map(graph.difference))
         default:
-            define(instruction, as: try rearrange(instruction) ?? calculate(instruction))
+            define(
+                instruction,
+                as: try rearrange(instruction) ?? takeApart(instruction) ?? calculate(instruction))
+            if module.precise.contains(instruction.result) {
+                graph.precise.formUnion(values[instruction.result])
+            }
         }
     }
 
@@ -88,7 +99,7 @@ final class Evaluator {
             [SpvStorageClassFunction, SpvStorageClassPrivate, SpvStorageClassUniform].contains(
                 storage)
         else { return }
-        places[variable.result] = [(lanes.cells.count, graph.constant(true))]
+        pointers[variable.result] = Pointer(cell: lanes.cells.count)
         let initial =
             storage == SpvStorageClassUniform
             ? uniforms : variable.words.dropFirst(3).first.map { values[$0] }
@@ -102,66 +113,52 @@ final class Evaluator {
             throw Unsupported("a function with no body")
         }
         if function.name == "shade", let center = arguments.first {
-            store([graph.add(.column()), graph.add(.row)], at: places[center], in: &lanes.cells)
+            try pointer(center).write(
+                [graph.add(.column()), graph.add(.row)], to: &lanes.cells, in: graph)
         }
-        // glslang hands every argument over in a variable.
-        let scalars = try arguments.flatMap {
-            values[$0].isEmpty ? try load($0, from: lanes) : values[$0]
+        let wasLiteral = graph.isLiteral
+        graph.isLiteral = function.isLiteral ?? wasLiteral
+        defer { graph.isLiteral = wasLiteral }
+        if function.isHosts {
+            // glslang hands every argument over in a variable.
+            return host(function.name, try arguments.flatMap { try load($0, from: lanes) })
         }
-        if let result = host(function.name, scalars) { return result }
         for (parameter, argument) in zip(function.parameters, arguments) {
             define(parameter, as: values[argument])
-            places[parameter.result] = places[argument]
+            pointers[parameter.result] = pointers[argument]
         }
         let result = try Call(function, evaluator: self).run(for: &lanes)
         if function.name == "shade" { color = result }
         return result
     }
 
-    /// An index that is out of range reads the first element, and writes nowhere.
-    private func load(_ pointer: Int, from lanes: Lanes) throws -> [Value] {
-        guard !places[pointer].isEmpty else {
+    private func pointer(_ id: Int) throws -> Pointer {
+        guard let pointer = pointers[id] else {
             throw Unsupported("a built-in variable of compute shaders")
         }
-        return read(
-            module[module[types[pointer]].parts[0]].scalarCount, at: places[pointer],
-            in: lanes.cells)
+        return pointer
     }
 
-    func read(_ count: Int, at places: Places, in cells: [Value]) -> [Value] {
-        (0..<count).map { offset in
-            places.dropFirst().reduce(cells[places[0].cell + offset]) {
-                graph.select($1.mask, cells[$1.cell + offset], else: $0)
-            }
-        }
+    private func load(_ id: Int, from lanes: Lanes) throws -> [Value] {
+        try pointer(id).read(
+            module[module[types[id]].parts[0]].scalarCount, from: lanes.cells, in: graph)
     }
 
-    func store(_ scalars: [Value], at places: Places, in cells: inout [Value]) {
-        for (cell, mask) in places {
-            for (offset, scalar) in scalars.enumerated() {
-                cells[cell + offset] = graph.select(mask, scalar, else: cells[cell + offset])
+    /// A pointer to one part of a composite.
+    func narrow(_ whole: Pointer, ofType type: Int, by indices: ArraySlice<Int>) -> Pointer {
+        var (pointer, type) = (whole, type)
+        for index in indices.map({ values[$0][0] }) {
+            let shape = module[type]
+            if shape.parts.count > 1 {
+                // A struct's member is always known.
+                let part = module.part(Int(graph.bits(of: index) ?? 0), of: type)
+                (pointer, type) = (pointer.advanced(by: part.offset), part.type)
+            } else {
+                type = shape.parts[0]
+                pointer = pointer.element(
+                    at: index, of: shape.partCount, stride: module[type].scalarCount, in: graph)
             }
         }
-    }
-
-    /// The places of one part of a composite. An index that differs between pixels gives several.
-    func narrow(_ places: Places, ofType type: Int, by indices: ArraySlice<Int>) throws -> Places {
-        guard let index = indices.first.map({ values[$0][0] }) else { return places }
-        let count = module[type].partCount
-        let known = graph.bits(of: index).map {
-            Int(Int32(bitPattern: $0)).clamped(to: 0...count - 1)
-        }
-        guard known != nil || places.count * count <= 4_096 else { throw Unsupported.size }
-        let narrowed = (known.map { $0..<$0 + 1 } ?? 0..<count).flatMap { part in
-            let matches =
-                known == nil
-                ? graph.apply(.integerEqual, index, graph.constant(bits: UInt32(part)))
-                : graph.constant(true)
-            return places.map {
-                ($0.cell + module.part(part, of: type).offset, graph.and($0.mask, matches))
-            }
-        }
-        return try narrow(
-            narrowed, ofType: module.part(known ?? 0, of: type).type, by: indices.dropFirst())
+        return pointer
     }
 }

@@ -15,7 +15,15 @@ struct Lanes {
 
     /// A mask of these pixels, among those for which the first `depth` masks of the path hold.
     func mask(below depth: Int, in graph: Graph) -> Value {
-        path.dropFirst(depth).reduce(graph.constant(true), graph.and)
+        // As a choice, each mask is skipped where no pixel has come that far.
+        path.dropFirst(depth).reduce(graph.constant(true)) {
+            graph.select($0, $1, else: graph.constant(false))
+        }
+    }
+
+    /// The indices of the cells that hold something else for other pixels.
+    func cells(changedIn other: Lanes) -> [Int] {
+        cells.indices.filter { cells[$0] != other.cells[$0] }
     }
 
     /// Sets of pixels that have arrived at one place, as one. Each pixel keeps its own variables.
@@ -47,6 +55,7 @@ struct Lanes {
                 graph.or(self.mask(below: depth, in: graph), other.mask(below: depth, in: graph)))
         }
         return Lanes(
-            path: path, cells: zip(cells, other.cells).map { graph.select(mask, $0, else: $1) })
+            path: path,
+            cells: zip(cells, other.cells).map { $0 == $1 ? $0 : graph.select(mask, $0, else: $1) })
     }
 }

@@ -31,6 +31,12 @@ extension Graph {
 
     func exponential(_ x: Value) -> Value { apply(.exp2, scaled(x, by: 1.442695)) }
 
+    /// Beyond 10 it is 1 to a float's precision, and further out the powers would overflow.
+    func hyperbolicTangent(_ x: Value) -> Value {
+        let power = exponential(scaled(clamp(x, constant(-10), constant(10)), by: 2))
+        return quotient(sum(power, constant(-1)), sum(power, constant(1)))
+    }
+
     func logarithm(_ x: Value) -> Value { scaled(apply(.log2, x), by: 0.6931472) }
 
     /// The square root of `factor` times the square of `x`, plus `offset`. Rounding can take a
@@ -38,7 +44,7 @@ extension Graph {
     func root(ofSquare x: Value, times factor: Float = 1, plus offset: Float) -> Value {
         apply(
             .squareRoot,
-            apply(.maximum, scaled(product(x, x), by: factor, plus: offset), constant(0)))
+            maximum(scaled(product(x, x), by: factor, plus: offset), constant(0)))
     }
 
     func smoothStep(_ low: Value, _ high: Value, _ x: Value) -> Value {

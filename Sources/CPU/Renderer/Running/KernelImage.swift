@@ -15,6 +15,8 @@ struct KernelImage {
     var components: [Component]
     /// All four components side by side, if a shader samples them.
     var texels = HalationPlane()
+    /// The components of a buffer that are the same everywhere.
+    var constants: [Float?] = []
     /// A frame's format, which says where its chroma lies.
     var format: FrameFormat?
     /// Keeps the planes alive.
@@ -80,6 +82,8 @@ struct KernelImage {
         let strides = output.targets.map { width * ($0.storage == .texels ? 8 : 2) }
         let lease = try pool.memory(byteCount: max(strides.reduce(0, +) * size.height, 1))
         memory = lease
+        // A half holds these two exactly.
+        constants = output.constants.map { $0 == 0 || $0 == 1 ? $0 : nil }
         components = output.constants.map { Component(kind: .constant($0 ?? 0)) }
         var base = lease.item.base
         for ((storage, component), stride) in zip(output.targets, strides) {

@@ -28,39 +28,85 @@ struct Lowering: Hashable {
         var constants: [Float?]
     }
 
-    let program: Program
-    let values: [SIMD4<Float>]
-    /// Four components for each stream.
-    let components: [Component]
-    let tables: [LookupTable]
-    let destination: Destination
+    /// A buffer that the program samples.
+    struct Texture: Hashable {
+        var width: Int
+        /// The components that are the same everywhere.
+        var constants: [Float?] = [nil, nil, nil, nil]
+    }
 
-    func output(of module: Module, kernels: HalationKernels) throws -> Output {
-        let graph = Graph(kernels: kernels)
-        let uniforms = values.flatMap { value in (0..<4).map { graph.constant(value[$0]) } }
-        let color = try Evaluator.color(of: module, uniforms: uniforms, in: graph) {
-            read($0, $1, in: graph)
+    private let program: Program
+    private let width: Int
+    /// Nil for those that are the routine's inputs.
+    private let values: [SIMD4<Float>?]
+    /// Four components for each stream.
+    private let components: [Component]
+    private let textures: [Texture]
+    private let tables: [LookupTable]
+    private let destination: Destination
+
+    /// Below this many steps, whole strips are as quick as compiled blocks.
+    private static let costWorthCompiling = 48
+
+    init(_ pass: Pass, components: [Component], textures: [Texture], destination: Destination) {
+        program = pass.program
+        width = textures.isEmpty ? 0 : pass.size.width
+        values = pass.changingSlots.reduce(into: pass.values) { $0[$1] = nil }
+        self.components = components
+        self.textures = textures
+        tables = pass.tables
+        self.destination = destination
+    }
+
+    func output(of module: Module, kernels: HalationKernels, compiles: Bool) throws -> Output {
+        let written = Graph(kernels: kernels)
+        let uniforms = (0..<4 * values.count).map { index in
+            values[index / 4].map { written.constant($0[index % 4]) } ?? written.add(.input(index))
         }
+        let result = try Evaluator.color(of: module, uniforms: uniforms, in: written) {
+            read($0, $1, in: written)
+        }
+        let runsByBlocks = Self.suitsBlocks(written, results: result, compiles: compiles)
+        let folder = GraphFolder(written, results: result, runsByBlocks: runsByBlocks)
+        let (graph, color) = (folder.graph, result.map { folder[$0] })
         let constants = color.map(graph.number)
         let targets = destination.targets(constants: constants)
         let writes = targets.enumerated().map { index, target in
             let count =
                 target.storage == .texels
                 ? 4 : [.chroma, .chromaPairs].contains(target.storage) ? 2 : 1
+            let registers = color[target.component...].prefix(count).map(graph.spread)
             return graph.add(
-                .write(target: index, color[target.component...].prefix(count).map(graph.spread)))
+                .write(
+                    target: index,
+                    runsByBlocks ? registers.map { graph.add(.store($0)) } : registers))
         }
-        return Output(
-            routine: Routine(graph, writes: writes), targets: targets, constants: constants)
+        let routine = Routine(graph, writes: writes, runsByBlocks: runsByBlocks, compiles: compiles)
+        return Output(routine: routine, targets: targets, constants: constants)
     }
 
-    /// The result of `streamN`, `textureN`, `tableN` or `cubeN`, or nil for any other function.
-    private func read(_ name: String, _ arguments: [Value], in graph: Graph) -> [Value]? {
-        let kind = name.prefix { !$0.isNumber }
-        guard let index = Int(name.dropFirst(kind.count)) else { return nil }
-        func split(_ node: Node) -> [Value] {
-            (0..<4).map { graph.add(.component($0, of: graph.add(node))) }
+    /// A loop over a whole strip goes round for as long as its slowest pixel needs, so loops always
+    /// run by blocks. But blocks have their streams read for every pixel, even a small layer's.
+    private static func suitsBlocks(_ graph: Graph, results: [Value], compiles: Bool) -> Bool {
+        let scopes = Scopes(graph, results: results)
+        var (reads, skippedReads, hasTable) = (0, 0, false)
+        for (index, node) in graph.nodes.enumerated() {
+            guard let scope = scopes[Value(index: index)] else { continue }
+            switch node {
+            case .loopEnd: return true
+            case .gather: hasTable = true
+            case .read: (reads, skippedReads) = (reads + 1, skippedReads + (scope == 0 ? 0 : 1))
+            default: break
+            }
         }
+        let isHeavy = scopes.cost - 8 * reads >= costWorthCompiling + 100 * skippedReads
+        return compiles && (isHeavy || (hasTable && skippedReads == 0))
+    }
+
+    /// The result of `streamN`, `textureN`, `tableN` or `cubeN`.
+    private func read(_ name: String, _ arguments: [Value], in graph: Graph) -> [Value] {
+        let kind = name.prefix { !$0.isNumber }
+        let index = Int(name.dropFirst(kind.count)) ?? 0
         switch kind {
         case "stream":
             return (4 * index..<4 * index + 4).map { channel in
@@ -71,22 +117,22 @@ struct Lowering: Hashable {
                 }
             }
         case "texture":
-            return split(
-                .sample(
-                    texture: index, x: graph.spread(arguments[0]), y: graph.spread(arguments[1])))
+            let texture = textures[index]
+            let color = graph.sample(
+                texture: index, width: texture.width, x: arguments[0], y: arguments[1],
+                columns: width)
+            return zip(texture.constants, color).map { $0.map(graph.constant) ?? $1 }
         case "table":
             guard let bits = graph.bits(of: arguments[0]) else {
-                return split(.lookUp(table: index, row: graph.spread(arguments[0])))
+                return graph.components(of: .lookUp(table: index, row: arguments[0]))
             }
             let rows = tables[index].rows
-            return (0..<4).map {
-                graph.constant(
-                    rows[Int(Int32(bitPattern: bits)).clamped(to: 0...rows.count - 1)][$0])
-            }
+            let row = rows[Int(Int32(bitPattern: bits)).clamped(to: 0...rows.count - 1)]
+            return (0..<4).map { graph.constant(row[$0]) }
         case "cube" where tables[index].cubeSide > 0:
-            return split(.interpolate(table: index, arguments.map(graph.spread)))
+            return graph.components(of: .interpolate(table: index, arguments))
         default:
-            return nil
+            return Array(repeating: graph.constant(0), count: 4)
         }
     }
 }

@@ -7,14 +7,16 @@ import HalationPasses
 struct PassRun {
     private let size: Size
     private let routine: Routine
+    private let constants: [Float]
     private var channels: [HalationChannel] = []
     /// Keeps what the channels point to.
     private var filters: [Filter] = []
     /// The end of the scratch memory so far, in floats.
     private var end: Int
 
-    init(size: Size, routine: Routine) {
-        self.size = size
+    init(_ pass: Pass, routine: Routine) {
+        size = pass.size
+        constants = routine.constants(for: pass.values)
         self.routine = routine
         end = routine.end
     }
@@ -51,22 +53,21 @@ struct PassRun {
         let views = zip(tables, rows).map {
             HalationTable(rows: $1.start, count: Int32($0.rows.count), side: Int32($0.cubeSide))
         }
-        let pinned = (
-            Pinned(routine.steps), Pinned(channels), Pinned(textures), Pinned(views),
-            Pinned(targets)
-        )
-        defer { withExtendedLifetime((pinned, rows, filters)) {} }
+        let pinned = (Pinned(channels), Pinned(textures), Pinned(views), Pinned(targets))
+        defer { withExtendedLifetime((pinned, rows, filters, routine)) {} }
         var pass = HalationPass(
-            width: Int32(size.width), height: Int32(size.height), steps: pinned.0.start,
-            stepCount: Int32(routine.steps.count),
-            channels: pinned.1.start, channelCount: Int32(channels.count), textures: pinned.2.start,
-            tables: pinned.3.start,
-            targets: pinned.4.start, flags: Int32(routine.flags), chroma: 0, line: 0,
+            width: Int32(size.width), height: Int32(size.height), steps: routine.steps.start,
+            stepCount: Int32(routine.stepCount), setupCount: Int32(routine.setupCount),
+            code: routine.code,
+            channels: pinned.0.start, channelCount: Int32(channels.count), textures: pinned.1.start,
+            tables: pinned.2.start, targets: pinned.3.start, flags: Int32(routine.flags), chroma: 0,
+            line: 0, spill: 0,
             deadline: deadline)
         pass.chroma = reserve(HalationStripLength + HalationBlockLength)
+        pass.spill = reserve(routine.spillCount)
         pass.line = reserve(filters.map(\.span).max() ?? 0)
         let (byteCount, constants, prepared) = (
-            end * MemoryLayout<Float>.stride, routine.constants, pass
+            end * MemoryLayout<Float>.stride, constants, pass
         )
         let outcome = Guarded(Result<Bool, any Error>.success(true))
         renderer.scheduler.share(rows: size.height) { bands in

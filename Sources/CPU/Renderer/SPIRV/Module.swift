@@ -1,16 +1,7 @@
 import CHalationSPIRV
-import HalationCore
+import HalationPasses
 
-/// One SPIR-V instruction. Its words are those after the opcode.
-struct Instruction: Sendable {
-    let opcode: SpvOp
-    let words: [Int]
-
-    /// Most instructions start with their result's type and its id, and go on with operands.
-    var type: Int { words[0] }
-    var result: Int { words[1] }
-    var operands: ArraySlice<Int> { words.dropFirst(2) }
-}
+typealias Instruction = SPIRV.Instruction
 
 /// A SPIR-V type, as a flat list of 32-bit scalars.
 struct Shape: Sendable {
@@ -30,8 +21,13 @@ struct Block: Sendable {
 }
 
 struct Function: Sendable {
+    let id: Int
     let name: String
     let resultType: Int
+    /// Whether the renderer supplies it.
+    let isHosts: Bool
+    /// Whether its maths must be done just as it is written, or nil to do as its caller does.
+    let isLiteral: Bool?
     var parameters: [Instruction] = []
     /// In glslang's order, in which a construct's blocks all come before the one that follows it.
     var blocks: [Block] = []
@@ -45,41 +41,34 @@ struct Module: Sendable {
     /// One more than the largest id.
     let idCount: Int
     private(set) var entry = 0
-    private(set) var shapes: [Int: Shape] = [:]
     /// Constants and global variables, in order.
     private(set) var globals: [Instruction] = []
     private(set) var functions: [Int: Function] = [:]
-    private var names: [Int: String] = [:]
+    /// The results that are declared `precise`.
+    private(set) var precise: Set<Int> = []
+    private var shapes: [Shape]
     private var integers: [Int: Int] = [:]
 
-    /// The most scalars that a shader's variables may hold.
-    static let scalarLimit = 1 << 16
-
-    init(_ words: [UInt32]) throws {
-        idCount = Int(words[3])
-        var rest = words.dropFirst(5)
-        var current: (id: Int, function: Function)?
-        while let head = rest.first {
-            let length = max(Int(head >> 16), 1)
-            let instruction = Instruction(
-                opcode: SpvOp(head & 0xFFFF), words: rest.prefix(length).dropFirst().map(Int.init))
-            rest = rest.dropFirst(length)
-            if instruction.opcode == SpvOpFunction {
-                current = (
-                    instruction.result,
-                    Function(name: names[instruction.result] ?? "", resultType: instruction.type)
-                )
-            } else if instruction.opcode == SpvOpFunctionEnd, let finished = current.take() {
-                functions[finished.id] = finished.function
-            } else if current != nil {
-                current?.function.add(instruction)
-            } else {
-                try declare(instruction)
+    init(_ spirv: SPIRV, of program: Program) throws {
+        idCount = spirv.idCount
+        shapes = Array(repeating: Shape(), count: idCount)
+        for instruction in spirv.globals {
+            try declare(instruction)
+        }
+        for code in spirv.functions {
+            let name = spirv.names[code[0].result] ?? ""
+            var function = Function(
+                id: code[0].result, name: name, resultType: code[0].type,
+                isHosts: program.isSupplied(function: name),
+                isLiteral: program.isLiteral(function: name))
+            for instruction in code.dropFirst().dropLast() {
+                function.add(instruction)
             }
+            functions[function.id] = function
         }
     }
 
-    subscript(type: Int) -> Shape { shapes[type] ?? Shape() }
+    subscript(type: Int) -> Shape { shapes[type] }
 
     /// The type of a composite's part, and the first of its scalars.
     func part(_ index: Int, of type: Int) -> (type: Int, offset: Int) {
@@ -93,13 +82,8 @@ struct Module: Sendable {
         switch instruction.opcode {
         case SpvOpEntryPoint:
             entry = words[1]
-        case SpvOpName:
-            // A function's name goes on with its signature, after a bracket.
-            let bytes = words.dropFirst().flatMap { word in
-                (0..<4).map { UInt8(word >> (8 * $0) & 0xFF) }
-            }
-            names[words[0]] = String(
-                decoding: bytes.prefix { $0 != 0 && $0 != UInt8(ascii: "(") }, as: UTF8.self)
+        case SpvOpDecorate where words[1] == SpvDecorationNoContraction.rawValue:
+            precise.insert(words[0])
         case SpvOpTypeVoid:
             shapes[words[0]] = Shape(scalarCount: 0)
         case SpvOpTypeInt, SpvOpTypeFloat:
@@ -109,13 +93,11 @@ struct Module: Sendable {
             shapes[words[0]] = Shape(
                 scalarCount: count * self[words[1]].scalarCount, parts: [words[1]], partCount: count
             )
-            guard self[words[0]].scalarCount <= Self.scalarLimit else { throw Unsupported.size }
         case SpvOpTypeStruct:
             let members = Array(words.dropFirst())
             shapes[words[0]] = Shape(
                 scalarCount: members.reduce(0) { $0 + self[$1].scalarCount }, parts: members,
                 partCount: members.count)
-            guard self[words[0]].scalarCount <= Self.scalarLimit else { throw Unsupported.size }
         case SpvOpTypePointer:
             shapes[words[0]] = Shape(parts: [words[2]])
         case SpvOpConstant:

@@ -1,13 +1,22 @@
-// Sums and products. A chain of colour matrices, gains and offsets comes out as one step.
-extension Graph {
+/// Adds sums and products to a graph in whatever order is quickest, which rounds differently from
+/// the order that they were written in. A chain of colour matrices, gains and offsets comes out
+/// as one step.
+struct LinearFolder {
+    let graph: Graph
+    /// The sums that others must take as they were rounded, and not term by term.
+    var settled: Set<Value> = []
+
     func sum(_ first: Value, _ second: Value) -> Value {
-        if number(of: first) == nil, number(of: second) == nil {
-            for (product, other) in [(second, first), (first, second)] where !isUniform(product) {
-                guard case .simple(.multiply, let factors) = self[product] else { continue }
-                return apply(.multiplyAdd, factors[0], factors[1], other)
+        if graph.number(of: first) == nil, graph.number(of: second) == nil {
+            for (product, other) in [(second, first), (first, second)]
+            where !graph.isUniform(product) {
+                guard case .simple(.multiply, let factors) = graph[product] else { continue }
+                return graph.apply(.multiplyAdd, factors[0], factors[1], other)
             }
             // The terms of one sum are all registers, or all the same along the row.
-            if isUniform(first) != isUniform(second) { return apply(.add, first, second) }
+            if graph.isUniform(first) != graph.isUniform(second) {
+                return graph.apply(.add, first, second)
+            }
         }
         let (left, right) = (form(of: first), form(of: second))
         let choices = [(left, right), (left, Affine(second)), (Affine(first), right)].lazy.map(+)
@@ -19,23 +28,25 @@ extension Graph {
     func difference(_ first: Value, _ second: Value) -> Value { sum(first, scaled(second, by: -1)) }
 
     func product(_ first: Value, _ second: Value) -> Value {
-        if let factor = number(of: first) { return scaled(second, by: factor) }
-        if let factor = number(of: second) { return scaled(first, by: factor) }
-        return apply(.multiply, min(first, second), max(first, second))
+        if let factor = graph.number(of: first) { return scaled(second, by: factor) }
+        if let factor = graph.number(of: second) { return scaled(first, by: factor) }
+        return graph.apply(.multiply, min(first, second), max(first, second))
     }
 
     func quotient(_ first: Value, _ second: Value) -> Value {
-        guard number(of: first) == nil, let divisor = number(of: second), divisor.isNormal else {
-            return apply(.divide, first, second)
+        guard graph.number(of: first) == nil, let divisor = graph.number(of: second),
+            divisor.isNormal
+        else {
+            return graph.apply(.divide, first, second)
         }
         return scaled(first, by: 1 / divisor)
     }
 
     func scaled(_ value: Value, by factor: Float, plus offset: Float = 0) -> Value {
-        guard factor != 0 else { return constant(offset) }
+        guard factor != 0 else { return graph.constant(offset) }
         // An infinite factor would turn an offset of zero into no number.
         guard factor.isFinite else {
-            return apply(.multiplyAdd, value, constant(factor), constant(offset))
+            return graph.apply(.multiplyAdd, value, graph.constant(factor), graph.constant(offset))
         }
         var sum = form(of: value)
         sum.weights = sum.weights.map { $0 * factor }
@@ -45,79 +56,73 @@ extension Graph {
 
     func mix(_ first: Value, _ second: Value, by share: Value) -> Value {
         if first == second { return first }
-        if let share = number(of: share) {
+        if let share = graph.number(of: share) {
             return sum(scaled(first, by: 1 - share), scaled(second, by: share))
         }
-        if let low = number(of: first), let high = number(of: second) {
+        if let low = graph.number(of: first), let high = graph.number(of: second) {
             return scaled(share, by: high - low, plus: low)
         }
-        return apply(.mix, first, second, share)
+        return graph.apply(.mix, first, second, share)
     }
 
-    func dot(_ first: some Sequence<Value>, _ second: some Sequence<Value>) -> Value {
-        // Uniform products are added up first, so that they meet the registers only once.
-        let products = zip(first, second).map(product)
-        return (products.filter(isUniform) + products.filter { !isUniform($0) }).reduce(
-            constant(0), sum)
-    }
-
-    func clamp(_ value: Value, _ low: Value, _ high: Value) -> Value {
-        guard number(of: low) == 0, number(of: high) == 1, number(of: value) == nil else {
-            return apply(.minimum, apply(.maximum, value, low), high)
+    func saturated(_ value: Value) -> Value {
+        guard graph.number(of: value) == nil, !settled.contains(value) else {
+            return graph.saturated(value)
         }
-        switch self[value] {
+        switch graph[value] {
         case .simple(.multiply, let factors):
             // A colour matrix and then a gain, as in a vignette, end in one step.
             for (color, gain) in [(factors[0], factors[1]), (factors[1], factors[0])]
-            where !isUniform(color) && !isUniform(gain) {
-                guard case .affine(let sum) = self[color], sum.clamping == .nothing,
+            where !graph.isUniform(color) && !graph.isUniform(gain) {
+                guard case .affine(let sum) = graph[color], sum.clamping == .nothing,
                     sum.values.count == 3
                 else { continue }
-                return add(
+                return graph.add(
                     .affine(
                         Affine(
                             values: sum.values + [gain], weights: sum.weights + [0],
                             offset: sum.offset, clamping: .products)))
             }
-            return apply(.multiplySaturating, factors[0], factors[1])
+            return graph.apply(.multiplySaturating, factors[0], factors[1])
         case .simple(.multiplySaturating, _):
             return value
         case .affine(let sum) where [.results, .products].contains(sum.clamping):
             return value
         case .affine(var sum) where sum.clamping == .nothing:
             sum.clamping = .results
-            return add(.affine(sum))
+            return graph.add(.affine(sum))
         default:
-            return add(.affine(Affine(clamping: value)))
+            return graph.add(.affine(Affine(clamping: value)))
         }
     }
 
     private func form(of value: Value) -> Affine {
-        switch self[value] {
+        switch graph[value] {
         case .constant(let bits): Affine(offset: Float(bitPattern: bits))
+        case _ where settled.contains(value): Affine(value)
         case .affine(let sum) where sum.clamping == .nothing: sum
         case .affine(let sum) where sum.clamping == .operands:
             zip(sum.values, sum.weights).reduce(Affine(offset: sum.offset)) {
-                $0 + Affine(values: [add(.affine(Affine(clamping: $1.0)))], weights: [$1.1])
+                $0 + Affine(values: [graph.add(.affine(Affine(clamping: $1.0)))], weights: [$1.1])
             }
         case .column(let weight, let offset):
-            Affine(values: [add(.column())], weights: [weight], offset: offset)
+            Affine(values: [graph.add(.column())], weights: [weight], offset: offset)
         default: Affine(value)
         }
     }
 
     private func value(of sum: Affine) -> Value {
-        guard let first = sum.values.first else { return constant(sum.offset) }
-        if sum.values.count == 1, self[first] == .column() {
-            return add(.column(weight: sum.weights[0], offset: sum.offset))
+        guard let first = sum.values.first else { return graph.constant(sum.offset) }
+        if sum.values.count == 1, graph[first] == .column() {
+            return graph.add(.column(weight: sum.weights[0], offset: sum.offset))
         }
         guard sum != Affine(first) else { return first }
         // Values that are only clamped on their way into a sum need no steps of their own.
         let unclamped = sum.values.compactMap { value in
-            self[value].operands.first { self[value] == .affine(Affine(clamping: $0)) }
+            graph[value].operands.first { graph[value] == .affine(Affine(clamping: $0)) }
         }
-        guard unclamped.count == sum.values.count else { return add(.affine(sum)) }
-        return add(
+        guard unclamped.count == sum.values.count else { return graph.add(.affine(sum)) }
+        return graph.add(
             .affine(
                 Affine(
                     values: unclamped, weights: sum.weights, offset: sum.offset, clamping: .operands
@@ -130,7 +135,7 @@ extension Affine {
         self.init(values: [value], weights: [1])
     }
 
-    fileprivate init(clamping value: Value) {
+    init(clamping value: Value) {
         self.init(values: [value], weights: [1], clamping: .results)
     }
 

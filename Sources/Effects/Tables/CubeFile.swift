@@ -5,7 +5,7 @@ import HalationCore
 struct CubeFile {
     static let byteLimit = 128 << 20
     private static let curveLimit = 65_536
-    private static let cubeLimit = 129
+    static let cubeLimit = 129
 
     private struct Part {
         var size = 0
@@ -20,6 +20,12 @@ struct CubeFile {
     private var rows: [SIMD4<Float>] = []
     /// Keywords that were not understood, and so had no effect.
     private(set) var warnings: [HalationError] = []
+
+    /// A 3D table over 0 to 1 from another format, in which red changes fastest.
+    init(side: Int, rows: [SIMD4<Float>]) {
+        cube.size = side
+        self.rows = rows
+    }
 
     init(_ text: String) throws {
         let isLineEnd = { (byte: UInt8) in byte == 10 || byte == 13 }

@@ -1,0 +1,103 @@
+import FoundationEssentials
+import HalationCore
+
+/// The text of one file of an effect.
+struct SourceFile: Hashable, Sendable {
+    let text: String
+    /// What errors call it.
+    let name: String
+    /// Without one, it can include only what is built in.
+    var url: URL?
+
+    var lexed: Lexer { Lexer(text, file: name) }
+}
+
+extension SourceFile {
+    init(at url: URL) throws {
+        self.init(
+            text: try InputFile.text(at: url, limit: Limits.shaderBytes), name: url.displayPath,
+            url: url)
+    }
+}
+
+/// Finds the files that an effect includes, and lets each in only once.
+final class Includer {
+    /// Finds the file that a path names, from the folder of the one that includes it.
+    typealias Search = (_ path: String, _ folder: URL) throws -> URL
+
+    /// One search, and what it found.
+    struct Finding: Sendable {
+        let path: String
+        let folder: URL
+        let file: SourceFile
+    }
+
+    private(set) var findings: [Finding] = []
+    /// All that has been read, the effect's own file first.
+    private(set) var files: [SourceFile] = []
+
+    private let search: Search?
+    private var seen: Set<String> = []
+    /// The files that are being read, outermost first.
+    private var open: [(identity: String, name: String)] = []
+    private var byteCount = 0
+
+    init(search: Search? = nil) {
+        self.search = search
+    }
+
+    /// What `read` makes of a file, or nothing if the file has been read before.
+    func reading(
+        _ file: SourceFile, _ read: () throws -> Preprocessor.Output
+    ) throws -> Preprocessor.Output {
+        let identity = file.url?.resolvingSymlinksInPath().path ?? file.name
+        if let start = open.firstIndex(where: { $0.identity == identity }) {
+            let circle = (open[start...].map(\.name) + [file.name]).joined(separator: " includes ")
+            throw invalidShader("the includes form a cycle: \(circle)")
+        }
+        guard seen.insert(identity).inserted else { return Preprocessor.Output() }
+        files.append(file)
+        byteCount += file.text.utf8.count
+        open.append((identity, file.name))
+        defer { open.removeLast() }
+        try checkLimits()
+        return try read()
+    }
+
+    private func checkLimits() throws {
+        let limits = [
+            (files.count, Limits.shaderFiles, "\(Limits.shaderFiles) files"),
+            (byteCount, Limits.shaderBytes, "\(Limits.shaderBytes >> 20) MiB"),
+            (open.count, Limits.shaderNesting, "\(Limits.shaderNesting) levels of includes"),
+        ]
+        for (count, limit, words) in limits where count > limit {
+            throw HalationError(
+                .limitExceeded,
+                "with all that it includes, the effect is over the limit of \(words)")
+        }
+    }
+
+    /// The file that the operand of an `#include` names.
+    func file(named operand: String, in parent: SourceFile) throws -> SourceFile {
+        let path = String(operand.dropFirst().dropLast())
+        guard !path.isEmpty, ["\"\(path)\"", "<\(path)>"].contains(operand) else {
+            throw invalidShader("write it as #include \"file.glsl\" or #include <noise.glsl>")
+        }
+        let isQuoted = operand.hasPrefix("\"")
+        guard isQuoted, let folder = parent.url?.deletingLastPathComponent(), let search else {
+            return SourceFile(
+                text: try BuiltInShaders.included(isQuoted ? path : "include/" + path, typed: path),
+                name: isQuoted ? path : operand)
+        }
+        if let known = findings.first(where: { $0.path == path && $0.folder == folder }) {
+            return known.file
+        }
+        let found = try search(path, folder)
+        guard found.exists || embeddedFiles["include/" + path] == nil else {
+            throw invalidShader("for the standard library's, write #include <\(path)>")
+        }
+        let file = try files.first { $0.url == found } ?? naming { try SourceFile(at: found) }
+        findings.append(Finding(path: path, folder: folder, file: file))
+        return file
+    }
+}
