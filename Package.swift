@@ -109,7 +109,7 @@ let package = Package(
             path: "Tests/Testbed"),
         .executableTarget(
             name: "HalationPeerBenchmark", dependencies: targets(["Engine", "Harness"]),
-            path: "Benchmarks/Peers", exclude: ["studio.py"]),
+            path: "Benchmarks/Peers", exclude: ["studio.py", "Shaders"]),
         .executableTarget(
             name: "HalationGPUBenchmark", dependencies: targets(["Vulkan", "CPU", "Harness"]),
             path: "Benchmarks/GPU"),

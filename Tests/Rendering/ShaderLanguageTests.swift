@@ -239,7 +239,7 @@ struct ShaderLanguageTests {
     }
 
     @Test(
-        "No index or position takes a shader outside its memory", arguments: TestDevice.processors)
+        "No index or position takes a shader outside its memory", arguments: TestDevice.all)
     func staysInBounds(device: TestDevice) throws {
         let glsl = """
             vec4 effect(vec2 uv) {

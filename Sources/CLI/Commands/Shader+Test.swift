@@ -6,14 +6,14 @@ extension Command {
     static let shaderTest = Command(
         name: "shader test", usage: "FILE...",
         summary: "Compare effects' pictures of fixed charts with the golden ones beside them.",
-        groups: [OptionGroup("Options", .update, .tolerance, .effectsDir), .machine],
+        groups: [OptionGroup("Options", .update, .tolerance, .exact, .effectsDir), .machine],
         examples: ["mine.glsl --update", "effects/*.glsl", "mine.glsl:amount=0.8 --tolerance 1"]
     ) { arguments, console in
         let engine = try arguments.engine()
         let tolerance = try arguments.parsed(.tolerance, "a whole number from 0 to 255") {
             UInt8($0).map(Int.init)
         }
-        try await arguments.forEachShader(console: console) { effect in
+        try await arguments.forEachShader(on: engine, console: console) { effect in
             guard let url = try await engine.effect(named: effect.name).url else {
                 throw HalationError(
                     .usage,
@@ -21,7 +21,7 @@ extension Command {
                         + "can lie beside."
                 )
             }
-            let test = ShaderTest(url: url, updates: arguments.has(.update), console: console)
+            let test = ShaderTest(url: url, updates: arguments.has(.update), needsAgreement: arguments.has(.exact), console: console)
             return try await test.run(engine.trial(of: effect), tolerance: tolerance ?? 3)
         }
     }
@@ -29,6 +29,7 @@ extension Command {
 
 extension Option {
     fileprivate static let update = Option("update", "Write the golden pictures.")
+    fileprivate static let exact = Option("exact", "Fail if the CPU renderer and Vulkan draw it differently.")
     fileprivate static let tolerance = Option(
         "tolerance", value: "N", "How many code values of 255 a pixel may be off by. Default: 3.")
 }
@@ -36,6 +37,7 @@ extension Option {
 private struct ShaderTest: Sendable {
     let url: URL
     let updates: Bool
+    let needsAgreement: Bool
     let console: Console
 
     func run(_ trial: ShaderTrial, tolerance: Int) async throws -> Bool {
@@ -53,8 +55,28 @@ private struct ShaderTest: Sendable {
             let word = verdict.hasPassed ? "ok" : "FAILED"
             console.print("  \(item.name.padded(toLength: 6))  \(word): \(verdict.text.printable)")
         }
+        let agreement = try compareRenderers(checks)
+        console.print("  alike   \(agreement.text.printable)")
         console.print("  cost    \(costs[0]) ms at 1080p, \(costs[1]) ms at 4K, on \(device.name)")
-        return verdicts.allSatisfy(\.hasPassed)
+        return verdicts.allSatisfy(\.hasPassed) && (agreement.hasPassed || !needsAgreement)
+    }
+
+    private func compareRenderers(_ checks: [(ShaderTrial.Case, GoldenCheck)]) throws -> (hasPassed: Bool, text: String) {
+        let evidence = URL(filePath: "\(url.deletingPathExtension().path).renderers.diff.png")
+        let rivals = checks.compactMap(\.1.rival)
+        guard let (device, difference) = rivals.max(by: { $0.difference.count < $1.difference.count }) else {
+            return (false, "not known: comparing the renderers takes --device auto and a Vulkan device")
+        }
+        guard difference.isWithinTolerance else {
+            try difference.picture.write(to: evidence, replacing: true)
+            return (
+                false,
+                "\(needsAgreement ? "FAILED" : "no"): on \(device.name), \(difference.count) pixels are off, "
+                    + "by up to \(difference.worst). See \(evidence.displayPath)."
+            )
+        }
+        unlink(evidence.path)
+        return (true, "ok: \(device.name) draws the same")
     }
 
     /// Such as `mine.colors.png`, or `mine.colors.diff.png`.

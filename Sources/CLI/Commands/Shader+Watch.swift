@@ -6,15 +6,16 @@ extension Command {
         name: "shader watch", usage: "FILE",
         summary: "Show an effect on your footage, and again each time that it is saved.",
         groups: [
-            OptionGroup("Options", .input, .still, .force, .at, .size, .player, .effectsDir),
+            OptionGroup("Options", .shaderInput, .show, .still, .force, .at, .size, .player, .effectsDir),
             .machine,
         ],
-        examples: ["mine.glsl --input trip.mov", "mine.glsl:amount=1 --at 2 -o still.png"],
+        examples: ["mine.glsl --input trip.mov", "mine.glsl:amount=1 --at 2 -o still.png", "mine.glsl --show glow"],
         run: { try await ShaderWatch(arguments: $0, console: $1).run() })
 }
 
 extension Option {
-    fileprivate static let input = Option(
+    fileprivate static let show = Option("show", value: "PASS", "Show this pass's buffer, instead of the result.")
+    static let shaderInput = Option(
         "input", value: "MEDIA", "The video or picture to show it on. Default: a test chart.")
     fileprivate static let still = Option(
         "output", letter: "o", value: "STILL.png",
@@ -38,6 +39,7 @@ private struct ShaderWatch: Sendable {
         self.console = console
         engine = try arguments.engine()
         effect = try Effect(parsing: arguments.operands[0])
+        try engine.inspect(arguments.parsed(.show, "a pass's name") { Inspection(picture: $0) })
         size =
             try arguments.parsed(.size, "a size, such as 1280x720 or 720p", Resolution.init)
             ?? PreviewSettings().size
@@ -76,14 +78,23 @@ private struct ShaderWatch: Sendable {
     }
 
     @Sendable private func film() async throws -> Composition {
-        var clip = try arguments.url(.input).map { Clip(source: $0) } ?? .chart("colors")
-        guard try await engine.effect(named: effect.name).kind == .transition else {
+        // Planning a frame finds a pass that is not there.
+        if arguments.has(.show) { _ = try await engine.pictures(in: effect) }
+        return try await engine.build(engine.timeline(showing: effect, on: arguments.url(.shaderInput)))
+    }
+}
+
+extension CompositionEngine {
+    /// An effect on some footage or a chart, or a transition from that to another chart.
+    func timeline(showing effect: Effect, on input: URL?) async throws -> Timeline {
+        var clip = try input.map { Clip(source: $0) } ?? .chart("colors")
+        guard try await self.effect(named: effect.name).kind == .transition else {
             clip.effects.append(effect)
-            return try await engine.build(Timeline(clips: [clip]))
+            return Timeline(clips: [clip])
         }
         var next = try Clip.chart("detail")
         next.transition = Transition(effect.name, duration: 2, effect.params)
         (clip.duration, clip.loop, next.duration) = (3, clip.source != nil, 3)
-        return try await engine.build(Timeline(clips: [clip, next]))
+        return Timeline(clips: [clip, next])
     }
 }

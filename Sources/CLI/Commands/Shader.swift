@@ -2,7 +2,7 @@ import FoundationEssentials
 import Halation
 
 extension Command {
-    static let shader = [shaderNew, shaderCheck, shaderTest, shaderWatch]
+    static let shader = [shaderNew, shaderCheck, shaderTest, shaderWatch, shaderProbe]
 
     private static let shaderNew = Command(
         name: "shader new", usage: "NAME", summary: "Write a commented effect file to start from.",
@@ -28,7 +28,7 @@ extension Command {
         let (engine, language): (_, Language?) = (
             try arguments.engine(), try arguments.choice(.emit)
         )
-        try await arguments.forEachShader(console: console) { effect in
+        try await arguments.forEachShader(on: engine, console: console) { effect in
             let trial = try await engine.trial(of: effect)
             guard let language else {
                 console.print(try await trial.description(of: engine.effect(named: effect.name)))
@@ -84,15 +84,18 @@ extension ShaderTrial {
 
 extension Arguments {
     /// Does `work` for each operand, also after one has an error. `work` returns whether it passed.
-    func forEachShader(console: Console, _ work: (Effect) async throws -> Bool) async throws {
+    func forEachShader(on engine: CompositionEngine, console: Console, _ work: (Effect) async throws -> Bool) async throws {
         guard !operands.isEmpty else { throw HalationError(.usage, "name the effect files") }
         var faults: [HalationError.Code] = []
         for operand in operands {
             do {
                 if try await !work(Effect(parsing: operand)) { faults.append(.testFailed) }
             } catch let error as HalationError {
-                // Editors look for the place at the start of a line.
-                console.fail(error, prefix: "")
+                let isInCode = [.invalidShader, .limitExceeded].contains(error.code)
+                let all = isInCode ? try? await engine.faults(in: Effect(parsing: operand)) : nil
+                for fault in all.flatMap({ $0.isEmpty ? nil : $0 }) ?? [ShaderFault(error)] {
+                    console.fail(fault)
+                }
                 faults.append(error.code)
             }
         }

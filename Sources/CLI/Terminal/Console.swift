@@ -37,14 +37,31 @@ struct Console: Sendable {
     /// Tells of an error, with the line of the shader that it is on.
     func fail(_ error: HalationError, prefix: String = "error: ") {
         fail(error.description, prefix: prefix)
+        quoteLine(of: error, column: nil)
+    }
+
+    /// Tells of an error in the form that editors read: `file:line:column: message`.
+    func fail(_ fault: ShaderFault) {
+        guard let file = fault.error.file, let line = fault.error.place, let column = fault.column else {
+            return fail(fault.error, prefix: "")
+        }
+        fail("\(file):\(line):\(column): \(fault.error.message)", prefix: "")
+        quoteLine(of: fault.error, column: column)
+    }
+
+    private func quoteLine(of error: HalationError, column: Int?) {
         guard error.code == .invalidShader, let file = error.file,
             let number = error.place.flatMap(Int.init),
             let text = try? InputFile.text(at: URL(typed: file), limit: Limits.shaderBytes),
             let line = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
                 .dropFirst(max(number - 1, 0)).first
         else { return }
-        Console().note(
-            "  \(number) | \(String(line.replacing("\t", with: "    ").prefix(200)).printable)")
+        let shown = String(line.replacing("\t", with: "    ").prefix(200))
+        Console().note("  \(number) | \(shown.printable)")
+        guard let column else { return }
+        let before = String(line.unicodeScalars.prefix(column - 1)).replacing("\t", with: "    ").count
+        guard before < shown.count else { return }
+        Console().note("  \("".padded(toLength: "\(number)".count)) | \("".padded(toLength: before))^")
     }
 
     func fail(_ message: String, prefix: String = "error: ") {

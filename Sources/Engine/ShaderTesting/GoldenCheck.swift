@@ -10,6 +10,8 @@ package struct GoldenCheck: Sendable {
     package let invalidPicture: Still
     /// Nil where there is no golden picture.
     package let difference: Difference?
+    /// How another renderer's picture compares with it, if there is another.
+    package let rival: (device: DeviceDescription, difference: Difference)?
 
     package struct Difference: Sendable {
         /// The most code values that any sample is off by.
@@ -27,9 +29,13 @@ package struct GoldenCheck: Sendable {
         _ trial: ShaderTrial, _ item: ShaderTrial.Case, golden: URL?, tolerance: Int,
         judges: [any Renderer]
     ) throws {
-        picture = try trial.picture(for: item)
+        picture = try trial.picture(for: item, on: judges[0])
+        rival = try judges.dropFirst().first.map { [picture] in
+            let other = try trial.picture(for: item, on: $0)
+            return ($0.device, try Difference(other, from: picture.frame, tolerance: tolerance))
+        }
         let verdicts = try judges.map { judge in
-            let marked = try trial.picture(for: item, judgedBy: judge)
+            let marked = try trial.picture(for: item, on: judge, followedBy: [Effect("show-invalid")])
             let pixels = try Self.pixels(marked.rgba())
             return (marked, pixels.count { $0.x > 200 }, pixels.count { $0.y > 200 })
         }

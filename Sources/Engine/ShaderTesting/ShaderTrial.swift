@@ -15,6 +15,8 @@ package struct ShaderTrial: Sendable {
     private let engine: CompositionEngine
     private let effect: Effect
     private let file: EffectFile
+    /// Whether it is a user's code, and neither a table nor built in.
+    package let isOwnShader: Bool
 
     package static let chartSize = Size(width: 480, height: 270)
 
@@ -22,7 +24,8 @@ package struct ShaderTrial: Sendable {
     init(_ effect: Effect, engine: CompositionEngine) throws {
         self.engine = engine
         self.effect = effect
-        file = try engine.library(beside: .currentDirectory()).definition(named: effect.name).file
+        let definition = try engine.library(beside: .currentDirectory()).definition(named: effect.name)
+        (file, isOwnShader) = (definition.file, definition.isOwnShader)
         try resources.compiler.check(file)
         _ = try plan(for: cases[0], size: Self.chartSize, form: .rgb)
     }
@@ -40,6 +43,9 @@ package struct ShaderTrial: Sendable {
 
     package var passes: [(name: String, work: String)] { file.passDescriptions }
 
+    /// The names of the pictures that it is given, and of its passes.
+    package var pictures: [String] { file.inputs + file.passes.map(\.name) }
+
     /// Whether it joins the pass of what comes before it. The `color` effects after it always join.
     package var fusesWithEarlier: Bool { file.isPointwise }
 
@@ -51,12 +57,9 @@ package struct ShaderTrial: Sendable {
             }
     }
 
-    /// The shader's picture for a case, or with `judge` that of `show-invalid` on that renderer.
-    func picture(for trial: Case, judgedBy judge: (any Renderer)? = nil) throws -> Still {
-        let renderer = try judge ?? resources.renderer()
-        let film = try film(
-            for: trial, size: Self.chartSize, form: .rgb,
-            followedBy: judge == nil ? [] : [Effect("show-invalid")])
+    /// The shader's picture for a case, after any further effects.
+    func picture(for trial: Case, on renderer: any Renderer, followedBy last: [Effect] = []) throws -> Still {
+        let film = try film(for: trial, size: Self.chartSize, form: .rgb, followedBy: last)
         let charts = try charts(for: trial, size: Self.chartSize, form: .rgb)
         let metrics = JobMetrics()
         let frame = try film.job(trial.frame, showing: charts, as: .rgb).run(

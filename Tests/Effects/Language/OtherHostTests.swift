@@ -32,6 +32,26 @@ struct OtherHostTests {
         #expect(error <= 1.5)
     }
 
+    @Test("Shadertoy's depth is a half, and its pow takes a negative base in a macro too", arguments: Bench.devices)
+    func shadertoyDetails(device: TestDevice) async throws {
+        try workspace.write(
+            "a.glsl",
+            """
+            #define RAISED(a, b) pow(a, b)
+            void mainImage(out vec4 O, vec2 U) { O = vec4(gl_FragCoord.z, RAISED(-U.x / 16.0, 6.0), 0, 1); }
+            """)
+        let error = try await bench.render("a", on: device).error { x, _ in [0.5, pow((Double(x) + 0.5) / 16, 6), 0, 1] }
+        #expect(error <= 1.5)
+    }
+
+    @Test("Names that differ only in their Unicode form are two effects")
+    func unicodeForms() async throws {
+        try workspace.write("\u{E9}.glsl", "vec4 color(vec4 p) { return vec4(1, 0, 0, 1); }")
+        try workspace.write("e\u{301}.glsl", "vec4 color(vec4 p) { return p.grba; }")
+        let result = try await bench.render("\u{E9}.glsl", "e\u{301}.glsl", on: .quickest)
+        #expect(result.error { _, _ in [0, 1, 0, 1] } == 0)
+    }
+
     @Test("A derivative is the step to the next pixel", arguments: Bench.devices)
     func derivatives(device: TestDevice) async throws {
         try workspace.write(
