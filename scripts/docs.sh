@@ -50,6 +50,13 @@ the look in. As a clip's `inputLut`, it takes camera log to BT.709 before any ef
 | `DOMAIN_MIN`, `DOMAIN_MAX`, `LUT_1D_INPUT_RANGE`, `LUT_3D_INPUT_RANGE` | The inputs that the table spans, 0 to 1 by default. Others take the nearest end. Results are not clipped. |
 | `LUT_IN_VIDEO_RANGE`, `LUT_OUT_VIDEO_RANGE` | The table takes, or gives, black and white at codes 64 and 940 of 1023. |
 
+Two other kinds of file work in the same way:
+
+| File | Is read as |
+|---|---|
+| `.3dl` | A 3D table of Lustre or Flame, with evenly spaced inputs. Its depth is that of its `Mesh` line, or else the least of 10, 12, 14 and 16 bits that holds its codes. |
+| `.png`, `.tif` | A Hald image in RGB, of level 2 to 16: 512x512 is level 8. |
+
 ## Effects
 END
     sections effects

@@ -7,7 +7,10 @@ import HalationHarness
 struct ShaderWorkloads {
     let footage: Footage
 
-    private func halation(_ input: String, _ options: String, on device: String = "cpu", to output: String = "/dev/null") -> String {
+    private func halation(
+        _ input: String, _ options: String, on device: String = "cpu",
+        to output: String = "/dev/null"
+    ) -> String {
         "halation render \(input) \(options) --device \(device) -q -y --format y4m -o \(output)"
     }
 
@@ -17,21 +20,32 @@ struct ShaderWorkloads {
         return "--effect \(try footage.write(name, String(contentsOf: file, encoding: .utf8)))"
     }
 
-    private func checkAgainstVulkan(_ work: String, _ input: String, _ options: String, _ board: inout Scoreboard) throws {
+    private func checkAgainstVulkan(
+        _ work: String, _ input: String, _ options: String, _ board: inout Scoreboard
+    ) throws {
         for (device, output) in [("cpu", "own.y4m"), ("vulkan", "peer.y4m")] {
             try footage.run(halation(input, "\(options) --range 0-0.1", on: device, to: output))
         }
-        board.check(work, decibels: try footage.psnr("own.y4m", "peer.y4m"), against: "Vulkan", atLeast: 40)
+        board.check(
+            work, decibels: try footage.psnr("own.y4m", "peer.y4m"), against: "Vulkan", atLeast: 40)
     }
 
-    private func raceLavapipe(_ work: String, shader: String, goal: Double, _ board: inout Scoreboard) throws {
+    private func raceLavapipe(
+        _ work: String, shader: String, goal: Double, _ board: inout Scoreboard
+    ) throws {
         let frames = 30
-        let (input, options) = (try footage.clip("1080p-short.y4m", size: "1920:1080", frames: frames), try effect(shader))
+        let (input, options) = (
+            try footage.clip("1080p-short.y4m", size: "1920:1080", frames: frames),
+            try effect(shader)
+        )
         // This also fills both renderers' caches.
         try checkAgainstVulkan(work, input, options, &board)
         let laps = try board.race(
             work, frames: frames, in: footage,
-            ["Halation": halation(input, options), "lavapipe": halation(input, options, on: "vulkan")])
+            [
+                "Halation": halation(input, options),
+                "lavapipe": halation(input, options, on: "vulkan"),
+            ])
         board.expect(work, laps[0], atLeast: goal, times: laps[1])
     }
 
@@ -44,7 +58,9 @@ struct ShaderWorkloads {
     }
 
     func table(_ board: inout Scoreboard) throws {
-        let (work, input) = ("4K constant table", try footage.clip("4k.y4m", size: "3840:2160", frames: 120))
+        let (work, input) = (
+            "4K constant table", try footage.clip("4k.y4m", size: "3840:2160", frames: 120)
+        )
         let curve = (0..<128).map { pow(Double($0) / 127, 0.7).formatted(places: 4) }
         let shader = """
             const float curve[128] = float[](\(curve.joined(separator: ", ")));
@@ -56,24 +72,41 @@ struct ShaderWorkloads {
         let options = "--effect \(try footage.write("table.glsl", shader))"
         let laps = try board.race(
             work, frames: 120, in: footage,
-            ["Halation": halation(input, options), "Halation, sepia": halation(input, "--effect sepia")])
+            [
+                "Halation": halation(input, options),
+                "Halation, sepia": halation(input, "--effect sepia"),
+            ])
         let ratio = laps[0].seconds / laps[1].seconds
-        board.expect(work, "at most 2x sepia's time", found: "\(ratio.formatted(places: 2))x", isMet: ratio <= 2)
+        board.expect(
+            work, "at most 2x sepia's time", found: "\(ratio.formatted(places: 2))x",
+            isMet: ratio <= 2)
         try checkAgainstVulkan(work, input, options, &board)
     }
 
-    /// FFmpeg's graph has the same steps and the same sizes, and not the same formulas.
+    /// FFmpeg's graph has the same steps in RGB at the same sizes, and not the same formulas.
     func filmLook(_ board: inout Scoreboard) throws {
-        let (work, input) = ("4K bloom, halation and grain", try footage.clip("4k.y4m", size: "3840:2160", frames: 120))
-        func glow(sigma: Int, tint: String) -> String {
-            "split[sharp][bright];[bright]scale=iw/2:ih/2:flags=bilinear,lutyuv=y=clip((val-147)*2.5\\,0\\,255)\(tint),"
-                + "gblur=sigma=\(sigma),scale=iw*2:ih*2:flags=bilinear[glow];[sharp][glow]blend=c0_mode=screen:c1_mode=grainmerge:c2_mode=grainmerge"
+        let (work, input) = (
+            "4K bloom, halation and grain",
+            try footage.clip("4k.y4m", size: "3840:2160", frames: 120)
+        )
+        func glow(sigma: Int, tint: [Double]) -> String {
+            let curves = zip("rgb", tint).map { "\($0)=clip((val-153)*\(2.5 * $1)\\,0\\,255)" }
+            return
+                "split[sharp][bright];[bright]scale=iw/2:ih/2:flags=bilinear,lutrgb=\(curves.joined(separator: ":")),"
+                + "gblur=sigma=\(sigma),scale=iw*2:ih*2:flags=bilinear,format=gbrp[glow];[sharp][glow]blend=all_mode=screen"
         }
-        let graph = "\(glow(sigma: 12, tint: "")),\(glow(sigma: 6, tint: ":u=126:v=132")),noise=c0s=6:allf=t"
+        let graph = [
+            "scale=in_color_matrix=bt709,format=gbrp", glow(sigma: 12, tint: [1, 1, 1]),
+            glow(sigma: 6, tint: [1, 0.2, 0]),
+            "scale=out_color_matrix=bt709,format=yuv420p,noise=c0s=6:allf=t",
+        ].joined(separator: ",")
         let options = "--effect bloom --effect halation --effect grain"
         let laps = try board.race(
             work, frames: 120, in: footage,
-            ["Halation": halation(input, options), "FFmpeg": Footage.ffmpeg("-i \(input) -vf \(graph) -f yuv4mpegpipe /dev/null")])
+            [
+                "Halation": halation(input, options),
+                "FFmpeg": Footage.ffmpeg("-i \(input) -vf \(graph) -f yuv4mpegpipe /dev/null"),
+            ])
         board.expect(work, laps[0], atLeast: 2.5, times: laps[1])
         try checkAgainstVulkan(work, input, options, &board)
     }
@@ -81,12 +114,19 @@ struct ShaderWorkloads {
     /// On a picture this small, nearly all that one more frame costs is spent before its first pixel.
     func timeAsInput(_ board: inout Scoreboard) throws {
         let work = "A large shader that reads the time"
-        let waves = (1...1_500).map { "p = p.yzx + 0.1 * sin(p * \(1 + Double($0 % 7) / 4) + time * \($0).0);" }
-        let shader = "vec4 color(vec4 pixel) { vec3 p = pixel.rgb;\n\(waves.joined(separator: "\n"))\nreturn vec4(fract(p), 1.0); }"
+        let waves = (1...1_500).map {
+            "p = p.yzx + 0.1 * sin(p * \(1 + Double($0 % 7) / 4) + time * \($0).0);"
+        }
+        let shader =
+            "vec4 color(vec4 pixel) { vec3 p = pixel.rgb;\n\(waves.joined(separator: "\n"))\nreturn vec4(fract(p), 1.0); }"
         let input = try footage.clip("tiny.y4m", size: "32:2", frames: 630)
         let options = "--effect \(try footage.write("large.glsl", shader))"
-        let runs = try ["--range 0-1", "--range 0-1", ""].map { try footage.run(halation(input, "\(options) \($0)")) }
+        let runs = try ["--range 0-1", "--range 0-1", ""].map {
+            try footage.run(halation(input, "\(options) \($0)"))
+        }
         let milliseconds = 1_000 * (runs[2].processorSeconds - runs[1].processorSeconds) / 600
-        board.expect(work, "under 1 ms a frame", found: "\(milliseconds.formatted(places: 2)) ms", isMet: milliseconds < 1)
+        board.expect(
+            work, "under 1 ms a frame", found: "\(milliseconds.formatted(places: 2)) ms",
+            isMet: milliseconds < 1)
     }
 }

@@ -35,6 +35,8 @@ package enum Limits {
     package static let shaderVariable = 65_536
     /// The SPIR-V instructions of one pass, with each function counted wherever it is called.
     package static let shaderInstructions = 1_000_000
+    /// The pairs of functions of which one calls the other.
+    package static let shaderCalls = 5_000
     /// Each of the effects in one pass calls the one before it.
     package static let callDepth = 1_000
     package static let shaderTime = Duration.seconds(60)

@@ -81,9 +81,11 @@ struct EffectFileTests {
             ("#pragma history 2\n\(plain)", "1", #"no pragma is named "history""#),
             ("#pragma linear off\n\(plain)", "1", "takes no value"),
             ("vec4 color(vec4 p) { return p * luma(p.rgb); }", "1", "Add #include <color.glsl>."),
-            ("vec4 color(vec4 p) { return gl_FragCoord; }", "1", "uv * resolution"),
             ("vec4 effect(vec2 uv) { return source(uv, 1.0); }", "1", "as source(uv)."),
-            ("uniform float amount;\nvec4 color(vec4 p) { return p * amuont; }", "2", #"mean "amount"?"#),
+            (
+                "uniform float amount;\nvec4 color(vec4 p) { return p * amuont; }", "2",
+                #"mean "amount"?"#
+            ),
             ("vec4 color(vec4 p) { return lerp(p, p, 0.5); }", "1", #"Did you mean "mix"?"#),
             ("vec4 color(vec4 p) { vec2 a = p.rgb; return p; }", "1", "from 'vec3' to 'vec2'"),
         ])

@@ -18,7 +18,8 @@ private struct Claim: Sendable, CustomTestStringConvertible {
             """
     }
 
-    private static let hash = "float hash(vec2 c) { return fract(sin(dot(c, vec2(93.7, 271.3))) * 51234.567); }"
+    private static let hash =
+        "float hash(vec2 c) { return fract(sin(dot(c, vec2(93.7, 271.3))) * 51234.567); }"
 
     static let rounding = [
         Claim(
@@ -36,19 +37,24 @@ private struct Claim: Sendable, CustomTestStringConvertible {
             """),
         Claim(
             "precise keeps what rounding loses",
-            "precise float big = x / 16.0 + 8388608.0, whole = big - 8388608.0; return whole == roundEven(x / 16.0);"),
-        Claim("a mix has its ends exactly", "return mix(1e20, x, one) == x && mix(x, 1e20, 1.0 - one) == x;"),
+            "precise float big = x / 16.0 + 8388608.0, whole = big - 8388608.0; return whole == roundEven(x / 16.0);"
+        ),
+        Claim(
+            "a mix has its ends exactly",
+            "return mix(1e20, x, one) == x && mix(x, 1e20, 1.0 - one) == x;"),
         Claim(
             "min and max pass over what is no number",
             """
             float bad = sqrt(-1.0 - x);
             return vec4(max(bad, y), max(y, bad), min(bad, y), min(y, bad)) == vec4(y)
-                && vec3(max(0.5, bad), min(2.0, bad), clamp(abs(bad), 0.0, 1.0)) == vec3(0.5, 2.0, 0.0);
+                && vec3(max(0.5, bad), min(2.0, bad), clamp(-bad, 0.0, 1.0)) == vec3(0.5, 2.0, 0.0);
             """),
         Claim(
             "a sine stays in range",
             "float a = exp2(12.0 + x / 4.0 + y); return abs(sin(a)) <= 1.0 && abs(cos(-a)) <= 1.0;"),
-        Claim("tanh does not overflow", "return tanh(20.0 + 9.0 * x) > 0.9999 && tanh(-20.0 - 9.0 * x) < -0.9999;"),
+        Claim(
+            "tanh does not overflow",
+            "return tanh(20.0 + 9.0 * x) > 0.9999 && tanh(-20.0 - 9.0 * x) < -0.9999;"),
     ]
 
     /// The values are worked out from the formulas of GLSL ES 3.1, chapter 8.
@@ -104,13 +110,15 @@ private struct Claim: Sendable, CustomTestStringConvertible {
             """),
         Claim(
             "constants of any function",
-            globals: "const mat2 m = inverse(transpose(mat2(2, 0, 4, 1))); const vec2 v = m[0] * sinh(0.0) + m[1];",
+            globals:
+                "const mat2 m = inverse(transpose(mat2(2, 0, 4, 1))); const vec2 v = m[0] * sinh(0.0) + m[1];",
             "return m == mat2(0.5, -2, 0, 1) && v == vec2(0, 1);"),
     ]
 
     static let variables = [
         Claim(
-            "an index past either end is that end", globals: "const float table[5] = float[](3., 1., 4., 6., 5.);",
+            "an index past either end is that end",
+            globals: "const float table[5] = float[](3., 1., 4., 6., 5.);",
             """
             int i = int(x) - 30;
             float cells[3] = float[](0., 0., 0.);
@@ -119,7 +127,8 @@ private struct Claim: Sendable, CustomTestStringConvertible {
                 && vec3(0, 1, 2)[i] == float(clamp(i, 0, 2));
             """),
         Claim(
-            "a variable is zero each time that it is declared", globals: "struct Pair { int a; vec2 b; };",
+            "a variable is zero each time that it is declared",
+            globals: "struct Pair { int a; vec2 b; };",
             """
             float total = 0.0;
             for (int round = 0; round < 2 + int(x) % 3; ++round) {
@@ -137,11 +146,23 @@ private struct Claim: Sendable, CustomTestStringConvertible {
     static let derivatives = [
         Claim(
             "a branch before a derivative", globals: "float edge(float v) { return fwidth(v); }",
-            "float extra = 0.0; if (int(x) % 4 == 0) extra = edge(1.0); return edge(3.0 * x) + extra == 3.0;"),
+            "float extra = 0.0; if (int(x) % 4 == 0) extra = edge(1.0); return edge(3.0 * x) + extra == 3.0;"
+        ),
         Claim(
             "derivatives in a loop",
-            "float sum = 0.0; for (int i = 1; i < 3 + int(one); ++i) sum += dFdy(y * float(i)) + dFdx(x * x); return sum == 9.0 + 6.0 * x;"),
-        Claim("many derivatives", "return \((1...40).map { "dFdx(x * \($0).0)" }.joined(separator: " + ")) == 820.0;"),
+            "float sum = 0.0; for (int i = 1; i < 3 + int(one); ++i) sum += dFdy(y * float(i)) + dFdx(x * x); return sum == 9.0 + 6.0 * x;"
+        ),
+        Claim(
+            "a derivative in a long loop",
+            "float sum = 0.0; for (int i = 0; i < 99 + int(one); ++i) sum += dFdx(2.0 * x + float(i)); return sum == 200.0;"
+        ),
+        Claim(
+            "gl_FragCoord follows uv",
+            "return gl_FragCoord == vec4(x + 0.5, y + 0.5, 0.5, 1.0) && dFdy(gl_FragCoord.y) == 1.0;"
+        ),
+        Claim(
+            "many derivatives",
+            "return \((1...40).map { "dFdx(x * \($0).0)" }.joined(separator: " + ")) == 820.0;"),
     ]
 }
 
@@ -152,7 +173,9 @@ struct ExactnessTests {
         workspace = try Workspace()
     }
 
-    private func render(_ glsl: String, size: Size = Size(200, 3), on device: TestDevice) throws -> Frame {
+    private func render(
+        _ glsl: String, size: Size = Size(200, 3), on device: TestDevice
+    ) throws -> Frame {
         var scene = Scene(try .noise(size), effects: [try Effect(glsl: glsl, in: workspace)])
         scene.timeline.output.background = .transparent
         return try scene.render(on: device)
@@ -165,7 +188,9 @@ struct ExactnessTests {
         #expect(try render(claim.glsl, on: device).error { _, _ in .one } == 0)
     }
 
-    @Test("A precise result is not folded, though only a colour comes of it", arguments: TestDevice.all)
+    @Test(
+        "A precise result is not folded, though only a colour comes of it",
+        arguments: TestDevice.all)
     func precise(device: TestDevice) throws {
         let glsl = """
             vec4 effect(vec2 uv) {
@@ -179,9 +204,11 @@ struct ExactnessTests {
         #expect(error <= 1)
     }
 
-    @Test("A sine of thousands of turns is exact enough for a hash", arguments: TestDevice.processors)
+    @Test(
+        "A sine of thousands of turns is exact enough for a hash", arguments: TestDevice.processors)
     func sine(device: TestDevice) throws {
-        let glsl = "vec4 effect(vec2 uv) { return vec4(vec3(fract(sin(floor(uv.x * 200.0) * 251.0) * 10000.0)), 1.0); }"
+        let glsl =
+            "vec4 effect(vec2 uv) { return vec4(vec3(fract(sin(floor(uv.x * 200.0) * 251.0) * 10000.0)), 1.0); }"
         let result = try render(glsl, on: device)
         for x in 0..<200 {
             let gap = result[x, 0].x - sin(Double(x) * 251) * 10_000
@@ -189,13 +216,17 @@ struct ExactnessTests {
         }
     }
 
-    @Test("A discarded pixel is clear, also from inside a loop of another function", arguments: TestDevice.all)
+    @Test(
+        "A discarded pixel is clear, also from inside a loop of another function",
+        arguments: TestDevice.all)
     func discarding(device: TestDevice) throws {
         let glsl = """
             vec3 shade(float x) { while (true) { if (x < 0.25) discard; else return vec3(1.0); } }
             vec4 effect(vec2 uv) { if (uv.x > 0.75) discard; return vec4(shade(uv.x), 1.0); }
             """
-        #expect(try render(glsl, on: device).error { x, _ in (50..<150).contains(x) ? .one : .zero } == 0)
+        #expect(
+            try render(glsl, on: device).error { x, _ in (50..<150).contains(x) ? .one : .zero }
+                == 0)
     }
 
     @Test(
@@ -210,7 +241,8 @@ struct ExactnessTests {
                 return vec4(gap.rg, gap.b + gap.a, 1.0);
             }
             """
-        #expect(try render(glsl, size: Size(20, 10), on: device).error { _, _ in [0, 0, 0, 1] } <= 1)
+        #expect(
+            try render(glsl, size: Size(20, 10), on: device).error { _, _ in [0, 0, 0, 1] } <= 1)
     }
 
     @Test("Between its pixels, a pass weighs colours by their alpha", arguments: TestDevice.all)
@@ -220,10 +252,14 @@ struct ExactnessTests {
             vec4 write(vec2 uv) { return uv.x < 0.5 ? vec4(1, 0, 0, 0.25) : vec4(0, 1, 0, 0.75); }
             vec4 effect(vec2 uv) { return vec4(cut(vec2(0.5)).rga, 1.0); }
             """
-        #expect(try render(glsl, size: Size(8, 4), on: device).error { _, _ in [0.25, 0.75, 0.5, 1] } <= 1)
+        #expect(
+            try render(glsl, size: Size(8, 4), on: device).error { _, _ in [0.25, 0.75, 0.5, 1] }
+                <= 1)
     }
 
-    @Test("Time and keyframes are inputs, and so the same in any order of frames", arguments: TestDevice.all)
+    @Test(
+        "Time and keyframes are inputs, and so the same in any order of frames",
+        arguments: TestDevice.all)
     func inputs(device: TestDevice) throws {
         let glsl = """
             uniform float gain = 0.0;
@@ -234,12 +270,18 @@ struct ExactnessTests {
             }
             """
         var effect = try Effect(glsl: glsl, in: workspace)
-        effect.params["gain"] = Animated(keyframes: [Keyframe(at: 0, value: 0), Keyframe(at: 2, value: 1)])
+        effect.params["gain"] = Animated(keyframes: [
+            Keyframe(at: 0, value: 0), Keyframe(at: 2, value: 1),
+        ])
         let source = try Frame.noise()
         for frame in [30, 6, 15] {
             let time = Double(frame) / 30
-            let error = try Scene(source, effects: [effect]).render(on: device, frame: frame).error {
-                [source[$0, $1].x * time, time / 2, frame > 9 ? 0.02 * Double(frame) : source[$0, $1].z, 1]
+            let error = try Scene(source, effects: [effect]).render(on: device, frame: frame).error
+            {
+                [
+                    source[$0, $1].x * time, time / 2,
+                    frame > 9 ? 0.02 * Double(frame) : source[$0, $1].z, 1,
+                ]
             }
             #expect(error <= 1.5)
         }

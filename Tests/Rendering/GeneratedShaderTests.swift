@@ -17,7 +17,8 @@ struct GeneratedShaderTests {
     func agreement(seed: Int) throws {
         var generator = ShaderGenerator(seed: seed)
         let glsl = generator.effect()
-        let scene = Scene(try .noise(Size(70, 4), seed: seed), effects: [try Effect(glsl: glsl, in: workspace)])
+        let scene = Scene(
+            try .noise(Size(70, 4), seed: seed), effects: [try Effect(glsl: glsl, in: workspace)])
         let (plan, sources) = try scene.plan(frame: seed % 6)
         let expected = try TestDevice.vulkan.renderer().render(plan, from: sources).frame
         #expect(Set(expected.format.size.places.map { expected[$0, $1].x }).count > 4, "\(glsl)")
@@ -45,8 +46,10 @@ struct GeneratedShaderTests {
                 return vec4(vec3(uvec3(bits, bits >> 8, bits >> 16 ^ bits >> 24) & 255u) / 255.0, 1.0);
             }
             """
-        let (plan, sources) = try Scene(.noise(), effects: [Effect(glsl: glsl, in: workspace)]).plan()
+        let (plan, sources) = try Scene(.noise(), effects: [Effect(glsl: glsl, in: workspace)])
+            .plan()
         let compiled = try TestDevice.quickest.renderer().render(plan, from: sources).frame
-        #expect(try Self.uncompiled.render(plan, from: sources).frame.difference(from: compiled) == 0)
+        #expect(
+            try Self.uncompiled.render(plan, from: sources).frame.difference(from: compiled) == 0)
     }
 }

@@ -11,7 +11,8 @@ struct SamplingTests {
         source = try Frame.noise(Self.size)
     }
 
-    private func render(_ read: String, before: String = "", on device: TestDevice) throws -> Frame {
+    private func render(_ read: String, before: String = "", on device: TestDevice) throws -> Frame
+    {
         let glsl = """
             \(before)
             vec4 read(sampler2D image, vec2 at, ivec2 pixel) { return \(read); }
@@ -23,8 +24,12 @@ struct SamplingTests {
     /// A pixel of one level, which is the mean of those that it covers. The edges are extended.
     private func texel(_ x: Int, _ y: Int, level: Int = 0) -> RGBA {
         let block = Size(1 << level, min(1 << level, 8))
-        let (x, y) = (x.clamped(to: 0...16 / block.width - 1), y.clamped(to: 0...8 / block.height - 1))
-        return block.places.reduce(RGBA.zero) { $0 + source[x * block.width + $1.x, y * block.height + $1.y] } / Double(block.area)
+        let (x, y) = (
+            x.clamped(to: 0...16 / block.width - 1), y.clamped(to: 0...8 / block.height - 1)
+        )
+        return block.places.reduce(RGBA.zero) {
+            $0 + source[x * block.width + $1.x, y * block.height + $1.y]
+        } / Double(block.area)
     }
 
     /// A bilinear read of one level at a pixel's centre.
@@ -41,7 +46,8 @@ struct SamplingTests {
     @Test(
         "An offset is in whole pixels", arguments: [TestDevice.vulkan, .quickest],
         [
-            "textureOffset(image, at, ivec2(2, -1))", "textureLodOffset(image, at, 0.0, ivec2(2, -1))",
+            "textureOffset(image, at, ivec2(2, -1))",
+            "textureLodOffset(image, at, 0.0, ivec2(2, -1))",
             "texelFetchOffset(image, pixel, 0, ivec2(2, -1))",
             "textureProjOffset(image, vec3(at, 1) * 3.0, ivec2(2, -1))",
             "textureProjLodOffset(image, vec4(at, 9, 1) * 2.0, 0.0, ivec2(2, -1))",
@@ -53,7 +59,8 @@ struct SamplingTests {
 
     @Test("A gather gives one component of four pixels", arguments: TestDevice.all)
     func gathering(device: TestDevice) throws {
-        let error = try render("textureGatherOffset(image, at, ivec2(-1, 0), 1)", on: device).error {
+        let error = try render("textureGatherOffset(image, at, ivec2(-1, 0), 1)", on: device).error
+        {
             [texel($0 - 1, $1 + 1).y, texel($0, $1 + 1).y, texel($0, $1).y, 1]
         }
         #expect(error <= 1.5)
@@ -70,7 +77,8 @@ struct SamplingTests {
     func levels(device: TestDevice, sample: (read: String, level: Double)) throws {
         let (lower, share) = (Int(sample.level), sample.level - sample.level.rounded(.down))
         let error = try render(sample.read, on: device).error {
-            filtered($0, $1, level: lower) * (1 - share) + filtered($0, $1, level: min(lower + 1, 4)) * share
+            filtered($0, $1, level: lower) * (1 - share) + filtered(
+                $0, $1, level: min(lower + 1, 4)) * share
         }
         #expect(error <= 2)
     }
@@ -79,10 +87,14 @@ struct SamplingTests {
     func passes(device: TestDevice) throws {
         let pass = "#pragma pass copy = same\nvec4 same(vec2 uv) { return source(uv); }"
         let read = "texelFetch(image, pixel / 4, 2) * float(textureSize(image, 2) == ivec2(4, 2))"
-        #expect(try render(read, before: pass, on: device).error { texel($0 / 4, $1 / 4, level: 2) } <= 1.5)
+        #expect(
+            try render(read, before: pass, on: device).error { texel($0 / 4, $1 / 4, level: 2) }
+                <= 1.5)
     }
 
-    @Test("Reads at whole pixels extend the edges, in every strip and block", arguments: TestDevice.all, [1, 7])
+    @Test(
+        "Reads at whole pixels extend the edges, in every strip and block",
+        arguments: TestDevice.all, [1, 7])
     func wholePixels(device: TestDevice, side: Int) throws {
         let glsl = """
             vec4 effect(vec2 uv) {
@@ -94,13 +106,15 @@ struct SamplingTests {
             }
             """
         let wide = try Frame.noise(Size(810, 3))
-        let error = try Scene(wide, effects: [Effect(glsl: glsl, in: workspace)]).render(on: device).error { x, y in
-            let sum = (0..<side * side).reduce(RGBA.zero) { sum, index in
-                let (column, row) = (x + index % side * 9 - 40, y + index / side - 1)
-                return sum + wide[column.clamped(to: 0...809), row.clamped(to: 0...2)] * Double(index + 1)
+        let error = try Scene(wide, effects: [Effect(glsl: glsl, in: workspace)]).render(on: device)
+            .error { x, y in
+                let sum = (0..<side * side).reduce(RGBA.zero) { sum, index in
+                    let (column, row) = (x + index % side * 9 - 40, y + index / side - 1)
+                    return sum + wide[column.clamped(to: 0...809), row.clamped(to: 0...2)]
+                        * Double(index + 1)
+                }
+                return sum / sum.w
             }
-            return sum / sum.w
-        }
         #expect(error <= 1.5)
     }
 }

@@ -62,10 +62,13 @@ struct ShaderGenerator {
         case 2: return "\(random.pick(["x", "y"])) = mod(floor(4.0 * \(number())) / 4.0, 32.0);"
         case 3: return "cells[\(index(below: 3))].key += \(word());"
         case 4: return "cells[\(index(below: 3))].place[\(index(below: 2))] = x;"
-        case 5: return "if (\(condition())) \(isInLoop ? random.pick(["break", "continue"]) : "c ^= b");"
+        case 5:
+            return
+                "if (\(condition())) \(isInLoop ? random.pick(["break", "continue"]) : "c ^= b");"
         case 6: return "if (\(word()) % 8u == 1u) return \(word());"
         case 7, 8:
-            let other = random.pick([true, false]) ? "else \(block(depth: depth, isInLoop: isInLoop))" : ""
+            let other =
+                random.pick([true, false]) ? "else \(block(depth: depth, isInLoop: isInLoop))" : ""
             return "if (\(condition())) \(block(depth: depth, isInLoop: isInLoop)) \(other)"
         case 9:
             let cases = ["case 0u:", "case 2u:", "default:"].map {
@@ -73,7 +76,8 @@ struct ShaderGenerator {
             }
             return "switch (\(word()) % 4u) { \(cases.joined(separator: " ")) }"
         case 10 where functions > 0 && !isInLoop:
-            return "{ uint got = function\(random.int(0...functions - 1))(\(word()), c, x); \(variable) ^= got; }"
+            return
+                "{ uint got = function\(random.int(0...functions - 1))(\(word()), c, x); \(variable) ^= got; }"
         default:
             counters += 1
             let (name, rounds) = ("k\(counters)", random.pick(["3u", "\(word()) % 5u"]))
@@ -97,10 +101,11 @@ struct ShaderGenerator {
         case 4: return "(\(first) \(random.pick(["/", "%"])) (\(second) % 9u + 1u))"
         case 5:
             let table = random.int(0...2)
-            return "table\(table)[int(\(first) % uint(table\(table).length() + 2)) - 1]"
+            return "table\(table)[int((\(first) + b) % uint(table\(table).length() + 2)) - 1]"
         case 6: return "cells[\(index(below: 3))].key"
         case 7: return "uint(abs(\(number(depth: 1))))"
-        default: return "\(random.pick(["min", "max"]))(\(first), \(random.int(1...999))u * \(second))"
+        default:
+            return "\(random.pick(["min", "max"]))(\(first), \(random.int(1...999))u * \(second))"
         }
     }
 
@@ -111,7 +116,9 @@ struct ShaderGenerator {
         let (first, second) = (number(depth: depth + 1), number(depth: 2))
         switch random.int(0...5) {
         case 0, 1: return "(\(first) \(random.pick(["+", "-", "*"])) \(second))"
-        case 2: return "\(random.pick(["floor", "fract", "abs", "sign", "ceil", "trunc"]))(\(first) - \(second))"
+        case 2:
+            return
+                "\(random.pick(["floor", "fract", "abs", "sign", "ceil", "trunc"]))(\(first) - \(second))"
         case 3: return "\(random.pick(["min", "max", "step"]))(\(first), \(second))"
         case 4: return "mix(\(first), \(second), 0.25)"
         default: return "dot(vec2(\(first), \(second)), vec2(0.5, -2.0))"

@@ -7,12 +7,13 @@
 // A site is a derivative together with the calls that lead to it, so no branch can mix two up.
 // The engine counts the sites in the compiled code, and sets `halationSite` on the way to each.
 layout(constant_id = 0) const int halationSiteCount = 1;
-// How many times a loop may come to one site.
+// How many of a loop's visits to one site are noted.
 layout(constant_id = 1) const int halationVisitLimit = 1;
 int halationSite;
 
 int halationRound;
 int halationVisits[3][halationSiteCount];
+vec4 halationLast[2][halationSiteCount];
 vec4 halationNoted[2][halationSiteCount][halationVisitLimit];
 
 void halationStartRound(int round) {
@@ -23,10 +24,15 @@ void halationStartRound(int round) {
     }
 }
 
-// Toward a neighbour that did not come this way, nothing changes.
+// Toward a neighbour that did not come this way, nothing changes. Past the limit, the last change
+// stands in.
 vec4 halationChange(int round, int visit, vec4 value) {
-    bool isNoted = visit < min(halationVisits[round][halationSite], halationVisitLimit);
-    return isNoted ? halationNoted[round][halationSite][visit] - value : vec4(0.0);
+    if (visit < halationVisitLimit) {
+        bool isNoted = visit < halationVisits[round][halationSite];
+        halationLast[round][halationSite] =
+            isNoted ? halationNoted[round][halationSite][visit] - value : vec4(0.0);
+    }
+    return halationLast[round][halationSite];
 }
 
 void halationDifferences(vec4 value, out vec4 across, out vec4 along) {

@@ -14,6 +14,12 @@ vec2 halationMap(vec2 position, vec4 scaleAndOffset) {
     return position * scaleAndOffset.xy + scaleAndOffset.zw;
 }
 
+// Rounding puts a point on its pixel's very centre, on every renderer. A flat quad lies at half
+// the depth.
+vec4 halationFragCoord(vec2 point) {
+    return vec4(round(point * 16.0) / 16.0, 0.5, 1.0);
+}
+
 vec4 halationPremultiplied(vec4 color) {
     float alpha = clamp(color.a, 0.0, 1.0);
     return vec4(color.rgb * alpha, alpha);

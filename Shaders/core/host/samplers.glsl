@@ -29,12 +29,6 @@ vec4 halationSharpest(halation_sampler2D image, vec2 at) {
 
 // The dialects call these, since a shader may have taken GLSL's own names for itself.
 
-// Rounding puts a point on its pixel's very centre, on every renderer. A flat quad lies at half
-// the depth.
-vec4 halationFragCoord(vec2 point) {
-    return vec4(round(point * 16.0) / 16.0, 0.5, 1.0);
-}
-
 vec4 halationClamped(vec4 color) {
     return clamp(color, 0.0, 1.0);
 }

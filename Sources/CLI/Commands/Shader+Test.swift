@@ -21,7 +21,9 @@ extension Command {
                         + "can lie beside."
                 )
             }
-            let test = ShaderTest(url: url, updates: arguments.has(.update), needsAgreement: arguments.has(.exact), console: console)
+            let test = ShaderTest(
+                url: url, updates: arguments.has(.update), needsAgreement: arguments.has(.exact),
+                console: console)
             return try await test.run(engine.trial(of: effect), tolerance: tolerance ?? 3)
         }
     }
@@ -29,7 +31,8 @@ extension Command {
 
 extension Option {
     fileprivate static let update = Option("update", "Write the golden pictures.")
-    fileprivate static let exact = Option("exact", "Fail if the CPU renderer and Vulkan draw it differently.")
+    fileprivate static let exact = Option(
+        "exact", "Fail if the CPU renderer and Vulkan draw it differently.")
     fileprivate static let tolerance = Option(
         "tolerance", value: "N", "How many code values of 255 a pixel may be off by. Default: 3.")
 }
@@ -61,11 +64,17 @@ private struct ShaderTest: Sendable {
         return verdicts.allSatisfy(\.hasPassed) && (agreement.hasPassed || !needsAgreement)
     }
 
-    private func compareRenderers(_ checks: [(ShaderTrial.Case, GoldenCheck)]) throws -> (hasPassed: Bool, text: String) {
+    private func compareRenderers(
+        _ checks: [(ShaderTrial.Case, GoldenCheck)]
+    ) throws -> (hasPassed: Bool, text: String) {
         let evidence = URL(filePath: "\(url.deletingPathExtension().path).renderers.diff.png")
         let rivals = checks.compactMap(\.1.rival)
-        guard let (device, difference) = rivals.max(by: { $0.difference.count < $1.difference.count }) else {
-            return (false, "not known: comparing the renderers takes --device auto and a Vulkan device")
+        guard
+            let (device, difference) = rivals.max(by: { $0.difference.count < $1.difference.count })
+        else {
+            return (
+                false, "not known: comparing the renderers takes --device auto and a Vulkan device"
+            )
         }
         guard difference.isWithinTolerance else {
             try difference.picture.write(to: evidence, replacing: true)

@@ -6,15 +6,20 @@ extension Command {
         name: "shader watch", usage: "FILE",
         summary: "Show an effect on your footage, and again each time that it is saved.",
         groups: [
-            OptionGroup("Options", .shaderInput, .show, .still, .force, .at, .size, .player, .effectsDir),
+            OptionGroup(
+                "Options", .shaderInput, .show, .still, .force, .at, .size, .player, .effectsDir),
             .machine,
         ],
-        examples: ["mine.glsl --input trip.mov", "mine.glsl:amount=1 --at 2 -o still.png", "mine.glsl --show glow"],
+        examples: [
+            "mine.glsl --input trip.mov", "mine.glsl:amount=1 --at 2 -o still.png",
+            "mine.glsl --show glow",
+        ],
         run: { try await ShaderWatch(arguments: $0, console: $1).run() })
 }
 
 extension Option {
-    fileprivate static let show = Option("show", value: "PASS", "Show this pass's buffer, instead of the result.")
+    fileprivate static let show = Option(
+        "show", value: "PASS", "Show this pass's buffer, instead of the result.")
     static let shaderInput = Option(
         "input", value: "MEDIA", "The video or picture to show it on. Default: a test chart.")
     fileprivate static let still = Option(
@@ -80,7 +85,8 @@ private struct ShaderWatch: Sendable {
     @Sendable private func film() async throws -> Composition {
         // Planning a frame finds a pass that is not there.
         if arguments.has(.show) { _ = try await engine.pictures(in: effect) }
-        return try await engine.build(engine.timeline(showing: effect, on: arguments.url(.shaderInput)))
+        return try await engine.build(
+            engine.timeline(showing: effect, on: arguments.url(.shaderInput)))
     }
 }
 

@@ -84,7 +84,9 @@ extension ShaderTrial {
 
 extension Arguments {
     /// Does `work` for each operand, also after one has an error. `work` returns whether it passed.
-    func forEachShader(on engine: CompositionEngine, console: Console, _ work: (Effect) async throws -> Bool) async throws {
+    func forEachShader(
+        on engine: CompositionEngine, console: Console, _ work: (Effect) async throws -> Bool
+    ) async throws {
         guard !operands.isEmpty else { throw HalationError(.usage, "name the effect files") }
         var faults: [HalationError.Code] = []
         for operand in operands {

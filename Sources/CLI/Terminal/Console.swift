@@ -42,7 +42,8 @@ struct Console: Sendable {
 
     /// Tells of an error in the form that editors read: `file:line:column: message`.
     func fail(_ fault: ShaderFault) {
-        guard let file = fault.error.file, let line = fault.error.place, let column = fault.column else {
+        guard let file = fault.error.file, let line = fault.error.place, let column = fault.column
+        else {
             return fail(fault.error, prefix: "")
         }
         fail("\(file):\(line):\(column): \(fault.error.message)", prefix: "")
@@ -59,9 +60,11 @@ struct Console: Sendable {
         let shown = String(line.replacing("\t", with: "    ").prefix(200))
         Console().note("  \(number) | \(shown.printable)")
         guard let column else { return }
-        let before = String(line.unicodeScalars.prefix(column - 1)).replacing("\t", with: "    ").count
+        let before = String(line.unicodeScalars.prefix(column - 1)).replacing("\t", with: "    ")
+            .count
         guard before < shown.count else { return }
-        Console().note("  \("".padded(toLength: "\(number)".count)) | \("".padded(toLength: before))^")
+        Console().note(
+            "  \("".padded(toLength: "\(number)".count)) | \("".padded(toLength: before))^")
     }
 
     func fail(_ message: String, prefix: String = "error: ") {

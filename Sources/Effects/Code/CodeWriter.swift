@@ -143,14 +143,13 @@ struct CodeWriter {
     private mutating func startAfresh(_ variable: Declaration.Variable, of declaration: Declaration)
     {
         let (type, place) = (outline[declaration.type], variable.name)
-        let isNumber =
-            Self.numberTypes.contains(type) && declaration.sizes.isEmpty && variable.sizes.isEmpty
+        let lengths = outline.lengths(of: variable, in: declaration)
+        let isNumber = Self.numberTypes.contains(type) && lengths.isEmpty
         // Not every type has a constructor of zeros, so such a variable copies a twin that nothing
         // writes. A list in braces cannot be assigned either.
         let twin = "ownFirst\(place)"
         var value = variable.value.map(copy) ?? text(isNumber ? "\(type)(0)" : twin, at: place)
-        let isSized = !(declaration.sizes.lowerBound..<variable.sizes.upperBound).suffix(64)
-            .contains { outline[$0] == "[" && outline[$0 + 1] == "]" }
+        let isSized = !lengths.contains(where: \.isEmpty)
         if declaration.scope == .function {
             guard variable.value == nil, isSized else { return }
             if !isNumber {

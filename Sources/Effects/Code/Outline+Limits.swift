@@ -5,7 +5,36 @@ import HalationCore
 extension Outline {
     func checkLimits() throws {
         try checkDepth()
-        try checkSizes()
+        try checkComparisons(of: sizes())
+        try checkCalls()
+    }
+
+    /// glslang's search for recursion takes a time that grows with the square of this count.
+    private func checkCalls() throws {
+        let names = Set(functions.map(\.name))
+        var count = 0
+        for function in functions {
+            count += Set(function.body.lazy.map { self[$0] }.filter(names.contains)).count
+            guard count > Limits.shaderCalls else { continue }
+            throw ShaderFault(
+                overLimit:
+                    "more pairs of its functions call each other than the limit of \(Limits.shaderCalls)",
+                at: tokens[function.resultType.upperBound].place)
+        }
+    }
+
+    /// glslang compares two arrays with code for each element.
+    private func checkComparisons(of sizes: [String: Double]) throws {
+        var count = 0.0
+        for index in tokens.indices where self[index] == "==" || self[index] == "!=" {
+            let size = min(sizes[self[index - 1]] ?? 0, sizes[self[index + 1]] ?? 0)
+            count += size > 1 ? size : 0
+            guard count > Double(Limits.shaderVariable) else { continue }
+            throw ShaderFault(
+                overLimit:
+                    "it compares whole arrays of more than \(Limits.shaderVariable) numbers in all, or of a size that takes more than arithmetic",
+                at: tokens[index].place)
+        }
     }
 
     private func checkDepth() throws {
@@ -51,42 +80,41 @@ extension Outline {
         }
     }
 
-    /// Counts each vector as one number, and a size that takes more than arithmetic as 1. The
-    /// compiled code is measured exactly.
-    private func checkSizes() throws {
+    /// The size of each variable, or infinity where that takes more than arithmetic. It counts each
+    /// vector as one number, and the compiled code is measured exactly.
+    private func sizes() throws -> [String: Double] {
         var (constants, types, variables) = (
             [String: Int](), [String: Double](), [String: Double]()
         )
-        var members = 0.0
+        var (members, unknown) = (0.0, Set<String>())
         func value(_ range: Range<Int>) -> Int? {
             IntegerExpression.value(of: tokens[range]) { constants[$0] }
-        }
-        func count(_ brackets: Range<Int>) -> Double {
-            let openers = brackets.filter { self[$0] == "[" }
-            return openers.reduce(1) { $0 * Double(max(value(inside($1)) ?? 1, 1)) }
         }
         for declaration in declarations {
             if declaration.members != nil {
                 (types[self[declaration.type]], members) = (members, 0)
             }
-            let element = (types[self[declaration.type]] ?? 1) * count(declaration.sizes)
             for variable in declaration.variables {
+                let (name, lengths) = (self[variable.name], lengths(of: variable, in: declaration))
+                let stated = lengths.reduce(types[self[declaration.type]] ?? 1) {
+                    $0 * Double(max(value($1) ?? 1, 1))
+                }
                 // An array of other arrays may take its size from them.
-                let parts = (variable.value ?? 0..<0).filter {
-                    [",", ")", "}"].contains(self[$0 + 1])
+                let list = lengths.contains(where: \.isEmpty) ? variable.value ?? 0..<0 : 0..<0
+                let listed = list.filter { [",", ")", "}"].contains(self[$0 + 1]) }.reduce(0) {
+                    $0 + (variables[self[$1]] ?? 0)
                 }
-                let isUnsized = (declaration.sizes.lowerBound..<variable.sizes.upperBound)
-                    .suffix(64).contains { self[$0] == "[" && self[$0 + 1] == "]" }
-                let listed = isUnsized ? parts.reduce(0) { $0 + (variables[self[$1]] ?? 0) } : 0
-                let size = max(element * count(variable.sizes), listed)
-                variables[self[variable.name]] = size
+                let size = max(stated, listed)
+                variables[name] = size
+                if lengths.contains(where: { !$0.isEmpty && value($0) == nil }) {
+                    unknown.insert(name)
+                }
                 if declaration.scope == .struct { members += size }
-                if declaration.isConstant {
-                    constants[self[variable.name]] = variable.value.flatMap(value)
-                }
+                if declaration.isConstant { constants[name] = variable.value.flatMap(value) }
                 guard max(size, members) > Double(Limits.shaderVariable) else { continue }
                 throw ShaderFault(Limits.largeVariable, at: tokens[variable.name].place)
             }
         }
+        return unknown.reduce(into: variables) { $0[$1] = .infinity }
     }
 }

@@ -56,6 +56,14 @@ struct Outline {
         return index
     }
 
+    /// What stands in each pair of a variable's brackets, and of its type's.
+    func lengths(of variable: Declaration.Variable, in declaration: Declaration) -> [Range<Int>] {
+        [declaration.sizes, variable.sizes].flatMap { brackets in
+            sequence(first: brackets.lowerBound) { brackets.contains($0) ? after($0) : nil }
+                .prefix(while: brackets.contains).map(inside)
+        }
+    }
+
     /// The tokens that stand for one of some global names, and not for a member of that name.
     func uses(of names: Set<String>) -> [Int] {
         tokens.indices.filter {

@@ -21,7 +21,7 @@ package struct BuiltIn: Sendable {
     ]
 
     static func names(for kind: EffectFile.Kind) -> [String] {
-        reservedNames(for: kind) + ["hdrInput"]
+        reservedNames(for: kind) + ["hdrInput", "gl_FragCoord"]
     }
 
     /// The names that a parameter takes only if it has a default. The format fixes this list, since

@@ -13,6 +13,11 @@ struct Macros {
         /// A name that turns up in its own expansion is never expanded again.
         case token(Token, isFinal: Bool = false)
         case end(ofMacro: String)
+
+        /// A very long token counts as several.
+        var weight: Int {
+            if case .token(let token, _) = self { 1 + token.text.utf8.count / 32 } else { 0 }
+        }
     }
 
     private var macros: [String: Macro] = [:]
@@ -150,7 +155,7 @@ struct Macros {
                 }
                 items = isRaw ? arguments[position] : expanded[position] ?? []
             }
-            try spend(max(items.count, 1), on: call)
+            try spend(items.reduce(1) { $0 + $1.weight }, on: call)
             if isJoined, joins, case .token(let left, _) = result.last,
                 case .token(let right, _) = items.first
             {

@@ -16,7 +16,10 @@ extension CompositionEngine {
             let all = faults + (file.map(ShaderCompiler.faults) ?? [])
             let files = all.map(\.error.file)
             func order(_ fault: ShaderFault) -> (Int, Int) {
-                (files.firstIndex(of: fault.error.file) ?? 0, fault.error.place.flatMap(Int.init) ?? .max)
+                (
+                    files.firstIndex(of: fault.error.file) ?? 0,
+                    fault.error.place.flatMap(Int.init) ?? .max
+                )
             }
             return all.sorted { order($0) < order($1) }
         }
@@ -30,7 +33,8 @@ extension CompositionEngine {
     /// The floats at one pixel of an input or a pass of the one user's effect in a timeline, or of
     /// its result if `picture` is nil.
     package func numbers(
-        of picture: String?, in timeline: Timeline, size: Resolution?, at time: Time, pixel: SIMD2<Int>
+        of picture: String?, in timeline: Timeline, size: Resolution?, at time: Time,
+        pixel: SIMD2<Int>
     ) async throws -> SIMD4<Float> {
         defer { inspect(nil) }
         var bytes: [UInt8] = []
@@ -38,7 +42,8 @@ extension CompositionEngine {
             inspect(Inspection(picture: picture, firstByte: bytes.count))
             let still = try await frame(of: build(timeline, size: size), at: time)
             guard all(pixel .>= 0), all(pixel .< still.size.sides) else {
-                throw HalationError(.usage, "the picture is \(still.size), and has no pixel \(pixel.x),\(pixel.y)")
+                throw HalationError(
+                    .usage, "the picture is \(still.size), and has no pixel \(pixel.x),\(pixel.y)")
             }
             bytes += (0..<3).map { UInt8(still.frame[component: $0, pixel.x, pixel.y]) }
         }
@@ -53,7 +58,9 @@ extension ShaderTrial {
     ) async throws -> [(Case, GoldenCheck)] {
         try await onDedicatedThread("shader") { group in
             var judges = [try resources.renderer()]
-            if resources.settings.device == .auto { judges += rival(of: judges[0]).map { [$0] } ?? [] }
+            if resources.settings.device == .auto {
+                judges += rival(of: judges[0]).map { [$0] } ?? []
+            }
             return try cases.map { item in
                 try group.checkCancellation()
                 return (
@@ -68,8 +75,11 @@ extension ShaderTrial {
     /// The other kind of renderer, if there is one. It also finds other NaN: the CPU renderer makes
     /// 0 of a negative number's power, where a GPU makes NaN.
     private func rival(of renderer: any Renderer) -> (any Renderer)? {
-        guard renderer.device.kind == .vulkan else { return try? VulkanRenderer(cache: resources.cache) }
-        return AutomaticRenderer(gpu: nil, isCPUOnly: false, cache: resources.cache, threads: Machine.processorCount)
+        guard renderer.device.kind == .vulkan else {
+            return try? VulkanRenderer(cache: resources.cache)
+        }
+        return AutomaticRenderer(
+            gpu: nil, isCPUOnly: false, cache: resources.cache, threads: Machine.processorCount)
     }
 
     /// The seconds that a frame takes at each size, and the device that they were measured on.

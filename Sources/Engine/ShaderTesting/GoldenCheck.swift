@@ -35,7 +35,8 @@ package struct GoldenCheck: Sendable {
             return ($0.device, try Difference(other, from: picture.frame, tolerance: tolerance))
         }
         let verdicts = try judges.map { judge in
-            let marked = try trial.picture(for: item, on: judge, followedBy: [Effect("show-invalid")])
+            let marked = try trial.picture(
+                for: item, on: judge, followedBy: [Effect("show-invalid")])
             let pixels = try Self.pixels(marked.rgba())
             return (marked, pixels.count { $0.x > 200 }, pixels.count { $0.y > 200 })
         }

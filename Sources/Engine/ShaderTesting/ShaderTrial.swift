@@ -24,7 +24,8 @@ package struct ShaderTrial: Sendable {
     init(_ effect: Effect, engine: CompositionEngine) throws {
         self.engine = engine
         self.effect = effect
-        let definition = try engine.library(beside: .currentDirectory()).definition(named: effect.name)
+        let definition = try engine.library(beside: .currentDirectory()).definition(
+            named: effect.name)
         (file, isOwnShader) = (definition.file, definition.isOwnShader)
         try resources.compiler.check(file)
         _ = try plan(for: cases[0], size: Self.chartSize, form: .rgb)
@@ -58,7 +59,9 @@ package struct ShaderTrial: Sendable {
     }
 
     /// The shader's picture for a case, after any further effects.
-    func picture(for trial: Case, on renderer: any Renderer, followedBy last: [Effect] = []) throws -> Still {
+    func picture(
+        for trial: Case, on renderer: any Renderer, followedBy last: [Effect] = []
+    ) throws -> Still {
         let film = try film(for: trial, size: Self.chartSize, form: .rgb, followedBy: last)
         let charts = try charts(for: trial, size: Self.chartSize, form: .rgb)
         let metrics = JobMetrics()

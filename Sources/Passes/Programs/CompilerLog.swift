@@ -113,7 +113,6 @@ extension EffectFile {
         if let library = BuiltInShaders.library(defining: name), !knownNames.contains(name) {
             return "Add #include \(library)."
         }
-        if !isAdapted, name == "gl_FragCoord" { return "A pixel's place is uv * resolution." }
         if !isAdapted, inputs.contains(name) || passes.contains(where: { $0.name == name }) {
             return "Read it as \(name)(uv)."
         }

@@ -52,6 +52,7 @@ struct StageText {
         let curve = stage.color.transfer.name.uppercased()
         var offered = [
             "uv": "vec2 \(hostPrefix)uv;",
+            "gl_FragCoord": "vec4 \(hostPrefix)gl_FragCoord;",
             "hdr": "const bool \(prefix)hdr = \(stage.color.isFilmHDR);",
             "hdrInput": "const bool \(prefix)hdrInput = \(stage.color.isInputHDR);",
             "toLinear": "vec3 \(prefix)toLinear(vec3 c) { return halationFrom\(curve)(c); }",
@@ -140,10 +141,18 @@ struct StageText {
     }
 
     private func run(at position: String) -> [String] {
-        (file.builtIns.contains("uv") ? ["\(hostPrefix)uv = \(position);"] : [])
-            + (file.discards ? ["\(prefix)halationDiscards = false;"] : []) + [
-                file.reset.text(prefix: prefix),
-                "halationColor = \(prefix)\(stage.function)(\(stage.pixel == nil ? position : "halationGiven"));",
-            ]
+        let resolution = value(type: "vec2", slot: 1, components: "xy")
+        let places = [
+            ("uv", position), ("gl_FragCoord", "halationFragCoord(\(position) * \(resolution))"),
+        ]
+        var lines = places.filter { file.builtIns.contains($0.0) }.map {
+            "\(hostPrefix)\($0) = \($1);"
+        }
+        if file.discards { lines.append("\(prefix)halationDiscards = false;") }
+        let argument = stage.pixel == nil ? position : "halationGiven"
+        return lines + [
+            file.reset.text(prefix: prefix),
+            "halationColor = \(prefix)\(stage.function)(\(argument));",
+        ]
     }
 }

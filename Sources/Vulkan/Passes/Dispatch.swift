@@ -17,12 +17,15 @@ struct Dispatch {
     let values: [SIMD4<Float>]
     let size: Size
 
-    init(pass index: Int, of plan: FramePlan, sources: [FrameFormat], numbers: inout NumberLayout) {
+    init(
+        pass index: Int, of plan: FramePlan, sources: [FrameFormat], isForSoftware: Bool,
+        numbers: inout NumberLayout
+    ) {
         let pass = plan.passes[index]
         let isLast = index == plan.passes.count - 1
         shader = PassShader(
             program: pass.program, output: isLast ? plan.format.pixels : nil,
-            dithers: isLast && plan.dithers)
+            dithers: isLast && plan.dithers, isForSoftware: isForSoftware)
         values = pass.values
         size = pass.size
         _ = add(pass.size.width, pass.size.height)

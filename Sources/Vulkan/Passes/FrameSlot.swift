@@ -52,7 +52,9 @@ final class FrameSlot {
     ) throws {
         var layout = NumberLayout()
         let dispatches = plan.passes.indices.map {
-            Dispatch(pass: $0, of: plan, sources: frames.map(\.format), numbers: &layout)
+            Dispatch(
+                pass: $0, of: plan, sources: frames.map(\.format),
+                isForSoftware: device.physical.isSoftware, numbers: &layout)
         }
         try checkLimits(
             dispatches, storageBytes: max(layout.byteCount * 3 / 2, plan.format.byteCount))
@@ -204,9 +206,7 @@ final class FrameSlot {
                         .storage(numbers.buffer), output, .storage(tally.buffer),
                     ]
                     + dispatch.inputs.compactMap { binding(for: $0, buffers: filled) }
-                var shader = dispatch.shader
-                shader.tallies = device.physical.isSoftware && shader.program.hasLoops
-                let compiled = try pipeline(shader, bindings)
+                let compiled = try pipeline(dispatch.shader, bindings)
                 inUse.append(compiled)
                 compute.barrier(from: .shading, to: .shading)
                 try compiled.dispatch(dispatch.groups, bindings: bindings, sets: sets, in: compute)

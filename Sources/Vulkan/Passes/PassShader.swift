@@ -23,8 +23,7 @@ struct PassShader: Hashable {
     /// The frame's pixel format, or nil for a pass that fills a buffer.
     let output: PixelFormat?
     let dithers: Bool
-    /// Whether it counts the invocations whose loops the driver cut short.
-    var tallies = false
+    let isForSoftware: Bool
     var streams: [Read] = []
     /// Each texture's input, and each table's entry in `geometry`.
     var textures: [Int] = []
@@ -67,9 +66,14 @@ struct PassShader: Hashable {
         return lines.joined(separator: "\n")
     }
 
+    /// Whether it counts the invocations whose loops the driver cut short.
+    private var tallies: Bool { isForSoftware && program.hasLoops }
+
     /// Unrolling lets a block's pixels share their fetches, but repeats the code for each column.
+    /// Lavapipe takes ten seconds to compile so many reads of a table.
     private var unrolls: Bool {
-        program.isLight && streams.allSatisfy { if case .alignedFrame = $0 { true } else { false } }
+        program.isLight && !(isForSoftware && program.tableCount > 0)
+            && streams.allSatisfy { if case .alignedFrame = $0 { true } else { false } }
     }
 
     /// The columns of a frame that one invocation makes. More of them fetch fewer neighbours.

@@ -50,7 +50,9 @@ struct ShaderCommandTests {
         try #require(lines.count == 7, "\(lines)")
         #expect(lines[0].hasPrefix("mine.glsl:2:16: 'nothing'"))
         #expect(lines[1...2] == ["  2 |     return p * nothing;", "    |                ^"])
-        #expect(lines[3].hasPrefix("part.glsl:2:30: ") && lines[4] == "  2 | float third() { return 1.0 / ; }")
+        #expect(
+            lines[3].hasPrefix("part.glsl:2:30: ")
+                && lines[4] == "  2 | float third() { return 1.0 / ; }")
         #expect(lines[6] == "error: 2 of 3 files failed")
         #expect(outcome.output.hasPrefix("good.glsl"))
     }
@@ -68,8 +70,12 @@ struct ShaderCommandTests {
             }
             #pragma linaer
             """)
-        let lines = try workspace.halation("shader check mine.glsl").errors.split(separator: "\n").filter { $0.hasPrefix("mine") }
-        let expected = [("1:1", "from 0 to 1"), ("4:25", #""amount"?"#), ("4:35", #""smoothstep"?"#), ("5:12", #""pixel"?"#), ("7:2", #""linear"?"#)]
+        let lines = try workspace.halation("shader check mine.glsl").errors.split(separator: "\n")
+            .filter { $0.hasPrefix("mine") }
+        let expected = [
+            ("1:1", "from 0 to 1"), ("4:25", #""amount"?"#), ("4:35", #""smoothstep"?"#),
+            ("5:12", #""pixel"?"#), ("7:2", #""linear"?"#),
+        ]
         try #require(lines.count == expected.count, "\(lines)")
         for (line, (place, cause)) in zip(lines, expected) {
             #expect(line.hasPrefix("mine.glsl:\(place): ") && line.contains(cause), "\(line)")
@@ -78,8 +84,12 @@ struct ShaderCommandTests {
 
     @Test("Control characters in a file never reach the terminal")
     func escapes() throws {
-        try workspace.write("a\u{1B}.glsl", "// In \u{1B}[31m red.\nvec4 color(vec4 p) { return p; }")
-        for command in ["effects ./a\u{1B}.glsl", "effects ./a\u{1B}.glsl --markdown", "shader check a\u{1B}.glsl"] {
+        try workspace.write(
+            "a\u{1B}.glsl", "// In \u{1B}[31m red.\nvec4 color(vec4 p) { return p; }")
+        for command in [
+            "effects ./a\u{1B}.glsl", "effects ./a\u{1B}.glsl --markdown",
+            "shader check a\u{1B}.glsl",
+        ] {
             let output = try workspace.halation(command).output
             #expect(output.contains("red.") && !output.unicodeScalars.contains("\u{1B}"))
         }
@@ -97,13 +107,18 @@ struct ShaderCommandTests {
     func probing(device: String) throws {
         try workspace.ffmpeg("-f lavfi -i color=0x0033FF:s=32x16,format=rgb24 -frames:v 1 in.png")
         try workspace.write("mine.glsl", Self.twoPasses)
-        let outcome = try workspace.halation("shader probe mine.glsl --input in.png --pixel 9,4 --device \(device)")
+        let outcome = try workspace.halation(
+            "shader probe mine.glsl --input in.png --pixel 9,4 --device \(device)")
         let rows = outcome.output.split(separator: "\n").dropFirst().map { String($0).words }
-        try #require(rows.map(\.first) == ["source", "place", "small", "result"], "\(outcome.errors)")
-        let expected: [[Double]] = [[0, 0.2, 1, 1], [9.5, 4.5, -1e9, 7], [0.25, 0.5, 1, 1], [2.375, .nan, 1e-9, 1]]
+        try #require(
+            rows.map(\.first) == ["source", "place", "small", "result"], "\(outcome.errors)")
+        let expected: [[Double]] = [
+            [0, 0.2, 1, 1], [9.5, 4.5, -1e9, 7], [0.25, 0.5, 1, 1], [2.375, .nan, 1e-9, 1],
+        ]
         for (word, number) in zip(rows.flatMap { $0.dropFirst() }, expected.joined()) {
             let found = try #require(Double(word))
-            #expect(number.isNaN ? found.isNaN : abs(found - number) <= 1e-6 * abs(number), "\(rows)")
+            #expect(
+                number.isNaN ? found.isNaN : abs(found - number) <= 1e-6 * abs(number), "\(rows)")
         }
         let outside = try workspace.halation("shader probe mine.glsl --input in.png --pixel 32,0")
         #expect(outside.status == 2 && outside.errors.contains("has no pixel 32,0"))
@@ -114,7 +129,8 @@ struct ShaderCommandTests {
         try workspace.write("mine.glsl", Self.twoPasses)
         let wrong = try workspace.halation("shader watch mine.glsl --show smal -o still.png")
         #expect(wrong.status == 2 && wrong.errors.contains(#"Did you mean "small"?"#))
-        let process = try workspace.start("shader watch mine.glsl --show small --size 32x18 -o still.png".words)
+        let process = try workspace.start(
+            "shader watch mine.glsl --show small --size 32x18 -o still.png".words)
         #expect(eventually { workspace["still.png"].exists })
         let pixel = try workspace.pixels("still.png", as: "rgb24").prefix(3)
         #expect(zip(pixel, [63.75, 127.5, 255]).allSatisfy { abs(Double($0) - $1) <= 1 })

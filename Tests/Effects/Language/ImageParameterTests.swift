@@ -38,11 +38,14 @@ struct ImageParameterTests {
         #expect(error <= 2)
     }
 
-    @Test("An image with mipmaps is averaged where it is shrunk", arguments: Bench.devices, ["repeat", "mirror"])
+    @Test(
+        "An image with mipmaps is averaged where it is shrunk", arguments: Bench.devices,
+        ["repeat", "mirror"])
     func mipmaps(device: TestDevice, wrap: String) async throws {
         try workspace.write(
             "a.glsl",
-            "uniform sampler2D map; // [\(wrap), mipmaps]\nvec4 color(vec4 p) { return texture(map, uv * 40.3); }")
+            "uniform sampler2D map; // [\(wrap), mipmaps]\nvec4 color(vec4 p) { return texture(map, uv * 40.3); }"
+        )
         let mean = Bench.size.places.reduce(RGBA.zero) { $0 + bench.next[$1.x, $1.y] } / 128
         #expect(try await bench.render("a:map=next.pam", on: device).error { _, _ in mean } <= 1.5)
     }
@@ -51,9 +54,14 @@ struct ImageParameterTests {
     func repeatingLevels(device: TestDevice) async throws {
         try workspace.write(
             "a.glsl",
-            "uniform sampler2D map; // [repeat]\nvec4 color(vec4 p) { return textureLod(map, vec2(1.0), 1.0); }")
-        let corners = Size(4, 4).places.reduce(RGBA.zero) { $0 + bench.next[($1.x + 14) % 16, ($1.y + 6) % 8] }
-        #expect(try await bench.render("a:map=next.pam", on: device).error { _, _ in corners / 16 } <= 1.5)
+            "uniform sampler2D map; // [repeat]\nvec4 color(vec4 p) { return textureLod(map, vec2(1.0), 1.0); }"
+        )
+        let corners = Size(4, 4).places.reduce(RGBA.zero) {
+            $0 + bench.next[($1.x + 14) % 16, ($1.y + 6) % 8]
+        }
+        #expect(
+            try await bench.render("a:map=next.pam", on: device).error { _, _ in corners / 16 }
+                <= 1.5)
     }
 
     @Test("Data keeps its colours where its alpha is zero", arguments: Bench.devices)

@@ -32,15 +32,21 @@ struct OtherHostTests {
         #expect(error <= 1.5)
     }
 
-    @Test("Shadertoy's depth is a half, and its pow takes a negative base in a macro too", arguments: Bench.devices)
+    @Test(
+        "Shadertoy's depth is a half, and its pow takes a negative base in a macro too",
+        arguments: Bench.devices)
     func shadertoyDetails(device: TestDevice) async throws {
         try workspace.write(
             "a.glsl",
             """
+            #ifdef GL_ES
             #define RAISED(a, b) pow(a, b)
+            #endif
             void mainImage(out vec4 O, vec2 U) { O = vec4(gl_FragCoord.z, RAISED(-U.x / 16.0, 6.0), 0, 1); }
             """)
-        let error = try await bench.render("a", on: device).error { x, _ in [0.5, pow((Double(x) + 0.5) / 16, 6), 0, 1] }
+        let error = try await bench.render("a", on: device).error { x, _ in
+            [0.5, pow((Double(x) + 0.5) / 16, 6), 0, 1]
+        }
         #expect(error <= 1.5)
     }
 

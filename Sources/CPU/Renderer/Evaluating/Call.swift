@@ -65,6 +65,7 @@ final class Call {
 
     private func run(block index: Int, for lanes: Lanes) throws -> Arrivals {
         var lanes = lanes
+        try evaluator.spend(on: function.blocks[index], for: lanes)
         let instructions = function.blocks[index].instructions
         for instruction in instructions.dropLast() {
             if instruction.opcode == SpvOpPhi, let cell = phiCells[instruction.result] {

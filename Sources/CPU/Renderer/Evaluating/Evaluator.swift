@@ -20,7 +20,7 @@ final class Evaluator {
     private var instructionCount = 0
     private var color: [Value] = []
 
-    private static let instructionLimit = 20_000_000
+    private static let instructionLimit = 10_000_000
     private static let cellLimit = 4 * Limits.shaderVariable
     private static let nodeLimit = 600_000
 
@@ -58,12 +58,20 @@ final class Evaluator {
         types[instruction.result] = instruction.type
     }
 
+    /// Counts a block of instructions, and the copying of the pixels' variables that goes with it.
+    func spend(on block: Block, for lanes: Lanes) throws {
+        instructionCount +=
+            block.instructions.count + (lanes.cells.count + 16 * lanes.path.count) / 256
+        guard instructionCount < Self.instructionLimit else {
+            throw Unsupported.size
+        }
+    }
+
     /// Carries out any instruction but those that steer.
     func execute(_ instruction: Instruction, for lanes: inout Lanes) throws {
-        instructionCount += 1
-        guard instructionCount < Self.instructionLimit, graph.nodes.count < Self.nodeLimit,
-            lanes.cells.count <= Self.cellLimit
-        else { throw Unsupported.size }
+        guard graph.nodes.count < Self.nodeLimit, lanes.cells.count <= Self.cellLimit else {
+            throw Unsupported.size
+        }
         let words = instruction.words
         switch instruction.opcode {
         case SpvOpLoad:

@@ -28,17 +28,27 @@ struct Lanes {
 
     /// Sets of pixels that have arrived at one place, as one. Each pixel keeps its own variables.
     static func joining(_ sets: [Lanes], in graph: Graph) -> Lanes? {
-        var sets = sets
-        while sets.count > 1 {
-            // The sets that parted last are joined first, so that the two sides of a branch cancel.
-            let pairs = sets.indices.flatMap { second in
-                (0..<second).map { ($0, second, sets[$0].sharedDepth(with: sets[second])) }
+        guard sets.count > 1 else { return sets.first }
+        // The sets that parted last are joined first, so that the two sides of a branch cancel. In
+        // the order of their paths, those lie side by side.
+        var stack: [Lanes] = []
+        func joinTop(while isDue: (Int) -> Bool) {
+            while stack.count > 1,
+                case let depth = stack[stack.count - 2].sharedDepth(with: stack[stack.count - 1]),
+                isDue(depth)
+            {
+                let last = stack.removeLast()
+                stack[stack.count - 1] = stack[stack.count - 1].joined(
+                    with: last, sharing: depth, in: graph)
             }
-            guard let (first, second, depth) = pairs.max(by: { $0.2 < $1.2 }) else { break }
-            let other = sets.remove(at: second)
-            sets[first] = sets[first].joined(with: other, sharing: depth, in: graph)
         }
-        return sets.first
+        for set in sets.sorted(by: { $0.path.lexicographicallyPrecedes($1.path) }) {
+            let shared = stack.last?.sharedDepth(with: set) ?? 0
+            joinTop { $0 >= shared }
+            stack.append(set)
+        }
+        joinTop { _ in true }
+        return stack.first
     }
 
     private func sharedDepth(with other: Lanes) -> Int {

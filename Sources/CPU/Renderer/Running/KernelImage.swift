@@ -84,7 +84,11 @@ struct KernelImage {
         memory = lease
         // A half holds these two exactly.
         constants = output.constants.map { $0 == 0 || $0 == 1 ? $0 : nil }
-        components = output.constants.map { Component(kind: .constant($0 ?? 0)) }
+        components = output.originals.enumerated().map { index, original in
+            Component(
+                kind: original < index
+                    ? .twin(of: original) : .constant(output.constants[index] ?? 0))
+        }
         var base = lease.item.base
         for ((storage, component), stride) in zip(output.targets, strides) {
             let plane = HalationPlane(base, stride: stride, size: size)

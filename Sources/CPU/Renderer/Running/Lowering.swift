@@ -17,6 +17,8 @@ struct Lowering: Hashable {
         case constant(Float)
         /// The channel with the component's own index among the pass's, times a factor.
         case samples(factor: Float)
+        /// The same as an earlier component of its stream.
+        case twin(of: Int)
     }
 
     /// What a routine does with its colour.
@@ -26,6 +28,8 @@ struct Lowering: Hashable {
         var targets: [(storage: HalationStorage, component: Int)]
         /// The components that are the same everywhere. A buffer keeps no planes for them.
         var constants: [Float?]
+        /// For each component, the first that is the same. It needs no plane of its own either.
+        var originals: [Int]
     }
 
     /// A buffer that the program samples.
@@ -70,7 +74,8 @@ struct Lowering: Hashable {
         let folder = GraphFolder(written, results: result, runsByBlocks: runsByBlocks)
         let (graph, color) = (folder.graph, result.map { folder[$0] })
         let constants = color.map(graph.number)
-        let targets = destination.targets(constants: constants)
+        let originals = color.compactMap(color.firstIndex)
+        let targets = destination.targets(constants: constants, originals: originals)
         let writes = targets.enumerated().map { index, target in
             let count =
                 target.storage == .texels
@@ -82,7 +87,8 @@ struct Lowering: Hashable {
                     runsByBlocks ? registers.map { graph.add(.store($0)) } : registers))
         }
         let routine = Routine(graph, writes: writes, runsByBlocks: runsByBlocks, compiles: compiles)
-        return Output(routine: routine, targets: targets, constants: constants)
+        return Output(
+            routine: routine, targets: targets, constants: constants, originals: originals)
     }
 
     /// A loop over a whole strip goes round for as long as its slowest pixel needs, so loops always
@@ -103,19 +109,21 @@ struct Lowering: Hashable {
         return compiles && (isHeavy || (hasTable && skippedReads == 0))
     }
 
+    private func read(channel: Int, in graph: Graph) -> Value {
+        switch components[channel] {
+        case .constant(let number): graph.constant(number)
+        case .samples(let factor): graph.scaled(graph.add(.read(channel: channel)), by: factor)
+        case .twin(let original): read(channel: channel / 4 * 4 + original, in: graph)
+        }
+    }
+
     /// The result of `streamN`, `textureN`, `tableN` or `cubeN`.
     private func read(_ name: String, _ arguments: [Value], in graph: Graph) -> [Value] {
         let kind = name.prefix { !$0.isNumber }
         let index = Int(name.dropFirst(kind.count)) ?? 0
         switch kind {
         case "stream":
-            return (4 * index..<4 * index + 4).map { channel in
-                switch components[channel] {
-                case .constant(let number): graph.constant(number)
-                case .samples(let factor):
-                    graph.scaled(graph.add(.read(channel: channel)), by: factor)
-                }
-            }
+            return (0..<4).map { read(channel: 4 * index + $0, in: graph) }
         case "texture":
             let texture = textures[index]
             let color = graph.sample(
@@ -138,10 +146,14 @@ struct Lowering: Hashable {
 }
 
 extension Destination {
-    fileprivate func targets(constants: [Float?]) -> [(storage: HalationStorage, component: Int)] {
+    fileprivate func targets(
+        constants: [Float?], originals: [Int]
+    ) -> [(storage: HalationStorage, component: Int)] {
         switch self {
         case .buffer(let asPlanes, let asTexels):
-            let planes = (0..<4).filter { asPlanes && constants[$0]?.isFinite != true }
+            let planes = (0..<4).filter {
+                asPlanes && constants[$0]?.isFinite != true && originals[$0] == $0
+            }
             return planes.map { (.halves, $0) } + (asTexels ? [(.texels, 0)] : [])
         case .frame(let pixels):
             let isHalved = pixels.chromaShift.x == 1
