@@ -26,7 +26,7 @@ package enum Limits {
     package static let shaderFiles = 1_024
     package static let shaderParameters = 1_000
     /// All that a shader's macros are given and expand to.
-    package static let macroTokens = 1_000_000
+    package static let macroTokens = 500_000
     /// The depth of brackets, of macros in each other's arguments, and of includes.
     package static let shaderNesting = 128
     /// glslang takes some 500 bytes of its stack for each operator in a chain.

@@ -34,7 +34,7 @@ struct ManualTests {
     }
 
     private static let completions = [
-        ("re", ["render"]), ("shader ", ["check", "new", "test", "watch"]),
+        ("re", ["render"]), ("shader ", ["check", "new", "probe", "test", "watch"]),
         ("render a.mp4 --fit ", ["contain", "cover", "stretch"]),
         ("shader test --up", ["--update"]),
         ("cache clear --cache-", ["--cache-dir"]),

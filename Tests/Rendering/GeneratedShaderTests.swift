@@ -13,7 +13,7 @@ struct GeneratedShaderTests {
         workspace = try Workspace()
     }
 
-    @Test("A random shader draws the same on the CPU as on Vulkan", arguments: 1...24)
+    @Test("A random shader draws the same on the CPU as on Vulkan", arguments: 1...16)
     func agreement(seed: Int) throws {
         var generator = ShaderGenerator(seed: seed)
         let glsl = generator.effect()

@@ -283,7 +283,7 @@ struct ShaderLanguageTests {
             return try renderer.render(plan, from: sources).frame
         }
         #expect(try failure { try render(while: condition) }.code == .shaderTimeout)
-        let whole = try render(while: "i < 3000")
+        let whole = try render(while: "i < 60000")
         #expect(source.format.size.places.allSatisfy { whole[$0, $1].x == source[$0, $1].x })
     }
 

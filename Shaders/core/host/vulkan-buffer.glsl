@@ -1,7 +1,7 @@
 // Draws a pass into a buffer, one pixel to an invocation.
 
 layout(local_size_x = 16, local_size_y = 8) in;
-layout(rgba16f, binding = 3) writeonly uniform image2D target;
+layout(TARGET_FORMAT, binding = 3) writeonly uniform image2D target;
 
 void main() {
     ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);

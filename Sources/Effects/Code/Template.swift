@@ -27,9 +27,12 @@ package struct Template: Sendable {
         return text
     }
 
-    /// Where the token came from that has this line when the code is set apart.
-    package func place(onLine line: Int) -> SourcePlace? {
-        tokens.indices.contains(line - 1) ? tokens[line - 1].token.place : nil
+    /// Where the token came from that has this line when the code is set apart. glslang puts a
+    /// call's error at its end, so with a `name` it is the last such token up to there.
+    package func place(onLine line: Int, named name: String?) -> SourcePlace? {
+        guard tokens.indices.contains(line - 1) else { return nil }
+        return (tokens[..<line].suffix(1_000).last { $0.token.text == name } ?? tokens[line - 1])
+            .token.place
     }
 
     private static func gap(from first: Token, to second: Token) -> String {

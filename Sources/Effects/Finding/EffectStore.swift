@@ -13,7 +13,7 @@ package final class EffectStore: Sendable {
     /// What to show in place of any effect's result, for the tools that look inside one.
     package let inspection = Guarded<Inspection?>(nil)
 
-    private typealias Parsed = (file: EffectFile, findings: [Includer.Finding])
+    private typealias Parsed = (file: EffectFile, findings: [Includer.Request: SourceFile])
 
     /// This module reads no media, so its owner says how to decode an image.
     package init(
@@ -29,19 +29,16 @@ package final class EffectStore: Sendable {
         _ source: SourceFile, vertex: SourceFile?, search: @escaping Includer.Search
     ) throws -> (file: EffectFile, includes: [URL]) {
         let slot = files.value(for: [source, vertex]) { Guarded(nil) }
-        var parsed = slot.current
-        let isCurrent = parsed?.findings.allSatisfy {
-            (try? SourceFile(at: search($0.path, $0.folder))) == $0.file
+        let known = slot.current.flatMap { known in
+            known.findings.allSatisfy { (try? SourceFile(at: search($0.path, $0.folder))) == $1 }
+                ? known : nil
         }
-        if isCurrent != true { parsed = nil }
         let includer = Includer(search: search)
-        let result =
-            try parsed ?? (
-                EffectFile(source, vertex: vertex, includer: includer), includer.findings
-            )
-        slot.withLock { $0 = result }
-        let urls = ([vertex] + result.findings.map(\.file)).compactMap { $0?.url }
-        return (result.file, Set(urls).sorted { $0.path < $1.path })
+        let parsed =
+            try known ?? (EffectFile(source, vertex: vertex, includer: includer), includer.findings)
+        slot.withLock { $0 = parsed }
+        let urls = parsed.findings.values.compactMap(\.url) + [vertex?.url].compactMap(\.self)
+        return (parsed.file, Set(urls).sorted { $0.path < $1.path })
     }
 
     func table(

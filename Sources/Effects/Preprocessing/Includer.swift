@@ -25,14 +25,14 @@ final class Includer {
     /// Finds the file that a path names, from the folder of the one that includes it.
     typealias Search = (_ path: String, _ folder: URL) throws -> URL
 
-    /// One search, and what it found.
-    struct Finding: Sendable {
+    /// A path, as one file has it in an `#include`.
+    struct Request: Hashable, Sendable {
         let path: String
         let folder: URL
-        let file: SourceFile
     }
 
-    private(set) var findings: [Finding] = []
+    /// What each search has found.
+    private(set) var findings: [Request: SourceFile] = [:]
     /// All that has been read, the effect's own file first.
     private(set) var files: [SourceFile] = []
 
@@ -89,15 +89,14 @@ final class Includer {
                 text: try BuiltInShaders.included(isQuoted ? path : "include/" + path, typed: path),
                 name: isQuoted ? path : operand)
         }
-        if let known = findings.first(where: { $0.path == path && $0.folder == folder }) {
-            return known.file
-        }
+        let request = Request(path: path, folder: folder)
+        if let known = findings[request] { return known }
         let found = try search(path, folder)
         guard found.exists || embeddedFiles["include/" + path] == nil else {
             throw invalidShader("for the standard library's, write #include <\(path)>")
         }
         let file = try files.first { $0.url == found } ?? naming { try SourceFile(at: found) }
-        findings.append(Finding(path: path, folder: folder, file: file))
+        findings[request] = file
         return file
     }
 }

@@ -155,7 +155,7 @@ struct Macros {
                 }
                 items = isRaw ? arguments[position] : expanded[position] ?? []
             }
-            try spend(items.reduce(1) { $0 + $1.weight }, on: call)
+            try spend(max(items.reduce(0) { $0 + $1.weight }, 1), on: call)
             if isJoined, joins, case .token(let left, _) = result.last,
                 case .token(let right, _) = items.first
             {

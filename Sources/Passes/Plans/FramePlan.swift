@@ -44,6 +44,17 @@ package struct FramePlan: Hashable, Sendable {
         return plan
     }
 
+    /// The same plan, in which the last pass leaves its code values in a buffer, and a new one only
+    /// writes them to the frame. That buffer needs whole floats.
+    package var writingApart: FramePlan {
+        var copy = Pass(size: format.size, values: [.zero])
+        copy.streams = [Stream(.buffer(passes.count - 1), size: format.size)]
+        copy.program = Program(result: .stream(0, isPremultiplied: false), streamCount: 1)
+        var plan = self
+        plan.passes.append(copy)
+        return plan
+    }
+
     /// The buffers that nothing reads after the pass at `index`.
     package func buffersFreed(after index: Int) -> [Int] {
         Set(passes[index].buffers).subtracting(passes[(index + 1)...].flatMap(\.buffers)).sorted()

@@ -44,7 +44,10 @@ struct CompilerLog: Error {
                 "' : ", with: "': ")
             let stage =
                 program.stages.indices.contains(number - 1) ? program.stages[number - 1] : nil
-            guard let stage, let place = stage.file.code.place(onLine: token) else {
+            guard let stage,
+                let place = stage.file.code.place(
+                    onLine: token, named: Self.unknownName(in: message))
+            else {
                 inEntry.append(Self.faultInEntry(message, of: stage, in: program))
                 continue
             }

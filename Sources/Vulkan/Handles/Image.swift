@@ -8,8 +8,19 @@ final class Image {
         case plane
         /// What one pass leaves for others. Half floats are enough for 10-bit output.
         case buffer
+        /// A frame's code values, which may have 16 bits.
+        case codes
+
+        fileprivate var format: VkFormat {
+            switch self {
+            case .plane: VK_FORMAT_R32_UINT
+            case .buffer: VK_FORMAT_R16G16B16A16_SFLOAT
+            case .codes: VK_FORMAT_R32G32B32A32_SFLOAT
+            }
+        }
     }
 
+    let kind: Kind
     let size: Size
     let view: Owned
     private let image: Owned
@@ -28,8 +39,9 @@ final class Image {
                 .limitExceeded,
                 "\(device.physical.name) takes pictures of up to \(limit) pixels a side")
         }
+        self.kind = kind
         self.size = size
-        let format = kind == .plane ? VK_FORMAT_R32_UINT : VK_FORMAT_R16G16B16A16_SFLOAT
+        let format = kind.format
         image = try CallMemory.with { callMemory in
             let filling =
                 kind == .plane ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_STORAGE_BIT

@@ -10,7 +10,7 @@ struct Dispatch {
         case buffer(Int)
     }
 
-    private(set) var shader: PassShader
+    var shader: PassShader
     private(set) var inputs: [Input] = []
     /// The `geometry` array of `vulkan-read.glsl`.
     private(set) var geometry: [SIMD4<Int32>] = []

@@ -48,14 +48,19 @@ final class FrameSlot {
 
     /// Records the commands that render a plan into `output`.
     func record(
-        _ plan: FramePlan, from frames: [Frame], into output: HostBuffer, pipeline: PipelineSource
+        _ whole: FramePlan, from frames: [Frame], into output: HostBuffer, pipeline: PipelineSource
     ) throws {
+        // Lavapipe limits the rounds of one invocation's loops, and one that writes a frame draws
+        // 18 pixels. One that fills a buffer draws only one.
+        let writesApart = device.physical.isSoftware && whole.passes.last?.program.hasLoops == true
+        let plan = writesApart ? whole.writingApart : whole
         var layout = NumberLayout()
-        let dispatches = plan.passes.indices.map {
+        var dispatches = plan.passes.indices.map {
             Dispatch(
                 pass: $0, of: plan, sources: frames.map(\.format),
                 isForSoftware: device.physical.isSoftware, numbers: &layout)
         }
+        if writesApart { dispatches[dispatches.count - 2].shader.target = .codes }
         try checkLimits(
             dispatches, storageBytes: max(layout.byteCount * 3 / 2, plan.format.byteCount))
         let ranges = uniformRanges(dispatches)
@@ -191,10 +196,12 @@ final class FrameSlot {
             if case .draw(let key) = work[index] {
                 var output = Pipeline.Binding.storage(target)
                 if dispatch.shader.output == nil {
-                    let fits = { (image: Image) in image.size == dispatch.size }
+                    let fits = { (image: Image) in
+                        image.size == dispatch.size && image.kind == dispatch.shader.target
+                    }
                     let image =
                         try freed.take(fits) ?? spare.take(fits)
-                        ?? Image(.buffer, size: dispatch.size, on: device)
+                        ?? Image(dispatch.shader.target, size: dispatch.size, on: device)
                     compute.transition(
                         image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading),
                         to: (VK_IMAGE_LAYOUT_GENERAL, .shading))

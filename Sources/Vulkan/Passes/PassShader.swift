@@ -24,6 +24,8 @@ struct PassShader: Hashable {
     let output: PixelFormat?
     let dithers: Bool
     let isForSoftware: Bool
+    /// What it fills, if that is no frame.
+    var target = Image.Kind.buffer
     var streams: [Read] = []
     /// Each texture's input, and each table's entry in `geometry`.
     var textures: [Int] = []
@@ -57,7 +59,8 @@ struct PassShader: Hashable {
                 "vec4 table\(index)(int row) { return tableRow(geometry[\(entry)], row); }")
             lines.append("vec4 cube\(index)(vec3 at) { return tableCube(geometry[\(entry)], at); }")
         }
-        lines += output.map(constants) ?? []
+        lines +=
+            output.map(constants) ?? ["#define TARGET_FORMAT rgba\(target == .codes ? 32 : 16)f"]
         if tallies { lines.append("#define main drawPixels") }
         lines.append(
             BuiltInShaders.text(
