@@ -80,7 +80,13 @@ struct ShaderWorkloads {
         board.expect(
             work, "at most 2x sepia's time", found: "\(ratio.formatted(places: 2))x",
             isMet: ratio <= 2)
-        try checkAgainstVulkan(work, input, options, &board)
+        let curves = "rgb".map { "\($0)=255*pow(round(val*127/255)/127\\,0.7)+0.5" }
+        let filters =
+            "scale=in_color_matrix=bt709,format=gbrp,lutrgb=\(curves.joined(separator: ":")),scale=out_color_matrix=bt709,format=yuv420p"
+        try footage.run(halation(input, "\(options) --range 0-0.1", to: "own.y4m"))
+        try footage.run(Footage.ffmpeg("-i \(input) -vf \(filters) -frames:v 3 peer.y4m"))
+        board.check(
+            work, decibels: try footage.psnr("own.y4m", "peer.y4m"), against: "FFmpeg", atLeast: 40)
     }
 
     /// FFmpeg's graph has the same steps in RGB at the same sizes, and not the same formulas.

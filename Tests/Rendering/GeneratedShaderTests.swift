@@ -13,7 +13,7 @@ struct GeneratedShaderTests {
         workspace = try Workspace()
     }
 
-    @Test("A random shader draws the same on the CPU as on Vulkan", arguments: 1...16)
+    @Test("A random shader draws the same on the CPU as on Vulkan", arguments: 1...24)
     func agreement(seed: Int) throws {
         var generator = ShaderGenerator(seed: seed)
         let glsl = generator.effect()
@@ -25,6 +25,32 @@ struct GeneratedShaderTests {
         for renderer in try TestDevice.processors.map({ try $0.renderer() }) + [Self.uncompiled] {
             let result = try renderer.render(plan, from: sources).frame
             #expect(result.difference(from: expected) <= 1, "\(renderer.device.name): \(glsl)")
+        }
+    }
+
+    @Test(
+        "A constant table of any length gives its entries", arguments: [4, 32, 33, 256, 257, 3_000])
+    func tables(count: Int) throws {
+        let entries = (0..<count).map { SIMD2($0 * 37 % 251, $0 % 256) }
+        let glsl = """
+            const vec2 table[] = vec2[](\(entries.map { "vec2(\($0.x), \($0.y))" }.joined(separator: ", ")));
+            vec4 color(vec4 p) {
+                ivec2 codes = ivec2(p.rg * 255.0 + 0.5);
+                return vec4(table[(codes.x * 256 + codes.y) % \(count + 4) - 2] / 255.0, 0.0, 1.0);
+            }
+            """
+        let source = try Frame.noise()
+        let (plan, sources) = try Scene(source, effects: [Effect(glsl: glsl, in: workspace)]).plan()
+        for renderer in try TestDevice.processors.map({ try $0.renderer() }) + [Self.uncompiled] {
+            let error = try renderer.render(plan, from: sources).frame.error { x, y in
+                let index =
+                    (source[component: 0, x, y] * 256 + source[component: 1, x, y]) % (count + 4)
+                    - 2
+                return RGBA(
+                    lowHalf: SIMD2(entries[index.clamped(to: 0...count - 1)]) / 255,
+                    highHalf: [0, 1])
+            }
+            #expect(error < 0.5, "\(renderer.device.name)")
         }
     }
 

@@ -15,7 +15,8 @@ struct ShaderGenerator {
     }
 
     mutating func effect() -> String {
-        let sizes = [5, 40, 300].map { random.int(2...$0) }
+        // Lavapipe is very slow to compile reads of long tables.
+        let sizes = [3, 6, 12].map { random.int(2...$0) }
         let tables = sizes.enumerated().map { index, size in
             let entries = (0..<size).map { _ in "\(random.int(0...99_999))u" }
             return "const uint table\(index)[\(size)] = uint[](\(entries.joined(separator: ", ")));"
