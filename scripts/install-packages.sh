@@ -5,8 +5,8 @@ set -eu
 # The Swift toolchain does not start without these.
 swift='git libcurl4 libncurses6 libxml2'
 build="$swift g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev libavutil-dev libswresample-dev
-    libswscale-dev libass-dev libva-dev libvulkan-dev glslang-dev spirv-tools spirv-headers libasmjit-dev
-    libjson-c-dev libxxhash-dev libfontconfig-dev libturbojpeg0-dev libsqlite3-dev
+    libswscale-dev libass-dev libva-dev libvulkan-dev glslang-dev spirv-tools spirv-headers
+    libasmjit-dev libjson-c-dev libxxhash-dev libfontconfig-dev libturbojpeg0-dev libsqlite3-dev
     libcivetweb-dev libjs-codemirror libfreetype-dev libharfbuzz-dev libvips42"
 demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
 browser='chromium python3-venv ca-certificates'

@@ -116,7 +116,9 @@ package struct ShaderCompiler: Sendable {
                 return .failure(
                     CompilerLog(text: String(cString: glslang_program_get_info_log(linked))))
             }
-            glslang_program_SPIRV_generate(linked, GLSLANG_STAGE_COMPUTE)
+            // By default it also validates its own output, which takes minutes for many branches.
+            var options = glslang_spv_options_t()
+            glslang_program_SPIRV_generate_with_options(linked, GLSLANG_STAGE_COMPUTE, &options)
             let count = glslang_program_SPIRV_get_size(linked)
             return .success(
                 Array(
