@@ -82,7 +82,8 @@ struct ShaderWorkloads {
             isMet: ratio <= 2)
         let curves = "rgb".map { "\($0)=255*pow(round(val*127/255)/127\\,0.7)+0.5" }
         let filters =
-            "scale=in_color_matrix=bt709,format=gbrp,lutrgb=\(curves.joined(separator: ":")),scale=out_color_matrix=bt709,format=yuv420p"
+            "scale=in_color_matrix=bt709,format=gbrp," + "lutrgb=\(curves.joined(separator: ":")),"
+            + "scale=out_color_matrix=bt709,format=yuv420p"
         try footage.run(halation(input, "\(options) --range 0-0.1", to: "own.y4m"))
         try footage.run(Footage.ffmpeg("-i \(input) -vf \(filters) -frames:v 3 peer.y4m"))
         board.check(
@@ -98,8 +99,10 @@ struct ShaderWorkloads {
         func glow(sigma: Int, tint: [Double]) -> String {
             let curves = zip("rgb", tint).map { "\($0)=clip((val-153)*\(2.5 * $1)\\,0\\,255)" }
             return
-                "split[sharp][bright];[bright]scale=iw/2:ih/2:flags=bilinear,lutrgb=\(curves.joined(separator: ":")),"
-                + "gblur=sigma=\(sigma),scale=iw*2:ih*2:flags=bilinear,format=gbrp[glow];[sharp][glow]blend=all_mode=screen"
+                "split[sharp][bright];[bright]scale=iw/2:ih/2:flags=bilinear,"
+                + "lutrgb=\(curves.joined(separator: ":")),"
+                + "gblur=sigma=\(sigma),scale=iw*2:ih*2:flags=bilinear,format=gbrp[glow];"
+                + "[sharp][glow]blend=all_mode=screen"
         }
         let graph = [
             "scale=in_color_matrix=bt709,format=gbrp", glow(sigma: 12, tint: [1, 1, 1]),
@@ -117,14 +120,15 @@ struct ShaderWorkloads {
         try checkAgainstVulkan(work, input, options, &board)
     }
 
-    /// On a picture this small, nearly all that one more frame costs is spent before its first pixel.
+    /// On a picture this small, a further frame costs little but what comes before its pixels.
     func timeAsInput(_ board: inout Scoreboard) throws {
         let work = "A large shader that reads the time"
         let waves = (1...1_500).map {
             "p = p.yzx + 0.1 * sin(p * \(1 + Double($0 % 7) / 4) + time * \($0).0);"
         }
         let shader =
-            "vec4 color(vec4 pixel) { vec3 p = pixel.rgb;\n\(waves.joined(separator: "\n"))\nreturn vec4(fract(p), 1.0); }"
+            "vec4 color(vec4 pixel) { vec3 p = pixel.rgb;\n" + waves.joined(separator: "\n")
+            + "\nreturn vec4(fract(p), 1.0); }"
         let input = try footage.clip("tiny.y4m", size: "32:2", frames: 630)
         let options = "--effect \(try footage.write("large.glsl", shader))"
         let runs = try ["--range 0-1", "--range 0-1", ""].map {

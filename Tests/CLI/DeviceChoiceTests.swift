@@ -10,7 +10,7 @@ struct DeviceChoiceTests {
         workspace = try Workspace()
         try workspace.makeClip("in.mp4", seconds: 0.2)
         try workspace.write(
-            "rare.glsl", "vec4 color(vec4 p) { return unpackUnorm4x8(packUnorm4x8(p)); }")
+            "rare.glsl", "vec4 color(vec4 p) { return p * float(gl_NumWorkGroups.z); }")
     }
 
     @Test("With no Vulkan driver, `auto` renders on the CPU and `vulkan` is an error")

@@ -83,11 +83,32 @@ struct PreprocessorTests {
     @Test(
         "Only the live branch counts",
         arguments: [
-            "vec4 color(vec4 p) {\n#ifdef FAST\nif (p.r > 0.0) {\n#else\nif (p.g > 0.0) {\n#endif\np.b = 0.0; } return p; }",
+            """
+            vec4 color(vec4 p) {
+            #ifdef FAST
+            if (p.r > 0.0) {
+            #else
+            if (p.g > 0.0) {
+            #endif
+            p.b = 0.0; } return p; }
+            """,
             "#define ENTRY(name) vec4 name(vec4 p)\nENTRY(color) { return p; }",
-            "#if 0\nvec4 effect(vec2 uv) { return source(uv); }\n#pragma later\n#include \"none.glsl\"\n#endif\n\(plain)",
+            """
+            #if 0
+            vec4 effect(vec2 uv) { return source(uv); }
+            #pragma later
+            #include "none.glsl"
+            #endif
+            \(plain)
+            """,
             "#ifdef MAP\nuniform MAP_TYPE MAP;\nuniform sampler2D unused;\n#endif\n\(plain)",
-            "#if 0\n#include <color.glsl>\n#endif\n#include <color.glsl>\nvec4 color(vec4 p) { return p * luma(p.rgb); }",
+            """
+            #if 0
+            #include <color.glsl>
+            #endif
+            #include <color.glsl>
+            vec4 color(vec4 p) { return p * luma(p.rgb); }
+            """,
             "float edge(float x) { return fwidth(x); }\n\(plain)",
         ])
     func liveBranch(glsl: String) throws {
@@ -162,12 +183,14 @@ struct PreprocessorTests {
         "operators": "vec4 color(vec4 p) { return p\(repeating("+p", 5_000)); }",
         "brackets": "vec4 color(vec4 p) { return \(repeating("(", 200))p\(repeating(")", 200)); }",
         "macros expand":
-            "#define A0 \(repeating("x", 999))\n\(numbered(30) { "#define A\($0) A\($0 - 1) A\($0 - 1)" })\nA30",
+            "#define A0 \(repeating("x", 999))\n"
+            + numbered(30) { "#define A\($0) A\($0 - 1) A\($0 - 1)" } + "\nA30",
         "macros are nested": "#define F(a) a\n\(repeating("F(", 200))1\(repeating(")", 200))",
         "an array or":
             "vec4 color(vec4 p) { float a[1000][1000], b[1000][1000]; return vec4(a == b); }",
         "or a struct":
-            "struct S0 { float a; };\n\(numbered(40) { "struct S\($0) { S\($0 - 1) a, b; };" })\n\(plain)",
+            "struct S0 { float a; };\n" + numbered(40) { "struct S\($0) { S\($0 - 1) a, b; };" }
+            + plain,
         "more numbers": "vec4 color(vec4 p) { mat4 a[5000]; return a[int(p.r)][0]; }",
         "compares whole": "vec4 color(vec4 p) { float a[int(exp(19.0))]; return vec4(a == a); }",
         "pairs of":

@@ -37,7 +37,10 @@ private struct Claim: Sendable, CustomTestStringConvertible {
             """),
         Claim(
             "precise keeps what rounding loses",
-            "precise float big = x / 16.0 + 8388608.0, whole = big - 8388608.0; return whole == roundEven(x / 16.0);"
+            """
+            precise float big = x / 16.0 + 8388608.0, whole = big - 8388608.0;
+            return whole == roundEven(x / 16.0);
+            """
         ),
         Claim(
             "a mix has its ends exactly",
@@ -51,7 +54,9 @@ private struct Claim: Sendable, CustomTestStringConvertible {
             """),
         Claim(
             "a sine stays in range",
-            "float a = exp2(12.0 + x / 4.0 + y); return abs(sin(a)) <= 1.0 && abs(cos(-a)) <= 1.0;"),
+            """
+            float a = exp2(12.0 + x / 4.0 + y); return abs(sin(a)) <= 1.0 && abs(cos(-a)) <= 1.0;
+            """),
         Claim(
             "tanh does not overflow",
             "return tanh(20.0 + 9.0 * x) > 0.9999 && tanh(-20.0 - 9.0 * x) < -0.9999;"),
@@ -63,41 +68,50 @@ private struct Claim: Sendable, CustomTestStringConvertible {
             "modf, frexp and ldexp",
             """
             float whole; int power;
-            return modf(-x - 0.25, whole) == -0.25 && whole == -x && frexp(-24.0 * one, power) == -0.75
-                && power == 5 && frexp(0.0 * one, power) == 0.0 && power == 0 && ldexp(x, int(y) - 2) == x * exp2(y) / 4.0;
+            return modf(-x - 0.25, whole) == -0.25 && whole == -x
+                && frexp(-24.0 * one, power) == -0.75
+                && power == 5 && frexp(0.0 * one, power) == 0.0 && power == 0
+                && ldexp(x, int(y) - 2) == x * exp2(y) / 4.0;
             """),
         Claim(
             "packing",
             """
             return packUnorm4x8(vec4(0.2, 2.0, -1.0, 0.6) * one) == 0x9900FF33u
                 && packSnorm4x8(vec4(-1.0, 0.25, -0.25, 3.0) * one) == 0x7FE02081u
-                && packUnorm2x16(vec2(0.2, 1.0) * one) == 0xFFFF3333u && packSnorm2x16(vec2(-2.0, 0.25) * one) == 0x20008001u
-                && packHalf2x16(vec2(-1.5, 65504.0) * one) == 0x7BFFBE00u && packHalf2x16(vec2(0.0, 0.0625) * one) == 0x2C000000u;
+                && packUnorm2x16(vec2(0.2, 1.0) * one) == 0xFFFF3333u
+                && packSnorm2x16(vec2(-2.0, 0.25) * one) == 0x20008001u
+                && packHalf2x16(vec2(-1.5, 65504.0) * one) == 0x7BFFBE00u
+                && packHalf2x16(vec2(0.0, 0.0625) * one) == 0x2C000000u;
             """),
         Claim(
             "unpacking",
             """
             uint u = uint(one);
             return distance(unpackUnorm4x8(0x9900FF33u * u), vec4(0.2, 1.0, 0.0, 0.6)) < 1e-6
-                && distance(unpackSnorm4x8(0x7FE00080u * u), vec4(-1.0, 0.0, -32.0 / 127.0, 1.0)) < 1e-6
+                && distance(unpackSnorm4x8(0x7FE00080u * u), vec4(-1.0, 0.0, -32.0 / 127.0,
+                    1.0)) < 1e-6
                 && distance(unpackUnorm2x16(0xFFFF3333u * u), vec2(0.2, 1.0)) < 1e-6
                 && distance(unpackSnorm2x16(0x7FFF8000u * u), vec2(-1.0, 1.0)) < 1e-6
-                && unpackHalf2x16(0x7BFFBE00u * u) == vec2(-1.5, 65504.0) && unpackHalf2x16(packHalf2x16(vec2(x, -y))) == vec2(x, -y);
+                && unpackHalf2x16(0x7BFFBE00u * u) == vec2(-1.5, 65504.0)
+                && unpackHalf2x16(packHalf2x16(vec2(x, -y))) == vec2(x, -y);
             """),
         Claim(
             "fields of bits",
             """
             uint u = uint(one); int i = int(one);
-            return bitfieldExtract(0xABCD1234u * u, 20, 8) == 0xBCu && bitfieldExtract(0x0F80 * i, 4, 8) == -8
+            return bitfieldExtract(0xABCD1234u * u, 20, 8) == 0xBCu
+                && bitfieldExtract(0x0F80 * i, 4, 8) == -8
                 && bitfieldExtract(77u * u, 0, 31 + i) == 77u && bitfieldExtract(-1, 3, i - 1) == 0
-                && bitfieldInsert(0xFFFFu * u, 0x15u, 4, 4) == 0xFF5Fu && bitfieldReverse(0x80000013u * u) == 0xC8000001u;
+                && bitfieldInsert(0xFFFFu * u, 0x15u, 4, 4) == 0xFF5Fu
+                && bitfieldReverse(0x80000013u * u) == 0xC8000001u;
             """),
         Claim(
             "counting bits",
             """
             int i = int(one), n = int(x) % 28;
             return bitCount(11 << n) == 3 && findLSB(11 << n) == n && findMSB(11u << n) == n + 3
-                && ivec4(findMSB(-i), findMSB(-8 * i), findLSB(i - 1), bitCount(-i)) == ivec4(-1, 2, -1, 32);
+                && ivec4(findMSB(-i), findMSB(-8 * i), findLSB(i - 1), bitCount(-i)) == ivec4(-1,
+                    2, -1, 32);
             """),
         Claim(
             "carries and long products",
@@ -105,13 +119,18 @@ private struct Claim: Sendable, CustomTestStringConvertible {
             uint u = uint(one), carry, borrow, high, low; int top, bottom;
             umulExtended(0xFFFFFFFFu * u, 0xFFFFFFFEu, high, low);
             imulExtended(-65536 * int(one), 196609, top, bottom);
-            return uaddCarry(0xFFFFFFFFu, 2u * u, carry) == 1u && usubBorrow(u, 2u, borrow) == 0xFFFFFFFFu
-                && uvec4(carry, borrow, high, low) == uvec4(1u, 1u, 0xFFFFFFFDu, 2u) && ivec2(top, bottom) == ivec2(-4, -65536);
+            return uaddCarry(0xFFFFFFFFu, 2u * u, carry) == 1u
+                && usubBorrow(u, 2u, borrow) == 0xFFFFFFFFu
+                && uvec4(carry, borrow, high, low) == uvec4(1u, 1u, 0xFFFFFFFDu, 2u)
+                && ivec2(top, bottom) == ivec2(-4, -65536);
             """),
         Claim(
             "constants of any function",
             globals:
-                "const mat2 m = inverse(transpose(mat2(2, 0, 4, 1))); const vec2 v = m[0] * sinh(0.0) + m[1];",
+                """
+                const mat2 m = inverse(transpose(mat2(2, 0, 4, 1)));
+                const vec2 v = m[0] * sinh(0.0) + m[1];
+                """,
             "return m == mat2(0.5, -2, 0, 1) && v == vec2(0, 1);"),
     ]
 
@@ -123,7 +142,8 @@ private struct Claim: Sendable, CustomTestStringConvertible {
             int i = int(x) - 30;
             float cells[3] = float[](0., 0., 0.);
             cells[i] = 2.0;
-            return (i > 0 ? i < 4 || table[i] == 5.0 : table[i] == 3.0) && cells[clamp(i, 0, 2)] == 2.0
+            return (i > 0 ? i < 4 || table[i] == 5.0 : table[i] == 3.0)
+                && cells[clamp(i, 0, 2)] == 2.0
                 && vec3(0, 1, 2)[i] == float(clamp(i, 0, 2));
             """),
         Claim(
@@ -146,19 +166,33 @@ private struct Claim: Sendable, CustomTestStringConvertible {
     static let derivatives = [
         Claim(
             "a branch before a derivative", globals: "float edge(float v) { return fwidth(v); }",
-            "float extra = 0.0; if (int(x) % 4 == 0) extra = edge(1.0); return edge(3.0 * x) + extra == 3.0;"
+            """
+            float extra = 0.0;
+            if (int(x) % 4 == 0) extra = edge(1.0);
+            return edge(3.0 * x) + extra == 3.0;
+            """
         ),
         Claim(
             "derivatives in a loop",
-            "float sum = 0.0; for (int i = 1; i < 3 + int(one); ++i) sum += dFdy(y * float(i)) + dFdx(x * x); return sum == 9.0 + 6.0 * x;"
+            """
+            float sum = 0.0;
+            for (int i = 1; i < 3 + int(one); ++i) sum += dFdy(y * float(i)) + dFdx(x * x);
+            return sum == 9.0 + 6.0 * x;
+            """
         ),
         Claim(
             "a derivative in a long loop",
-            "float sum = 0.0; for (int i = 0; i < 99 + int(one); ++i) sum += dFdx(2.0 * x + float(i)); return sum == 200.0;"
+            """
+            float sum = 0.0;
+            for (int i = 0; i < 99 + int(one); ++i) sum += dFdx(2.0 * x + float(i));
+            return sum == 200.0;
+            """
         ),
         Claim(
             "gl_FragCoord follows uv",
-            "return gl_FragCoord == vec4(x + 0.5, y + 0.5, 0.5, 1.0) && dFdy(gl_FragCoord.y) == 1.0;"
+            """
+            return gl_FragCoord == vec4(x + 0.5, y + 0.5, 0.5, 1.0) && dFdy(gl_FragCoord.y) == 1.0;
+            """
         ),
         Claim(
             "many derivatives",
@@ -208,7 +242,11 @@ struct ExactnessTests {
         "A sine of thousands of turns is exact enough for a hash", arguments: TestDevice.processors)
     func sine(device: TestDevice) throws {
         let glsl =
-            "vec4 effect(vec2 uv) { return vec4(vec3(fract(sin(floor(uv.x * 200.0) * 251.0) * 10000.0)), 1.0); }"
+            """
+            vec4 effect(vec2 uv) {
+                return vec4(vec3(fract(sin(floor(uv.x * 200.0) * 251.0) * 10000.0)), 1.0);
+            }
+            """
         let result = try render(glsl, on: device)
         for x in 0..<200 {
             let gap = result[x, 0].x - sin(Double(x) * 251) * 10_000
@@ -235,7 +273,9 @@ struct ExactnessTests {
     func passValues(device: TestDevice, position: String) throws {
         let glsl = """
             #pragma pass kept = write
-            vec4 write(vec2 uv) { return vec4(uv.x, -uv.y, 3.0, floor(uv.y * 5.0) - 1.5 + 0.5 * sign(uv.x - 0.5)); }
+            vec4 write(vec2 uv) {
+                return vec4(uv.x, -uv.y, 3.0, floor(uv.y * 5.0) - 1.5 + 0.5 * sign(uv.x - 0.5));
+            }
             vec4 effect(vec2 uv) {
                 vec4 gap = abs(kept(\(position)) - write(\(position)));
                 return vec4(gap.rg, gap.b + gap.a, 1.0);

@@ -32,8 +32,9 @@ struct GeneratedShaderTests {
         "A constant table of any length gives its entries", arguments: [4, 32, 33, 256, 257, 3_000])
     func tables(count: Int) throws {
         let entries = (0..<count).map { SIMD2($0 * 37 % 251, $0 % 256) }
+        let list = entries.map { "vec2(\($0.x), \($0.y))" }
         let glsl = """
-            const vec2 table[] = vec2[](\(entries.map { "vec2(\($0.x), \($0.y))" }.joined(separator: ", ")));
+            const vec2 table[] = vec2[](\(list.joined(separator: ", ")));
             vec4 color(vec4 p) {
                 ivec2 codes = ivec2(p.rg * 255.0 + 0.5);
                 return vec4(table[(codes.x * 256 + codes.y) % \(count + 4) - 2] / 255.0, 0.0, 1.0);
@@ -69,7 +70,8 @@ struct GeneratedShaderTests {
                 for (int i = 0; i < int(p.b * 3.0); ++i) x *= 1.1;
                 uint bits = floatBitsToUint(\(formula));
                 if ((bits & 0x7FFFFFFFu) > 0x7F800000u) bits = 0u;
-                return vec4(vec3(uvec3(bits, bits >> 8, bits >> 16 ^ bits >> 24) & 255u) / 255.0, 1.0);
+                uvec3 bytes = uvec3(bits, bits >> 8, bits >> 16 ^ bits >> 24) & 255u;
+                return vec4(vec3(bytes) / 255.0, 1.0);
             }
             """
         let (plan, sources) = try Scene(.noise(), effects: [Effect(glsl: glsl, in: workspace)])

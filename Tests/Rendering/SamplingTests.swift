@@ -16,7 +16,10 @@ struct SamplingTests {
         let glsl = """
             \(before)
             vec4 read(sampler2D image, vec2 at, ivec2 pixel) { return \(read); }
-            vec4 effect(vec2 uv) { return vec4(read(\(before.isEmpty ? "source" : "copy"), uv, ivec2(uv * resolution)).rgb, 1.0); }
+            vec4 effect(vec2 uv) {
+                ivec2 pixel = ivec2(uv * resolution);
+                return vec4(read(\(before.isEmpty ? "source" : "copy"), uv, pixel).rgb, 1.0);
+            }
             """
         return try Scene(source, effects: [Effect(glsl: glsl, in: workspace)]).render(on: device)
     }
@@ -100,7 +103,8 @@ struct SamplingTests {
             vec4 effect(vec2 uv) {
                 vec4 sum = vec4(0.0);
                 for (int i = 0; i < \(side * side); ++i) {
-                    sum += source(uv + vec2(i % \(side) * 9 - 40, i / \(side) - 1) / resolution) * float(i + 1);
+                    vec2 offset = vec2(i % \(side) * 9 - 40, i / \(side) - 1);
+                    sum += source(uv + offset / resolution) * float(i + 1);
                 }
                 return sum / sum.a;
             }

@@ -26,13 +26,17 @@ struct ShaderGenerator {
             \(tables.joined(separator: "\n"))
             struct Cell { uint key; vec2 place; };
             uint trail = 7u;
-            uint hash(uint key) { key = (key ^ (key >> 15)) * 0x2C1B3C6Du; return key ^ (key >> 12); }
+            uint hash(uint key) {
+                key = (key ^ (key >> 15)) * 0x2C1B3C6Du;
+                return key ^ (key >> 12);
+            }
             \(bodies.joined(separator: "\n"))
             vec4 effect(vec2 uv) {
                 uvec3 codes = uvec3(source(uv).rgb * 255.0 + 0.5);
                 float y = floor(uv.x * resolution.x) / 4.0;
                 uint key = hash(function2(codes.r, codes.g + uint(frame), y) + trail);
-                return vec4(vec2(key & 63u, key >> 26) / 63.0, 0.5 + 0.25 * sin(y) + 0.2 * source(uv).b, 1.0);
+                float wave = 0.5 + 0.25 * sin(y) + 0.2 * source(uv).b;
+                return vec4(vec2(key & 63u, key >> 26) / 63.0, wave, 1.0);
             }
             """
     }
@@ -78,7 +82,8 @@ struct ShaderGenerator {
             return "switch (\(word()) % 4u) { \(cases.joined(separator: " ")) }"
         case 10 where functions > 0 && !isInLoop:
             return
-                "{ uint got = function\(random.int(0...functions - 1))(\(word()), c, x); \(variable) ^= got; }"
+                "{ uint got = function\(random.int(0...functions - 1))(\(word()), c, x); "
+                + "\(variable) ^= got; }"
         default:
             counters += 1
             let (name, rounds) = ("k\(counters)", random.pick(["3u", "\(word()) % 5u"]))
@@ -119,7 +124,8 @@ struct ShaderGenerator {
         case 0, 1: return "(\(first) \(random.pick(["+", "-", "*"])) \(second))"
         case 2:
             return
-                "\(random.pick(["floor", "fract", "abs", "sign", "ceil", "trunc"]))(\(first) - \(second))"
+                "\(random.pick(["floor", "fract", "abs", "sign", "ceil", "trunc"]))"
+                + "(\(first) - \(second))"
         case 3: return "\(random.pick(["min", "max", "step"]))(\(first), \(second))"
         case 4: return "mix(\(first), \(second), 0.25)"
         default: return "dot(vec2(\(first), \(second)), vec2(0.5, -2.0))"

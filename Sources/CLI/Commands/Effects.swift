@@ -53,8 +53,8 @@ extension EffectInfo {
                 "`\(parameter.name)`", "`\(parameter.defaultValue)`", parameter.values,
                 parameter.summary,
             ]
-            return
-                "| \(cells.map { $0.printable.replacing("|", with: ", ") }.joined(separator: " | ")) |"
+            let plain = cells.map { $0.printable.replacing("|", with: ", ") }
+            return "| \(plain.joined(separator: " | ")) |"
         }
         let head = ["", "| Parameter | Default | Values | Meaning |", "|---|---|---|---|"]
         return ([text] + head + rows).joined(separator: "\n")

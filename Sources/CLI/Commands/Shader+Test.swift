@@ -80,7 +80,8 @@ private struct ShaderTest: Sendable {
             try difference.picture.write(to: evidence, replacing: true)
             return (
                 false,
-                "\(needsAgreement ? "FAILED" : "no"): on \(device.name), \(difference.count) pixels are off, "
+                "\(needsAgreement ? "FAILED" : "no"): on \(device.name), "
+                    + "\(difference.count) pixels are off, "
                     + "by up to \(difference.worst). See \(evidence.displayPath)."
             )
         }

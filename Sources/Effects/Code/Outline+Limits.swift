@@ -18,7 +18,8 @@ extension Outline {
             guard count > Limits.shaderCalls else { continue }
             throw ShaderFault(
                 overLimit:
-                    "more pairs of its functions call each other than the limit of \(Limits.shaderCalls)",
+                    "more pairs of its functions call each other than the limit of "
+                    + "\(Limits.shaderCalls)",
                 at: tokens[function.resultType.upperBound].place)
         }
     }
@@ -32,7 +33,8 @@ extension Outline {
             guard count > Double(Limits.shaderVariable) else { continue }
             throw ShaderFault(
                 overLimit:
-                    "it compares whole arrays of more than \(Limits.shaderVariable) numbers in all, or of a size that takes more than arithmetic",
+                    "it compares whole arrays of more than \(Limits.shaderVariable) numbers "
+                    + "in all, or of a size that takes more than arithmetic",
                 at: tokens[index].place)
         }
     }

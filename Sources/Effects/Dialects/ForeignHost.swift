@@ -13,7 +13,7 @@ struct ForeignHost {
         ForeignHost(what: "an mpv hook", signs: [["//!HOOK"]]),
         ForeignHost(
             what: "Shadertoy's JSON export", signs: [["\"renderpass\""]],
-            advice: "Save the code of its Image tab as a .glsl file, after that of any Common tab."),
+            advice: "Save its Image tab as a .glsl file, with any Common tab before it."),
         ForeignHost(what: "a Godot shader", signs: [["shader_type"]]),
         ForeignHost(what: "a Unity shader", signs: [["CGPROGRAM"], ["HLSLPROGRAM"]]),
         ForeignHost(what: "a ReShade effect", signs: [["ReShade"], ["technique", "PixelShader"]]),

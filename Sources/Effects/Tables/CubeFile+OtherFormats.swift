@@ -71,8 +71,8 @@ extension CubeFile {
         else {
             throw HalationError(
                 .unsupportedMedia,
-                "a picture is an effect only if it is a Hald image, which is RGB and a square such as "
-                    + "512x512 or 1728x1728. This one is \(size).")
+                "a picture is an effect only if it is a Hald image, which is RGB and a "
+                    + "square such as 512x512 or 1728x1728. This one is \(size).")
         }
         guard level <= Self.haldLevelLimit else {
             throw HalationError(

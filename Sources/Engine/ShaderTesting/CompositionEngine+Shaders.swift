@@ -9,7 +9,7 @@ extension CompositionEngine {
         }
     }
 
-    /// All that is wrong with a shader's code, in the order of its lines. Building stops at the first.
+    /// All that is wrong with a shader's code, line by line. A build stops at the first.
     package func faults(in effect: Effect) async throws -> [ShaderFault] {
         try await onDedicatedThread("shader") { [self] _ in
             let (file, faults) = try library(beside: .currentDirectory()).draft(named: effect.name)

@@ -110,7 +110,8 @@ struct StageText {
             let own =
                 image != nil || file.isAdapted ? name : EffectFile.samplerName(ofPicture: name)
             return "halation_sampler2D \(prefix)\(own) = halation_sampler2D("
-                + "\(number(ofSampler: position)), \(size), \(wrap), \(image?.hasMipmaps == true), \(levels));"
+                + "\(number(ofSampler: position)), \(size), \(wrap), "
+                + "\(image?.hasMipmaps == true), \(levels));"
         }
     }
 

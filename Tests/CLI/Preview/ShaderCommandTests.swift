@@ -100,7 +100,9 @@ struct ShaderCommandTests {
         #pragma pass small = flat scale 0.5
         vec4 where(vec2 uv) { return vec4(uv * resolution, -1e9, 7.0); }
         vec4 flat(vec2 uv) { return vec4(0.25, 0.5, 1.0, 1.0); }
-        vec4 effect(vec2 uv) { return vec4(place(uv).x * small(uv).r, sqrt(-1.0 - uv.x), 1e-9, source(uv).a); }
+        vec4 effect(vec2 uv) {
+            return vec4(place(uv).x * small(uv).r, sqrt(-1.0 - uv.x), 1e-9, source(uv).a);
+        }
         """
 
     @Test("A probe prints each pass's floats at a pixel", arguments: ["cpu", "vulkan"])

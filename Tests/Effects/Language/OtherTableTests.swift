@@ -48,7 +48,8 @@ struct OtherTableTests {
     @Test("A Hald image gives what FFmpeg gives", arguments: ["rgb24", "rgb48be"])
     func hald(pixels: String) async throws {
         try workspace.ffmpeg(
-            "-f lavfi -i haldclutsrc=3,curves=vintage,colorchannelmixer=rg=0.3:gb=-0.2 -frames:v 1 -pix_fmt \(pixels) look.png"
+            "-f lavfi -i haldclutsrc=3,curves=vintage,colorchannelmixer=rg=0.3:gb=-0.2",
+            "-frames:v 1 -pix_fmt \(pixels) look.png"
         )
         #expect(try await error(of: "look.png", againstFFmpeg: "-i look.png -lavfi haldclut") <= 2)
     }

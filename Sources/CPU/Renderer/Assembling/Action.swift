@@ -44,7 +44,7 @@ struct Action {
                 continue
             case .affine(let sum):
                 let family = Family(values: sum.values, clamping: sum.clamping, scope: scope)
-                // Compiled code shares its reads anyway, and is quicker if results come when needed.
+                // Compiled code shares its reads anyway, and needs fewer registers this way.
                 if !runsByBlocks, let position = families[family],
                     actions[position].results.count < 3
                 {

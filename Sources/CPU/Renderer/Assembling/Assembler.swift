@@ -152,7 +152,8 @@ struct Assembler {
     }
 
     private mutating func reserve(wholeStrip: Bool) -> Int32 {
-        // The spare blocks also keep registers from lying a multiple of 4 KiB apart, which stalls loads.
+        // The spare blocks also keep registers from lying a multiple of 4 KiB apart, which
+        // stalls loads.
         let spare = wholeStrip ? HalationBlockLength : 0
         let place = end + spare
         end = place + (wholeStrip ? HalationStripLength : HalationBlockLength) + spare
