@@ -76,9 +76,11 @@ let package = Package(
         module("JSON", uses: ["Core", "C/JSON"]),
         module("Timeline", uses: ["Core", "JSON"]),
         module("Effects", uses: ["Core", "Cache"], plugins: ["HalationEmbedFiles"]),
-        module("Passes", uses: ["Core", "Cache", "Effects", "C/Glslang"]),
+        module("Passes", uses: ["Core", "Cache", "Effects", "C/Glslang", "C/SPIRV"]),
         module("Vulkan", uses: ["Core", "Cache", "Passes", "C/Vulkan"]),
-        .target(name: "HalationKernels", path: "Sources/CPU/Kernels"),
+        .target(
+            name: "HalationKernels", path: "Sources/CPU/Kernels",
+            cxxSettings: [.define("ASMJIT_STATIC")], linkerSettings: [.linkedLibrary("asmjit")]),
         .target(
             name: "HalationCPU",
             dependencies: targets(["Core", "Cache", "Passes", "Kernels", "C/SPIRV"]),
@@ -108,7 +110,7 @@ let package = Package(
             path: "Tests/Testbed"),
         .executableTarget(
             name: "HalationPeerBenchmark", dependencies: targets(["Engine", "Harness"]),
-            path: "Benchmarks/Peers", exclude: ["studio.py"]),
+            path: "Benchmarks/Peers", exclude: ["studio.py", "Shaders"]),
         .executableTarget(
             name: "HalationGPUBenchmark", dependencies: targets(["Vulkan", "CPU", "Harness"]),
             path: "Benchmarks/GPU"),

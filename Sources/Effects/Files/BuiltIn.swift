@@ -7,6 +7,8 @@ package struct BuiltIn: Sendable {
 
     /// Slot 0 takes a pixel's position to `uv`, and the parameters follow these.
     package static let slotCount = 3
+    /// The one that changes from frame to frame.
+    package static let clockSlot = 2
 
     package static let values = [
         BuiltIn(name: "resolution", type: "vec2", slot: 1, components: "xy"),
@@ -19,7 +21,7 @@ package struct BuiltIn: Sendable {
     ]
 
     static func names(for kind: EffectFile.Kind) -> [String] {
-        reservedNames(for: kind) + ["hdrInput"]
+        reservedNames(for: kind) + ["hdrInput", "gl_FragCoord"]
     }
 
     /// The names that a parameter takes only if it has a default. The format fixes this list, since

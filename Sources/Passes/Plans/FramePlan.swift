@@ -44,6 +44,17 @@ package struct FramePlan: Hashable, Sendable {
         return plan
     }
 
+    /// The same plan, in which the last pass leaves its code values in a buffer, and a new one only
+    /// writes them to the frame. That buffer needs whole floats.
+    package var writingApart: FramePlan {
+        var copy = Pass(size: format.size, values: [.zero])
+        copy.streams = [Stream(.buffer(passes.count - 1), size: format.size)]
+        copy.program = Program(result: .stream(0, isPremultiplied: false), streamCount: 1)
+        var plan = self
+        plan.passes.append(copy)
+        return plan
+    }
+
     /// The buffers that nothing reads after the pass at `index`.
     package func buffersFreed(after index: Int) -> [Int] {
         Set(passes[index].buffers).subtracting(passes[(index + 1)...].flatMap(\.buffers)).sorted()
@@ -56,6 +67,8 @@ package struct Pass: Hashable, Sendable {
     package var program = Program()
     /// The parameters of all the program's effects.
     package var values: [SIMD4<Float>] = []
+    /// Those that are likely to differ in the next frame, so that no code should be built on them.
+    package var changingSlots: [Int] = []
     /// Pictures that are resampled to the pass's own pixels.
     package var streams: [Stream] = []
     /// The buffers that the program samples anywhere, bilinearly.

@@ -10,19 +10,22 @@ struct Dispatch {
         case buffer(Int)
     }
 
-    private(set) var shader: PassShader
+    var shader: PassShader
     private(set) var inputs: [Input] = []
     /// The `geometry` array of `vulkan-read.glsl`.
     private(set) var geometry: [SIMD4<Int32>] = []
     let values: [SIMD4<Float>]
     let size: Size
 
-    init(pass index: Int, of plan: FramePlan, sources: [FrameFormat], numbers: inout NumberLayout) {
+    init(
+        pass index: Int, of plan: FramePlan, sources: [FrameFormat], isForSoftware: Bool,
+        numbers: inout NumberLayout
+    ) {
         let pass = plan.passes[index]
         let isLast = index == plan.passes.count - 1
         shader = PassShader(
             program: pass.program, output: isLast ? plan.format.pixels : nil,
-            dithers: isLast && plan.dithers)
+            dithers: isLast && plan.dithers, isForSoftware: isForSoftware)
         values = pass.values
         size = pass.size
         _ = add(pass.size.width, pass.size.height)

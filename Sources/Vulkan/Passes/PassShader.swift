@@ -23,8 +23,9 @@ struct PassShader: Hashable {
     /// The frame's pixel format, or nil for a pass that fills a buffer.
     let output: PixelFormat?
     let dithers: Bool
-    /// Whether it counts the invocations whose loops the driver cut short.
-    var tallies = false
+    let isForSoftware: Bool
+    /// What it fills, if that is no frame.
+    var target = Image.Kind.buffer
     var streams: [Read] = []
     /// Each texture's input, and each table's entry in `geometry`.
     var textures: [Int] = []
@@ -58,7 +59,8 @@ struct PassShader: Hashable {
                 "vec4 table\(index)(int row) { return tableRow(geometry[\(entry)], row); }")
             lines.append("vec4 cube\(index)(vec3 at) { return tableCube(geometry[\(entry)], at); }")
         }
-        lines += output.map(constants) ?? []
+        lines +=
+            output.map(constants) ?? ["#define TARGET_FORMAT rgba\(target == .codes ? 32 : 16)f"]
         if tallies { lines.append("#define main drawPixels") }
         lines.append(
             BuiltInShaders.text(
@@ -67,9 +69,14 @@ struct PassShader: Hashable {
         return lines.joined(separator: "\n")
     }
 
+    /// Whether it counts the invocations whose loops the driver cut short.
+    private var tallies: Bool { isForSoftware && program.hasLoops }
+
     /// Unrolling lets a block's pixels share their fetches, but repeats the code for each column.
+    /// Lavapipe takes ten seconds to compile so many reads of a table.
     private var unrolls: Bool {
-        program.isLight && streams.allSatisfy { if case .alignedFrame = $0 { true } else { false } }
+        program.isLight && !(isForSoftware && program.tableCount > 0)
+            && streams.allSatisfy { if case .alignedFrame = $0 { true } else { false } }
     }
 
     /// The columns of a frame that one invocation makes. More of them fetch fewer neighbours.

@@ -15,22 +15,40 @@ struct Lanes {
 
     /// A mask of these pixels, among those for which the first `depth` masks of the path hold.
     func mask(below depth: Int, in graph: Graph) -> Value {
-        path.dropFirst(depth).reduce(graph.constant(true), graph.and)
+        // As a choice, each mask is skipped where no pixel has come that far.
+        path.dropFirst(depth).reduce(graph.constant(true)) {
+            graph.select($0, $1, else: graph.constant(false))
+        }
+    }
+
+    /// The indices of the cells that hold something else for other pixels.
+    func cells(changedIn other: Lanes) -> [Int] {
+        cells.indices.filter { cells[$0] != other.cells[$0] }
     }
 
     /// Sets of pixels that have arrived at one place, as one. Each pixel keeps its own variables.
     static func joining(_ sets: [Lanes], in graph: Graph) -> Lanes? {
-        var sets = sets
-        while sets.count > 1 {
-            // The sets that parted last are joined first, so that the two sides of a branch cancel.
-            let pairs = sets.indices.flatMap { second in
-                (0..<second).map { ($0, second, sets[$0].sharedDepth(with: sets[second])) }
+        guard sets.count > 1 else { return sets.first }
+        // The sets that parted last are joined first, so that the two sides of a branch cancel. In
+        // the order of their paths, those lie side by side.
+        var stack: [Lanes] = []
+        func joinTop(while isDue: (Int) -> Bool) {
+            while stack.count > 1,
+                case let depth = stack[stack.count - 2].sharedDepth(with: stack[stack.count - 1]),
+                isDue(depth)
+            {
+                let last = stack.removeLast()
+                stack[stack.count - 1] = stack[stack.count - 1].joined(
+                    with: last, sharing: depth, in: graph)
             }
-            guard let (first, second, depth) = pairs.max(by: { $0.2 < $1.2 }) else { break }
-            let other = sets.remove(at: second)
-            sets[first] = sets[first].joined(with: other, sharing: depth, in: graph)
         }
-        return sets.first
+        for set in sets.sorted(by: { $0.path.lexicographicallyPrecedes($1.path) }) {
+            let shared = stack.last?.sharedDepth(with: set) ?? 0
+            joinTop { $0 >= shared }
+            stack.append(set)
+        }
+        joinTop { _ in true }
+        return stack.first
     }
 
     private func sharedDepth(with other: Lanes) -> Int {
@@ -47,6 +65,7 @@ struct Lanes {
                 graph.or(self.mask(below: depth, in: graph), other.mask(below: depth, in: graph)))
         }
         return Lanes(
-            path: path, cells: zip(cells, other.cells).map { graph.select(mask, $0, else: $1) })
+            path: path,
+            cells: zip(cells, other.cells).map { $0 == $1 ? $0 : graph.select(mask, $0, else: $1) })
     }
 }
