@@ -132,6 +132,16 @@ struct BatchTests {
         #expect(FileStamp(workspace["out/2.mkv"]) == stamp)
     }
 
+    @Test("A stream that has lost a segment is not taken for done")
+    func brokenStream() throws {
+        try workspace.write("a.csv", "ID,name,color,seconds\n1,N,white,0.1")
+        let command = "render card.json --data a.csv --cache-dir cache --force -o {{id}}.m3u8"
+        try workspace.halation(command)
+        try FileManager.default.removeItem(at: workspace["1-32p/0.m4s"])
+        try workspace.halation(command)
+        #expect(workspace["1-32p/0.m4s"].exists)
+    }
+
     @Test("Each file of a folder becomes a film, and no input is replaced")
     func each() throws {
         try workspace.write("in/notes.txt", "")

@@ -58,7 +58,7 @@ struct MasterTests {
         // The minute leaves out its frames 0 and 1.
         for output in ["out.mov", "out.mxf"] {
             try workspace.halation(
-                "render in.mov --trim 00:00:59;28-00:01:00;06 --timecode source --codec prores "
+                "render in.mov --trim 00:00:59:28-00:01:00;06 --timecode source --codec prores "
                     + "--range 00:01:00;02-00:01:00;05 -o \(output)")
             #expect(try workspace.frameNumbers(output) == [10, 11, 12])
             #expect(try workspace.facts(output)["TAG:timecode"] == "00:01:00;02")
@@ -72,7 +72,7 @@ struct MasterTests {
         try workspace.render(
             """
             {"output": {"size": "64x64", "fps": 10}, "clips": [{"color": "black", "duration": 3}],
-             "layers": [{"source": "fr.srt", "burn": false, "language": "fra"}],
+             "layers": [{"source": "fr.srt", "burn": false, "language": "deu"}],
              "chapters": [{"at": 0, "title": "Début"}, {"at": 1.5, "title": "a=b;#c"}]}
             """, to: output)
         #expect(try chapters(output) == ["0.000000,Début", "1.500000,a=b;#c"])
@@ -81,7 +81,7 @@ struct MasterTests {
                 "00:00:00,500 --> 00:00:01,500", "Un <i>café</i>", "00:00:02,000 --> 00:00:03,000",
                 "Deux",
             ])
-        #expect(try workspace.facts(output, stream: "s:0")["TAG:language"] == "fra")
+        #expect(try workspace.facts(output, stream: "s:0")["TAG:language"] == (suffix == "mov" ? "ger" : "deu"))
         #expect(try workspace.pixels(output, as: "gray").max() ?? 255 < 4)
     }
 
@@ -159,6 +159,7 @@ struct MasterTests {
         arguments: [
             ("--codec prores --profile hqx -o out.mov", "proxy, lt, standard, hq or 4444"),
             ("--channels 4.0 -o out.mp4", "5.1"), ("--audio-track 1 -o out.mp4", "audioTrack"),
+            ("--fps 29.97 --timecode 00:01:00;00 -o out.mov", "timecode"), ("--timecode 25:00:00:00 -o out.mov", "timecode"),
             ("--timecode 01:00:00:45 -o out.mov", "timecode"),
             ("--max-size 1M --crf 20 -o out.mp4", "--crf"),
         ])

@@ -92,14 +92,14 @@ struct Batch {
 
     /// Refuses once what would be wrong with every row.
     private func checkColumns() throws {
-        let known = Template(
+        let known = RowValues(
             values: rows.reduce(into: [:]) { $0.merge($1.data.values) { _, _ in "x" } }.mapValues {
                 _ in "x"
             })
         for output in outputs {
             _ = try output.outputFile()
             let path = output[.output] ?? ""
-            guard rows.count == 1 || !Template.columns(in: path).isEmpty else {
+            guard rows.count == 1 || !RowValues.columns(in: path).isEmpty else {
                 let example = rows[0].data.values.keys.min() ?? "name"
                 throw HalationError(
                     .usage, "each film needs a name of its own, as in -o 'out/{{\(example)}}.mp4'")
@@ -113,7 +113,7 @@ struct Batch {
     /// A row's outputs.
     func renditions(of row: Row) async throws -> [Rendition] {
         if let fault = row.data.fault { throw HalationError(.invalidValue, fault) }
-        let values = Template(values: row.data.values)
+        let values = RowValues(values: row.data.values)
         let timeline = try template.map { json, model in
             let filled = try values.filling(json)
             var timeline = try locating(file: model.fileName) {

@@ -41,12 +41,12 @@ final class BatchRun {
         for (index, row) in batch.rows.enumerated() {
             let isOwn = shard.map { index % $0.count == $0.number - 1 } ?? true
             try await attempt(index, isTold: isOwn) {
-                let renditions = try await batch.renditions(of: row)
+                let (renditions, receipt) = try await work(of: row)
                 inputs.formUnion(
                     renditions.flatMap(\.composition.inputs).compactMap(FileIdentity.init))
                 try claim(renditions.map(\.output), for: index)
                 guard isOwn else { return nil }
-                if let report = try engine.receipt(for: renditions).report { return .done(report) }
+                if let report = receipt.report { return .done(report) }
                 existing += renditions.map(\.output).filter(\.exists).map { (index, $0) }
                 return .waiting(frames: try await engine.check(renditions))
             }
@@ -80,23 +80,13 @@ final class BatchRun {
         var before = 0
         for (index, frames) in rows {
             try await attempt(index) { [before] in
-                let renditions = try await batch.renditions(of: batch.rows[index])
-                let receipt = try engine.receipt(for: renditions)
+                let (renditions, receipt) = try await work(of: batch.rows[index])
                 if let report = receipt.report { return .done(report) }
-                Allocator.prepare(for: renditions[0].composition)
-                let progress = JointProgress(count: renditions.count)
-                let reports = try await engine.export(renditions) { output, latest in
-                    let frame = before + progress.adding(latest, of: output).frame
-                    display.show(frame: frame, of: all, after: (.now - start).seconds)
+                let report = try await receipt.signing {
+                    try await export(renditions, of: batch.rows[index]) { frame in
+                        display.show(frame: before + frame, of: all, after: (.now - start).seconds)
+                    }
                 }
-                let sum = ExportReport(summing: reports)
-                for warning in sum.warnings {
-                    display.warn(batch.placing(warning, in: batch.rows[index]))
-                }
-                total = total.frames == 0 ? sum : ExportReport(summing: [total, sum])
-                total.warnings = []
-                let report = JSON(reports, of: renditions.map(\.output))
-                receipt.sign(with: report)
                 return .done(report)
             }
             before += frames
@@ -104,6 +94,26 @@ final class BatchRun {
         total.seconds = (.now - start).seconds
         display.show(frame: all, of: all, after: total.seconds, isLast: true)
         await engine.tidyUp(beside: Array(samples.values))
+    }
+
+    private func work(of row: Batch.Row) async throws -> ([Rendition], Receipt) {
+        var renditions = try await batch.renditions(of: row)
+        let receipt = try engine.receipt(for: renditions)
+        for index in renditions.indices where receipt.wasCutShort { renditions[index].settings.replaces = true }
+        return (renditions, receipt)
+    }
+
+    private func export(
+        _ renditions: [Rendition], of row: Batch.Row, progress: @escaping @Sendable (Int) -> Void
+    ) async throws -> JSON {
+        Allocator.prepare(for: renditions[0].composition)
+        let joint = JointProgress(count: renditions.count)
+        let reports = try await engine.export(renditions) { progress(joint.adding($1, of: $0).frame) }
+        let sum = ExportReport(summing: reports)
+        for warning in sum.warnings { display.warn(batch.placing(warning, in: row)) }
+        total = total.frames == 0 ? sum : ExportReport(summing: [total, sum])
+        total.warnings = []
+        return JSON(reports, of: renditions.map(\.output))
     }
 
     private func attempt(

@@ -13,30 +13,36 @@ package enum Footage {
     private static let asidesOfCards = ["sub": "clip", "icon": "clip", "misc": "dcim"]
 
     /// The names that are footage, with `2.mov` before `10.mov` and chapters in their order.
-    package static func select(_ names: [String]) -> [String] {
-        let all = Set(names.map { $0.lowercased() })
-        return names.filter { !isAside($0.lowercased(), among: all) }
+    /// `isBrief` says whether a video is short enough to be a Live Photo's.
+    package static func select(_ names: [String], isBrief: (String) -> Bool) -> [String] {
+        let all = Dictionary(names.map { ($0.lowercased(), $0) }) { $1 }
+        return names.filter { !isAside($0.lowercased(), among: all, isBrief: isBrief) }
             .map { (sortKey(of: $0.lowercased()), $0) }.sorted(by: <).map(\.1)
     }
 
-    private static func isAside(_ name: String, among all: Set<String>) -> Bool {
-        if asides.contains(name) || asidesOfCards[name].map(all.contains) == true { return true }
+    private static func isAside(_ name: String, among all: [String: String], isBrief: (String) -> Bool) -> Bool {
+        if asides.contains(name) || asidesOfCards[name].map(all.keys.contains) == true { return true }
         guard let dot = name.lastIndex(of: ".") else { return false }
         let (stem, ending) = (name[..<dot], String(name[dot...].dropFirst()))
         func hasTwin(_ stem: Substring, _ endings: String...) -> Bool {
-            endings.contains { all.contains("\(stem).\($0)") }
+            endings.contains { all["\(stem).\($0)"] != nil }
         }
         // A camera's name is a few letters and a number. An iPhone's edited copy has an E more.
         guard stem.count > 4, stem.suffix(4).allSatisfy(\.isNumber), !sidecars.contains(ending)
         else {
             return sidecars.contains(ending)
         }
-        if stem.hasPrefix("img_"), hasTwin("img_e" + stem.dropFirst(4), ending, "jpg", "mov") {
+        let videos = ["mov", "mp4"].compactMap { all["\(stem).\($0)"] }
+        let edited: Substring = "img_e" + stem.dropFirst(4)
+        if stem.hasPrefix("img_"),
+            hasTwin(edited, ending)
+                || (hasTwin(edited, "jpg") && (["heic", "dng"].contains(ending) || videos.contains(where: isBrief)))
+        {
             return true
         }
         return switch ending {
         // A Live Photo's video holds its still, and more.
-        case "heic", "jpg", "jpeg": hasTwin(stem, "mov", "mp4")
+        case "heic", "jpg", "jpeg": videos.contains(where: isBrief)
         case "arw", "cr2", "cr3", "dng", "nef", "orf", "raf", "rw2": hasTwin(stem, "jpg", "heic")
         // A drone's subtitles are its telemetry, with its location.
         case "srt": stem.hasPrefix("dji_")

@@ -19,7 +19,7 @@ extension URL {
     /// A folder that cannot be listed counts as a file. `select` picks and orders each one's names.
     package func descendants(
         outside skipped: URL? = nil, group: ThreadGroup,
-        select: ([String]) -> [String] = { $0.sorted() }
+        select: ([String], _ folder: URL) -> [String] = { names, _ in names.sorted() }
     ) throws -> [URL] {
         var seen = Set([skipped?.path])
         func files(at url: URL) throws -> [URL] {
@@ -27,7 +27,7 @@ extension URL {
             guard let names = url.entries else { return [url] }
             // Links may lead in a circle.
             guard seen.insert(url.resolved.path).inserted else { return [] }
-            return try select(names.filter { !$0.hasPrefix(".") })
+            return try select(names.filter { !$0.hasPrefix(".") }, url)
                 .flatMap { try files(at: URL(path: $0, in: url)) }
         }
         return try files(at: self)

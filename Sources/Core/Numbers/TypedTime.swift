@@ -27,7 +27,7 @@ package enum TypedTime: Hashable, Sendable, LosslessStringConvertible {
         switch self {
         case .seconds(let time): return time
         case .timecode(let text):
-            let time = try Timecode(typed: text, rate: rate).time
+            let time = try Timecode(typed: text, rate: rate, like: start).time
             return start.flatMap { time >= $0.time ? time - $0.time : nil } ?? time
         }
     }

@@ -19,7 +19,7 @@ extension CompositionEngine {
                 }
                 let count = timeline.clips.count
                 for file in try url.descendants(
-                    outside: skipped, group: group, select: Footage.select)
+                    outside: skipped, group: group, select: Footage.select(_:in:))
                 {
                     try group.checkCancellation()
                     if let fault = try resources.obstacle(toShowing: file) {

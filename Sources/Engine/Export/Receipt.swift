@@ -27,7 +27,7 @@ package struct Receipt: Sendable {
             return Digest(
                 list: [film.timeline.json(), own.output.path, "\(choices)"] + states.sorted())
         }
-        (self.store, outputs) = (store, renditions.map(\.output))
+        (self.store, outputs) = (store, try renditions.map(\.output) + renditions.settled().compactMap(\.rungFolder))
         work = Digest(list: parts + [try RenderFingerprint.build.get()])
     }
 
@@ -42,8 +42,22 @@ package struct Receipt: Sendable {
         store.lease(key).flatMap { try? JSON(parsing: InputFile.text(at: $0.url, limit: 16 << 20)) }
     }
 
+    private var startKey: FileStore.Key { FileStore.Key("receipts", work) }
+
+    /// Whether a run was killed while it wrote these outputs, so that any that exist are its own.
+    package var wasCutShort: Bool { store.lease(startKey) != nil }
+
+    /// Does the work between two notes.
+    package func signing(_ work: () async throws -> JSON) async rethrows -> JSON {
+        if !outputs.contains(where: \.exists) { write(.null, as: startKey) }
+        defer { store.remove(startKey) }
+        let report = try await work()
+        write(report, as: key)
+        return report
+    }
+
     /// Without a cache to write it in, a batch only loses its way to go on.
-    package func sign(with report: JSON) {
+    private func write(_ report: JSON, as key: FileStore.Key) {
         guard let draft = try? store.draft(key),
             (try? Data(report.text(isPretty: false).utf8).write(to: URL(filePath: draft.path)))
                 != nil

@@ -16,7 +16,13 @@ public struct Rendition: Sendable {
         (self.composition, self.output, self.settings) = (composition, output, settings)
     }
 
-    var isRung: Bool {
+    /// The folder beside a master playlist that its segments go into.
+    var rungFolder: URL? {
+        let name = "\(output.deletingPathExtension().lastPathComponent)-\(settings.rungName)"
+        return isRung ? URL(path: name, in: output.deletingLastPathComponent()) : nil
+    }
+
+    fileprivate var isRung: Bool {
         (settings.encoding.container ?? Container(extension: output.pathExtension)) == .hls
     }
 }

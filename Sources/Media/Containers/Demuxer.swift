@@ -25,6 +25,8 @@ final class Demuxer {
     private var handover: Int64?
     /// The codec's header that is in force, once the selected stream has changed it.
     private var header: [UInt8]?
+    /// What was added to the last packet's times.
+    private var clockShift: Time?
 
     /// Reads the header of a file whose format is known.
     convenience init(
@@ -167,7 +169,9 @@ final class Demuxer {
             let stream = try stream(of: packet)
             guard stream.index == selected || successors.contains(stream.index) else { continue }
             position = max(position, packet.handle.pointee.pos)
-            splices?.retime(packet, of: stream.id, at: position)
+            // Two recordings may decode with different delays, which leaves a gap where they meet.
+            let shift = splices?.retime(packet, of: stream.id, at: position)
+            if exchange(&clockShift, with: shift) != shift { due = nil }
             header =
                 splices == nil
                 ? packet.parameterSets ?? header : splices?.header(of: stream.id, at: position)

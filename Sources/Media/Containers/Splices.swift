@@ -111,14 +111,15 @@ struct Splices: Sendable {
         }
     }
 
-    /// Puts a stream's packet from a place in the file on the steady clock.
-    func retime(_ packet: Packet, of id: Int32, at position: Int64) {
-        guard let shifts = shifts[id] else { return }
+    /// Puts a stream's packet from a place in the file on the steady clock, and says by how much.
+    func retime(_ packet: Packet, of id: Int32, at position: Int64) -> Time {
+        guard let shifts = shifts[id] else { return 0 }
         let index = max(shifts.partitionPoint { $0.position > position } - 1, 0)
         let handle = packet.handle
         let ticks = Int64((shifts[index].by / (Rational(handle.pointee.time_base) ?? 1)).rounded)
         if handle.pointee.pts != HALATION_NO_TIME { handle.pointee.pts &+= ticks }
         if handle.pointee.dts != HALATION_NO_TIME { handle.pointee.dts &+= ticks }
+        return shifts[index].by
     }
 
     /// Where in the file to start reading for a time on the steady clock.

@@ -17,6 +17,8 @@ package final class Packet: @unchecked Sendable {
         av_packet_free(&handle)
     }
 
+    package var byteCount: Int { Int(handle.pointee.size) }
+
     package var bytes: [UInt8] {
         Array(UnsafeBufferPointer(start: handle.pointee.data, count: Int(handle.pointee.size)))
     }

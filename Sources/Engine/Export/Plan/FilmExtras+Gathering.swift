@@ -29,6 +29,9 @@ extension FilmExtras {
         {
             chapters = Self.chapters(all, within: span)
         }
+        if let audio = request.audio, audio.layout.count > 2, [.pcm, .pcm24].contains(audio.codec) {
+            _ = try has(![.mxf, .mkv].contains(container), for: "the labels of PCM's channels")
+        }
         let source = film.onlySource
         if let codecs = source?.info.subtitles.otherCodecs, !codecs.isEmpty, isFilm {
             try warnings.add(
@@ -103,7 +106,7 @@ extension Composition {
             }
             track.cues = picture.mainClips.flatMap { $0.playing(cues, at: fps) }
             return track
-        }
+        }.filter { !$0.cues.isEmpty }
     }
 }
 

@@ -88,12 +88,7 @@ struct ExportRequest: Sendable {
 
     var makesFolders: Bool { settings.makesFolders || container == .hls }
 
-    /// The folder beside a master playlist that its segments go into.
-    var rungFolder: URL? {
-        guard container == .hls else { return nil }
-        let name = "\(output.deletingPathExtension().lastPathComponent)-\(settings.rungName)"
-        return URL(path: "./" + name, in: output.deletingLastPathComponent())
-    }
+    var rungFolder: URL? { Rendition(composition, to: output, settings: settings).rungFolder }
 
     /// The exported part of each of the film's segments, unless key frames lie at a fixed distance.
     var segments: [Range<Int>] {

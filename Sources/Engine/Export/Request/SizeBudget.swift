@@ -84,10 +84,11 @@ struct SizeBudget: Sendable {
     }
 
     /// The budget to try next, or nil if a file of this size is to be kept.
-    func revised(after size: Int) throws -> SizeBudget? {
+    func revised(after size: Int, ofWhichPicture picture: Int) throws -> SizeBudget? {
         var next = self
         next.sizes.append(size)
-        let factor = (Double(limit) * Self.aim - otherBytes) / max(Double(size) - otherBytes, 1)
+        let tuned = max(hasPicture ? Double(picture) : Double(size) - otherBytes, 1)
+        let factor = 1 + (Double(limit) * Self.aim - Double(size)) / tuned
         next.rate = (rate * factor.clamped(to: 0.1...4)).clamped(to: rates)
         guard size > limit else {
             // A plain picture takes no more bits however many it is offered.

@@ -11,6 +11,7 @@ final class FilmWriter {
     private let muxer: Muxer?
     private let sequence: SequenceName?
     private var imageCount = 0
+    private(set) var pictureBytes = 0
     /// What a finished folder holds.
     private(set) var rung: Rung?
 
@@ -69,6 +70,7 @@ final class FilmWriter {
     var canStartOver: Bool { file?.isStream == false || folder != nil }
 
     func write(_ packet: Packet, to track: Muxer.Track) throws {
+        if track == .video { pictureBytes += packet.byteCount }
         if let muxer {
             try locating(file: name) { try muxer.write(packet, to: track) }
         } else if let sequence {

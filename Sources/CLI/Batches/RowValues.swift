@@ -3,7 +3,7 @@ import Halation
 import HalationJSON
 
 /// Puts a row's values in place of each `{{column}}`. A value is text, and nothing is read into it.
-struct Template {
+struct RowValues {
     let values: [String: String]
 
     /// The columns that a text names.
@@ -31,7 +31,8 @@ struct Template {
     ) throws -> String {
         try Self.pieces(of: text).map { column, text in
             guard let column else { return String(text) }
-            if let value = values[column] { return try change(value) }
+            let alike = values.filter { $0.key.lowercased() == column.lowercased() }
+            if let value = values[column] ?? (alike.count == 1 ? alike.first?.value : nil) { return try change(value) }
             throw HalationError(
                 .invalidValue,
                 "it has no column \(column.quoted).\(column.suggestion(among: values.keys.sorted()))"
@@ -84,7 +85,7 @@ struct Template {
             else {
                 throw HalationError(
                     .invalidValue,
-                    "\(String(name.prefix(60)).quoted) cannot be the name of an output")
+                    "\(String(name.prefix(60)).quoted) cannot be the name of an output, which has 1 to 255 bytes and no dot at its start")
             }
             return name
         }.joined(separator: "/")
