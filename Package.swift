@@ -36,7 +36,7 @@ func tests(_ name: String, excluding others: [String] = []) -> Target {
 let exported = ["Core", "Timeline", "Effects", "Planning", "Vulkan", "Media", "Pipeline"]
 
 let tested = [
-    "Core", "Cache", "Timeline", "Effects", "Planning", "Rendering", "Media", "Text", "Pipeline",
+    "Core", "Cache", "Timeline", "Effects", "Planning", "Media", "Text", "Pipeline",
     "Engine", "CLI",
     "Projects",
 ]
@@ -65,6 +65,7 @@ let package = Package(
         system("SQLite"),
         system("CivetWeb"),
         system("CSV"),
+        system("VidStab"),
 
         .executableTarget(name: "HalationEmbedTool", path: "Sources/Embedding/Tool"),
         .plugin(
@@ -86,7 +87,7 @@ let package = Package(
             dependencies: targets(["Core", "Cache", "Passes", "Kernels", "C/SPIRV"]),
             path: "Sources/CPU/Renderer"),
         module("Planning", uses: ["Core", "Cache", "Timeline", "Passes"]),
-        module("Media", uses: ["Core", "C/Libav", "C/VA", "C/JPEG", "C/Vips"]),
+        module("Media", uses: ["Core", "C/Libav", "C/VA", "C/JPEG", "C/Vips", "C/VidStab"]),
         module("Text", uses: ["Core", "Media", "C/ASS"]),
         module("Sound", uses: ["Core", "Planning", "Media"]),
         module("Pipeline", uses: ["Planning", "Media", "Text", "Vulkan", "CPU"]),
@@ -115,6 +116,7 @@ let package = Package(
             name: "HalationGPUBenchmark", dependencies: targets(["Vulkan", "CPU", "Harness"]),
             path: "Benchmarks/GPU"),
         tests("Studio", excluding: ["Scripts"]),
+        tests("Rendering", excluding: ["camera_light.py"]),
     ] + tested.map { tests($0) },
     cxxLanguageStandard: .cxx20
 )

@@ -8,7 +8,7 @@ build="$swift g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev liba
     libswscale-dev libass-dev libva-dev libvulkan-dev glslang-dev spirv-tools spirv-headers
     libjson-c-dev libxxhash-dev libfontconfig-dev libturbojpeg0-dev libsqlite3-dev
     libcivetweb-dev libjs-codemirror libfreetype-dev libharfbuzz-dev libgumbo-dev libvips42
-    libasmjit-dev libcsv-dev"
+    libasmjit-dev libcsv-dev libvidstab-dev"
 demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
 browser='chromium python3-venv ca-certificates'
 linters='clang-format shellcheck eslint node-typescript'
@@ -66,7 +66,8 @@ install_python() {
     echo "$*" >"$folder/version"
 }
 
-# OpenTimelineIO's own library judges the tests of that format, and Playwright drives Debian's
-# Chromium through the studio. Tests skip without them.
+# OpenTimelineIO's own library judges the tests of that format, colour-science those of cameras' log,
+# and Playwright drives Debian's Chromium through the studio. Tests skip without them.
 case $job in test) install_python otio opentimelineio==0.18.1 otio-cmx3600-adapter==1.0.0 ;; esac
+case $job in test) install_python colour colour-science==0.4.7 ;; esac
 case $job in test | bench) install_python studio playwright==1.66.1 ruff==0.17.8 ;; esac

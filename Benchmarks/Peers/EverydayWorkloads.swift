@@ -16,6 +16,7 @@ struct EverydayWorkloads {
         "talk": { try Self(footage: $0).talk(&$1) },
         "sizes": { try Self(footage: $0).sizes(&$1) },
         "batch": { try Self(footage: $0).batch(&$1) },
+        "stabilize": { try Self(footage: $0).stabilize(&$1) },
         "sound": { try Self(footage: $0).sound(&$1) },
     ]
 
@@ -218,6 +219,39 @@ struct EverydayWorkloads {
         board.check(
             work, decibels: try footage.psnr("guests/Eli.mp4", source), against: "the source",
             atLeast: 35)
+    }
+
+    func stabilize(_ board: inout Scoreboard) throws {
+        let work = "Stabilising 1080p"
+        let window = "3600:2024:200+60*sin(n*0.9):110+50*cos(n*1.3)"
+        let input = try footage.file(
+            "shaky.mp4",
+            "-i \(Self.photograph) -vf crop=4000:2250,format=yuv420p,loop=119:1,setpts=N/30/TB,rotate=0.01*sin(n*0.7),crop=\(window),scale=1920:1080,noise=alls=3:allf=t -r 30 \(Footage.x264)"
+        )
+        let script = try footage.write(
+            "vidstab.sh",
+            Footage.ffmpeg("-i \(input) -vf vidstabdetect -f null -") + " && "
+                + Footage.ffmpeg(
+                    "-i \(input) -vf vidstabtransform=smoothing=30 \(Footage.x264) peer.mp4"))
+        let laps = try board.race(
+            work, frames: 120, rounds: 2, in: footage,
+            [
+                "Halation":
+                    "halation render \(input) --stabilize \(Self.software) --no-cache -o own.mp4",
+                "FFmpeg": "sh \(script)",
+            ])
+        try footage.requireFrames(120, in: "own.mp4", "peer.mp4")
+        board.expect(work, laps[0], atLeast: 1.5, times: laps[1])
+        // The scene stands still, so a steady film has each frame like the one before.
+        let likeness = try ["own", "peer"].map { name in
+            try footage.run(
+                Footage.ffmpeg(
+                    "-i \(name).mp4 -vf trim=start_frame=1 -fps_mode passthrough later.y4m"))
+            return try footage.psnr("\(name).mp4", "later.y4m")
+        }
+        board.check(
+            work, decibels: likeness[0], against: "each next frame, as FFmpeg has",
+            atLeast: likeness[1])
     }
 
     func sound(_ board: inout Scoreboard) throws {

@@ -3,6 +3,7 @@
 // For example: size=10,region=0.4/0.15/0.9/0.85
 uniform float size = 16.0;                      // [1, 1000] px The side of a square.
 uniform vec4 region = vec4(0.0, 0.0, 1.0, 1.0); // [0, 1] The part's left, top, right and bottom.
+#pragma uncropped
 
 vec4 weighted(vec2 point) {
     vec4 pixel = source(point / resolution);

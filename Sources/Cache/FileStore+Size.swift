@@ -60,8 +60,10 @@ extension FileStore {
         let limit = limit(holding: bytes)
         // Some slack is left, or a full store would be measured anew for each file.
         let goal = bytes > limit ? limit - limit / 10 : limit
-        for entry in found.sorted(by: { $0.lastUse < $1.lastUse })
-        where bytes > goal && !entry.isInUse && unlink(entry.path) == 0 {
+        // A file that could not stay even alone goes first, or it would take all others with it.
+        let order =
+            found.filter { $0.status.st_size > goal } + found.sorted { $0.lastUse < $1.lastUse }
+        for entry in order where bytes > goal && !entry.isInUse && unlink(entry.path) == 0 {
             bytes -= entry.status.st_size
         }
         state.withLock { $0.room = bytes > limit ? bytes / 10 : limit - bytes }

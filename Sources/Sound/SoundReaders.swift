@@ -79,11 +79,13 @@ final class SoundReaders {
             : ShiftedSound(input, from: part.sourceStart)
         // The rounds of a loop may differ by a sample.
         let length = part.round(containing: part.samples.lowerBound).count + 1
+        let ramp = part.placed.clock.ramp
         let timed =
-            clip.speed == 1
-            ? trimmed : StretchedSound(trimmed, speed: clip.speed, length: length, group: group)
+            clip.speed == 1 && ramp == nil
+            ? trimmed
+            : StretchedSound(trimmed, speed: clip.speed, ramp: ramp, length: length, group: group)
         // Effects settle on what comes before a plain cut, so that a split in a clip is not heard.
-        let start = clip.speed == 1 && !clip.reverse ? -part.sourceStart : 0
+        let start = part.placed.playsPlainly ? -part.sourceStart : 0
         return try applying(part.effects, to: timed, over: min(start, 0)..<length)
     }
 

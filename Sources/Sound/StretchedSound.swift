@@ -1,5 +1,6 @@
 import HalationCore
 import HalationMedia
+import HalationPlanning
 
 /// Another stream at another speed, and at its own pitch.
 ///
@@ -9,6 +10,8 @@ import HalationMedia
 final class StretchedSound: SoundStream {
     private let input: any SoundStream
     private let speed: Rational
+    /// It stands in for the speed.
+    private let ramp: SpeedRamp?
     private let length: Int
     private let group: ThreadGroup
     private let finished = RecentPieces(capacity: 1)
@@ -25,9 +28,11 @@ final class StretchedSound: SoundStream {
     private static let inputLength = Sound.rate / 10
 
     /// No more than `length` samples will be read.
-    init(_ input: any SoundStream, speed: Rational, length: Int, group: ThreadGroup) {
+    init(
+        _ input: any SoundStream, speed: Rational, ramp: SpeedRamp?, length: Int, group: ThreadGroup
+    ) {
         self.input = input
-        self.speed = speed
+        (self.speed, self.ramp) = (speed, ramp)
         self.length = length
         self.group = group
     }
@@ -54,6 +59,7 @@ final class StretchedSound: SoundStream {
     private func stretch(_ number: Int) throws -> Samples {
         let start = number * Self.pieceLength - Self.margin
         let count = min(Self.pieceLength + Self.margin, length - start) + Self.margin
+        if let ramp { return try ramp.stretching(input, over: start..<start + count, group: group) }
         let changer = try TempoChanger(speed: speed, channels: channels)
         var position = (Rational(start) * speed).roundedDown - Self.inputLength
         let early = start - Int((Double(position) / speed.doubleValue + changer.advance).rounded())

@@ -39,7 +39,8 @@ extension Clip {
                     throw HalationError.timecodeNeedsRate
                 }
                 let (label, origin) = (
-                    try Timecode(typed: text, rate: rate, like: source?.timecode), source?.timeOfDay ?? 0
+                    try Timecode(typed: text, rate: rate, like: source?.timecode),
+                    source?.timeOfDay ?? 0
                 )
                 guard label.time < origin else { return label.time - origin }
                 // A recording may run past midnight.

@@ -18,6 +18,8 @@ public struct Clip: Hashable, Sendable {
     private var nested: [Timeline] = []
     /// A colour that fills the frame.
     public var color: Color?
+    /// Whether it is a layer with no picture, whose effects run on all that lies below it.
+    public var adjustment = false
     /// Whether subtitles are drawn on the picture. Otherwise they are a track of the output.
     public var burn = true
     /// The language of such a track by ISO 639-2, such as `fra`.
@@ -54,6 +56,10 @@ public struct Clip: Hashable, Sendable {
     public var duration: Time?
     /// Source seconds per timeline second, from 0.1 to 16. Zero freezes the frame at `in`.
     public var speed: Rational = 1
+    /// Speeds that change as it plays, in place of `speed`. Its source time is their integral.
+    public var speedKeyframes: [Keyframe<Double>] = []
+    /// How frames are made between those of its source.
+    public var retime = Retiming.nearest
     /// Whether it plays backwards.
     public var reverse = false
     /// Whether it starts again when it ends, for as long as it lasts.
@@ -83,6 +89,10 @@ public struct Clip: Hashable, Sendable {
     public var blend = Blend.normal
     /// The effects, in the order in which they run.
     public var effects: [Effect] = []
+    /// Where it shows: in any of these, or with none everywhere.
+    public var mask: [Mask] = []
+    /// How its shake is taken out, if it is.
+    public var stabilize: Stabilization?
     /// A `.cube` file that takes the source's own RGB to BT.709, for camera log.
     public var inputLut: URL?
     /// What to believe instead of the source's colour tags.
@@ -141,6 +151,11 @@ public struct Clip: Hashable, Sendable {
         self.duration = duration
     }
 
+    /// An adjustment layer.
+    public init(adjusting effects: [Effect]) {
+        (adjustment, self.effects) = (true, effects)
+    }
+
     package init() {}
 }
 
@@ -180,30 +195,25 @@ public struct Blend: Choice {
     public static let allCases = [normal, multiply, screen, overlay, add]
 }
 
-/// Corrections to a source's colour tags. What is nil stays as the source has it.
-public struct SourceColor: Hashable, Sendable {
-    /// The weights between YUV and RGB.
-    public var matrix: YUVMatrix?
-    /// Which code values are black and white.
-    public var range: ColorRange?
-    /// The colours of red, green and blue.
-    public var primaries: Primaries?
-    /// How light is encoded.
-    public var transfer: Transfer?
-    /// Whether the colours have been multiplied by their alpha.
-    public var alpha: AlphaMode?
+/// How frames are made between those of a source.
+public struct Retiming: Choice {
+    /// Its name in text.
+    public let name: String
+
+    /// Each frame is the nearest of the source's.
+    public static let nearest = Retiming(name: "nearest")
+    /// Each is a mix of the two nearest, by time.
+    public static let blend = Retiming(name: "blend")
+    /// All that can be chosen by name.
+    public static let allCases = [nearest, blend]
+}
+
+/// How a clip's shake is taken out.
+public struct Stabilization: Hashable, Sendable {
+    /// How far before and after each frame the camera's path is evened out.
+    public var smoothing: Time = 1
     package var metadata: JSON?
 
-    /// No corrections.
+    /// The defaults.
     public init() {}
-
-    package func applied(to tags: ColorSpace) -> ColorSpace {
-        var space = tags
-        space.matrix = matrix ?? tags.matrix
-        space.range = range ?? tags.range
-        space.primaries = primaries ?? tags.primaries
-        space.transfer = transfer ?? tags.transfer
-        space.alpha = alpha ?? tags.alpha
-        return space
-    }
 }

@@ -10,6 +10,8 @@ public struct Effect: Hashable, Sendable {
     public var params: [String: Animated<ParameterValue>]
     /// An effect that is not enabled is skipped.
     public var enabled = true
+    /// Where it acts: in any of these, or with none everywhere.
+    public var mask: [Mask] = []
     package var metadata: JSON?
 
     /// The effect of that name.

@@ -35,7 +35,7 @@ struct ManualTests {
 
     private static let completions = [
         ("re", ["render"]), ("shader ", ["check", "new", "probe", "test", "watch"]),
-        ("render a.mp4 --fit ", ["contain", "cover", "stretch"]),
+        ("render a.mp4 --fit ", ["blur", "contain", "cover", "stretch"]),
         ("shader test --up", ["--update"]),
         ("cache clear --cache-", ["--cache-dir"]),
     ]

@@ -15,7 +15,10 @@ struct FootageTests {
             ),
             ("THMBNL SUB CLIP MEDIAPRO.XML", "CLIP"), ("Sub Main @eaDir Proxy", "Main Sub"),
             ("DJI_0001.MP4 DJI_0001.SRT DJI_0002.DNG DJI_0002.JPG", "DJI_0001.MP4 DJI_0002.JPG"),
-            ("IMG_0004.MOV IMG_E0004.JPG DSC_0001.MOV DSC_0001.JPG", "DSC_0001.JPG DSC_0001.MOV IMG_0004.MOV IMG_E0004.JPG"),
+            (
+                "IMG_0004.MOV IMG_E0004.JPG DSC_0001.MOV DSC_0001.JPG",
+                "DSC_0001.JPG DSC_0001.MOV IMG_0004.MOV IMG_E0004.JPG"
+            ),
             ("intro.mp4 intro.jpg intro.srt", "intro.jpg intro.mp4 intro.srt"),
         ])
     func selection(names: String, expected: String) {

@@ -81,7 +81,9 @@ struct MasterTests {
                 "00:00:00,500 --> 00:00:01,500", "Un <i>café</i>", "00:00:02,000 --> 00:00:03,000",
                 "Deux",
             ])
-        #expect(try workspace.facts(output, stream: "s:0")["TAG:language"] == (suffix == "mov" ? "ger" : "deu"))
+        #expect(
+            try workspace.facts(output, stream: "s:0")["TAG:language"]
+                == (suffix == "mov" ? "ger" : "deu"))
         #expect(try workspace.pixels(output, as: "gray").max() ?? 255 < 4)
     }
 
@@ -159,7 +161,8 @@ struct MasterTests {
         arguments: [
             ("--codec prores --profile hqx -o out.mov", "proxy, lt, standard, hq or 4444"),
             ("--channels 4.0 -o out.mp4", "5.1"), ("--audio-track 1 -o out.mp4", "audioTrack"),
-            ("--fps 29.97 --timecode 00:01:00;00 -o out.mov", "timecode"), ("--timecode 25:00:00:00 -o out.mov", "timecode"),
+            ("--fps 29.97 --timecode 00:01:00;00 -o out.mov", "timecode"),
+            ("--timecode 25:00:00:00 -o out.mov", "timecode"),
             ("--timecode 01:00:00:45 -o out.mov", "timecode"),
             ("--max-size 1M --crf 20 -o out.mp4", "--crf"),
         ])

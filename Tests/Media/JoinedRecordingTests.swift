@@ -125,7 +125,9 @@ struct JoinedRecordingTests {
     @Test("Recordings that reorder their frames differently join without a warning")
     func changingDelay() throws {
         for (index, profile) in ["high", "baseline"].enumerated() {
-            try workspace.makeClip("\(index).ts", rate: 25, seconds: 1, first: index * 25, options: "-profile:v \(profile) -c:v libx264")
+            try workspace.makeClip(
+                "\(index).ts", rate: 25, seconds: 1, first: index * 25,
+                options: "-profile:v \(profile) -c:v libx264")
         }
         try workspace.write("in.ts", bytes: workspace.bytes("0.ts") + workspace.bytes("1.ts"))
         #expect(try workspace.halation("render in.ts --strict -o out.y4m").status == 0)

@@ -123,6 +123,7 @@ import HalationTestbed
         expect(try call("PUT effects/NAME", body: starter).members(), has: effect)
         #expect(try call("GET effects/NAME").text == starter)
         try studio.workspace.write("config/halation/effects/aaa.glsl", "No shader")
+        #expect(try call("GET sound-effects").text.contains("highpass"))
         let list = try call("GET effects")
         expect(try list.members("0"), has: effect)
         #expect(try list.members("0")["kind"] == "broken".json)

@@ -12,6 +12,7 @@ struct SchemaTests {
         ("style", #"{"clips": [{"style": {@}}]}"#),
         ("sourceColor", #"{"clips": [{"sourceColor": {@}}]}"#),
         ("effect", #"{"clips": [{"effects": [{@ "name": "a"}]}]}"#),
+        ("mask", #"{"clips": [{"mask": {@}}]}"#),
         ("transition", #"{"clips": [{"transition": {@ "name": "a"}}]}"#),
         ("keyframe", #"{"clips": [{"scale": [{@ "at": 0, "value": 1}]}]}"#),
     ]
@@ -31,7 +32,9 @@ struct SchemaTests {
 
     /// Every word that the reader's code has in quotes, which includes every key that it asks for.
     private func candidates() throws -> Set<String> {
-        let code = try Self.text("Sources/Timeline/JSON/TimelineReader.swift")
+        let code = try ["TimelineReader", "Mask+JSON"].map {
+            try Self.text("Sources/Timeline/JSON/\($0).swift")
+        }.joined()
         return Set(code.matches(of: /"(\$?[a-zA-Z]+)"/).map { String($0.1) })
     }
 
@@ -67,6 +70,8 @@ struct SchemaTests {
             ("sourceColor", "primaries", Primaries.allCases),
             ("sourceColor", "transfer", Transfer.ofSources),
             ("sourceColor", "alpha", AlphaMode.allCases),
+            ("sourceColor", "camera", Camera.allCases),
+            ("clip", "retime", Retiming.allCases), ("mask", "shape", Mask.Shape.allCases),
         ]
         for (kind, key, choices) in menus {
             #expect(properties(of: kind)[key]?.members["enum"] == choices.map(\.name).json)
@@ -75,7 +80,7 @@ struct SchemaTests {
 
     @Test("The manual names every key", arguments: places.map(\.0).filter { $0 != "style" })
     func manual(kind: String) throws {
-        let page = try Self.text("docs/timeline.md")
+        let page = try Self.text("docs/timeline.md") + Self.text("docs/finishing.md")
         #expect(properties(of: kind).keys.filter { !page.contains("`\($0)`") } == [])
     }
 }

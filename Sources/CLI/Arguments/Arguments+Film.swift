@@ -9,7 +9,8 @@ extension Arguments {
     ) async throws -> Composition {
         let size = try parsed(.size, "a size, such as 1920x1080 or 720p", Resolution.init)
         let timeline = if let given { given } else { try await timeline(on: engine) }
-        return try await engine.build(changing(timeline), size: size)
+        return try await engine.build(
+            treatingSources(of: changing(timeline), on: engine), size: size)
     }
 
     /// What the inputs describe, before any option but `--trim`.
@@ -45,9 +46,6 @@ extension Arguments {
             }
             timeline.clips[index].effects += effects
             if let fit { timeline.clips[index].fit = fit }
-            if let lut = url(.inputLut), timeline.clips[index].source?.isTimeline == false {
-                timeline.clips[index].inputLut = lut
-            }
             if let transition, index > 0 { timeline.clips[index].transition = transition }
         }
         timeline.output.fps =
@@ -57,6 +55,30 @@ extension Arguments {
         timeline.output.channels = try choice(.channels) ?? timeline.output.channels
         timeline.output.audioEffects += try all(.audioEffect) { try Effect(parsing: $0) }
         timeline.output.timecode = self[.timecode] ?? timeline.output.timecode
+        return timeline
+    }
+
+    /// Sets what only some kinds of source can have. A phone's HDR among log clips is left as it is.
+    private func treatingSources(
+        of original: Timeline, on engine: CompositionEngine
+    ) async throws -> Timeline {
+        let (lut, camera): (URL?, Camera?) = (url(.inputLut), try choice(.camera))
+        guard lut != nil || camera != nil || has(.stabilize) else { return original }
+        var timeline = original
+        for (index, clip) in original.clips.enumerated() {
+            // A source that cannot be read is told of when the film is built.
+            guard let url = clip.source, let video = try? await engine.probe(url).video else {
+                continue
+            }
+            if has(.stabilize), video.fps != nil {
+                timeline.clips[index].stabilize = clip.stabilize ?? Stabilization()
+            }
+            guard lut != nil || camera != nil, !(clip.sourceColor.transfer ?? video.transfer).isHDR
+            else { continue }
+            (timeline.clips[index].inputLut, timeline.clips[index].sourceColor.camera) = (
+                lut, camera
+            )
+        }
         return timeline
     }
 

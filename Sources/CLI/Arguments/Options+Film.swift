@@ -3,6 +3,7 @@ import Halation
 extension OptionGroup {
     static let film = OptionGroup(
         "The film", .project, .trim, .effect, .transition, .size, .fit, .fps, .color, .inputLut,
+        .camera, .stabilize,
         .channels, .audioTrack, .audioEffect, .timecode,
         .effectsDir,
         .baseDir)
@@ -31,7 +32,11 @@ extension Option {
     static let fps = Option("fps", value: "RATE", "Frames a second. 29.97 means 30000/1001.")
     static let color = Option("color", value: Transfer.choices, "The output's dynamic range.")
     static let inputLut = Option(
-        "input-lut", value: "FILE", "A .cube file that takes the sources' camera log to BT.709.")
+        "input-lut", value: "FILE", "A LUT that takes the sources' camera log to BT.709.")
+    static let camera = Option(
+        "camera", value: "NAME",
+        "The log that the sources were shot in: \(Camera.allCases.map(\.name).listed(with: "or")).")
+    static let stabilize = Option("stabilize", "Take the shake out of each video.")
     static let channels = Option(
         "channels", value: ChannelLayout.choices, "The channels of the output's sound.")
     static let audioTrack = Option(

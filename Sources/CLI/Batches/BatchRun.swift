@@ -99,7 +99,9 @@ final class BatchRun {
     private func work(of row: Batch.Row) async throws -> ([Rendition], Receipt) {
         var renditions = try await batch.renditions(of: row)
         let receipt = try engine.receipt(for: renditions)
-        for index in renditions.indices where receipt.wasCutShort { renditions[index].settings.replaces = true }
+        for index in renditions.indices where receipt.wasCutShort {
+            renditions[index].settings.replaces = true
+        }
         return (renditions, receipt)
     }
 
@@ -108,12 +110,15 @@ final class BatchRun {
     ) async throws -> JSON {
         Allocator.prepare(for: renditions[0].composition)
         let joint = JointProgress(count: renditions.count)
-        let reports = try await engine.export(renditions) { progress(joint.adding($1, of: $0).frame) }
+        let reports = try await engine.export(renditions) {
+            progress(joint.adding($1, of: $0).frame)
+        }
         let sum = ExportReport(summing: reports)
         for warning in sum.warnings { display.warn(batch.placing(warning, in: row)) }
         total = total.frames == 0 ? sum : ExportReport(summing: [total, sum])
         total.warnings = []
-        return JSON(reports, of: renditions.map(\.output))
+        return JSON(["output": renditions[0].output.outputName])
+            + JSON(reports, of: renditions.map(\.output))
     }
 
     private func attempt(

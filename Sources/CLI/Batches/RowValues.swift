@@ -32,7 +32,9 @@ struct RowValues {
         try Self.pieces(of: text).map { column, text in
             guard let column else { return String(text) }
             let alike = values.filter { $0.key.lowercased() == column.lowercased() }
-            if let value = values[column] ?? (alike.count == 1 ? alike.first?.value : nil) { return try change(value) }
+            if let value = values[column] ?? (alike.count == 1 ? alike.first?.value : nil) {
+                return try change(value)
+            }
             throw HalationError(
                 .invalidValue,
                 "it has no column \(column.quoted).\(column.suggestion(among: values.keys.sorted()))"
@@ -85,7 +87,8 @@ struct RowValues {
             else {
                 throw HalationError(
                     .invalidValue,
-                    "\(String(name.prefix(60)).quoted) cannot be the name of an output, which has 1 to 255 bytes and no dot at its start")
+                    "\(String(name.prefix(60)).quoted) cannot be the name of an output, which has 1 to 255 bytes and no dot at its start"
+                )
             }
             return name
         }.joined(separator: "/")

@@ -59,7 +59,7 @@ private struct ShaderWatch: Sendable {
             (playback.settings.loops, playback.start) = (true, time ?? 0)
             return try await playback.play(firstGoodFilm(), on: engine, rebuild: film)
         }
-        try Still.checkName(still)
+        _ = try Still.format(of: still)
         _ = try TextOutput(still, replaces: arguments.has(.force))
         let first = try await firstGoodFilm()
         try await reloader.watch(first, startingWithIt: true) { film in

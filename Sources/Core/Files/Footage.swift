@@ -20,8 +20,12 @@ package enum Footage {
             .map { (sortKey(of: $0.lowercased()), $0) }.sorted(by: <).map(\.1)
     }
 
-    private static func isAside(_ name: String, among all: [String: String], isBrief: (String) -> Bool) -> Bool {
-        if asides.contains(name) || asidesOfCards[name].map(all.keys.contains) == true { return true }
+    private static func isAside(
+        _ name: String, among all: [String: String], isBrief: (String) -> Bool
+    ) -> Bool {
+        if asides.contains(name) || asidesOfCards[name].map(all.keys.contains) == true {
+            return true
+        }
         guard let dot = name.lastIndex(of: ".") else { return false }
         let (stem, ending) = (name[..<dot], String(name[dot...].dropFirst()))
         func hasTwin(_ stem: Substring, _ endings: String...) -> Bool {
@@ -36,7 +40,8 @@ package enum Footage {
         let edited: Substring = "img_e" + stem.dropFirst(4)
         if stem.hasPrefix("img_"),
             hasTwin(edited, ending)
-                || (hasTwin(edited, "jpg") && (["heic", "dng"].contains(ending) || videos.contains(where: isBrief)))
+                || (hasTwin(edited, "jpg")
+                    && (["heic", "dng"].contains(ending) || videos.contains(where: isBrief)))
         {
             return true
         }

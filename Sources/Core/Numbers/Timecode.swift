@@ -30,11 +30,18 @@ package struct Timecode: Hashable, Sendable, CustomStringConvertible {
 
     /// Throws unless the text labels a frame at this rate. Where labels are known to drop frames, it
     /// does so however it is typed.
-    package init(typed text: String, rate: Rational, like model: Timecode? = nil) throws(HalationError) {
-        func numbers(in text: String) -> [Int?] { text.split { ":;.".contains($0) }.map { Int($0) } }
-        let spelt = model?.isDropFrame == true ? text.trimmed.replacing(":", with: ";") : text.trimmed
+    package init(
+        typed text: String, rate: Rational, like model: Timecode? = nil
+    ) throws(HalationError) {
+        func numbers(in text: String) -> [Int?] {
+            text.split { ":;.".contains($0) }.map { Int($0) }
+        }
+        let spelt =
+            model?.isDropFrame == true ? text.trimmed.replacing(":", with: ";") : text.trimmed
         // Drop frame leaves some labels out, and a day has 24 hours.
-        guard let timecode = Timecode(spelt, rate: rate), numbers(in: timecode.moved(by: 0).description) == numbers(in: spelt) else {
+        guard let timecode = Timecode(spelt, rate: rate),
+            numbers(in: timecode.moved(by: 0).description) == numbers(in: spelt)
+        else {
             throw HalationError(
                 .invalidValue,
                 "\(text.quoted) is no timecode at \(rate.doubleValue.formatted(upTo: 3)) frames a second, such as 01:00:00:00"

@@ -23,7 +23,20 @@ package struct SourceShape: Hashable, Sendable {
         }
     }
 
+    /// What takes a frame's shake out: a point that is shown is read from this much nearer the
+    /// middle, turned about it and moved. Lengths count the stored frame's shorter side as 1.
+    package struct Correction: Hashable, Sendable {
+        package var zoom: Double
+        package var angle: Double
+        package var shift: SIMD2<Double>
+
+        package init(zoom: Double, angle: Double, shift: SIMD2<Double>) {
+            (self.zoom, self.angle, self.shift) = (zoom, angle, shift)
+        }
+    }
+
     package var format: FrameFormat
+    package var correction: Correction?
     package var patch: Patch?
     /// Nil where it is the source's own.
     package var pixelAspect: Rational?

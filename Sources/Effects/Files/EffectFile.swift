@@ -25,6 +25,8 @@ package final class EffectFile: Sendable {
     package let passes: [EffectPass]
     /// Whether its pictures are in linear light.
     package let wantsLinear: Bool
+    /// Whether its `uv` and its lengths keep to the whole source, however that is cropped or enlarged.
+    package let isUncropped: Bool
     /// The pictures that the engine hands it. Its passes add to them.
     package let inputs: [String]
     /// The pictures that it reads as a `sampler2D`, and those of them that need smaller levels.
@@ -96,7 +98,7 @@ package final class EffectFile: Sendable {
         parameters = reader.parameters
         idleParameters = reader.idleParameters.subtracting(parameters.map(\.name))
         passes = reader.passes
-        wantsLinear = reader.wantsLinear
+        (wantsLinear, isUncropped) = (reader.wantsLinear, reader.isUncropped)
         inputs = reader.inputs
         samplers = reader.samplers
         mipmapped = reader.mipmapped

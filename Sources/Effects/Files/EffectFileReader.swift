@@ -11,6 +11,7 @@ struct EffectFileReader {
     private(set) var idleParameters: Set<String> = []
     private(set) var passes: [EffectPass] = []
     private(set) var wantsLinear = false
+    private(set) var isUncropped = false
     private(set) var samplers: [String] = []
     private(set) var mipmapped: Set<String> = []
     private(set) var takesDerivatives = false
@@ -180,6 +181,11 @@ struct EffectFileReader {
         case "linear":
             guard words.count == 1 else { throw invalidShader("`#pragma linear` takes no value") }
             wantsLinear = true
+        case "uncropped":
+            guard words.count == 1 else {
+                throw invalidShader("`#pragma uncropped` takes no value")
+            }
+            isUncropped = true
         case "pass":
             try add(
                 EffectPass(
@@ -188,7 +194,8 @@ struct EffectFileReader {
         case let word? where adaptation == nil && !Self.idlePragmas.contains(word):
             // GLSL would pass over it, and so draw a file for a later Halation wrongly.
             throw invalidShader(
-                "no pragma is named \(word.quoted).\(word.suggestion(among: ["linear", "pass"]))")
+                "no pragma is named \(word.quoted).\(word.suggestion(among: ["linear", "pass", "uncropped"]))"
+            )
         default:
             break
         }

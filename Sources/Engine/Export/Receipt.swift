@@ -27,7 +27,9 @@ package struct Receipt: Sendable {
             return Digest(
                 list: [film.timeline.json(), own.output.path, "\(choices)"] + states.sorted())
         }
-        (self.store, outputs) = (store, try renditions.map(\.output) + renditions.settled().compactMap(\.rungFolder))
+        (self.store, outputs) = (
+            store, try renditions.map(\.output) + renditions.settled().compactMap(\.rungFolder)
+        )
         work = Digest(list: parts + [try RenderFingerprint.build.get()])
     }
 

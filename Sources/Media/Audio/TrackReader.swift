@@ -80,7 +80,9 @@ final class TrackReader {
         let failures = decoder.failureCount
         let frame = try decoder.frame { try nextPacket(notBefore: time) }
         // A recording that was cut off loses its last packet, and no more.
-        if decoder.failureCount > failures + (frame == nil ? 1 : 0) { damageTime = damageTime ?? expected }
+        if decoder.failureCount > failures + (frame == nil ? 1 : 0) {
+            damageTime = damageTime ?? expected
+        }
         guard let frame, frame.handle.pointee.sample_rate > 0 else {
             try append(resampler?.convert(nil))
             hasEnded = true

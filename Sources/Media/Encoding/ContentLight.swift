@@ -9,13 +9,9 @@ public struct ContentLight: Hashable, Sendable, Codable {
     /// MaxFALL: the highest average of those over one frame.
     public private(set) var maxFALL = 0.0
 
-    /// The nits of each of 4,096 levels, by SMPTE ST 2084.
-    private static let nits = (0..<4_096).map { level in
-        let root = pow(Double(level) / 4_095, 1 / 78.843_75)
-        return 10_000
-            * pow(
-                max(root - 0.835_937_5, 0) / (18.851_562_5 - 18.687_5 * root),
-                1 / 0.159_301_757_812_5)
+    /// The nits of each of 4,096 levels.
+    private static let nits = (0..<4_096).map {
+        Transfer.pq.light(of: Double($0) / 4_095) * ColorSpace.referenceWhite
     }
 
     package init() {}

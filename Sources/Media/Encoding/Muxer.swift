@@ -58,7 +58,9 @@ package final class Muxer {
             stream.pointee.codecpar.pointee.codec_id = encoder.codec
             try stream.pointee.codecpar.setHeader(encoder.header)
             stream.pointee.time_base = AVRational(num: 1, den: 1_000)
-            for case (let key, let value?) in ["language": track.language.map(encoder.code), "title": track.title] {
+            for case (let key, let value?) in [
+                "language": track.language.map(encoder.code), "title": track.title,
+            ] {
                 av_dict_set(&stream.pointee.metadata, key, value, 0)
             }
             streams[.subtitles(number)] = stream

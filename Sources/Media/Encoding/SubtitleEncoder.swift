@@ -8,9 +8,12 @@ struct SubtitleEncoder {
 
     /// QuickTime numbers its languages, and libavformat knows these only by other codes.
     private static let quickTimeCodes = [
-        "deu": "ger", "fre": "fra", "nld": "dut", "swe": "sve", "zho": "chi", "ell": "gre", "isl": "ice",
-        "hrv": "hr ", "srp": "sr ", "fao": "fo ", "gle": "iri", "sqi": "alb", "rum": "ron", "cze": "ces",
-        "slo": "slk", "mkd": "mac", "hye": "arm", "kat": "geo", "bod": "tib", "mya": "bur", "msa": "may",
+        "deu": "ger", "fre": "fra", "nld": "dut", "swe": "sve", "zho": "chi", "ell": "gre",
+        "isl": "ice",
+        "hrv": "hr ", "srp": "sr ", "fao": "fo ", "gle": "iri", "sqi": "alb", "rum": "ron",
+        "cze": "ces",
+        "slo": "slk", "mkd": "mac", "hye": "arm", "kat": "geo", "bod": "tib", "mya": "bur",
+        "msa": "may",
         "cym": "wel", "eus": "baq", "nob": "nor", "pan": "pa ",
     ]
 
@@ -22,7 +25,9 @@ struct SubtitleEncoder {
     }
 
     /// What its container calls a language of ISO 639-2.
-    func code(of language: String) -> String { (isQuickTime ? Self.quickTimeCodes[language] : nil) ?? language }
+    func code(of language: String) -> String {
+        (isQuickTime ? Self.quickTimeCodes[language] : nil) ?? language
+    }
 
     /// Timed text's sample entry, by 3GPP TS 26.245: at the bottom in the middle, with no box, in
     /// white letters of size 18, and with a table of one font.

@@ -77,7 +77,11 @@ enum PhotoFormat: String {
     }
 
     private static func isSVG(_ file: InputFile) -> Bool {
-        if file.url.pathExtension.lowercased() == "svgz", file.bytes(at: 0, count: 2) == [0x1F, 0x8B] { return true }
+        if file.url.pathExtension.lowercased() == "svgz",
+            file.bytes(at: 0, count: 2) == [0x1F, 0x8B]
+        {
+            return true
+        }
         let text = file.bytes(at: 0, count: 1 << 14).trimmingPrefix("\u{FEFF}".utf8)
         return text.first { $0 > 0x20 } == UInt8(ascii: "<") && text.contains("<svg".utf8)
     }

@@ -66,7 +66,7 @@ package struct Picture: Sendable {
     /// The pixels that it has.
     package let size: Size
     /// The clip's rectangle among those pixels. It is larger where the frame cuts the clip off.
-    var bounds: Rectangle
+    package var bounds: Rectangle
     var recipe: Recipe {
         didSet { original = nil }
     }

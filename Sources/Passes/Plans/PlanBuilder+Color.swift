@@ -1,3 +1,4 @@
+import Glibc
 import HalationCore
 
 // The first and the last stage of the `ColorPipeline`.
@@ -5,7 +6,7 @@ extension PlanBuilder {
     /// A source's input transform: from its own RGB to the working space, in straight alpha.
     mutating func inWorkingSpace(_ picture: Picture, of source: SourceView) throws -> Picture {
         let space = source.format.color
-        try space.checkIsKnown(hasInputLut: source.inputLut != nil)
+        try space.checkIsKnown(hasInputLut: !source.isAsTagged)
         // Linear light was weighted before any curve. Dividing last keeps its look over black.
         let dividesLast = space.transfer == .linear
         var picture = picture
@@ -13,6 +14,8 @@ extension PlanBuilder {
         if space.matrix == .bt2020Constant { picture = try step("constant-luminance", on: picture) }
         if let lut = source.inputLut {
             picture = try applying(EffectUse(lut), to: picture, at: EffectClock(), isSDR: true)
+        } else if let camera = source.camera {
+            picture = try developed(picture, from: camera, isLimited: space.range == .limited)
         } else {
             picture = try converted(picture, from: space, for: color)
         }
@@ -55,6 +58,35 @@ extension PlanBuilder {
         let codes = try step(
             "matrix", ColorMatrix.encoding(format).rows, on: step("clip", on: signal))
         return try step("matrix", ColorMatrix.decoding(format).rows, on: step("round", on: codes))
+    }
+
+    /// From a camera's log to the working space. The scene's light is shown as HLG shows it, with
+    /// a white card at SDR white, so that it cuts with a phone's HDR.
+    private mutating func developed(
+        _ picture: Picture, from camera: Camera, isLimited: Bool
+    ) throws -> Picture {
+        dithers = true
+        let curve = camera.curve
+        let codes: SIMD4<Double> =
+            isLimited && camera.countsCodes ? SIMD4(876, 64, 0, 0) / 1_023 : [1, 0, 0, 0]
+        let scene = try step(
+            "camera-log",
+            [
+                codes, [curve.cut, curve.gain, curve.offset, curve.floor],
+                [curve.black, curve.slope, curve.power, curve.lift],
+            ],
+            on: picture)
+        let wide = try step(
+            "matrix", ColorMatrix.converting(camera.primaries, to: .bt2020).rows, on: scene)
+        var (light, space) = (try step("scene-to-display", on: wide), ColorSpace.video(.pq))
+        let peak = pow(curve.brightest, 1.2)
+        if color.isHDR {
+            let peaks = [peak, space.peak / ColorSpace.referenceWhite].map { SIMD4($0, 0, 0, 0) }
+            light = try step("tone-map", peaks, on: light)
+        } else {
+            space.peak = peak * ColorSpace.referenceWhite
+        }
+        return try working(light, of: space, for: color)
     }
 
     /// From RGB in a space to the working space of a film.

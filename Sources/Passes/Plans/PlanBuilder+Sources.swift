@@ -11,6 +11,11 @@ package struct SourceView: Sendable {
     package var window = Rectangle(origin: .zero, extent: .one)
     /// Takes the source's own RGB to BT.709, in place of any other conversion.
     package var inputLut: EffectDefinition?
+    /// The log that it is in, whatever its tags say.
+    package var camera: Camera?
+    package var correction: SourceShape.Correction?
+    /// How the video that the correction was found in is stored, if that is another one.
+    package var correctedOrientation: Orientation?
 
     package init(index: Int, format: FrameFormat) {
         self.index = index
@@ -18,7 +23,10 @@ package struct SourceView: Sendable {
     }
 
     /// Whether its picture, in the working space, may lie beyond 0 to 1.
-    package var exceedsSDR: Bool { inputLut == nil && format.color.exceedsSDR }
+    package var exceedsSDR: Bool { inputLut == nil && (format.color.exceedsSDR || camera != nil) }
+
+    /// Whether its tags say what its RGB means.
+    var isAsTagged: Bool { inputLut == nil && camera == nil }
 
     var isPremultiplied: Bool { format.pixels.hasAlpha && format.color.alpha == .premultiplied }
 }
@@ -32,6 +40,9 @@ extension PlanBuilder {
     package mutating func picture(
         of source: SourceView, size: Size, bounds: Rectangle
     ) throws -> Picture {
+        if let correction = source.correction {
+            return try steadied(source, by: correction, size: size, bounds: bounds)
+        }
         let (whole, space) = (try upright(source), source.format.color)
         let window = Rectangle(
             origin: source.window.origin * whole.size.vector,
@@ -39,7 +50,7 @@ extension PlanBuilder {
         let isExact = window.fallsOnPixels(of: bounds)
         dithers = dithers || source.format.pixels.depth > 8
         // Converting colours costs far more than a buffer does, so it is done on the fewer pixels.
-        let isConverted = source.inputLut != nil || !space.hasSameLight(as: color.space)
+        let isConverted = !source.isAsTagged || !space.hasSameLight(as: color.space)
         if (isConverted && size.area >= 2 * whole.size.area) || (source.isPremultiplied && !isExact)
         {
             return scaled(stored(try inWorkingSpace(whole, of: source)), window, size, bounds)
@@ -47,7 +58,7 @@ extension PlanBuilder {
         // Buffers are premultiplied, so filtering one weighs each colour by its alpha.
         let own = scaled(whole.isOpaque || isExact ? whole : stored(whole), window, size, bounds)
         var picture = try inWorkingSpace(own, of: source)
-        if source.inputLut == nil, !source.isPremultiplied {
+        if source.isAsTagged, !source.isPremultiplied {
             let isWhole = source.orientation == .upright && size == whole.size && window == bounds
             picture.original = Picture.Original(own, of: source, isWholeFrame: isWhole)
         }
@@ -67,6 +78,15 @@ extension PlanBuilder {
         var call = try core("shift", [])
         call.inputs = [("source", .fused(whole, origin: SIMD2(offset)))]
         return Picture(size: size, bounds: bounds, recipe: .call(call), isOpaque: whole.isOpaque)
+    }
+
+    /// The same pixels, of which `uv` is now to run over others.
+    package func rebounding(_ picture: Picture, to bounds: Rectangle) throws -> Picture {
+        guard bounds != picture.bounds else { return picture }
+        var call = try core("shift", [])
+        call.inputs = [("source", .fused(picture))]
+        return Picture(
+            size: picture.size, bounds: bounds, recipe: .call(call), isOpaque: picture.isOpaque)
     }
 
     /// One colour all over.

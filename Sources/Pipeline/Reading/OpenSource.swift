@@ -16,8 +16,13 @@ extension SourceReader.Key {
     func open(in environment: SourceReader.Environment) throws -> any OpenSource {
         switch subject.source.content {
         case .media(let file, let video, _):
-            return try proxy.map { try OpenVideo($0, in: environment) }
+            let open =
+                try proxy.map { try OpenVideo($0, in: environment) }
                 ?? OpenVideo(file, video: video, scale: subject.scale, in: environment)
+            open.stabilizer = subject.smoothing.map {
+                Stabilizer(file, video: video, smoothing: $0, in: environment)
+            }
+            return open
         case .title(let text, let look):
             return try OpenText(look, on: subject.canvas) {
                 try TextTrack(title: text, style: look.style, font: $0, canvas: $1)
@@ -37,6 +42,7 @@ private final class OpenVideo: OpenSource {
     /// The lease keeps the file in the cache.
     private var proxy: (proxy: Proxy, lease: FileStore.Lease)?
     private var reverse: ReverseBuffer
+    var stabilizer: Stabilizer?
 
     init(
         _ file: MediaFile, video: VideoInfo, scale: Double, in environment: SourceReader.Environment
@@ -73,6 +79,8 @@ private final class OpenVideo: OpenSource {
         }
         source.shape =
             proxy?.proxy.standingIn(source.shape) ?? request.subject.source.corrected(source.shape)
+        source.shape.correction = try stabilizer?.correction(
+            before: request.time, interruption: interruption)
         return source
     }
 

@@ -22,6 +22,9 @@ final class SourceReader: Sendable {
     struct Environment {
         let decoding: DecodingSettings
         let store: FileStore
+        let cache: DiskCache
+        /// What does the work that a viewer is not to wait for. An export has none.
+        let background: BackgroundJobs?
         let metrics: JobMetrics
         let threadCount = Guarded(0)
     }

@@ -47,8 +47,6 @@ final class SourceReaders {
 
     init(for purpose: FramePipeline.Purpose, resources: EngineResources, metrics: JobMetrics) {
         let settings = resources.settings
-        environment = SourceReader.Environment(
-            decoding: settings.decoding, store: resources.store, metrics: metrics)
         memory = settings.memory
         lead = (settings.threads / 2).clamped(to: 2...8)
         (isForViewing, store) =
@@ -56,6 +54,9 @@ final class SourceReaders {
             case .export: (false, nil)
             case .viewing(let usesProxies): (true, usesProxies ? resources.store : nil)
             }
+        environment = SourceReader.Environment(
+            decoding: settings.decoding, store: resources.store, cache: resources.cache,
+            background: isForViewing ? resources.background : nil, metrics: metrics)
     }
 
     /// Starts reading a frame's sources. For one that `isEarly`, it is nil if they must wait.

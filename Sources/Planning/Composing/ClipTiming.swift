@@ -17,6 +17,20 @@ struct ClipTiming {
     ) throws {
         try Self.check(clip, place: place, end: end, isLayer: room != nil)
         func frames(_ duration: Time) -> Int { max((duration * fps).rounded, 1) }
+        if !clip.speedKeyframes.isEmpty {
+            let ramp = try SpeedRamp(clip.speedKeyframes, place: "\(place).speed")
+            let played = try Self.length(of: clip, on: ramp, place: place, end: end, fps: fps).map(
+                frames)
+            let filled = clip.duration.map(frames) ?? room ?? frames(Self.stillDuration)
+            frameCount = clip.loop ? filled : played ?? filled
+            let period = played ?? frameCount
+            let reach = Time(rounding: ramp.distance(after: (Rational(period) / fps).seconds)) ?? 0
+            clock = SourceClock(
+                start: clip.reverse ? clip.in + reach - 1 / fps : clip.in,
+                step: clip.reverse ? -1 / fps : 1 / fps, tolerance: 0, period: period, ramp: ramp,
+                mostTolerance: sourceRate.map { 0.5 / $0 })
+            return
+        }
         let isFrozen = clip.speed == 0
         let step = (isFrozen ? 1 : clip.speed) / fps
         let tolerance = min(step, sourceRate.map { 1 / $0 } ?? step) / 2
@@ -45,6 +59,24 @@ struct ClipTiming {
             period: period)
     }
 
+    /// How long a clip with a ramp plays, if that is settled.
+    private static func length(
+        of clip: Clip, on ramp: SpeedRamp, place: String, end: Time?, fps: Rational
+    ) throws -> Time? {
+        func time(until out: Time) -> Time? {
+            Time(rounding: ramp.time(after: (out - clip.in).seconds))
+        }
+        let asked = clip.out.flatMap(time) ?? (clip.loop ? nil : clip.duration)
+        guard let most = end.flatMap(time) else { return asked }
+        guard asked ?? ramp.end <= most + 1 / fps else {
+            throw HalationError(
+                .invalidValue,
+                "at these speeds the source ends after \(most.inWords), and the clip asks for \((asked ?? ramp.end).inWords)",
+                place: "\(place).speed")
+        }
+        return min(asked ?? most, most)
+    }
+
     private static func check(_ clip: Clip, place: String, end: Time?, isLayer: Bool) throws {
         func require(_ condition: Bool, _ key: String, _ message: @autoclosure () -> String) throws
         {
@@ -67,6 +99,9 @@ struct ClipTiming {
             "this must be from 0.1 to 16, or 0 to freeze, not \(clip.speed)")
         try require(
             clip.speed != 0 || clip.duration != nil, "speed", "a frozen clip needs a \"duration\"")
+        try require(
+            clip.speedKeyframes.isEmpty || (clip.audioLead == 0 && clip.audioTail == 0), "speed",
+            "a clip whose speed changes has no \"audioLead\" or \"audioTail\"")
         try require(
             !clip.loop || isLayer || clip.duration != nil, "loop",
             "a main clip that loops needs a \"duration\"")

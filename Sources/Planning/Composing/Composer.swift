@@ -30,13 +30,15 @@ extension Composition {
             $0.located(file: timelines.root.fileName)
         }
         let named = films.flatMap { ($0.timeline.clips + $0.timeline.layers).compactMap(\.source) }
-        inputs = Array(Set(named + library.inputs + films.compactMap(\.timeline.file)))
+        let mattes = films.flatMap(\.mattes).compactMap(\.clip.source)
+        inputs = Array(Set(named + mattes + library.inputs + films.compactMap(\.timeline.file)))
     }
 }
 
 extension PlacedClip {
     /// What it says of its light, if it shows a source in HDR.
     fileprivate var light: HDRMetadata? {
+        if clip.sourceColor.camera != nil { return HDRMetadata() }
         guard let source = picture?.source, let color = source.expectedShape?.format.color,
             animation.inputLut == nil, color.transfer.isHDR || color.isCompanded
         else { return nil }

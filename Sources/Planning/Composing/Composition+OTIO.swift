@@ -15,13 +15,24 @@ extension Composition {
 
 extension FilmNode {
     fileprivate var otioFilm: OTIOWriter.Film {
-        OTIOWriter.Film(fps: fps, folder: folder, mainCount: mainClips.count) { [clips] in
+        OTIOWriter.Film(fps: fps, folder: folder, mainCount: mainClips.count) { [clips, fps] in
             clips.map {
                 OTIOWriter.Entry(
-                    $0.clip, place: $0.place, frames: $0.frames, source: $0.media?.info,
+                    $0.atMeanSpeed(fps: fps), place: $0.place, frames: $0.frames,
+                    source: $0.media?.info,
                     film: $0.film?.otioFilm, shows: $0.picture != nil || !$0.clip.burn,
                     sounds: $0.sound != nil)
             }
         }
+    }
+}
+
+extension PlacedClip {
+    /// Other programs know no ramp, and are given the speed that plays the same stretch.
+    fileprivate func atMeanSpeed(fps: Rational) -> Clip {
+        guard clock.ramp != nil else { return clip }
+        var steady = clip
+        steady.speed = (clock.end - clip.in) * fps / Rational(clock.period)
+        return steady
     }
 }

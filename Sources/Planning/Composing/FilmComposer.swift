@@ -48,8 +48,12 @@ struct FilmComposer {
             try addLayer(clip, place: "\(origin.prefix)layers[\(index)]")
         }
         let load = try FilmNode.Load(placed, mainCount: timeline.clips.count, fps: shape.fps)
+        let whole = SourceClock(
+            start: 0, step: 1 / shape.fps, tolerance: 0.5 / shape.fps, period: frameCount)
         let effects = try BoundEffect.chain(
-            timeline.output.effects, library: library, place: origin.prefix + "output.effects")
+            timeline.output.effects, library: library, place: origin.prefix + "output.effects",
+            matte: matteMaker(for: Clip(), frames: 0..<frameCount, clock: whole))
+        try checkLayers(namedBy: placed.flatMap(\.animation.allMasks) + effects.flatMap(\.masks))
         let soundEffects = try SoundEffect.chain(
             timeline.output.audioEffects, place: origin.prefix + "output.audioEffects")
         return FilmNode(
@@ -60,7 +64,7 @@ struct FilmComposer {
     private mutating func addMain(_ clip: Clip, place: String) throws {
         for (key, isSet) in [
             ("at", clip.at != 0), ("attach", clip.attach != nil), ("duck", clip.duck != 0),
-            ("voice", clip.voice),
+            ("voice", clip.voice), ("adjustment", clip.adjustment),
         ] where isSet {
             throw invalid("only a layer has \"\(key)\"", "\(place).\(key)")
         }
@@ -140,8 +144,10 @@ struct FilmComposer {
     }
 
     private mutating func make(
-        _ clip: Clip, place: String, start: Int, room: Int?, transition: (BoundEffect, Int)?
+        _ written: Clip, place: String, start: Int, room: Int?, transition: (BoundEffect, Int)?
     ) throws -> PlacedClip {
+        var clip = written
+        if !clip.speedKeyframes.isEmpty { clip.speed = 1 }
         let content = try PlacedClip.Content(clip, at: place, in: self)
         let timing = try ClipTiming(
             clip, place: place, end: content.film?.duration ?? content.media?.info.duration,
@@ -154,11 +160,52 @@ struct FilmComposer {
         {
             media.info.soundWarnings.forEach(warn)
         }
+        let frames = start..<start + min(timing.frameCount, room ?? 1 << 40)
+        let matte = matteMaker(for: clip, frames: frames, clock: timing.clock)
         return PlacedClip(
-            clip, place: place, content: content,
-            frames: start..<start + min(timing.frameCount, room ?? 1 << 40), clock: timing.clock,
-            animation: try ClipAnimation(clip, library: library, place: place),
+            clip, place: place, content: content, frames: frames, clock: timing.clock,
+            animation: try ClipAnimation(clip, library: library, place: place, matte: matte),
             transition: transition)
+    }
+
+    private func matteMaker(
+        for owner: Clip, frames: Range<Int>, clock: SourceClock
+    ) -> BoundMask.MatteMaker {
+        { [self] url, start, place in
+            guard composer.sources[url]?.video != nil, start ?? 0 >= 0 else {
+                throw invalid("a matte is a still or a video, from a time of 0 or more", place)
+            }
+            var (clip, clock) = (Clip(source: url), clock)
+            (clip.audio, clip.speedKeyframes) = (false, owner.speedKeyframes)
+            clock.start += start.map { $0 - owner.in } ?? 0
+            let none = matteMaker(for: clip, frames: frames, clock: clock)
+            return PlacedClip(
+                clip, place: place, content: try PlacedClip.Content(clip, at: place, in: self),
+                frames: frames,
+                clock: clock,
+                animation: try ClipAnimation(clip, library: library, place: place, matte: none),
+                transition: nil)
+        }
+    }
+
+    /// A layer that is a matte has no layer for a matte itself, so there can be no circle.
+    private func checkLayers(namedBy masks: [BoundMask]) throws {
+        for mask in masks {
+            guard let id = mask.layerID else { continue }
+            let named = timeline.layers.filter { $0.id == id }
+            guard !named.isEmpty else {
+                let hint = id.suggestion(among: timeline.layers.compactMap(\.id))
+                throw invalid("no layer has the id \(id.quoted).\(hint)", "\(mask.place).matte")
+            }
+            let inner = named.flatMap { $0.mask + $0.effects.flatMap(\.mask) }
+            guard named.count == 1, !named[0].adjustment,
+                !inner.contains(where: { if case .layer = $0.matte { true } else { false } })
+            else {
+                throw invalid(
+                    "\(id.quoted) must be one layer with a picture, and with no layer for a matte itself",
+                    "\(mask.place).matte")
+            }
+        }
     }
 
     private func warn(_ warning: HalationError) {

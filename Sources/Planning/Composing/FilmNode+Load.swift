@@ -56,6 +56,6 @@ extension FilmNode.Load {
 extension PlacedClip {
     fileprivate var retimings: Int {
         guard let film, sound != nil, clip.speed != 0 else { return 0 }
-        return film.load.retimings + (clip.reverse || clip.speed != 1 ? 1 : 0)
+        return film.load.retimings + (playsPlainly ? 0 : 1)
     }
 }

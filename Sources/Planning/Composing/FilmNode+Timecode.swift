@@ -9,7 +9,8 @@ extension FilmNode {
             guard let first = mainClips.first(where: { $0.media?.info.timeOfDay != nil }),
                 let info = first.media?.info, let origin = info.timeOfDay
             else { throw HalationError(.invalidValue, "no main clip's source has a timecode") }
-            let frame = ((origin + first.clock.start) * fps).rounded - first.frames.lowerBound
+            let frame =
+                ((origin + first.clock.time(ofFrame: 0)) * fps).rounded - first.frames.lowerBound
             return Timecode(frame: 0, rate: fps, isDropFrame: info.timecode?.isDropFrame == true)
                 .moved(by: frame)
         }

@@ -5,11 +5,15 @@ import HalationTimeline
 extension PlacedClip.Content {
     /// Looks up what a clip plays.
     init(_ clip: Clip, at place: String, in parent: FilmComposer) throws {
-        let kinds = [clip.source != nil, clip.timeline != nil, clip.color != nil, clip.text != nil]
+        let kinds = [
+            clip.source != nil, clip.timeline != nil, clip.color != nil, clip.text != nil,
+            clip.adjustment,
+        ]
         guard kinds.count(where: \.self) == 1 else {
             throw HalationError(
                 .invalidValue,
-                "a clip has exactly one of \"source\", \"color\", \"text\" and \"timeline\"",
+                "a clip has exactly one of \"source\", \"color\", \"text\" and \"timeline\", "
+                    + "or is an adjustment",
                 place: place)
         }
         self.init()
@@ -27,7 +31,39 @@ extension PlacedClip.Content {
         }
         sound = try sound(of: clip, at: place)
         try Self.checkTrackKeys(of: clip, at: place)
+        try checkPictureKeys(of: clip, at: place)
         if clip.video, clip.burn { picture = try picture(of: clip, in: parent) }
+    }
+
+    private func checkPictureKeys(of clip: Clip, at place: String) throws {
+        let (plain, isVideo) = (Clip(), media?.info.video?.fps != nil)
+        let placing = [
+            ("fit", clip.fit != plain.fit), ("scale", clip.scale != plain.scale),
+            ("position", clip.position != plain.position),
+            ("rotation", clip.rotation != plain.rotation),
+            ("crop", clip.crop != plain.crop),
+        ]
+        let faults =
+            placing.map {
+                ($0, $1 && clip.adjustment, "an adjustment covers the frame. Give it a \"mask\".")
+            } + [
+                ("blend", clip.adjustment && clip.blend != .normal, "an adjustment has no blend"),
+                ("stabilize", clip.stabilize != nil && !isVideo, "only a video can be stabilised"),
+                (
+                    "retime", clip.retime != plain.retime && !isVideo,
+                    "only a video's frames can be blended"
+                ),
+                (
+                    "inputLut", clip.inputLut != nil && clip.sourceColor.camera != nil,
+                    "a clip has either this or a \"camera\", which do one job"
+                ),
+                (
+                    "audioEffects", clip.audioEffects.contains { !$0.mask.isEmpty },
+                    "a sound effect has no mask"
+                ),
+            ]
+        guard let (key, _, message) = faults.first(where: \.1) else { return }
+        throw HalationError(.invalidValue, message, place: "\(place).\(key)")
     }
 
     private static func checkTrackKeys(of clip: Clip, at place: String) throws {
@@ -74,6 +110,7 @@ extension PlacedClip.Content {
 
     private func picture(of clip: Clip, in parent: FilmComposer) throws -> PictureNode? {
         if let film { return .film(film) }
+        if clip.adjustment { return .adjustment }
         if let color = clip.color { return .color(color) }
         let content: PictureSource.Content
         var typography: PictureSource.Typography { .init(clip.style, in: parent.origin.folder) }
@@ -84,7 +121,8 @@ extension PlacedClip.Content {
         } else if let media, let video = media.info.video {
             try locating(file: media.url.displayPath) {
                 try clip.sourceColor.applied(to: video.format.color)
-                    .checkIsKnown(hasInputLut: clip.inputLut != nil)
+                    .checkIsKnown(
+                        hasInputLut: clip.inputLut != nil || clip.sourceColor.camera != nil)
             }
             content = .media(media, video, clip.sourceColor)
         } else {

@@ -21,12 +21,14 @@ struct FramePlanner {
     }
 
     /// What placing a clip needs to know of its content.
-    private struct Outline {
+    struct Outline {
         /// Its displayed size.
         var shown: SIMD2<Double>
         /// The part that is not clear, as shares of it.
         var inked = Rectangle(origin: .zero, extent: .one)
         var view: SourceView?
+        /// The next frame of its source, and how much of that is mixed in.
+        var following: (view: SourceView, share: Double)?
     }
 
     /// Background, main clip or transition, layers, and then the film's effects.
@@ -49,9 +51,11 @@ struct FramePlanner {
         }
         for layer in film.layers {
             picture = try drawing(layer, over: picture)
+            if layer.clip.clip.adjustment { picture = try backed(picture, by: background) }
         }
         guard !film.node.effects.isEmpty else { return picture }
-        return try backed(applying(film.node.effects, to: picture, at: film.clock), by: background)
+        let subject = MaskSubject(frame: film.canvas, clock: film.clock, mattes: film.mattes)
+        return try backed(applying(film.node.effects, to: picture, of: subject), by: background)
     }
 
     /// The pixels of the canvas that each of a film's layers may change, if any.
@@ -71,16 +75,11 @@ struct FramePlanner {
             ? try builder.compositing(picture, at: .zero, over: background) : picture
     }
 
-    private mutating func applying(
-        _ effects: [BoundEffect], to picture: Picture, at clock: EffectClock, isSDR: Bool = false
-    ) throws -> Picture {
-        let result = try effects.reduce(picture) {
-            try builder.applying($1.use(at: clock.time), to: $0, at: clock, isSDR: isSDR)
+    mutating func drawing(_ layout: ClipLayout, over below: Picture) throws -> Picture {
+        guard !layout.clip.clip.adjustment else {
+            defer { drawnArea = Rectangle(below.size) }
+            return try adjusting(below, by: layout)
         }
-        return try isSDR && !effects.isEmpty ? builder.clippedToSDR(result) : result
-    }
-
-    private mutating func drawing(_ layout: ClipLayout, over below: Picture) throws -> Picture {
         guard let outline = outline(of: layout, on: below.size) else { return below }
         let placement = Placement(
             layout.clip, shown: outline.shown, in: below.size, at: layout.clock.time)
@@ -109,13 +108,12 @@ struct FramePlanner {
         let shape = outline.shown * layout.clip.clip.kept.extent
         let extent = shape * (size.vector / shape).max()
         var picture = try content(
-            of: layout, view: outline.view, size: size,
+            of: layout, outline, size: size,
             bounds: Rectangle(origin: (size.vector - extent) / 2, extent: extent))
-        var clock = layout.clock
-        clock.pixelScale *= scale
-        picture = try applying(
-            layout.clip.animation.effects, to: picture, at: clock,
-            isSDR: outline.view?.exceedsSDR == false)
+        var subject = MaskSubject(layout, outline, on: canvas)
+        subject.clock.pixelScale *= scale
+        picture = try finishing(
+            picture, as: layout.clip, of: subject, isSDR: outline.view?.exceedsSDR == false)
         return builder.backdrop(of: picture, sigma: Double(size.shorterSide) / 27, size: canvas)
     }
 
@@ -135,10 +133,10 @@ struct FramePlanner {
                 .pixels(within: seen)
         else { return below }
         var picture = try content(
-            of: layout, view: outline.view, size: size,
+            of: layout, outline, size: size,
             bounds: placement.area.moved(by: -SIMD2(origin)))
-        picture = try applying(
-            placed.animation.effects, to: picture, at: layout.clock,
+        picture = try finishing(
+            picture, as: placed, of: MaskSubject(layout, outline, on: below.size),
             isSDR: outline.view?.exceedsSDR == false)
         if placement.rotation != 0 {
             let drawn = Rectangle(size).moved(by: SIMD2(origin))
@@ -156,12 +154,21 @@ struct FramePlanner {
     }
 
     /// Nil if its source shows nothing.
-    private func outline(of layout: ClipLayout, on canvas: Size) -> Outline? {
+    func outline(of layout: ClipLayout, on canvas: Size) -> Outline? {
         switch layout.content {
-        case .color: Outline(shown: canvas.vector)
-        case .film(_, let shown): Outline(shown: shown.vector)
+        case .color, .adjustment: return Outline(shown: canvas.vector)
+        case .film(_, let shown): return Outline(shown: shown.vector)
         case .source(let request):
-            sources[request].map { outline(of: layout.clip, showing: $0.shape, at: $0.index) }
+            func outline(ofRequest request: Int) -> Outline? {
+                sources[request].map {
+                    self.outline(of: layout.clip, showing: $0.shape, at: $0.index)
+                }
+            }
+            var own = outline(ofRequest: request)
+            if let (next, share) = layout.following, let view = outline(ofRequest: next)?.view {
+                own?.following = (view, share)
+            }
+            return own
         }
     }
 
@@ -171,6 +178,7 @@ struct FramePlanner {
         let (source, kept) = (placed.picture?.source, placed.clip.kept)
         var view = SourceView(index: index, format: shape.format)
         view.inputLut = placed.animation.inputLut
+        (view.camera, view.correction) = (placed.clip.sourceColor.camera, shape.correction)
         guard let patch = shape.patch else {
             view.orientation = source?.video?.orientation ?? .upright
             view.window = kept
@@ -189,9 +197,15 @@ struct FramePlanner {
 
     /// A clip's picture on `size` pixels, among which what its crop leaves fills `bounds`.
     private mutating func content(
-        of layout: ClipLayout, view: SourceView?, size: Size, bounds: Rectangle
+        of layout: ClipLayout, _ outline: Outline, size: Size, bounds: Rectangle
     ) throws -> Picture {
-        if let view { return try builder.picture(of: view, size: size, bounds: bounds) }
+        if let view = outline.view {
+            let own = try builder.picture(of: view, size: size, bounds: bounds)
+            guard let (next, share) = outline.following else { return own }
+            return try builder.mixing(
+                builder.picture(of: next, size: size, bounds: bounds), into: own,
+                by: builder.coverage(of: [], on: own, window: bounds, strength: share))
+        }
         guard let film = layout.film else {
             return try builder.picture(
                 of: layout.clip.clip.color ?? .transparent, size: size, bounds: bounds)

@@ -34,6 +34,8 @@ struct FilmLayout: Sendable {
     var layers: [ClipLayout] = []
     /// Whether the lowest layer hides what would lie under it.
     var isCovered = false
+    /// The pictures of its effects' masks, by the masks' places.
+    var mattes: [String: ClipLayout] = [:]
 
     private var clips: [ClipLayout] { main.compactMap(\.self) + layers }
 
@@ -58,18 +60,25 @@ struct ClipLayout: Sendable {
         case color(Color)
         /// A film, and the size that it counts as having when it is fitted.
         indirect case film(FilmLayout, shown: Size)
+        case adjustment
     }
 
     let clip: PlacedClip
     let content: Content
     let clock: EffectClock
     let opacity: Double
+    /// The size of the frame that its film was written for.
+    let reference: Size
+    /// The request for the source's next frame, and how much of that is mixed in.
+    var following: (request: Int, share: Double)?
+    /// The pictures of its masks and of its effects', by the masks' places.
+    var mattes: [String: ClipLayout] = [:]
 
     var film: FilmLayout? { if case .film(let film, _) = content { film } else { nil } }
 
     /// Whether it leaves nothing of the canvas to be seen. `shape` is that of its source's frame.
     func covers(_ canvas: Size, with shape: SourceShape?) -> Bool {
-        guard opacity == 1, clip.clip.blend == .normal,
+        guard opacity == 1, clip.clip.blend == .normal, clip.animation.masks.isEmpty,
             clip.animation.effects.allSatisfy(\.definition.keepsOpaque),
             let shown = opaqueSize(on: canvas, with: shape)
         else { return false }
@@ -80,6 +89,8 @@ struct ClipLayout: Sendable {
     /// Its displayed size, if it is opaque all over.
     private func opaqueSize(on canvas: Size, with shape: SourceShape?) -> Size? {
         switch content {
+        case .adjustment:
+            nil
         case .color(let color):
             color.alpha == 1 ? canvas : nil
         case .film(let film, let shown):

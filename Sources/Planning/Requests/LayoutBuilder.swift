@@ -32,6 +32,7 @@ private struct LayoutBuilder {
         let (canvas, pixelScale) = (canvas.size, canvas.pixelScale)
         let clock = node.clock(ofFrame: frame, pixelScale: pixelScale)
         var film = FilmLayout(node: node, canvas: canvas, clock: clock)
+        film.mattes = mattes(of: node.effects.flatMap(\.masks), in: film, outlook: outlook)
         let (main, layers) = node.clips(atFrame: frame)
         for clip in layers.reversed() {
             guard let layer = layout(of: clip, in: film, outlook: outlook) else { continue }
@@ -53,29 +54,58 @@ private struct LayoutBuilder {
     }
 
     private mutating func layout(
-        of clip: PlacedClip, in film: FilmLayout, outlook: SourceRequest.Outlook
+        of clip: PlacedClip, in film: FilmLayout, outlook: SourceRequest.Outlook,
+        asMatte: Bool = false
     ) -> ClipLayout? {
         let own = film.clock.frame - clip.frames.lowerBound
         let clock = film.node.clock(ofFrame: own, pixelScale: film.clock.pixelScale)
-        let opacity = clip.opacity(inFrame: film.clock.frame, at: film.node.fps)
-        guard let picture = clip.picture, opacity > 0,
+        let opacity = asMatte ? 1 : clip.opacity(inFrame: film.clock.frame, at: film.node.fps)
+        guard let picture = clip.picture, opacity > 0, clip.frames.contains(film.clock.frame),
             clip.animation.scale.value(at: clock.time).x > 0
         else { return nil }
-        let outlook = outlook.within(clip, frame: own)
+        var inner = outlook.within(clip, frame: own)
+        let blend = clip.blend(inFrame: own)
+        if blend != nil { inner.isSteady = false }
         let content: ClipLayout.Content =
             switch picture {
             case .color(let color):
                 .color(color)
             case .source(let source):
-                .source(request(source, for: clip, frame: own, in: film, outlook: outlook))
+                .source(
+                    request(
+                        source, for: clip, before: blend?.cutoffs[0] ?? clip.clock.cutoff(own),
+                        in: film, outlook: inner))
             case .film(let node):
-                nest(node, for: clip, frame: own, in: film, outlook: outlook)
+                nest(node, for: clip, frame: own, in: film, outlook: inner)
+            case .adjustment:
+                .adjustment
             }
-        return ClipLayout(clip: clip, content: content, clock: clock, opacity: opacity)
+        var layout = ClipLayout(
+            clip: clip, content: content, clock: clock, opacity: opacity,
+            reference: film.node.shape.referenceSize)
+        if let blend, blend.share > 0, let source = picture.source {
+            inner.use &+= 1
+            layout.following = (
+                request(source, for: clip, before: blend.cutoffs[1], in: film, outlook: inner),
+                blend.share
+            )
+        }
+        layout.mattes = mattes(of: clip.animation.allMasks, in: film, outlook: outlook)
+        return layout
+    }
+
+    private mutating func mattes(
+        of masks: [BoundMask], in film: FilmLayout, outlook: SourceRequest.Outlook
+    ) -> [String: ClipLayout] {
+        masks.reduce(into: [:]) { mattes, mask in
+            guard let clip = mask.matte ?? mask.layerID.flatMap({ film.node.matteLayers[$0] })
+            else { return }
+            mattes[mask.place] = layout(of: clip, in: film, outlook: outlook, asMatte: true)
+        }
     }
 
     private mutating func request(
-        _ source: PictureSource, for clip: PlacedClip, frame: Int, in film: FilmLayout,
+        _ source: PictureSource, for clip: PlacedClip, before cutoff: Time, in film: FilmLayout,
         outlook: SourceRequest.Outlook
     ) -> Int {
         let isText = source.typography != nil
@@ -83,9 +113,9 @@ private struct LayoutBuilder {
         var outlook = outlook
         if source.isStill { outlook.step = 0 }
         // A cue has no neighbour to be mistaken for, so it is timed by the frame's own start.
-        let time =
-            source.isStill ? 0 : clip.clock.cutoff(frame) - (isText ? clip.clock.tolerance : 0)
-        var subject = SourceRequest.Subject(source: source, canvas: canvas)
+        let time = source.isStill ? 0 : cutoff - (isText ? clip.clock.tolerance : 0)
+        var subject = SourceRequest.Subject(
+            source: source, canvas: canvas, smoothing: clip.clip.stabilize?.smoothing)
         if let video = source.video, video.isVector {
             let factors = clip.largestFactors(of: video.size, in: film.canvas)
             subject.scale = min(factors.max(), video.size.mostScale(inFrameOf: rootCanvas))
@@ -115,6 +145,20 @@ private struct LayoutBuilder {
     }
 }
 
+extension PlacedClip {
+    /// If it blends frames: what asks for the two nearest to one of its own, and the later's share.
+    /// No frame from past its end is mixed in.
+    fileprivate func blend(inFrame frame: Int) -> (cutoffs: [Time], share: Double)? {
+        guard clip.retime == .blend, let rate = media?.info.video?.fps else { return nil }
+        // A time that was rounded to a microsecond may lie just before its frame.
+        let position = clock.time(ofFrame: frame) * rate + Rational(1, 1_024)
+        let index = Rational(position.roundedDown)
+        let share = (position - index).doubleValue - 1.0 / 1_024
+        let isLast = (index + 1 + Rational(1, 1_024)) / rate >= clock.end
+        return ([(index + 0.5) / rate, (index + 1.5) / rate], isLast || share < 0.002 ? 0 : share)
+    }
+}
+
 extension FilmNode {
     fileprivate func clock(ofFrame frame: Int, pixelScale: Double) -> EffectClock {
         EffectClock(
@@ -129,6 +173,7 @@ extension SourceRequest.Outlook {
         var inner = self
         inner.use = use &* 31 &+ clip.place.hashValue
         inner.step = step * clip.clock.step
+        if clip.clock.ramp != nil { inner.isSteady = false }
         guard step != 0 else { return inner }
         let inRound = frame % clip.clock.period
         let ahead = min(clip.clock.period - inRound, clip.frames.count - frame) - 1

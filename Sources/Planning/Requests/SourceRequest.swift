@@ -9,6 +9,8 @@ package struct SourceRequest: Sendable {
         package let canvas: TextCanvas?
         /// How many times its own size a drawing is made.
         package var scale = 1.0
+        /// The seconds over which a video's path is evened out, if its shake is to be found.
+        package var smoothing: Time?
     }
 
     /// What the next frames are expected to ask of the same clip. It only ever saves time.

@@ -72,6 +72,9 @@ package struct SegmentDigest {
                 parts.append(try digest(of: clip, in: film, during: frames, files: files))
             }
         }
+        for matte in film.effects.flatMap(\.masks).compactMap(\.matte) {
+            parts.append(try digest(of: matte, in: film, during: frames, files: files))
+        }
         let digest = Digest(list: parts)
         stretches[stretch] = digest
         return digest
@@ -93,13 +96,18 @@ package struct SegmentDigest {
     ) throws -> Digest {
         let shown = frames.clamped(to: placed.frames)
         let own = shown.moved(by: -placed.frames.lowerBound)
-        let look = looks[ObjectIdentifier(placed)] ?? Self.look(of: placed)
+        let look =
+            looks[ObjectIdentifier(placed)]
+            ?? Self.look(of: placed, isMatte: film.matteLayers[placed.clip.id ?? ""] != nil)
         looks[ObjectIdentifier(placed)] = look
         var parts: [any CustomStringConvertible] = [
             look.digest, shown.lowerBound - frames.lowerBound, shown.count,
             timing(of: placed, in: own, of: film, look: look),
         ]
         if let source = placed.picture?.source { parts.append(try files(placed, source, own)) }
+        for matte in placed.animation.allMasks.compactMap(\.matte) {
+            parts.append(try digest(of: matte, in: film, during: frames, files: files))
+        }
         if let nested = placed.picture?.film {
             let ends = placed.clock.extremes(in: own).map(nested.frame)
             parts.append(try digest(of: ends[0]..<ends[1] + 1, in: nested, files: files))
@@ -116,10 +124,13 @@ package struct SegmentDigest {
             end: film.effects.end)
     }
 
-    private static func look(of placed: PlacedClip) -> Look {
+    private static func look(of placed: PlacedClip, isMatte: Bool) -> Look {
         var clip = placed.clip
+        // JSON has only eight bits of these too.
+        let picked = (clip.mask + clip.effects.flatMap(\.mask)).map(\.color)
         // These are of its place, and of its sound.
-        (clip.id, clip.at, clip.attach, clip.transition, clip.metadata) = (nil, 0, nil, nil, nil)
+        (clip.at, clip.attach, clip.transition, clip.metadata) = (0, nil, nil, nil)
+        if !isMatte { clip.id = nil }
         (clip.volume, clip.duck, clip.audio, clip.audioTrack) = (1, 0, true, nil)
         (clip.channels, clip.pan, clip.audioEffects, clip.voice) = (nil, 0, [], false)
         (clip.audioLead, clip.audioTail, clip.language) = (0, 0, nil)
@@ -132,7 +143,8 @@ package struct SegmentDigest {
         return Look(
             clip.json,
             effects: [animation.inputLut].compactMap(\.self) + animation.effects.map(\.definition),
-            colors: [clip.color, style.color, style.outlineColor, style.shadowColor, style.box],
+            colors: [clip.color, style.color, style.outlineColor, style.shadowColor, style.box]
+                + picked,
             end: animation.end)
     }
 
@@ -148,7 +160,8 @@ package struct SegmentDigest {
             return "\(fades) \(look.moment(frames.lowerBound, of: film))"
         }
         let clock = placed.clock
-        let period = frames.upperBound > clock.period ? clock.period : 0
+        let period =
+            frames.upperBound > clock.period || placed.clip.retime == .blend ? clock.period : 0
         let times = [clock.start, clock.step, clock.tolerance].map(\.description)
         return "\(fades) \(frames.lowerBound) \(times) \(period)"
     }

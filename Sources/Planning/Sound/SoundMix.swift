@@ -48,7 +48,7 @@ extension SoundPart {
     /// Whether the next clip carries the same sound straight on, so that there is no cut in it.
     /// Where a frame is not a whole number of samples, the two may be one apart.
     fileprivate func runs(into next: SoundPart) -> Bool {
-        [placed.clip, next.placed.clip].allSatisfy { $0.speed == 1 && !$0.reverse && !$0.loop }
+        [placed, next.placed].allSatisfy { $0.playsPlainly && !$0.clip.loop }
             && input.isSame(as: next.input) && effects == next.effects
             && pan(after: samples.count) == next.pan(after: 0)
             && samples.upperBound == next.samples.lowerBound

@@ -8,6 +8,7 @@ struct BoundEffect: Sendable {
     /// With the images that the timeline gives it.
     let definition: EffectDefinition
     private let curves: [Curve]
+    private(set) var masks: [BoundMask] = []
 
     init(
         _ name: String, params: [String: Animated<ParameterValue>], isTransition: Bool,
@@ -51,18 +52,22 @@ struct BoundEffect: Sendable {
 
     /// The enabled effects of a list whose key path is `place`.
     static func chain(
-        _ effects: [Effect], library: EffectLibrary, place: String
+        _ effects: [Effect], library: EffectLibrary, place: String, matte: BoundMask.MatteMaker
     ) throws -> [BoundEffect] {
         try effects.checkCount(place: place)
         return try effects.enumerated().filter(\.element.enabled).map { index, effect in
-            try BoundEffect(
+            var bound = try BoundEffect(
                 effect.name, params: effect.params, isTransition: false, library: library,
                 place: "\(place)[\(index)]")
+            bound.masks = try BoundMask.all(effect.mask, of: "\(place)[\(index)]", matte: matte)
+            return bound
         }
     }
 
     /// The second from which it no longer changes, which may be never.
-    var end: Double { definition.file.readsTime ? .infinity : curves.map(\.end).max() ?? 0 }
+    var end: Double {
+        definition.file.readsTime ? .infinity : (curves.map(\.end) + masks.map(\.end)).max() ?? 0
+    }
 
     func use(at time: Double) -> EffectUse {
         var use = EffectUse(definition, arguments: curves.map { $0.value(at: time) })

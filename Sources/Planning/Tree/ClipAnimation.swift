@@ -5,6 +5,7 @@ import HalationTimeline
 /// A clip's effects and animated keys, checked and ready to be evaluated.
 struct ClipAnimation: Sendable {
     let effects: [BoundEffect]
+    let masks: [BoundMask]
     let inputLut: EffectDefinition?
     let scale: Curve
     let position: Curve
@@ -18,11 +19,20 @@ struct ClipAnimation: Sendable {
     var standsStill: Bool { scale.isConstant && position.isConstant && rotation.isConstant }
 
     /// The second from which its picture's keys and effects no longer change, which may be never.
-    var end: Double { max(scale.end, position.end, rotation.end, opacity.end, effects.end) }
+    var end: Double {
+        max(
+            scale.end, position.end, rotation.end, opacity.end, effects.end,
+            masks.map(\.end).max() ?? 0)
+    }
+
+    /// Its own and its effects'.
+    var allMasks: [BoundMask] { masks + effects.flatMap(\.masks) }
 
     /// Checks the keys of a clip that do not depend on its source or its place.
-    init(_ clip: Clip, library: EffectLibrary, place: String) throws {
-        effects = try BoundEffect.chain(clip.effects, library: library, place: "\(place).effects")
+    init(_ clip: Clip, library: EffectLibrary, place: String, matte: BoundMask.MatteMaker) throws {
+        effects = try BoundEffect.chain(
+            clip.effects, library: library, place: "\(place).effects", matte: matte)
+        masks = try BoundMask.all(clip.mask, of: place, matte: matte)
         inputLut = try clip.inputLut.map { url in
             let lut = try locating(place: "\(place).inputLut") {
                 try library.definition(named: url.path)
@@ -39,15 +49,12 @@ struct ClipAnimation: Sendable {
         volume = try Curve(clip.volume, place: "\(place).volume", within: 0...1_000)
         pan = try Curve(clip.pan, place: "\(place).pan", within: -1...1)
         soundEffects = try SoundEffect.chain(clip.audioEffects, place: "\(place).audioEffects")
-        position = try Curve(clip.position, place: "\(place).position") { point in
-            SIMD4(
-                try point.x.checked(within: -1_000...1_000),
-                try point.y.checked(within: -1_000...1_000), 0, 0)
-        }
+        position = try Curve(clip.position, place: "\(place).position", within: -1_000...1_000)
         let side = Double(Limits.pictureSide)
         let numbers: [(String, [Double?], ClosedRange<Double>)] = [
             ("anchor", [clip.anchor.x, clip.anchor.y], -1_000...1_000),
             ("crop", (0..<4).map { clip.crop[$0] }, 0...1),
+            ("stabilize.smoothing", [clip.stabilize?.smoothing.seconds], 0.1...10),
             ("duck", [clip.duck], 0...120),
             ("audioLead", [clip.audioLead.seconds], clip.loop ? 0...0 : -3_600...3_600),
             ("audioTail", [clip.audioTail.seconds], clip.loop ? 0...0 : -3_600...3_600),

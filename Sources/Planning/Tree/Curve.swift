@@ -39,6 +39,15 @@ struct Curve: Sendable {
         try self.init(animated, place: place) { SIMD4(try $0.checked(within: range), 0, 0, 0) }
     }
 
+    /// The same for two numbers.
+    init(
+        _ animated: Animated<SIMD2<Double>>, place: String, within range: ClosedRange<Double>
+    ) throws {
+        try self.init(animated, place: place) {
+            SIMD4(try $0.x.checked(within: range), try $0.y.checked(within: range), 0, 0)
+        }
+    }
+
     /// The second from which its value holds.
     var end: Double { isConstant ? 0 : keys[keys.count - 1].at }
 

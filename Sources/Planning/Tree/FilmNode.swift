@@ -16,6 +16,8 @@ package final class FilmNode: Sendable {
     package let clips: [PlacedClip]
     package let segments: [Segment]
     let effects: [BoundEffect]
+    /// The layers that masks name, by their ids.
+    let matteLayers: [String: PlacedClip]
     let load: Load
     /// Nil if none of its clips has sound.
     let sound: SoundMix?
@@ -42,6 +44,11 @@ package final class FilmNode: Sendable {
         self.effects = effects
         self.load = load
         let mainCount = timeline.clips.count
+        let ids = Set(
+            (clips.flatMap(\.animation.allMasks) + effects.flatMap(\.masks)).compactMap(\.layerID))
+        matteLayers = clips.dropFirst(mainCount).reduce(into: [:]) { layers, layer in
+            if let id = layer.clip.id, ids.contains(id) { layers[id] = layer }
+        }
         frameCount = clips[mainCount - 1].frames.upperBound
         segments = Segment.split(clips, mainCount: mainCount, fps: shape.fps)
         sound = SoundMix(clips, mainCount: mainCount, effects: soundEffects, fps: shape.fps)
@@ -50,6 +57,11 @@ package final class FilmNode: Sendable {
     package var fps: Rational { shape.fps }
     package var mainClips: ArraySlice<PlacedClip> { clips.prefix(timeline.clips.count) }
     var duration: Time { time(ofFrame: frameCount) }
+
+    /// The files that its masks play.
+    var mattes: [PlacedClip] {
+        (clips.flatMap(\.animation.allMasks) + effects.flatMap(\.masks)).compactMap(\.matte)
+    }
 
     func time(ofFrame frame: Int) -> Time { Rational(frame) / fps }
 

@@ -7,6 +7,8 @@ package enum PictureNode: Sendable {
     case source(PictureSource)
     case color(Color)
     case film(FilmNode)
+    /// All that lies below it.
+    case adjustment
 
     package var source: PictureSource? {
         if case .source(let source) = self { source } else { nil }

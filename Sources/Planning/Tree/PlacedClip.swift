@@ -45,6 +45,9 @@ package final class PlacedClip: Sendable {
         self.transition = transition
     }
 
+    /// Whether it plays its source forwards at that source's own speed.
+    package var playsPlainly: Bool { clip.speed == 1 && !clip.reverse && clock.ramp == nil }
+
     /// What messages call the clip.
     package var name: String { place + (clip.source.map { " (\($0.lastPathComponent))" } ?? "") }
 
@@ -53,9 +56,11 @@ package final class PlacedClip: Sendable {
         guard clip.speed > 0, !clip.reverse else { return nil }
         let start = Rational(frames.lowerBound) / fps
         let length = Rational(min(frames.count, clock.period)) / fps
-        let own =
-            ((times.lowerBound - clip.in) / clip.speed..<(times.upperBound - clip.in) / clip.speed)
-            .clamped(to: 0..<length)
+        let ends = [times.lowerBound, times.upperBound].map { time in
+            clock.ramp.flatMap { Time(rounding: $0.time(after: (time - clip.in).seconds)) }
+                ?? (time - clip.in) / clip.speed
+        }
+        let own = (ends[0]..<ends[1]).clamped(to: 0..<length)
         return own.isEmpty ? nil : start + own.lowerBound..<start + own.upperBound
     }
 

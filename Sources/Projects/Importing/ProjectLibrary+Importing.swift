@@ -81,7 +81,8 @@ extension ProjectLibrary {
     /// The file itself, or those in a folder.
     private func files(at url: URL, in group: ThreadGroup) throws -> [URL] {
         guard url.entries != nil else { return [url] }
-        let found = try url.descendants(outside: layout.url, group: group, select: Footage.select(_:in:))
+        let found = try url.descendants(
+            outside: layout.url, group: group, select: Footage.select(_:in:))
         guard !found.isEmpty else {
             throw HalationError(
                 .unreadableFile, "there is nothing to import in it", file: url.displayPath)

@@ -115,7 +115,7 @@ struct TimelineReader {
         }
     }
 
-    private func time(_ reader: JSONReader) throws -> Time { try time(reader, from: nil) }
+    func time(_ reader: JSONReader) throws -> Time { try time(reader, from: nil) }
 
     func clip(_ reader: JSONReader) throws -> Clip {
         try reader.object { fields in
@@ -125,6 +125,7 @@ struct TimelineReader {
             clip.timeline = try fields["timeline"].map(inline)
             clip.color = try fields["color"]?.color()
             clip.text = try fields["text"]?.string()
+            clip.adjustment = try fields["adjustment"]?.truth() ?? clip.adjustment
             clip.burn = try fields["burn"]?.truth() ?? clip.burn
             clip.language = try fields["language"]?.string()
             clip.encoding = try fields["encoding"]?.string()
@@ -148,7 +149,13 @@ struct TimelineReader {
             from: try fields["in"].map(typedTime) ?? .seconds(0),
             to: try fields["out"].map(typedTime))
         clip.duration = try fields["duration"].map(time)
-        clip.speed = try fields["speed"]?.parsed("a speed, such as 0.5 or \"1/3\"") ?? clip.speed
+        let speed = fields["speed"]
+        if let speed, case .array = speed.json {
+            clip.speedKeyframes = try speed.animated(time: time) { try $0.number() }.keyframes
+        } else {
+            clip.speed = try speed?.parsed("a speed, such as 0.5 or \"1/3\"") ?? clip.speed
+        }
+        clip.retime = try fields["retime"]?.choice() ?? clip.retime
         clip.reverse = try fields["reverse"]?.truth() ?? clip.reverse
         clip.loop = try fields["loop"]?.truth() ?? clip.loop
         clip.attach = try fields["attach"]?.string()
@@ -173,6 +180,8 @@ struct TimelineReader {
             try fields["opacity"]?.animated(time: time) { try $0.number() } ?? clip.opacity
         clip.blend = try fields["blend"]?.choice() ?? clip.blend
         clip.effects = try fields["effects"]?.items().map(effect) ?? []
+        clip.mask = try fields["mask"].map(masks) ?? []
+        clip.stabilize = try fields["stabilize"].flatMap(stabilization)
         clip.inputLut = try fields["inputLut"].map(file)
         try fields["sourceColor"]?.object { tags in
             clip.sourceColor.matrix = try tags["matrix"]?.choice()
@@ -180,7 +189,18 @@ struct TimelineReader {
             clip.sourceColor.primaries = try tags["primaries"]?.choice()
             clip.sourceColor.transfer = try tags["transfer"]?.choice(among: Transfer.ofSources)
             clip.sourceColor.alpha = try tags["alpha"]?.choice()
+            clip.sourceColor.camera = try tags["camera"]?.choice()
             clip.sourceColor.metadata = tags["metadata"]?.json
+        }
+    }
+
+    private func stabilization(_ reader: JSONReader) throws -> Stabilization? {
+        guard case .object = reader.json else { return try reader.truth() ? Stabilization() : nil }
+        return try reader.object { fields in
+            var own = Stabilization()
+            own.smoothing = try fields["smoothing"].map(time) ?? own.smoothing
+            own.metadata = fields["metadata"]?.json
+            return own
         }
     }
 
@@ -217,7 +237,7 @@ struct TimelineReader {
         clip.styleMetadata = fields["metadata"]?.json
     }
 
-    private func file(_ reader: JSONReader) throws -> URL {
+    func file(_ reader: JSONReader) throws -> URL {
         let path = try reader.string()
         guard !path.isEmpty else { throw reader.mismatch("a file's path") }
         return URL(path: path, in: folder)
@@ -230,6 +250,7 @@ struct TimelineReader {
         return try reader.object { fields in
             var effect = Effect(try fields.required("name").string(), try params(fields))
             effect.enabled = try fields["enabled"]?.truth() ?? true
+            effect.mask = try fields["mask"].map(masks) ?? []
             effect.metadata = fields["metadata"]?.json
             return effect
         }
@@ -256,7 +277,7 @@ struct TimelineReader {
 
 extension JSONReader {
     /// A plain value, or a list of keyframes of such values.
-    fileprivate func animated<Value>(
+    func animated<Value>(
         time: (JSONReader) throws -> Time, _ read: (JSONReader) throws -> Value
     ) throws -> Animated<Value> {
         guard case .array(let list) = json, case .object = list.first else {

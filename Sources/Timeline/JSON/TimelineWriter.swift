@@ -62,6 +62,7 @@ struct TimelineWriter {
             "timeline": clip.timeline.map(nested),
             "color": clip.color?.description,
             "text": clip.text,
+            "adjustment": clip.adjustment.unless(plain.adjustment),
             "burn": clip.burn.unless(plain.burn),
             "language": clip.language,
             "encoding": clip.encoding,
@@ -69,7 +70,9 @@ struct TimelineWriter {
             "in": clip.typedIn.unless(.seconds(0)),
             "out": clip.typedOut,
             "duration": clip.duration,
-            "speed": clip.speed.unless(plain.speed),
+            "speed": clip.speedKeyframes.isEmpty
+                ? clip.speed.unless(plain.speed)?.json : clip.speedKeyframes.json,
+            "retime": clip.retime.unless(plain.retime)?.name,
             "reverse": clip.reverse.unless(plain.reverse),
             "loop": clip.loop.unless(plain.loop),
             "at": clip.at.unless(plain.at),
@@ -84,6 +87,8 @@ struct TimelineWriter {
             "opacity": clip.opacity.unless(plain.opacity),
             "blend": clip.blend.unless(plain.blend)?.name,
             "effects": clip.effects.unless([])?.map(json),
+            "mask": json(clip.mask),
+            "stabilize": clip.stabilize.map(json),
             "inputLut": clip.inputLut.map(path),
             "sourceColor": clip.sourceColor.unless(plain.sourceColor).map(json),
             "fadeIn": clip.fadeIn.unless(plain.fadeIn),
@@ -133,9 +138,14 @@ struct TimelineWriter {
         JSON([
             "matrix": tags.matrix?.name, "range": tags.range?.name,
             "primaries": tags.primaries?.name, "transfer": tags.transfer?.name,
-            "alpha": tags.alpha?.name,
+            "alpha": tags.alpha?.name, "camera": tags.camera?.name,
             "metadata": tags.metadata,
         ])
+    }
+
+    private func json(_ own: Stabilization) -> JSON {
+        own == Stabilization()
+            ? .truth(true) : JSON(["smoothing": own.smoothing, "metadata": own.metadata])
     }
 
     /// A sound effect names no file, whatever lies beside the timeline.
@@ -146,7 +156,8 @@ struct TimelineWriter {
         guard effect != Effect(effect.name) || name.contains(":") else { return .string(name) }
         return JSON([
             "name": name, "params": rebased(effect.params).unless([:]),
-            "enabled": effect.enabled.unless(true), "metadata": effect.metadata,
+            "enabled": effect.enabled.unless(true), "mask": json(effect.mask),
+            "metadata": effect.metadata,
         ])
     }
 
@@ -175,7 +186,7 @@ struct TimelineWriter {
         return FileReference(text: name, role: role, folder: source).file.map(path) ?? name
     }
 
-    private func path(_ url: URL) -> String {
+    func path(_ url: URL) -> String {
         guard let prefix = target.map({ $0.path + "/" }), url.path.hasPrefix(prefix) else {
             return url.path
         }
@@ -186,11 +197,12 @@ struct TimelineWriter {
 extension Animated: JSONWritable where Value: JSONWritable {
     package var json: JSON {
         if let only = keyframes.first, self == Animated(only.value) { return only.value.json }
-        return keyframes.map { key in
-            JSON([
-                "at": key.at, "value": key.value, "ease": key.ease.unless(.linear)?.name,
-                "metadata": key.metadata,
-            ])
-        }.json
+        return keyframes.json
+    }
+}
+
+extension Keyframe: JSONWritable where Value: JSONWritable {
+    package var json: JSON {
+        JSON(["at": at, "value": value, "ease": ease.unless(.linear)?.name, "metadata": metadata])
     }
 }

@@ -94,7 +94,8 @@ final class OTIOLocator {
 
 extension URL {
     fileprivate var mayBeFootage: Bool {
-        !pathExtension.isEmpty && !Footage.select([lastPathComponent], isBrief: { _ in false }).isEmpty && !isSubtitles
+        !pathExtension.isEmpty
+            && !Footage.select([lastPathComponent], isBrief: { _ in false }).isEmpty && !isSubtitles
             && ForeignTimeline(self) == nil
             && !Self.effectExtensions.contains(pathExtension.lowercased())
     }

@@ -67,6 +67,7 @@ private struct ReferenceWalk {
     mutating func rewriting(_ effect: Effect, in folder: URL, place: String) -> Effect {
         var result = effect
         result.name = rewriting(effect.name, as: .effect, in: folder, place: place)
+        result.mask = rewriting(effect.mask, in: folder, place: place)
         for (key, parameter) in effect.params.sorted(by: { $0.key < $1.key }) {
             for (index, keyframe) in parameter.keyframes.enumerated() {
                 guard case .word(let word) = keyframe.value.form else { continue }
@@ -99,6 +100,7 @@ private struct ReferenceWalk {
             rewriting($0, as: .font, in: folder, place: "\(place).style.font")
         }
         result.effects = rewriting(clip.effects, in: folder, place: place)
+        result.mask = rewriting(clip.mask, in: folder, place: place)
         result.transition = clip.transition.map {
             rewriting($0, in: folder, place: "\(place).transition")
         }
@@ -108,6 +110,16 @@ private struct ReferenceWalk {
     private mutating func rewriting(_ effects: [Effect], in folder: URL, place: String) -> [Effect]
     {
         effects.enumerated().map { rewriting($1, in: folder, place: "\(place).effects[\($0)]") }
+    }
+
+    private mutating func rewriting(_ masks: [Mask], in folder: URL, place: String) -> [Mask] {
+        masks.map { mask in
+            guard case .file(let url, let start) = mask.matte else { return mask }
+            var result = mask
+            result.matte = .file(
+                rewriting(url, as: .source, in: folder, place: "\(place).mask"), in: start)
+            return result
+        }
     }
 
     private mutating func rewriting(

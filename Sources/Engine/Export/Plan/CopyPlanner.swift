@@ -57,7 +57,8 @@ struct CopyPlanner {
         let (own, wanted, tags) = (video.format.pixels, format.pixels, video.format.color)
         let isChanged =
             (clip.clip.effects + composition.timeline.output.effects).contains(where: \.enabled)
-            || clip.clip.inputLut != nil
+            || clip.clip.inputLut != nil || !clip.clip.mask.isEmpty || clip.clip.stabilize != nil
+            || clip.clip.retime == .blend
         let container = clip.media?.info.container ?? ""
         let codec = request.videoCodec?.name ?? ""
         let obstacles: [(Bool, String)] = [
@@ -74,7 +75,7 @@ struct CopyPlanner {
                 "its container (\(container)) does not say when each frame shows"
             ),
             (isChanged, "it has effects"),
-            (clip.clock.step != 1 / composition.fps, "its speed or its direction is changed"),
+            (!clip.playsPlainly, "its speed or its direction is changed"),
             (video.fieldOrder != nil, "it is interlaced"),
             (video.crop != nil, "its container crops it"),
             (video.orientation != .upright, "it is stored turned or mirrored"),

@@ -49,7 +49,10 @@ struct ExportRun {
         try parent.join()
         try checkSources()
         try writer?.finish()
-        if let writer, let budget = try request.budget?.revised(after: writer.byteCount(), ofWhichPicture: writer.pictureBytes) {
+        if let writer,
+            let budget = try request.budget?.revised(
+                after: writer.byteCount(), ofWhichPicture: writer.pictureBytes)
+        {
             return .givenUp(.sizeMissed(budget))
         }
         try writer?.commit()

@@ -1,0 +1,12 @@
+// Premultiplies a picture, and weighs it by the coverage below it or by the rest.
+uniform bool takesRest;
+
+vec4 effect(vec2 uv) {
+    float covered = below(uv).r;
+    float share = takesRest ? 1.0 - covered : covered;
+    vec4 result = vec4(0.0);
+    if (share > 0.0) {
+        result = halationPremultiplied(source(uv)) * share;
+    }
+    return result;
+}

@@ -1,0 +1,54 @@
+import FoundationEssentials
+import HalationCore
+import HalationJSON
+
+/// Where an effect acts, or a clip shows. It has one of `shape`, `points`, `color` and `matte`.
+///
+/// Places are shares of the upright, uncropped source, so a mask stays on its subject.
+public struct Mask: Hashable, Sendable {
+    /// A figure with a centre, a size and a rotation.
+    public struct Shape: Choice {
+        /// Its name in text.
+        public let name: String
+
+        /// The ellipse that fills its size.
+        public static let ellipse = Shape(name: "ellipse")
+        /// The rectangle of its size.
+        public static let rectangle = Shape(name: "rectangle")
+        /// All that can be chosen by name.
+        public static let allCases = [ellipse, rectangle]
+    }
+
+    /// A picture that covers the source, and masks where it is white and opaque.
+    public enum Matte: Hashable, Sendable {
+        /// A still or a video. Without a time to start at, it keeps to the source's own times.
+        case file(URL, in: Time? = nil)
+        /// The layer with this `id`, whatever its opacity.
+        case layer(String)
+    }
+
+    /// Its figure.
+    public var shape: Shape?
+    /// The middle of the figure.
+    public var center = Animated(SIMD2(0.5, 0.5))
+    /// The figure's width and height.
+    public var size = Animated(SIMD2(0.5, 0.5))
+    /// Degrees clockwise.
+    public var rotation: Animated<Double> = 0
+    /// The corners of a polygon.
+    public var points: Animated<[SIMD2<Double>]>?
+    /// The colour that it picks.
+    public var color: Color?
+    /// How far from that a colour may be, where black is 1 from white.
+    public var tolerance: Animated<Double> = 0.15
+    /// Its picture.
+    public var matte: Matte?
+    /// How far beyond its edge it fades out, as a share of the source's shorter side.
+    public var feather: Animated<Double> = 0
+    /// Whether it is all the rest instead.
+    public var invert = false
+    package var metadata: JSON?
+
+    /// A mask that is yet to be given its form.
+    public init() {}
+}
