@@ -109,7 +109,8 @@ struct ShaderWorkloads {
             glow(sigma: 6, tint: [1, 0.2, 0]),
             "scale=out_color_matrix=bt709,format=yuv420p,noise=c0s=6:allf=t",
         ].joined(separator: ",")
-        let options = "--effect bloom --effect halation --effect grain"
+        // The bare word would be taken for the command.
+        let options = "--effect bloom --effect halation:amount=1 --effect grain"
         let laps = try board.race(
             work, frames: 120, in: footage,
             [

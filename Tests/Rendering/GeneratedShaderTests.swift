@@ -29,7 +29,8 @@ struct GeneratedShaderTests {
     }
 
     @Test(
-        "A constant table of any length gives its entries", arguments: [4, 32, 33, 256, 257, 3_000])
+        "A constant table of any length gives its entries",
+        arguments: [4, 20, 33, 150, 256, 257, 3_000])
     func tables(count: Int) throws {
         let entries = (0..<count).map { SIMD2($0 * 37 % 251, $0 % 256) }
         let list = entries.map { "vec2(\($0.x), \($0.y))" }

@@ -252,7 +252,7 @@ class Compiler {
             }
             break;
         case HalationOperationGather:
-            results[0] = gather(step, clamp(Ints(inputs[0]), 0, step.count - 1));
+            results[0] = gather(step, Ints(inputs[0]));
             break;
         case HalationOperationCopy:
         case HalationOperationStore:
@@ -266,21 +266,30 @@ class Compiler {
         }
     }
 
-    /// Picking from a few registers' worth of a table is many times quicker than a gather.
+    static Floats lookUp(Primitive primitive, int32_t place, Ints index) {
+        return Floats::of(
+            {primitive, {index.index, -1, -1}, 0, {Address::scratch, false, 4 * place}});
+    }
+
+    /// Picking from a few registers' worth of a table is many times quicker than a gather. The
+    /// lanes that count are in range already, and picking keeps the others inside the table.
     Floats gather(const HalationStep &step, Ints index) {
         const int part = trace.lanes == 16 ? 32 : 8;
-        const auto lookUp = [&](Primitive primitive, int start) {
-            const Address table = {Address::scratch, false, 4 * (step.argument + start)};
-            return Floats::of({primitive, {index.index, -1, -1}, 0, table});
-        };
         if (step.count > (trace.lanes == 16 ? 256 : 32)) {
-            return lookUp(Primitive::gather, 0);
+            return lookUp(Primitive::gather, step.argument, clamp(index, 0, step.count - 1));
         }
-        Floats result = lookUp(Primitive::permute, 0);
-        for (int start = part; start < step.count; start += part) {
-            result = select(index < Ints(start), result, lookUp(Primitive::permute, start));
+        std::vector<Floats> parts;
+        for (int start = 0; start < step.count; start += part) {
+            parts.push_back(lookUp(Primitive::permute, step.argument + start, index));
         }
-        return result;
+        // Each higher bit of the index decides between two neighbouring runs of parts.
+        for (size_t run = 1; run < parts.size(); run *= 2) {
+            const Ints isFirst = (index & Ints(int(run) * part)) == Ints(0);
+            for (size_t first = 0; first + run < parts.size(); first += 2 * run) {
+                parts[first] = select(isFirst, parts[first], parts[first + run]);
+            }
+        }
+        return parts[0];
     }
 };
 
