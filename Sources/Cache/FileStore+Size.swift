@@ -55,15 +55,17 @@ extension FileStore {
     package func trim() {
         removeLeftovers()
         releaseHolds(idleFor: Self.longestHold)
-        let found = Array(entries.values.joined())
+        var found = Array(entries.values.joined())
+        let limit = limit(holding: Usage(found).bytes)
+        // A file that could not stay even alone must not take all the others with it.
+        let fitting = found.partition { $0.status.st_size <= limit }
+        for entry in found[..<fitting] where !entry.isInUse { unlink(entry.path) }
+        found.removeFirst(fitting)
         var bytes = Usage(found).bytes
-        let limit = limit(holding: bytes)
         // Some slack is left, or a full store would be measured anew for each file.
         let goal = bytes > limit ? limit - limit / 10 : limit
-        // A file that could not stay even alone goes first, or it would take all others with it.
-        let order =
-            found.filter { $0.status.st_size > goal } + found.sorted { $0.lastUse < $1.lastUse }
-        for entry in order where bytes > goal && !entry.isInUse && unlink(entry.path) == 0 {
+        for entry in found.sorted(by: { $0.lastUse < $1.lastUse })
+        where bytes > goal && !entry.isInUse && unlink(entry.path) == 0 {
             bytes -= entry.status.st_size
         }
         state.withLock { $0.room = bytes > limit ? bytes / 10 : limit - bytes }

@@ -10,7 +10,7 @@ struct StabilizingTests {
         let clouds = "'if(lt(hypot(X-500,Y-300),14),255,clip(120+6*(lum(X,Y)-128),60,190))'"
         try workspace.ffmpeg(
             "-f lavfi -i color=gray:s=800x480,format=gray,noise=alls=100,gblur=sigma=4",
-            "-vf geq=\(clouds) -frames:v 1 scene.png")
+            "-vf format=gray,geq=\(clouds) -frames:v 1 scene.png")
     }
 
     /// Two seconds that pan by a quarter of a pixel each frame, and shake by three and by a degree.

@@ -18,7 +18,7 @@ struct CameraTests {
             "in.ppm", bytes: Array("P6 \(signals.count / 3) 1 65535\n".utf8) + bytes)
     }
 
-    /// The light of each pixel of an EXR, in red, green and blue.
+    /// The light of each pixel in the first of an EXR's two rows, in red, green and blue.
     private func light(_ name: String) throws -> [Double] {
         let planes = try workspace.pixels(name, as: "gbrpf32le").withUnsafeBytes { bytes in
             stride(from: 0, to: bytes.count, by: 4).map {
@@ -26,7 +26,7 @@ struct CameraTests {
             }
         }
         let count = planes.count / 3
-        return (0..<count).flatMap { pixel in [2, 0, 1].map { planes[$0 * count + pixel] } }
+        return (0..<count / 2).flatMap { pixel in [2, 0, 1].map { planes[$0 * count + pixel] } }
     }
 
     @Test(
@@ -57,16 +57,17 @@ struct CameraTests {
 
     @Test("Log goes to SDR through the tone curve, and to HDR with its highlights")
     func highlights() throws {
-        // In S-Log3 these are 18% grey, a white card and twice that.
+        // In S-Log3 these are 18% grey, a card of 90% and twice that.
         try write(
-            [420.0, 607.7, 686.4].flatMap { Array(repeating: $0 / 1_023, count: 3) } + [1, 1, 1])
+            [420.0, 597.9, 676.0].flatMap { Array(repeating: $0 / 1_023, count: 3) } + [1, 1, 1])
         for color in ["sdr", "hlg"] {
             try workspace.halation("frame in.ppm --camera slog3 --color \(color) -o \(color).exr")
         }
         let (sdr, hdr) = (try light("sdr.exr"), try light("hlg.exr"))
         #expect(abs(sdr[0] - pow(0.18, 1.2)) < 0.002 && abs(hdr[0] - sdr[0]) < 0.002)
         #expect(sdr[3] < sdr[6] && sdr[6] < 0.95 && abs(sdr[9] - 1) < 0.01)
-        #expect(abs(hdr[3] - 0.94) < 0.03 && hdr[6] > 2 && abs(hdr[9] - 1_000 / 203) < 0.05)
+        #expect(abs(hdr[3] - pow(0.9, 1.2)) < 0.01 && abs(hdr[6] - pow(1.8, 1.2)) < 0.1)
+        #expect(abs(hdr[9] - 1_000 / 203) < 0.05)
     }
 
     @Test("A camera is not set for a clip that is tagged as HDR")

@@ -130,7 +130,9 @@ struct MaskTests {
         let found = try greys(timeline)
         let places: [(x: Int, y: Int, grey: Int)] = [(10, 10, 64), (100, 10, 0), (5, 57, 0)]
         for (x, y, grey) in places { #expect(abs(found[y * 120 + x] - grey) <= 1) }
-        if color == "sdr" { #expect(found[45 * 120 + 10] == 191 && found[10 * 120 + 45] == 255) }
+        guard color == "sdr" else { return }
+        #expect(abs(Double(found[45 * 120 + 10]) - 0.75 * 255) < 1)
+        #expect(found[10 * 120 + 45] == 255)
     }
 
     @Test("Pixelation keeps its place and its blocks on a face that a vertical export enlarges")

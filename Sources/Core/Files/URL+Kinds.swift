@@ -4,7 +4,7 @@ import FoundationEssentials
 extension URL {
     /// In the order in which an effect's name is tried with them.
     package static let shaderExtensions = ["glsl", "fs", "frag"]
-    package static let effectExtensions = shaderExtensions + ["cube"]
+    package static let effectExtensions = shaderExtensions + ["cube", "3dl"]
 
     package var isOTIO: Bool { hasExtension("otio") }
     package var isTimeline: Bool { hasExtension("json", "otio") }

@@ -160,7 +160,7 @@ struct OTIOFlattener {
             clip.audio = try own?["audio"]?.truth() ?? false
         case .color(let color):
             (clip.color, clip.text) = (color, nil)
-        case .unusable where clip.text != nil:
+        case .unusable where clip.text != nil || clip.adjustment:
             break
         case .unusable(let kind):
             let message = "generators, and image sequences that skip numbers, leave gaps"
