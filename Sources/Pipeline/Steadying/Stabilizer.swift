@@ -5,7 +5,7 @@ import HalationMedia
 import HalationPlanning
 
 /// Gives each frame of a video what takes its shake out. That depends only on the frames within
-/// three times the smoothing, so every way to a frame agrees.
+/// four times the smoothing, so every way to a frame agrees.
 final class Stabilizer {
     private let file: MediaFile
     private let video: VideoInfo
@@ -36,7 +36,7 @@ final class Stabilizer {
         let index = max((cutoff * (video.fps ?? 1)).roundedUp - 1, 0)
         if offsets.count > 16 * reach + 4_096 { (chunks, offsets, peaks) = ([:], [:], [:]) }
         let needed =
-            max(index - 3 * reach, 0) / MotionChunk.length...(index + 3 * reach)
+            max(index - 4 * reach, 0) / MotionChunk.length...(index + 4 * reach)
             / MotionChunk.length
         for number in needed where chunks[number] == nil {
             chunks[number] = try motions(inChunk: number, interruption: interruption)
@@ -78,26 +78,33 @@ final class Stabilizer {
         index < 0 ? nil : chunks[index / MotionChunk.length]?[index % MotionChunk.length]?.amounts
     }
 
+    /// Where the camera is in each of the next frames of a shot, for as long as that lasts.
+    private func path(from index: Int, direction: Int) -> [SIMD3<Double>] {
+        var places: [SIMD3<Double>] = []
+        for step in 1...2 * reach {
+            guard let motion = motion(into: direction > 0 ? index + step : index - step + 1)
+            else { break }
+            places.append((places.last ?? .zero) + motion * Double(direction))
+        }
+        return places
+    }
+
     /// How far the even path lies from the camera's at a frame. It is a straight line through the
-    /// frames around, so a steady pan is left alone, also where a cut or the source's end is near.
+    /// frames around, so a steady pan is left alone. Near a cut or the source's end the window
+    /// stays whole and moves inward, since half of one would take shake for a pan.
     private func offset(at index: Int) -> SIMD3<Double> {
         if let known = offsets[index] { return known }
-        var (weights, sum, moment) = (
-            SIMD3<Double>(1, 0, 0), SIMD3<Double>.zero, SIMD3<Double>.zero
-        )
-        for direction in [-1, 1] {
-            var place = SIMD3<Double>.zero
-            for step in 1...reach {
-                guard let motion = motion(into: direction > 0 ? index + step : index - step + 1)
-                else { break }
-                place += motion * Double(direction)
-                let (time, weight) = (
-                    Double(direction * step), (1 + cos(.pi * Double(step) / Double(reach + 1))) / 2
-                )
-                weights += SIMD3(1, time, time * time) * weight
-                sum += place * weight
-                moment += place * (time * weight)
-            }
+        let (earlier, later) = (path(from: index, direction: -1), path(from: index, direction: 1))
+        let before = earlier.prefix(max(reach, 2 * reach - later.count))
+        let after = later.prefix(max(reach, 2 * reach - earlier.count))
+        let places: [SIMD3<Double>] = Array(before.reversed()) + [.zero] + Array(after)
+        var (weights, sum, moment) = (SIMD3<Double>.zero, SIMD3<Double>.zero, SIMD3<Double>.zero)
+        for (position, place) in places.enumerated() {
+            let time = Double(position - before.count)
+            let weight = pow(sin(.pi * Double(position + 1) / Double(places.count + 1)), 2)
+            weights += SIMD3(1, time, time * time) * weight
+            sum += place * weight
+            moment += place * (time * weight)
         }
         let determinant = weights.x * weights.z - weights.y * weights.y
         let line = determinant > 1e-9 ? (sum * weights.z - moment * weights.y) / determinant : .zero
