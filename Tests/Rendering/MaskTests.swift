@@ -135,6 +135,16 @@ struct MaskTests {
         #expect(found[10 * 120 + 45] == 255)
     }
 
+    @Test("A matte that would start past its end is an error at its place")
+    func lateMatte() throws {
+        try workspace.makeClip("matte.mp4", seconds: 0.2)
+        try workspace.write(
+            "film.json", film(masked: #"{"matte": {"source": "matte.mp4", "in": 9}}"#))
+        let run = try workspace.halation("frame film.json -o out.png")
+        #expect(run.status != 0)
+        #expect(run.errors.contains("clips[0].effects[0].mask.matte: the matte ends at"))
+    }
+
     @Test("Pixelation keeps its place and its blocks on a face that a vertical export enlarges")
     func hiddenFace() throws {
         try workspace.ffmpeg(

@@ -175,6 +175,11 @@ struct FilmComposer {
             guard composer.sources[url]?.video != nil, start ?? 0 >= 0 else {
                 throw invalid("a matte is a still or a video, from a time of 0 or more", place)
             }
+            if let info = composer.sources[url], info.video?.fps != nil, let end = info.duration,
+                start ?? owner.in >= end
+            {
+                throw invalid("the matte ends at \(end.inWords), before it would start", place)
+            }
             var (clip, clock) = (Clip(source: url), clock)
             (clip.audio, clip.speedKeyframes) = (false, owner.speedKeyframes)
             clock.start += start.map { $0 - owner.in } ?? 0
