@@ -90,7 +90,7 @@ let package = Package(
         module("Media", uses: ["Core", "C/Libav", "C/VA", "C/JPEG", "C/Vips", "C/VidStab"]),
         module("Text", uses: ["Core", "Media", "C/ASS"]),
         module("Sound", uses: ["Core", "Planning", "Media"]),
-        module("Pipeline", uses: ["Planning", "Media", "Text", "Vulkan", "CPU"]),
+        module("Pipeline", uses: ["Planning", "Media", "Text", "Sound", "Vulkan", "CPU"]),
         module("Engine", uses: exported + ["Cache", "JSON", "Passes", "Text", "Sound"]),
         module("Projects", uses: ["Engine", "Cache", "JSON", "Text", "C/POSIX", "C/SQLite"]),
         .target(

@@ -6,6 +6,11 @@ extension Digest {
     private static let wholeLimit = 64 << 20
     private static let blockLength = 1 << 20
 
+    /// The linker puts a hash of all the program near its start, where this digest reads.
+    package static let program = Result {
+        try Digest(sampling: InputFile(URL(filePath: "/proc/self/exe")))
+    }
+
     /// Tells a file from any other, and from its own earlier states. A small one goes by its bytes
     /// and the time that it was written. Of a large one only some bytes are read, so it also goes by
     /// the time of its last change, which no program can set back.

@@ -23,6 +23,12 @@ package enum Limits {
     /// The fewest samplers that Vulkan promises a shader.
     package static let imagesInPass = 16
     package static let shaderBytes = 1 << 20
+    /// A file of mpv's hooks, which holds many shaders and their tables.
+    package static let hookBytes = 16 << 20
+    /// The passes of one effect, with each counted as often as it is repeated.
+    package static let effectPasses = 256
+    /// How many frames away an effect can read.
+    package static let frameReach = 16
     package static let shaderFiles = 1_024
     package static let shaderParameters = 1_000
     /// All that a shader's macros are given and expand to.

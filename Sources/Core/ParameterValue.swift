@@ -1,10 +1,14 @@
-/// What an effect's parameter is set to: numbers, a truth value, or a word such as a colour, a
-/// menu's item or an image's path. The effect's file decides what it may be.
+import FoundationEssentials
+
+/// What an effect's parameter is set to: numbers, a truth value, a video, or a word such as a
+/// colour, a menu's item or an image's path. The effect's file decides what it may be.
 public struct ParameterValue: Hashable, Sendable {
     package enum Form: Hashable {
         case numbers([Double])
         case truth(Bool)
         case word(String)
+        case rows([[Double]])
+        case video(URL, start: Time?)
     }
 
     package let form: Form
@@ -17,6 +21,16 @@ public struct ParameterValue: Hashable, Sendable {
     /// The components of a vector.
     public init(_ numbers: [Double]) {
         form = .numbers(numbers)
+    }
+
+    /// A curve's points, an array's vectors or a matrix's columns.
+    public init(rows: [[Double]]) {
+        form = .rows(rows)
+    }
+
+    /// A video that plays in step with the clip, from the clip's own `in` or else from `start`.
+    public init(source: URL, in start: Time? = nil) {
+        form = .video(source, start: start)
     }
 
     /// On or off.
@@ -41,9 +55,13 @@ public struct ParameterValue: Hashable, Sendable {
         }
     }
 
-    /// Its one number, or a vector's components. Nil if it is a truth value or a word.
+    /// Its one number, a vector's components, or all its rows' numbers. Nil if it has none.
     public var numbers: [Double]? {
-        if case .numbers(let numbers) = form { numbers } else { nil }
+        switch form {
+        case .numbers(let numbers): numbers
+        case .rows(let rows): rows.flatMap(\.self)
+        default: nil
+        }
     }
 
     /// Whether it is on. Nil unless it is a truth value.
@@ -85,7 +103,8 @@ extension ParameterValue: CustomStringConvertible {
     /// The value as it is typed on the command line.
     public var description: String {
         switch form {
-        case .numbers(let numbers): numbers.map { $0.formatted(upTo: 6) }.joined(separator: "/")
+        case .numbers, .rows: (numbers ?? []).map { $0.formatted(upTo: 6) }.joined(separator: "/")
+        case .video(let url, _): url.path
         case .truth(let truth): "\(truth)"
         case .word(let word): word
         }

@@ -10,15 +10,16 @@ public actor CompositionEngine {
     public static let standardOutput = URL(filePath: "/dev/stdout")
 
     let resources: EngineResources
-    let effects = EffectStore(decode: EffectImage.init(decoding:))
+    let effects: EffectStore
 
     /// An engine that opens its device when it is first needed.
     public init(_ settings: EngineSettings = EngineSettings()) {
-        resources = EngineResources(settings: settings)
+        self.init(settings, renderer: nil)
     }
 
-    package init(_ settings: EngineSettings, renderer: any Renderer) {
+    package init(_ settings: EngineSettings, renderer: (any Renderer)?) {
         resources = EngineResources(settings: settings, renderer: renderer)
+        effects = EffectStore(probe: resources.probe, decode: EffectImage.init(decoding:))
     }
 
     /// What a media file holds.

@@ -10,6 +10,7 @@ extension EffectInfo: JSONWritable {
                     "default": parameter.defaultValue,
                     "range": parameter.range.map { [$0.lowerBound, $0.upperBound] },
                     "pixels": parameter.isInPixels, "color": parameter.isColor,
+                    "control": parameter.control?.rawValue.json ?? .null,
                     "choices": parameter.menu.unless([]), "summary": parameter.summary,
                 ])
             },

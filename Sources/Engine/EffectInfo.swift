@@ -41,6 +41,6 @@ public struct EffectInfo: Hashable, Sendable {
     /// Its GLSL, to start one's own from. A LUT has none.
     public func source() throws -> String? {
         guard let url else { return BuiltInShaders.source(of: name) }
-        return isTable ? nil : try InputFile.text(at: url, limit: Limits.shaderBytes)
+        return isTable ? nil : try InputFile.text(at: url, limit: Limits.hookBytes)
     }
 }

@@ -55,6 +55,8 @@ extension ParameterValue: JSONWritable {
         case .numbers(let numbers): numbers.count == 1 ? numbers[0].json : numbers.json
         case .truth(let truth): truth.json
         case .word(let word): word.json
+        case .rows(let rows): rows.json
+        case .video(let url, let start): JSON(["source": url.path, "in": start])
         }
     }
 }

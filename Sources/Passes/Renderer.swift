@@ -14,6 +14,8 @@ package protocol Renderer: AnyObject, Sendable {
 /// A finished frame, and the seconds that each stage spent on it.
 package struct Rendering: Sendable {
     package var frame: Frame
+    /// One for each of the passes that the plan keeps.
+    package var kept: [any PassBuffer] = []
     package var upload = 0.0
     package var effects = 0.0
     package var download = 0.0

@@ -30,7 +30,7 @@ package struct FrameFeed: Sendable {
                 frame = next
                 try course.interruption()
                 let all = try pipeline.inputs(
-                    ofFrame: frame, in: feeds.map(\.composition), on: course)
+                    ofFrame: frame, inEachOf: feeds.map(\.composition), on: course)
                 for (index, feed) in feeds.enumerated() {
                     guard let inputs = all[index] else { continue }
                     do {

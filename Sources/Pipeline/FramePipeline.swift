@@ -33,160 +33,87 @@ package final class FramePipeline: Sendable {
         case viewing(usesProxies: Bool)
     }
 
-    package let metrics: JobMetrics
-    private let state: Guarded<ReadAhead>
+    /// What a pipeline shares with those that draw for its effects over time.
+    struct Environment: Sendable {
+        let purpose: Purpose
+        let resources: EngineResources
+        let metrics: JobMetrics
+        let sound: SoundAnalyzer
 
-    package init(
-        for purpose: Purpose, resources: EngineResources, metrics: JobMetrics = JobMetrics()
+        /// Whoever is content with proxies would rather see a frame now than exactly.
+        var mayApproximate: Bool { if case .viewing(true) = purpose { true } else { false } }
+
+        /// Runs a job whose plan keeps buffers.
+        func keep(_ job: RenderJob) throws -> [any PassBuffer] {
+            try job.render(job.plan, on: resources.renderer(), metrics: metrics).kept
+        }
+    }
+
+    private let environment: Environment
+    private let state: Guarded<(ahead: ReadAhead, histories: EffectHistories)>
+
+    /// Without `sound`, effects hear their own film.
+    package convenience init(
+        for purpose: Purpose, resources: EngineResources, metrics: JobMetrics = JobMetrics(),
+        sound: SoundAnalyzer? = nil
     ) {
-        self.metrics = metrics
-        let readers = SourceReaders(for: purpose, resources: resources, metrics: metrics)
-        state = Guarded(ReadAhead(readers: readers))
+        self.init(
+            in: Environment(
+                purpose: purpose, resources: resources, metrics: metrics,
+                sound: sound ?? SoundAnalyzer(warnings: metrics.warnings)))
+    }
+
+    init(in environment: Environment) {
+        self.environment = environment
+        let readers = SourceReaders(
+            for: environment.purpose, resources: environment.resources, metrics: environment.metrics)
+        state = Guarded((ReadAhead(readers: readers), EffectHistories(in: environment)))
     }
 
     deinit {
-        state.withLock { $0.forget() }
+        state.withLock { $0.ahead.forget() }
     }
 
-    /// Blocks until a frame's sources are read.
+    package var metrics: JobMetrics { environment.metrics }
+
+    /// Blocks until a frame's sources are read, and all is drawn that its effects need of others.
     package func inputs(
-        ofFrame frame: Int, in composition: Composition, on course: Course
+        ofFrame frame: Int, in film: some LayoutSource, on course: Course
     ) throws -> FrameInputs {
-        try inputs(ofFrame: frame, in: [composition], on: course).compactMap(\.self)[0]
+        try inputs(ofFrame: frame, inEachOf: [film], on: course).compactMap(\.self)[0]
     }
 
-    /// The same for several films, which share what they both show.
+    /// The same for several films, which share the sources that they both show.
     func inputs(
-        ofFrame frame: Int, in films: [Composition], on course: Course
+        ofFrame frame: Int, inEachOf films: [any LayoutSource], on course: Course
     ) throws -> [FrameInputs?] {
         try state.withLock { state in
-            while true {
-                do {
-                    if let inputs = try state.inputs(ofFrame: frame, in: films, on: course) {
-                        return inputs
-                    }
-                    state.forget()
-                } catch {
-                    state.forget()
-                    throw error
-                }
+            let read = try state.ahead.inputs(ofFrame: frame, in: films, on: course)
+            return try state.histories.drawingFrame { histories in
+                try read.map { try $0.map { try completing($0, from: &histories, on: course) } }
             }
         }
+    }
+
+    private func completing(
+        _ read: FrameInputs, from histories: inout EffectHistories, on course: Course
+    ) throws -> FrameInputs {
+        var inputs = read
+        inputs.context.sounds = try read.layout.sounds.map(environment.sound.window)
+        for request in read.layout.temporals {
+            let (past, fidelity) = try histories.history(of: request.effect).past(
+                for: request, on: course)
+            inputs.context.pasts.append(past)
+            inputs.fidelity.formUnion(fidelity)
+        }
+        return inputs
     }
 
     /// Gives up what is being read ahead, and blocks until the readers' threads have ended.
     package func close() {
         state.withLock { state in
-            state.forget()
-            state.isClosed = true
-            state.readers.close()
+            state.ahead.close()
+            state.histories.drawingFrame { _ in }
         }
-    }
-}
-
-/// The frames whose sources have been ordered.
-private struct ReadAhead {
-    private struct Ordered {
-        let frame: Int
-        /// For each film, its layout and where each of its requests lies in the order.
-        let layouts: [(layout: FrameLayout, places: [Int])?]
-        let order: SourceReaders.Order
-    }
-
-    /// What the orders were made for.
-    private struct Basis: Equatable {
-        let pictures: [FilmNode]
-        let sizes: [Size]
-        let step: Int
-        let run: Int
-
-        static func == (left: Basis, right: Basis) -> Bool {
-            left.pictures.elementsEqual(right.pictures, by: ===)
-                && (left.sizes, left.step, left.run) == (right.sizes, right.step, right.run)
-        }
-    }
-
-    let readers: SourceReaders
-    var isClosed = false
-    private var ordered: ArraySlice<Ordered> = []
-    private var basis: Basis?
-    /// The sources that have once failed to hide what they were taken to.
-    private var unsteady: Set<PictureSource> = []
-
-    init(readers: SourceReaders) {
-        self.readers = readers
-    }
-
-    /// Nil if something has been learnt of a source, and the frame must be asked for again.
-    mutating func inputs(
-        ofFrame frame: Int, in films: [Composition], on course: FramePipeline.Course
-    ) throws -> [FrameInputs?]? {
-        guard !isClosed else { throw CancellationError() }
-        let wanted = Basis(
-            pictures: films.map(\.picture), sizes: films.map(\.size), step: course.step,
-            run: course.run
-        )
-        if exchange(&basis, with: wanted) != wanted
-            || !ordered.contains(where: { $0.frame == frame })
-        {
-            forget()
-            order(frame, in: films, on: course)
-        }
-        while let skipped = ordered.first, skipped.frame != frame {
-            ordered.removeFirst().order.withdraw()
-        }
-        guard let current = ordered.first else { return nil }
-        readers.advance(to: current.order)
-        // A second is time enough to seek, and each reader that starts early holds memory.
-        while ordered.count <= max(films[0].fps.rounded, 30),
-            let next = ordered.last.flatMap({ course.next($0.frame) }),
-            order(next, in: films, on: course)
-        {}
-        guard let sources = try readers.collect(current.order) else { return nil }
-        ordered.removeFirst()
-        let failing = current.layouts.compactMap(\.self).flatMap { layout, places in
-            layout.sourcesThatFailToHide(with: places.map { sources[$0]?.shape })
-        }
-        unsteady.formUnion(failing)
-        guard failing.isEmpty else { return nil }
-        return current.layouts.map {
-            $0.map { layout, places in
-                FrameInputs(
-                    layout, sources: places.map { sources[$0] },
-                    isFromProxies: current.order.usesProxies)
-            }
-        }
-    }
-
-    mutating func forget() {
-        for item in ordered {
-            item.order.withdraw()
-        }
-        ordered = []
-        readers.startOver()
-    }
-
-    /// Returns false if the frame must wait, since no more readers may start early.
-    @discardableResult
-    private mutating func order(
-        _ frame: Int, in films: [Composition], on course: FramePipeline.Course
-    ) -> Bool {
-        var requests: [SourceRequest] = []
-        let layouts = films.indices.map { film -> (layout: FrameLayout, places: [Int])? in
-            guard course.isWanted(frame, film) else { return nil }
-            let layout = films[film].layout(ofFrame: frame, step: course.step, unsteady: unsteady)
-            let earlier = requests
-            let places = layout.requests.map { request in
-                if let place = earlier.firstIndex(where: request.asksSame) { return place }
-                requests.append(request)
-                return requests.count - 1
-            }
-            return (layout, places)
-        }
-        let order = readers.order(
-            requests, isEarly: !ordered.isEmpty, interruption: course.interruption)
-        guard let order else { return false }
-        ordered.append(Ordered(frame: frame, layouts: layouts, order: order))
-        return true
     }
 }

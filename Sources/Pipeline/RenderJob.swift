@@ -17,12 +17,7 @@ package struct RenderJob: Equatable, Sendable {
     package func run(on renderer: any Renderer, metrics: JobMetrics = JobMetrics()) throws -> Frame
     {
         func render(_ plan: FramePlan) throws -> Frame {
-            let rendering = try renderer.render(plan, from: frames)
-            metrics.add(
-                rendering,
-                passes: patches.reduce(self.plan.passes.count) { $0 + $1.plan.passes.count })
-            try metrics.warnings.add(rendering.warning)
-            return rendering.frame
+            try self.render(plan, on: renderer, metrics: metrics).frame
         }
         guard let source = plan.untouchedSource.map({ frames[$0] }) else { return try render(plan) }
         guard !patches.isEmpty else { return source }
@@ -33,6 +28,16 @@ package struct RenderJob: Equatable, Sendable {
                 try render(patch.plan), asTile: 0)
         }
         return frame
+    }
+
+    /// Runs its own plan or a patch's.
+    func render(_ part: FramePlan, on renderer: any Renderer, metrics: JobMetrics) throws -> Rendering
+    {
+        let rendering = try renderer.render(part, from: frames)
+        let plans = [plan] + patches.map(\.plan)
+        metrics.add(rendering, passes: plans.reduce(0) { $0 + $1.dispatches.count })
+        try metrics.warnings.add(rendering.warning)
+        return rendering
     }
 
     package static func == (left: RenderJob, right: RenderJob) -> Bool {

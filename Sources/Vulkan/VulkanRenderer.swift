@@ -17,6 +17,7 @@ package final class VulkanRenderer: Renderer {
     private let timeLimit: Duration
     private let pipelines = Memo<PassShader, Pipeline>(capacity: 256)
     private let slots: Pool<Bool, FrameSlot>
+    private let keptImages: KeptImages
     /// Finished frames stay where the device wrote them, all the way to the encoder.
     private let outputs = Pool<Int, HostBuffer>(capacity: 24)
 
@@ -34,6 +35,7 @@ package final class VulkanRenderer: Renderer {
         // A GPU has three stages to fill, and frames wait on the host for their copy to staging.
         concurrency = physical.isSoftware ? 2 : (Machine.processorCount / 2).clamped(to: 4...8)
         slots = Pool(capacity: concurrency)
+        keptImages = KeptImages(on: vulkan)
         compiler = ShaderCompiler(cache: cache)
         pipelineCache = cache.section("pipelines")
         self.timeLimit = timeLimit
@@ -56,8 +58,12 @@ package final class VulkanRenderer: Renderer {
         var rendering = Rendering(
             frame: Frame(format: plan.format, base: output.item.base, owner: output))
         let slot = try slots.take(true) ?? FrameSlot(on: vulkan)
+        let lasting = try keptImages.images(for: plan)
+        defer { withExtendedLifetime(lasting) {} }
+        rendering.kept = plan.kept.compactMap { lasting[$0] }
         try slot.record(
-            plan, from: plan.frames(from: sources), into: output.item, pipeline: pipeline)
+            plan, from: plan.frames(from: sources), into: output.item,
+            lasting: lasting.mapValues(\.image), pipeline: pipeline)
         do {
             try slot.run(timing: &rendering, timeLimit: timeLimit)
         } catch {

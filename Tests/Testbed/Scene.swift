@@ -1,7 +1,7 @@
 /// A timeline whose sources are frames in memory, for tests of planning and of pixels.
 package struct Scene {
     package var timeline = Timeline(clips: [])
-    private var sources: [URL: (info: SourceInfo, frame: Frame)] = [:]
+    private var sources: [URL: (info: SourceInfo, frames: [Frame])] = [:]
 
     /// An empty scene at 30 fps. Without a size, it takes that of its first clip.
     package init(size: Size? = nil) {
@@ -16,9 +16,10 @@ package struct Scene {
         timeline.clips = [clip]
     }
 
-    /// A clip of a video that shows `frame` for ten seconds. The caller adds it to the timeline.
+    /// A clip of a video that shows `frame` and any `later` ones, and holds the last until ten
+    /// seconds are up. The caller adds it to the timeline.
     package mutating func clip(
-        _ frame: Frame, orientation: Orientation = .upright, hasSound: Bool = false
+        _ frame: Frame, then later: [Frame] = [], orientation: Orientation = .upright, hasSound: Bool = false
     ) -> Clip {
         var video = VideoInfo(
             codec: "rawvideo", pixelFormat: frame.format.pixels.name, format: frame.format)
@@ -31,7 +32,7 @@ package struct Scene {
             ]
         }
         let url = URL(filePath: "/source\(sources.count).mp4")
-        sources[url] = (info, frame)
+        sources[url] = (info, [frame] + later)
         return Clip(source: url)
     }
 
@@ -42,30 +43,60 @@ package struct Scene {
     }
 
     /// The plan for a frame in a pixel format, and the source frames that go with it. Without a
-    /// `transfer`, it has the film's.
+    /// `transfer`, it has the film's. Whatever it needs of other frames is drawn on `device`.
     package func plan(
-        frame: Int = 0, as pixels: PixelFormat = .rgba, transfer: Transfer? = nil
+        frame: Int = 0, as pixels: PixelFormat = .rgba, transfer: Transfer? = nil,
+        on device: TestDevice = .quickest
     ) throws -> (plan: FramePlan, sources: [Frame]) {
         let composition = try composition()
-        let layout = composition.layout(ofFrame: frame)
+        let format = FrameFormat(
+            size: composition.size, pixels: pixels, transfer: transfer ?? timeline.output.color)
+        let job = try inputs(ofFrame: frame, in: composition, on: device.renderer()).job(in: format)
+        return (job.plan, job.frames)
+    }
+
+    private func inputs(
+        ofFrame frame: Int, in film: some LayoutSource, on renderer: any Renderer
+    ) throws -> FrameInputs {
+        let layout = film.layout(ofFrame: frame, step: 1, unsteady: [])
         let shown = layout.requests.map { request -> SourceFrame? in
             guard case .media(let file, _, _) = request.subject.source.content,
-                var source = sources[file.url].map({ SourceFrame($0.frame) })
+                let frames = sources[file.url]?.frames
             else { return nil }
+            let number = ((request.time * 30).roundedUp - 1).clamped(to: 0...frames.count - 1)
+            var source = SourceFrame(frames[number])
             source.shape = request.subject.source.corrected(source.shape)
             return source
         }
-        let format = FrameFormat(
-            size: composition.size, pixels: pixels, transfer: transfer ?? timeline.output.color)
-        let job = try FrameInputs(layout, sources: shown).job(in: format)
-        return (job.plan, job.frames)
+        var inputs = FrameInputs(layout, sources: shown)
+        inputs.context.pasts = try layout.temporals.map { try past(for: $0, on: renderer) }
+        return inputs
+    }
+
+    /// Draws all from the start of its run, and keeps nothing from one frame to the next.
+    private func past(for request: TemporalRequest, on renderer: any Renderer) throws -> EffectPast {
+        var past = EffectPast()
+        let effect = request.effect
+        let start = effect.runStart(ofFrame: request.frame)
+        for frame in (start ?? request.frame)...request.frame {
+            for (offset, number) in effect.window(around: frame) {
+                let (job, input) = try inputs(ofFrame: number, in: effect.input, on: renderer).inputJob()
+                past.inputs[offset] = input(try renderer.render(job.plan, from: job.frames).kept[0])
+            }
+            guard start != nil else { continue }
+            (past.previous, past.current) = (past.current, [:])
+            let job = try inputs(ofFrame: frame, in: effect.feedback, on: renderer).feedbackJob(after: past)
+            let kept = try renderer.render(job.plan, from: job.frames).kept
+            past.current = Dictionary(uniqueKeysWithValues: zip(effect.file.feedbackNames, kept))
+        }
+        return past
     }
 
     package func render(
         on device: TestDevice, frame: Int = 0, as pixels: PixelFormat = .rgba,
         transfer: Transfer? = nil
     ) throws -> Frame {
-        let (plan, sources) = try plan(frame: frame, as: pixels, transfer: transfer)
+        let (plan, sources) = try plan(frame: frame, as: pixels, transfer: transfer, on: device)
         return try plan.untouchedSource.map { sources[$0] }
             ?? device.renderer().render(plan, from: sources).frame
     }

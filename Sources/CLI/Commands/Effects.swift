@@ -105,8 +105,19 @@ extension EffectInfo {
 extension EffectParameter {
     /// What it may be, in a few words.
     fileprivate var values: String {
-        if isColor { return "a colour" }
-        if isImage { return "an image file" }
+        if let band {
+            let ends = [band.lowerBound, band.upperBound].map { $0.formatted(upTo: 6) }
+            return "the level from \(ends[0]) to \(ends[1]) Hz"
+        }
+        switch control {
+        case .curve: return "a curve"
+        case .point: return "a point"
+        case .angle: return "degrees"
+        case .spectrum: return "the film's sound"
+        default: break
+        }
+        if isColor, initials.count == 1 { return "a colour" }
+        if isImage { return "an image, a video or @ID" }
         if !menu.isEmpty { return menu.joined(separator: "|") }
         guard let range else { return type }
         return

@@ -60,6 +60,9 @@ private struct ShaderTest: Sendable {
         }
         let agreement = try compareRenderers(checks)
         console.print("  alike   \(agreement.text.printable)")
+        if let seam = try await trial.seam(tolerance: tolerance) {
+            console.print("  seam    \(seam.description)")
+        }
         console.print("  cost    \(costs[0]) ms at 1080p, \(costs[1]) ms at 4K, on \(device.name)")
         return verdicts.allSatisfy(\.hasPassed) && (agreement.hasPassed || !needsAgreement)
     }
@@ -120,5 +123,17 @@ private struct ShaderTest: Sendable {
         }
         try check.picture.write(to: golden, replacing: true)
         return (true, "wrote \(golden.displayPath)")
+    }
+}
+
+extension ShaderTrial.Seam {
+    fileprivate var description: String {
+        let found =
+            own.map { "a step of \($0.step) at a block's edge, with a memory of \($0.memory)" }
+            ?? "none, since it remembers all"
+        let advice =
+            suggestion.map { "A memory of \($0) frames is enough." }
+            ?? "No memory of up to \(ShaderTrial.triedMemories.max() ?? 0) frames is enough."
+        return "\(found). \(advice)"
     }
 }

@@ -47,7 +47,8 @@ extension Command {
 private struct Starter: Choice {
     let name: String
 
-    static let allCases = ["color", "effect", "transition", "multipass"].map(Starter.init(name:))
+    static let allCases = ["color", "effect", "transition", "multipass", "feedback", "sound"]
+        .map(Starter.init(name:))
 }
 
 private struct Language: Choice {

@@ -53,7 +53,7 @@ struct Console: Sendable {
     private func quoteLine(of error: HalationError, column: Int?) {
         guard error.code == .invalidShader, let file = error.file,
             let number = error.place.flatMap(Int.init),
-            let text = try? InputFile.text(at: URL(typed: file), limit: Limits.shaderBytes),
+            let text = try? InputFile.text(at: URL(typed: file), limit: Limits.hookBytes),
             let line = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
                 .dropFirst(max(number - 1, 0)).first
         else { return }

@@ -6,5 +6,5 @@
 #include "pass.hpp"
 #pragma clang attribute pop
 
-const HalationKernels halation_avx2 = {"AVX2", LANES, draw, transpose, evaluate};
+const HalationKernels halation_avx2 = {"AVX2", LANES, draw, transpose, count, evaluate};
 #endif

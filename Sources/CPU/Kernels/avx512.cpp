@@ -6,5 +6,5 @@
 #include "pass.hpp"
 #pragma clang attribute pop
 
-const HalationKernels halation_avx512 = {"AVX-512", LANES, draw, transpose, evaluate};
+const HalationKernels halation_avx512 = {"AVX-512", LANES, draw, transpose, count, evaluate};
 #endif

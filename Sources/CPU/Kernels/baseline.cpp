@@ -4,4 +4,4 @@
 #define LANES 4
 #include "pass.hpp"
 
-const HalationKernels halation_baseline = {"baseline", LANES, draw, transpose, evaluate};
+const HalationKernels halation_baseline = {"baseline", LANES, draw, transpose, count, evaluate};

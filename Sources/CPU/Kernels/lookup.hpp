@@ -14,6 +14,12 @@ struct Components {
     }
 };
 
+/// Samplers keep eight bits of a position's fraction, and so give a centre's floats to the bit.
+template <class Value> INLINE Value blended(Value first, Value second, float share) {
+    share = int(share * 256 + 0.5f) / 256.0f;
+    return first * (1 - share) + second * share;
+}
+
 /// Reads a texture bilinearly, at positions that run from 0 to 1 over it.
 void sampleTexture(const HalationStep &step, const Strip &strip) {
     const HalationPlane texture = strip.pass.textures[step.argument];
@@ -34,7 +40,17 @@ void sampleTexture(const HalationStep &step, const Strip &strip) {
         store(rightShares + x, across - convert<float>(column));
         store(lowerShares + x, down - convert<float>(row));
     }
-    for (int x = 0; x < strip.length; x += LANES) {
+    for (int x = 0; texture.hasFloats && x < strip.length; x += LANES) {
+        storeApart(
+            results.places, x, [&](int lane) __attribute__((always_inline)) {
+                const char *corner = rowOf<char>(texture, rows[x + lane]) + columns[x + lane] * 16;
+                const auto pair = blended(load<Vector<float, 8>>(corner),
+                                          load<Vector<float, 8>>(corner + below),
+                                          lowerShares[x + lane]);
+                return blended(Quad(pair.lo), Quad(pair.hi), rightShares[x + lane]);
+            });
+    }
+    for (int x = 0; !texture.hasFloats && x < strip.length; x += LANES) {
         __builtin_prefetch(rowOf<char>(texture, rows[x] + 2) + columns[x] * 8);
         storeApart(
             results.places, x, [&](int lane) __attribute__((always_inline)) {
@@ -49,6 +65,14 @@ void sampleTexture(const HalationStep &step, const Strip &strip) {
 
 /// A vector of one row's texels from the column `first`, a component at a time.
 INLINE void loadTexels(const HalationPlane &texture, int row, int first, Floats components[4]) {
+    if (texture.hasFloats) {
+        float *const places[] = {(float *)&components[0], (float *)&components[1],
+                                 (float *)&components[2], (float *)&components[3]};
+        return storeApart(
+            places, 0, [&](int lane) __attribute__((always_inline)) {
+                return rowOf<Quad>(texture, row)[clamp(first + lane, 0, texture.width - 1)];
+            });
+    }
     const uint64_t *texels = rowOf<uint64_t>(texture, row);
     uint64_t extended[LANES];
     const bool isInside = first >= 0 && first + LANES <= texture.width;
@@ -81,6 +105,26 @@ void readTexelRow(const HalationStep &step, const Strip &strip) {
         for (int index = 0; index < 4; ++index) {
             store(results.places[index] + x,
                   share != 0 ? (lower[index] - upper[index]) * share + upper[index] : upper[index]);
+        }
+    }
+}
+
+void count(HalationPlane from, HalationPlane to, int32_t span, int32_t firstRow, int32_t endRow) {
+    for (int y = firstRow; y < endRow; ++y) {
+        float *counts = rowOf<float>(to, y);
+        memset(counts, 0, to.stride);
+        for (int row = y * span; row < minimum((y + 1) * span, from.height); ++row) {
+            for (int x = 0; x < from.width; x += LANES) {
+                Floats numbers[4];
+                loadTexels(from, row, x, numbers);
+                for (int component = 0; component < 4; ++component) {
+                    const Ints bins = convert<int32_t>(
+                        clamp(numbers[component] * float(to.width), 0.0f, to.width - 1.0f));
+                    for (int lane = 0; lane < minimum(LANES, from.width - x); ++lane) {
+                        ++counts[4 * bins[lane] + component];
+                    }
+                }
+            }
         }
     }
 }

@@ -128,6 +128,24 @@ void writeTexels(const HalationTarget &target, const HalationStep &step, const S
     }
 }
 
+/// They are always finite, as halves are.
+void writeFloatTexels(const HalationTarget &target, const HalationStep &step, const Strip &strip) {
+    float *row = rowOf<float>(target.planes[0], strip.y) + 4 * strip.x;
+    for (int x = 0, length = strip.length; x < length; x += LANES) {
+        Floats parts[4];
+        for (int component = 0; component < 4; ++component) {
+            const Floats value = load(strip.at(step.operands[component]) + x);
+            parts[component] = clamp(value == value ? value : Floats(0), -__FLT_MAX__, __FLT_MAX__);
+        }
+        const Floats early[] = {zip<0>(parts[0], parts[2]), zip<0>(parts[1], parts[3])};
+        const Floats late[] = {zip<1>(parts[0], parts[2]), zip<1>(parts[1], parts[3])};
+        store(row + 4 * x, zip<0>(early[0], early[1]));
+        store(row + 4 * x + LANES, zip<1>(early[0], early[1]));
+        store(row + 4 * x + 2 * LANES, zip<0>(late[0], late[1]));
+        store(row + 4 * x + 3 * LANES, zip<1>(late[0], late[1]));
+    }
+}
+
 void writeTarget(const HalationStep &step, const Strip &strip) {
     const HalationTarget &target = strip.pass.targets[step.argument];
     const float *values = strip.at(step.operands[0]);
@@ -136,7 +154,7 @@ void writeTarget(const HalationStep &step, const Strip &strip) {
     case HalationStorageHalves:
         return writeHalves(target, values, strip);
     case HalationStorageTexels:
-        return writeTexels(target, step, strip);
+        return (target.planes[0].hasFloats ? writeFloatTexels : writeTexels)(target, step, strip);
     case HalationStorageSamples:
         return (isDeep ? writeSamples<uint16_t> : writeSamples<uint8_t>)(target, values, strip);
     case HalationStorageChroma:

@@ -22,8 +22,8 @@ package final class CPURenderer: Renderer {
     private let timeLimit: Duration
     /// Whether heavy code becomes machine code.
     private let compiles: Bool
-    private let modules = Memo<Program, Module>(capacity: 256)
-    private let outputs = Memo<Lowering, Lowering.Output>(capacity: 128)
+    private let modules = Memo<Program, Module>(capacity: 512)
+    private let outputs = Memo<Lowering, Lowering.Output>(capacity: 512)
     private let filters = Memo<FilterKey, Filter>(capacity: 128)
     private let tables = Memo<LookupTable, Pinned<Float>>(capacity: 8)
 
@@ -73,10 +73,11 @@ package final class CPURenderer: Renderer {
                 buffers[index] = image
                 if let key { steady.withLock { $0.keep(image, as: key) } }
             }
-            for freed in plan.buffersFreed(after: index) {
+            for freed in plan.buffersFreed(after: index) where !plan.kept.contains(freed) {
                 buffers[freed] = nil
             }
         }
+        rendering.kept = plan.kept.compactMap { buffers[$0]?.texels }
         rendering.effects = halation_seconds() - start
         return rendering
     }
@@ -87,26 +88,42 @@ package final class CPURenderer: Renderer {
         buffers: [Int: KernelImage], deadline: Double
     ) throws -> KernelImage {
         let pass = plan.passes[index]
+        if let given = pass.given { return KernelImage(try given.texels()) }
+        let textures = pass.textures.compactMap { buffers[$0]?.texels }
+        if pass.work == .counting { return KernelImage(try count(textures[0], into: pass.size)) }
         let images = try pass.streams.map { try image(for: $0, sources: sources, buffers: buffers) }
         defer { withExtendedLifetime(images) {} }
         let output = try output(
             ofPass: index, in: plan, components: images.flatMap { $0.components.map(\.kind) },
-            textures: pass.textures.compactMap { buffers[$0] }.map {
-                Lowering.Texture(width: Int($0.texels.width), constants: $0.constants)
+            textures: zip(textures, pass.textures.compactMap { buffers[$0] }).map {
+                Lowering.Texture(width: $0.size.width, constants: $1.constants)
             })
         let result =
-            try frame.map(KernelImage.init) ?? KernelImage(size: pass.size, for: output, pool: pool)
+            try frame.map(KernelImage.init)
+            ?? KernelImage(size: pass.size, isFloat: pass.isFloat, for: output, pool: pool)
         let isDone = try run(of: pass, routine: output.routine, images: images).draw(
             to: result.targets(for: output, dithers: plan.dithers),
-            textures: pass.textures.compactMap { buffers[$0]?.texels },
+            textures: textures.map(HalationPlane.init),
             tables: pass.tables, on: self, deadline: deadline)
         guard isDone else { throw HalationError.shaderTimeout(after: timeLimit) }
         return result
     }
 
+    private func count(_ texels: Texels, into size: Size) throws -> Texels {
+        let counts = try Texels(size: size, isFloat: true, pool: pool)
+        scheduler.share(rows: size.height) { bands in
+            while let band = bands.next() {
+                kernels.count(
+                    HalationPlane(texels), HalationPlane(counts), Int32(Pass.histogramRows),
+                    band.first, band.end)
+            }
+        }
+        return counts
+    }
+
     /// Throws `Unsupported` if a plan uses what this renderer cannot run, without drawing anything.
     package func check(_ plan: FramePlan) throws {
-        for (index, pass) in plan.passes.enumerated() {
+        for (index, pass) in plan.passes.enumerated() where pass.work == .shading {
             let components = Array(
                 repeating: Lowering.Component.samples(factor: 1), count: 4 * pass.streams.count)
             _ = try output(
@@ -120,6 +137,7 @@ package final class CPURenderer: Renderer {
         textures: [Lowering.Texture]
     ) throws -> Lowering.Output {
         let (pass, reading) = (plan.passes[index], plan.reading(ofBuffer: index))
+        guard pass.program.workgroup == nil else { throw Unsupported("a COMPUTE hook") }
         let buffer = Destination.buffer(asPlanes: reading.isStreamed, asTexels: reading.isSampled)
         let lowering = Lowering(
             pass, components: components, textures: textures,

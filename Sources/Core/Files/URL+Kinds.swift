@@ -3,7 +3,7 @@ import FoundationEssentials
 // The files whose names say how they are read. libav tells all others by their contents.
 extension URL {
     /// In the order in which an effect's name is tried with them.
-    package static let shaderExtensions = ["glsl", "fs", "frag"]
+    package static let shaderExtensions = ["glsl", "fs", "frag", "hook"]
     package static let effectExtensions = shaderExtensions + ["cube", "3dl"]
 
     package var isOTIO: Bool { hasExtension("otio") }

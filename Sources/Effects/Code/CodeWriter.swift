@@ -103,7 +103,8 @@ struct CodeWriter {
             words[index].token.text = EffectFile.samplerName(ofPicture: outline[index])
         }
         for index in words.indices where Self.newKeywords.contains(outline[index]) {
-            words[index].takesPrefix = outline[index] != "precise" || !outline.isName(index + 1)
+            words[index].takesPrefix = 
+                !["precise", "shared"].contains(outline[index]) || !outline.isName(index + 1)
         }
         // A constant may call only GLSL's own functions.
         let constants = Set(outline.declarations.filter(\.isConstant).flatMap(\.range))

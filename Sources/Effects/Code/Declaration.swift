@@ -38,7 +38,12 @@ struct Declaration {
             return first..<end
         }
         var index = start
-        while Self.qualifierWords.contains(outline[index]) { index += 1 }
+        // Older code may have a variable named `shared`.
+        while Self.qualifierWords.contains(outline[index])
+            || (outline[index] == "shared" && outline.isName(index + 1))
+        {
+            index += 1
+        }
         guard outline.isName(index), !Self.keywords.contains(outline[index]) else { return nil }
         self.scope = scope
         qualifiers = (start..<index).map { outline[$0] }
@@ -68,5 +73,7 @@ struct Declaration {
     var isConstant: Bool { qualifiers.contains("const") }
 
     /// Whether it declares what a pixel's code can change.
-    var isChangeable: Bool { scope != .struct && !isConstant && !qualifiers.contains("uniform") }
+    var isChangeable: Bool {
+        scope != .struct && !qualifiers.contains { ["const", "uniform", "shared"].contains($0) }
+    }
 }

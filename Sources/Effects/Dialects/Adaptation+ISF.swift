@@ -5,10 +5,9 @@ extension Adaptation {
     init(
         isf header: ISFHeader, _ file: SourceFile, vertex: SourceFile?, preprocessor: Preprocessor
     ) throws {
-        self.init(inputs: [])
-        try header.checkThatFramesStandAlone()
+        self.init(inputs: [], namesPictures: true)
         try readInputs(of: header)
-        let after = try addPasses(header.passes)
+        let after = try addPasses(header.passes, persistent: header.persistentTargets)
         var before = [BuiltInShaders.text("core/dialects/isf")]
         if kind == .transition { before.append("float progress = host_progress;") }
         if vertex == nil { before.append("void vertex_main() {}") }
@@ -50,7 +49,7 @@ extension Adaptation {
         parameters = try header.inputs.filter { !taken.contains($0.name) }.map(EffectParameter.init)
         for (name, image) in header.imported.sorted(by: { $0.key < $1.key }) {
             var parameter = EffectParameter(name: name, type: EffectParameter.imageType)
-            parameter.image = EffectParameter.Image(path: image.path)
+            parameter.image = EffectParameter.Image(content: .file(image.path))
             parameters.append(parameter)
         }
         let names = inputs + parameters.map(\.name) + header.passes.compactMap(\.target)
@@ -61,7 +60,9 @@ extension Adaptation {
 
     /// The same `main` runs for each pass, and the last pass is the result. This returns the
     /// functions that run it.
-    private mutating func addPasses(_ list: [ISFHeader.Pass]) throws -> [String] {
+    private mutating func addPasses(
+        _ list: [ISFHeader.Pass], persistent: Set<String>
+    ) throws -> [String] {
         var functions: [String] = []
         let variables = parameters.map(\.name)
         var result = "host_run(0, false)"
@@ -71,12 +72,20 @@ extension Adaptation {
             }
             let isSized = pass.width != nil || pass.height != nil
             let isLast = index == list.count - 1
-            result = "host_run(\(index), \(pass.float?.numbers.first ?? 0 > 0))"
-            guard isLast ? isSized : pass.target != nil else { continue }
+            let isFloat = pass.float?.numbers.first ?? 0 > 0
+            let persists = pass.target.map(persistent.contains) == true
+            result = "host_run(\(index), \(isFloat))"
+            guard isLast ? isSized || persists : pass.target != nil else { continue }
             let (target, function) = (pass.target ?? "host_last", "host_pass\(index)")
             functions.append("vec4 \(function)(vec2 host_at) { return \(result); }")
-            passes.append(
-                EffectPass(name: target, work: .data(function, sides: isSized ? sides : nil)))
+            var filled = EffectPass(name: target, work: .function(function))
+            (filled.sides, filled.isData) = (isSized ? sides : nil, true)
+            // Rounding to half floats would add up from frame to frame.
+            filled.isFloat = isFloat && persists
+            if persists, !list[(index + 1)...].contains(where: { $0.target == target }) {
+                filled.memory = .all
+            }
+            passes.append(filled)
             result = "IMG_THIS_NORM_PIXEL(\(target))"
         }
         return functions + ["vec4 \(Self.entry)(vec2 host_at) { return \(result); }"]
@@ -109,23 +118,8 @@ extension Adaptation {
     }
 }
 
-extension ISFHeader {
-    fileprivate func checkThatFramesStandAlone() throws {
-        if let sound = inputs.first(where: { ["audio", "audioFFT"].contains($0.type) }) {
-            throw invalidShader(
-                "its input \(sound.name.quoted) is of the type \(sound.type), and an effect "
-                    + "cannot read audio")
-        }
-        let kept = passes.first { $0.persistent?.numbers.first ?? 0 > 0 }
-        guard kept != nil || hasPersistentBuffers else { return }
-        throw invalidShader(
-            "it has a PERSISTENT buffer\(kept?.target.map { ", \($0.quoted)," } ?? "") for "
-                + "feedback between frames, and a frame cannot depend on an earlier one")
-    }
-}
-
 extension String {
-    fileprivate var isIdentifier: Bool {
+    var isIdentifier: Bool {
         first?.isNumber == false && utf8.count <= 256
             && allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || $0 == "_") }
     }

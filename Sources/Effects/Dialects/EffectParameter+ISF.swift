@@ -3,7 +3,7 @@ import HalationCore
 extension EffectParameter {
     private static let isfTypes = [
         "float": "float", "bool": "bool", "event": "bool", "long": "int", "point2D": "vec2",
-        "color": "vec4", "image": imageType,
+        "color": "vec4", "image": imageType, "audio": imageType, "audioFFT": imageType,
     ]
 
     /// The parameter for one of an ISF file's inputs.
@@ -16,6 +16,10 @@ extension EffectParameter {
         summary = input.label?.text.onOneLine ?? ""
         isColor = input.type == "color"
         image = isImage ? Image() : nil
+        if input.type.hasPrefix("audio") {
+            image?.content = .sound(input.type == "audio" ? .waveform : .frequencies)
+            control = .spectrum
+        }
         let (low, high) = (input.min?.numbers.min(), input.max?.numbers.max())
         let given = input.default?.numbers ?? input.values?.first?.numbers ?? input.min?.numbers
         for (index, number) in (given ?? []).prefix(componentCount).enumerated() {

@@ -5,15 +5,9 @@ struct ForeignHost {
     private let what: String
     /// A file needs all the words of one of these lists.
     private let signs: [[String]]
-    private var advice =
-        "Rewrite it as `vec4 effect(vec2 uv)`, which reads the clip as `source(uv)`."
 
     /// The more particular come first.
     private static let all = [
-        ForeignHost(what: "an mpv hook", signs: [["//!HOOK"]]),
-        ForeignHost(
-            what: "Shadertoy's JSON export", signs: [["\"renderpass\""]],
-            advice: "Save its Image tab as a .glsl file, with any Common tab before it."),
         ForeignHost(what: "a Godot shader", signs: [["shader_type"]]),
         ForeignHost(what: "a Unity shader", signs: [["CGPROGRAM"], ["HLSLPROGRAM"]]),
         ForeignHost(what: "a ReShade effect", signs: [["ReShade"], ["technique", "PixelShader"]]),
@@ -34,6 +28,9 @@ struct ForeignHost {
 
     /// Why a file that cannot be read is no effect at all, if it was written for such a host.
     static func refusal(of file: SourceFile) -> HalationError? {
+        guard file.text.utf8.count <= Limits.shaderBytes, !HookReader.recognises(file),
+            !ShadertoyExport.recognises(file)
+        else { return nil }
         let lexed = file.lexed
         let words = lexed.tokens.map(\.text)
         let entries =
@@ -48,7 +45,9 @@ struct ForeignHost {
             })
         else { return nil }
         return HalationError(
-            .invalidShader, "it is \(host.what), which Halation does not read. \(host.advice)",
+            .invalidShader,
+            "it is \(host.what), which Halation does not read. Rewrite it as "
+                + "`vec4 effect(vec2 uv)`, which reads the clip as `source(uv)`.",
             file: file.name)
     }
 }

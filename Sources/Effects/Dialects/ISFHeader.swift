@@ -47,8 +47,7 @@ struct ISFHeader: Decodable {
     let inputs: [Input]
     let passes: [Pass]
     let imported: [String: Import]
-    /// How version 1 declared feedback.
-    let hasPersistentBuffers: Bool
+    let persistentTargets: Set<String>
 
     init(from decoder: any Decoder) throws {
         let keys = try decoder.container(keyedBy: CodingKeys.self)
@@ -60,7 +59,14 @@ struct ISFHeader: Decodable {
             keys.contains(key) && (try? keys.decode([String].self, forKey: key)) != []
         }
         imported = has(.imported) ? try keys.decode([String: Import].self, forKey: .imported) : [:]
-        hasPersistentBuffers = has(.persistentBuffers)
+        // Version 1 names them in a list, or as the keys of an object.
+        let listed =
+            (try? keys.decode([String].self, forKey: .persistentBuffers))
+            ?? (try? keys.nestedContainer(keyedBy: Key.self, forKey: .persistentBuffers))?
+            .allKeys.map(\.stringValue)
+        persistentTargets = Set(
+            passes.filter { $0.persistent?.numbers.first ?? 0 > 0 }.compactMap(\.target)
+                + (listed ?? []))
     }
 
     /// Nil if the code has no `main`, or no such comment before it.
@@ -74,7 +80,9 @@ struct ISFHeader: Decodable {
         let decoder = JSONDecoder()
         decoder.allowsJSON5 = true
         decoder.keyDecodingStrategy = .custom { path in
-            let isImageName = path.count == 2 && path[0].stringValue.lowercased() == "imported"
+            let isImageName =
+                path.count == 2
+                && ["imported", "persistent_buffers"].contains(path[0].stringValue.lowercased())
             let key = path[path.count - 1].stringValue
             return Key(stringValue: isImageName ? key : key.lowercased())
         }
@@ -102,7 +110,7 @@ private struct Key: CodingKey {
 }
 
 extension DecodingError {
-    fileprivate var fault: String {
+    var fault: String {
         func place(_ path: [any CodingKey]) -> String {
             let steps = path.map {
                 $0.intValue.map { "[\($0)]" } ?? ".\($0.stringValue.uppercased())"

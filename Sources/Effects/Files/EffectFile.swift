@@ -23,12 +23,22 @@ package final class EffectFile: Sendable {
     /// The function that gives its result.
     package let entry: String
     package let passes: [EffectPass]
+    /// The offsets of the frames that it can read.
+    package let frames: ClosedRange<Int>
+    /// What a file for mpv runs in place of its entry point.
+    package let hooks: [Hook]
+    /// Set if its invocations work together, and store their pixels themselves.
+    package let workgroup: Workgroup?
+    /// Whether `uv` starts at the bottom left.
+    package let startsAtBottom: Bool
     /// Whether its pictures are in linear light.
     package let wantsLinear: Bool
     /// Whether its `uv` and its lengths keep to the whole source, however that is cropped or enlarged.
     package let isUncropped: Bool
     /// The pictures that the engine hands it. Its passes add to them.
     package let inputs: [String]
+    /// The inputs and passes that its code can name.
+    package let pictures: [String]
     /// The pictures that it reads as a `sampler2D`, and those of them that need smaller levels.
     package let samplers: [String]
     package let mipmapped: Set<String>
@@ -76,30 +86,35 @@ package final class EffectFile: Sendable {
     }
 
     /// Reads on past the faults that it can, and throws any other as a `ShaderFault`.
-    init(
+    convenience init(
         tolerating own: SourceFile, vertex: SourceFile?, includer: Includer, isCore: Bool = false
     ) throws {
-        let reader: EffectFileReader
         do {
-            reader = try EffectFileReader(own, vertex: vertex, includer: includer, isCore: isCore)
+            let source = try EffectSource(own, vertex: vertex, includer: includer)
+            let digest = Digest(list: [own.text] + includer.files.map(\.text))
+            try self.init(reading: source, name: own.name, digest: digest, isCore: isCore)
         } catch let error as HalationError {
             throw ShaderFault((ForeignHost.refusal(of: own) ?? error).located(file: own.name))
         } catch let fault as ShaderFault {
             throw ForeignHost.refusal(of: own).map { ShaderFault($0) } ?? fault
         }
+    }
+
+    init(reading source: EffectSource, name: String, digest: Digest, isCore: Bool = false) throws {
+        let reader = try EffectFileReader(source, isCore: isCore)
         let (writer, tokens) = (reader.writeCode(), reader.outline.tokens)
-        name = own.name
-        self.isCore = isCore
-        digest = Digest(includer.files.map { "\($0.text.utf8.count):\($0.text)" }.joined())
+        (self.name, self.digest, self.isCore) = (name, digest, isCore)
+        (hooks, workgroup) = (source.adaptation?.hooks ?? [], source.adaptation?.workgroup)
+        startsAtBottom = source.adaptation?.startsAtBottom ?? (reader.kind == .transition)
         isAdapted = reader.adaptation != nil
         summary = reader.summary
         kind = reader.kind
         entry = reader.entry
         parameters = reader.parameters
         idleParameters = reader.idleParameters.subtracting(parameters.map(\.name))
-        passes = reader.passes
+        (passes, frames) = (reader.passes, reader.frames)
         (wantsLinear, isUncropped) = (reader.wantsLinear, reader.isUncropped)
-        inputs = reader.inputs
+        (inputs, pictures) = (reader.inputs, reader.pictures)
         samplers = reader.samplers
         mipmapped = reader.mipmapped
         reads = reader.reads
@@ -127,22 +142,50 @@ package final class EffectFile: Sendable {
     /// The name of the `sampler2D` of a picture whose own name is a function's.
     package static func samplerName(ofPicture name: String) -> String { "halation_" + name }
 
+    /// The name under which the frame that is some way off is handed to `source`.
+    package static func name(ofFrame offset: Int) -> String {
+        offset == 0 ? "source" : "source@\(offset)"
+    }
+
+    /// The code that its passes and hooks have of their own.
+    package var parts: [EffectFile] { passes.compactMap(\.part) + hooks.map(\.file) }
+
+    /// How far back its feedback reaches, if it has any.
+    package var memory: EffectPass.Memory? { passes.compactMap(\.memory).max() }
+
+    /// Whether it reads other frames, or what they have left.
+    package var isTemporal: Bool { frames.count > 1 || memory != nil }
+
     /// Whether every pixel depends on the same pixel of its input alone.
     package var isPointwise: Bool {
-        passes.isEmpty
+        passes.isEmpty && hooks.isEmpty && !isTemporal
+            && !parameters.contains { $0.image?.content == .picture("source") }
             && reads.values.joined().allSatisfy { $0.isInPlace || !inputs.contains($0.name) }
     }
 
     /// Whether the engine gives it other values in each frame, even while its parameters stay.
-    package var readsTime: Bool { builtIns.contains("time") || builtIns.contains("frame") }
+    package var readsTime: Bool {
+        builtIns.contains("time") || builtIns.contains("frame") || parts.contains(where: \.readsTime)
+    }
+
+    package var readsDuration: Bool { builtIns.contains("duration") }
+
+    /// The parameter that each of its slots belongs to.
+    package var slots: [EffectParameter] {
+        parameters.flatMap { repeatElement($0, count: $0.initials.count) }
+    }
+
+    /// Whether `texture` picks a level of this sampler by itself.
+    package func picksLevels(of sampler: String) -> Bool {
+        parameters.contains { $0.name == sampler && $0.image?.hasMipmaps == true }
+            || passes.contains { $0.name == sampler && $0.hasMipmaps }
+    }
 
     /// Each buffer that it fills before its entry point runs, and what with.
     package var passDescriptions: [(name: String, work: String)] {
         passes.map { ($0.name, $0.summary) }
+            + hooks.map { ($0.target, "\($0.summary), at \($0.stage.rawValue)") }
     }
-
-    /// Whether `uv` starts at the bottom left.
-    package var startsAtBottom: Bool { kind == .transition || isAdapted }
 }
 
 extension EffectFile: Hashable {

@@ -10,6 +10,7 @@ struct EffectFileReader {
     private(set) var parameters: [EffectParameter] = []
     private(set) var idleParameters: Set<String> = []
     private(set) var passes: [EffectPass] = []
+    private(set) var frames = 0...0
     private(set) var wantsLinear = false
     private(set) var isUncropped = false
     private(set) var samplers: [String] = []
@@ -27,12 +28,11 @@ struct EffectFileReader {
 
     /// GLSL's own pragmas, and C's `once`. None changes what a file draws.
     private static let idlePragmas = ["optimize", "debug", "stdgl", "once"]
-    private static let passLimit = 32
+    private static let pragmas = ["frames", "linear", "pass", "uncropped"]
     /// With as many for its clips, that is all the samplers that Vulkan promises.
     private static let imageLimit = Limits.imagesInPass / 2
 
-    init(_ file: SourceFile, vertex: SourceFile?, includer: Includer, isCore: Bool) throws {
-        let source = try EffectSource(file, vertex: vertex, includer: includer)
+    init(_ source: EffectSource, isCore: Bool) throws {
         (outline, adaptation, summary) = (source.outline, source.adaptation, source.summary)
         try outline.checkLimits()
         kind = try adaptation?.kind ?? Self.kind(of: outline)
@@ -44,7 +44,7 @@ struct EffectFileReader {
         undeclared = Set(outline.tokens.filter { $0.kind == .name }.map(\.text))
             .subtracting(outline.globalNames)
         for parameter in adaptation?.parameters ?? [] {
-            try add(parameter)
+            try add(parameter, countsImages: adaptation?.namesPictures == true)
         }
         idleParameters = adaptation?.idleParameters ?? []
         for pass in adaptation?.passes ?? [] {
@@ -57,6 +57,7 @@ struct EffectFileReader {
         for pragma in source.code.pragmas {
             try note(at: pragma[0]) { try $0.read(pragma: pragma.dropFirst().map(\.text)) }
         }
+        if adaptation == nil { faults += outline.faultsInOtherFrames(frames, pictures: pictures) }
         findSamplers()
         try findReads()
     }
@@ -65,8 +66,12 @@ struct EffectFileReader {
 
     private var prefix: String { adaptation == nil ? "" : Adaptation.prefix }
 
-    private var pictures: [String] {
-        inputs.filter { !outline.globalNames.contains($0) } + passes.map(\.name)
+    /// Those that its code can name.
+    var pictures: [String] {
+        guard adaptation?.namesPictures != false else { return [] }
+        let recurring = adaptation == nil ? passes.filter(\.recurs) : []
+        return inputs.filter { !outline.globalNames.contains($0) } + passes.map(\.name)
+            + recurring.map { EffectPass.previousName(of: $0.name) }
     }
 
     var builtIns: Set<String> {
@@ -80,7 +85,7 @@ struct EffectFileReader {
         let declared = outline.declarations.flatMap(\.variables).map(\.name) + parameterNames
         let all = outline.globalNames.union(declared.map { outline[$0] })
             .union(pictures + parameters.map(\.name) + (adaptation == nil ? offered : []))
-        return all.filter { !$0.hasPrefix(Adaptation.prefix) }.sorted()
+        return all.filter { !$0.hasPrefix(Adaptation.prefix) && !$0.hasPrefix("halation") }.sorted()
     }
 
     private static func kind(of outline: Outline) throws -> EffectFile.Kind {
@@ -104,30 +109,37 @@ struct EffectFileReader {
         }
     }
 
-    private mutating func add(_ parameter: EffectParameter) throws {
+    private mutating func add(_ parameter: EffectParameter, countsImages: Bool = true) throws {
         guard !parameters.contains(where: { $0.name == parameter.name }) else {
             throw invalidShader("\(parameter.name.quoted) is declared twice")
         }
-        guard parameters.count < Limits.shaderParameters else {
-            throw HalationError(
-                .limitExceeded, "an effect has at most \(Limits.shaderParameters) parameters")
-        }
         parameters.append(parameter)
-        guard parameter.isImage, parameters.count(where: \.isImage) > Self.imageLimit else {
-            return
+        guard parameters.reduce(0, { $0 + $1.initials.count }) <= Limits.shaderParameters else {
+            throw HalationError(
+                .limitExceeded,
+                "an effect has at most \(Limits.shaderParameters) parameters, counting each "
+                    + "element of an array")
         }
+        guard countsImages, parameter.isImage, parameters.count(where: \.isImage) > Self.imageLimit
+        else { return }
         throw HalationError(.limitExceeded, "an effect has at most \(Self.imageLimit) images")
     }
 
     private mutating func add(_ pass: EffectPass) throws {
-        guard passes.count < Self.passLimit else {
-            throw HalationError(.limitExceeded, "an effect has at most \(Self.passLimit) passes")
+        guard passes.reduce(pass.iterations, { $0 + $1.iterations }) <= Limits.effectPasses else {
+            throw HalationError(
+                .limitExceeded,
+                "an effect has at most \(Limits.effectPasses) passes, counting each repeat")
+        }
+        guard pass.memory == nil || kind != .transition else {
+            throw invalidShader("a transition sees one frame, and so has no feedback")
         }
         passes.append(pass)
     }
 
     private func parameters(of statement: ArraySlice<Token>) throws -> [EffectParameter] {
-        let reserved = inputs + (adaptation == nil ? BuiltIn.reservedNames(for: kind) : [])
+        let reserved =
+            adaptation == nil ? inputs + BuiltIn.reservedNames(for: kind) : pictures + ["iChannel0"]
         return try UniformReader.parameters(of: statement, builtIns: reserved)
     }
 
@@ -142,6 +154,8 @@ struct EffectFileReader {
             for parameter in declared {
                 try add(parameter)
             }
+        case "shared" where adaptation?.workgroup != nil:
+            break
         case "precision":
             consumed.formUnion(statement)
         case "varying" where adaptation != nil, "in" where adaptation != nil:
@@ -187,30 +201,47 @@ struct EffectFileReader {
             }
             isUncropped = true
         case "pass":
-            try add(
-                EffectPass(
-                    Array(words.dropFirst()), pictures: pictures,
-                    functions: outline.functions.map(\.name), parameters: parameters))
+            let reader = PassReader(
+                pictures: pictures, passes: passes, functions: outline.functions.map(\.name),
+                parameters: parameters)
+            try add(reader.pass(Array(words.dropFirst())))
+        case "frames" where adaptation == nil:
+            try readFrames(words.dropFirst())
         case let word? where adaptation == nil && !Self.idlePragmas.contains(word):
             // GLSL would pass over it, and so draw a file for a later Halation wrongly.
             throw invalidShader(
-                "no pragma is named \(word.quoted).\(word.suggestion(among: ["linear", "pass", "uncropped"]))"
-            )
+                "no pragma is named \(word.quoted).\(word.suggestion(among: Self.pragmas))")
         default:
             break
         }
     }
 
+    private mutating func readFrames(_ words: ArraySlice<String>) throws {
+        guard kind != .transition else { throw invalidShader("a transition sees only one frame") }
+        // A sign is a token of its own.
+        let text = words.map { ["-", "+"].contains($0) ? $0 : $0 + " " }.joined()
+        let (ends, reach) = (text.split(separator: " ").map { Int($0) }, Limits.frameReach)
+        guard ends.count == 2, let first = ends[0], let last = ends[1], first <= last,
+            first >= -reach, last <= reach
+        else {
+            throw invalidShader(
+                "`#pragma frames` takes the first and the last offset, from -\(reach) to \(reach), "
+                    + "as in `#pragma frames -2 2`")
+        }
+        frames = min(first, frames.lowerBound)...max(last, frames.upperBound)
+    }
+
     private mutating func findSamplers() {
         let handedOn = outline.uses(of: Set(pictures)).filter { outline[$0 + 1] != "(" }
-        let images = parameters.filter(\.isImage)
+        let images = parameters.filter { $0.isImage && !$0.isOfPart }
         samplers = Set(
             (adaptation == nil ? handedOn.map { outline[$0] } : pictures) + images.map(\.name)
         ).sorted()
         let calls = TextureCalls(
             in: outline, samplers: samplers,
-            annotated: images.filter { $0.image?.hasMipmaps == true }.map(\.name))
-        mipmapped = calls.mipmapped
+            annotated: images.filter { $0.image?.hasMipmaps == true }.map(\.name)
+                + passes.filter(\.hasMipmaps).map(\.name).filter(samplers.contains))
+        mipmapped = calls.mipmapped.subtracting(images.filter { $0.image?.isFlat == true }.map(\.name))
         // An included library may have derivatives in functions that this effect never calls.
         let graph = CallGraph(outline, inPlaceReads: nil, takesDerivatives: true)
         let words = CodeWriter.derivativeWords.intersection(undeclared).sorted()
@@ -233,9 +264,12 @@ struct EffectFileReader {
             guard let function = pass.function else { continue }
             let found = graph.reads(from: function, of: readable)
             // All the passes of an adapted file share one `main`, which so names every buffer.
-            let unfilled = adaptation == nil ? passes[index...].map(\.name) : []
+            let later = passes.dropFirst(pass.iterations > 1 ? index + 1 : index)
+            let unfilled = adaptation == nil ? later.map(\.name) : []
             if let early = found.first(where: { unfilled.contains($0.name) }) {
-                throw invalidShader("the pass \(pass.name) reads \(early.name) before it is filled")
+                throw invalidShader(
+                    "the pass \(pass.name) reads \(early.name) before it is filled. With `feedback`, "
+                        + "previous(\(early.name), uv) is what the frame before left in it.")
             }
             reads[function] = found
         }

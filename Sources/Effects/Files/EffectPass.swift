@@ -6,72 +6,75 @@ import HalationCore
 ///     #pragma pass glow = blur(bright, radius)
 package struct EffectPass: Sendable {
     package enum Work: Sendable {
-        /// One of the file's functions, run at a share of the picture's size.
-        case function(String, scale: Double)
+        case function(String)
+        /// The entry point of code that is compiled by itself, as a tab of Shadertoy's is.
+        case part(EffectFile)
         /// The engine's Gaussian of an earlier picture. Sigma is a parameter's name or a number.
         case blur(String, sigma: String)
-        /// A function whose four numbers are kept as they are, at the picture's size or its own.
-        case data(String, sides: [SizeFormula]?)
+        case reduction(Reduction, of: String)
+        case histogram(String, bins: Int)
+    }
+
+    /// In the order of `operation` in `reduce.glsl`.
+    package enum Reduction: String, CaseIterable, Sendable {
+        case mean, min, max
+    }
+
+    /// How many frames before each block a run of feedback starts.
+    package enum Memory: Comparable, Sendable {
+        case frames(Int)
+        case all
+
+        /// A run warms up for no more than a few blocks, even at a high frame rate.
+        package static let limit = 3_600
     }
 
     package let name: String
     package let work: Work
+    /// Its share of the picture's size, unless it has a width and a height of its own.
+    package internal(set) var scale = 1.0
+    package internal(set) var sides: [SizeFormula]?
+    /// Whether its fourth number is like the others, and no alpha.
+    package internal(set) var isData = false
+    package internal(set) var isFloat = false
+    package internal(set) var hasMipmaps = false
+    package internal(set) var iterations = 1
+    /// Set if the next frame reads it.
+    package internal(set) var memory: Memory?
 
-    /// The file's function that fills the buffer, unless the engine does.
-    var function: String? {
+    /// The name under which code reads what the frame or the iteration before left in a pass.
+    package static func previousName(of name: String) -> String { previousPrefix + name }
+    static let previousPrefix = "halationPrevious"
+
+    /// The file's function that fills the buffer, if one does.
+    package var function: String? { if case .function(let name) = work { name } else { nil } }
+    package var part: EffectFile? { if case .part(let file) = work { file } else { nil } }
+
+    /// The picture that the engine fills the buffer from, if it does.
+    package var operand: String? {
         switch work {
-        case .function(let function, _), .data(let function, _): function
-        case .blur: nil
+        case .blur(let name, _), .reduction(_, let name), .histogram(let name, _): name
+        case .function, .part: nil
         }
     }
+
+    /// Whether it is read again after it is filled, and so cannot fuse into its reader.
+    package var recurs: Bool { memory != nil || iterations > 1 }
 
     /// What fills the buffer, in words.
     var summary: String {
-        switch work {
-        case .function(let function, 1): function
-        case .function(let function, let scale): "\(function), at \(scale) of the size"
-        case .blur(let picture, let sigma): "\(picture), blurred by \(sigma)"
-        case .data(_, nil): "its own code"
-        case .data: "its own code, at a size of its own"
-        }
-    }
-}
-
-extension EffectPass {
-    /// Reads the words after `pass`, given what the file has declared so far.
-    init(
-        _ words: [String], pictures: [String], functions: [String], parameters: [EffectParameter]
-    ) throws {
-        func check(_ name: String, among known: [String], _ what: String) throws {
-            guard !known.contains(name) else { return }
-            throw invalidShader("\(name.quoted) is not \(what).\(name.suggestion(among: known))")
-        }
-        let rest = Array(words.dropFirst(2))
-        guard words.count >= 3, words[1] == "=" else { throw Self.malformed }
-        name = words[0]
-        guard !(pictures + functions + parameters.map(\.name)).contains(name) else {
-            throw invalidShader("\(name.quoted) is already in use. Give the pass another name.")
-        }
-        if rest.count == 6, [rest[0], rest[1], rest[3], rest[5]] == ["blur", "(", ",", ")"] {
-            try check(rest[2], among: pictures, "the source or an earlier pass")
-            if Double(rest[4]) == nil {
-                let lengths = parameters.filter { $0.type == "float" }.map(\.name)
-                try check(rest[4], among: lengths, "a float parameter")
+        let filling =
+            switch work {
+            case .function(let name) where !name.hasPrefix(Adaptation.prefix): name
+            case .function, .part: "its own code"
+            case .blur(let picture, let sigma): "\(picture), blurred by \(sigma)"
+            case .reduction(let reduction, let picture): "the \(reduction) of \(picture)"
+            case .histogram(let picture, let bins): "a histogram of \(picture) in \(bins) bins"
             }
-            work = .blur(rest[2], sigma: rest[4])
-        } else if rest.count == 1 || (rest.count == 3 && rest[1] == "scale") {
-            try check(rest[0], among: functions, "a function of this file")
-            guard let scale = rest.count == 1 ? 1 : Double(rest[2]), scale > 0, scale <= 1 else {
-                throw invalidShader("a pass's scale must be above 0 and at most 1")
-            }
-            work = .function(rest[0], scale: scale)
-        } else {
-            throw Self.malformed
-        }
+        let options: [(Bool, String)] = [
+            (scale != 1, "at \(scale) of the size"), (sides != nil, "at a size of its own"),
+            (iterations > 1, "\(iterations) times"), (memory != nil, "with feedback"),
+        ]
+        return ([filling] + options.filter(\.0).map(\.1)).joined(separator: ", ")
     }
-
-    private static let malformed = invalidShader(
-        "a pass is `#pragma pass NAME = FUNCTION [scale SHARE]` or "
-            + "`#pragma pass NAME = blur(PICTURE, RADIUS)`, where RADIUS is one number or one "
-            + "parameter")
 }

@@ -7,6 +7,22 @@ struct EffectSource {
     let summary: String
 
     init(_ file: SourceFile, vertex: SourceFile?, includer: Includer) throws {
+        if let hooks = try HookReader(file) {
+            self.init(try Adaptation(hooks: hooks, of: file), summary: hooks.summary)
+        } else if let export = try ShadertoyExport(file) {
+            self.init(try Adaptation(shadertoy: export, of: file), summary: export.title)
+        } else {
+            try self.init(glsl: file, vertex: vertex, includer: includer)
+        }
+    }
+
+    init(_ adaptation: Adaptation, summary: String = "") {
+        (code, outline) = (adaptation.code, Outline(adaptation.code.tokens))
+        (self.adaptation, self.summary) = (adaptation, summary)
+    }
+
+    private init(glsl file: SourceFile, vertex: SourceFile?, includer: Includer) throws {
+        try includer.checkSize(adding: file)
         var preprocessor = Preprocessor(includer: includer)
         let lexed = file.lexed
         if let header = try ISFHeader(opening: lexed, name: file.name) {
@@ -23,7 +39,7 @@ struct EffectSource {
         let plain = Outline(own.tokens)
         adaptation = try Adaptation(shadertoy: own, outline: plain, of: file)
         code = adaptation?.code ?? own
-        outline = adaptation.map { Outline($0.code.tokens) } ?? plain
+        outline = adaptation.map { Outline($0.code.tokens) } ?? plain.namingPreviousPictures
         summary = Self.firstParagraph(of: lexed.openingComments)
     }
 

@@ -10,6 +10,8 @@ package final class EffectLibrary {
     /// By each name's bytes: strings that Swift takes for equal can name two files.
     private var known: [[UInt8]: EffectDefinition] = [:]
     private var images: [URL: EffectImage] = [:]
+    /// What the videos hold that parameters have named.
+    package private(set) var videos: [URL: SourceInfo] = [:]
     private var missingImages: Set<HalationError> = []
     /// Those of nested films that lie in other folders.
     private var others: [URL: EffectLibrary] = [:]
@@ -70,12 +72,24 @@ package final class EffectLibrary {
         return definition
     }
 
-    /// The picture for an image parameter: that at `path`, or else its default if it has one.
+    /// The file at an image parameter's `path`, if it is a video.
+    package func video(at path: String) throws -> URL? {
+        let url = try search([path], from: folders.first ?? .currentDirectory())
+        let info = try naming { try store.probe(url) }
+        guard info.video?.fps != nil else { return nil }
+        videos[url] = info
+        return url
+    }
+
+    /// The still for an image parameter: that at `path`, or else its default if it has one.
     package func image(
         for parameter: EffectParameter, of definition: EffectDefinition, at path: String?
     ) throws -> EffectImage? {
         let folder = path == nil ? definition.url?.deletingLastPathComponent() : folders.first
-        guard let folder, let path = path ?? parameter.image?.path, !path.isEmpty else {
+        var path = path
+        if case .file(let own) = parameter.image?.content { path = path ?? own }
+        guard let path else { return nil }
+        guard let folder, !path.isEmpty else {
             let message = "no image is given for \(parameter.name), so it reads as clear"
             missingImages.insert(HalationError(.missingImage, message, file: definition.file.name))
             return nil
@@ -94,7 +108,7 @@ package final class EffectLibrary {
         }
         do {
             let file = try EffectFile(
-                tolerating: SourceFile(at: url), vertex: vertex(beside: url),
+                tolerating: SourceFile(at: url, limit: Limits.hookBytes), vertex: vertex(beside: url),
                 includer: Includer(search: include))
             return (file, file.faults)
         } catch let fault as ShaderFault {
@@ -149,7 +163,7 @@ package final class EffectLibrary {
                 file: try BuiltInShaders.core("lut"), table: table, url: url, warnings: warnings)
         }
         let (file, includes) = try store.file(
-            SourceFile(at: url), vertex: vertex(beside: url), search: include)
+            SourceFile(at: url, limit: Limits.hookBytes), vertex: vertex(beside: url), search: include)
         return EffectDefinition(
             file: file, url: url, includes: includes, inspection: store.inspection.current)
     }

@@ -5,6 +5,7 @@ import HalationCore
 /// decodes nothing.
 package final class EffectStore: Sendable {
     private let decode: @Sendable (URL) throws -> EffectImage
+    private let prober: @Sendable (URL) throws -> SourceInfo
     /// Code is small and comes from several files, so it is read again and known by its text.
     private let files = Memo<[SourceFile?], Guarded<Parsed?>>(capacity: 128)
     private let tables = FileMemo<(table: LookupTable, warnings: [HalationError])>()
@@ -15,13 +16,20 @@ package final class EffectStore: Sendable {
 
     private typealias Parsed = (file: EffectFile, findings: [Includer.Request: SourceFile])
 
-    /// This module reads no media, so its owner says how to decode an image.
+    /// This module reads no media, so its owner says how to probe and decode an image.
     package init(
+        probe: @escaping @Sendable (URL) throws -> SourceInfo = { _ in SourceInfo(container: "") },
         decode: @escaping @Sendable (URL) throws -> EffectImage = { _ in
             throw HalationError(.unsupportedMedia, "only an engine can decode an image")
         }
     ) {
-        self.decode = decode
+        (prober, self.decode) = (probe, decode)
+    }
+
+    func probe(_ url: URL) throws -> SourceInfo {
+        // A name with a pattern is not taken for a sequence.
+        _ = try InputFile(url)
+        return try prober(url)
     }
 
     /// The parsed file, and the other files that its code came from.

@@ -13,10 +13,8 @@ struct SourceFile: Hashable, Sendable {
 }
 
 extension SourceFile {
-    init(at url: URL) throws {
-        self.init(
-            text: try InputFile.text(at: url, limit: Limits.shaderBytes), name: url.displayPath,
-            url: url)
+    init(at url: URL, limit: Int = Limits.shaderBytes) throws {
+        self.init(text: try InputFile.text(at: url, limit: limit), name: url.displayPath, url: url)
     }
 }
 
@@ -60,11 +58,16 @@ final class Includer {
         byteCount += file.text.utf8.count
         open.append((identity, file.name))
         defer { open.removeLast() }
-        try checkLimits()
+        try checkLimits(byteCount: byteCount)
         return try read()
     }
 
-    private func checkLimits() throws {
+    /// Refuses a file that is too long, before any time is spent on it.
+    func checkSize(adding file: SourceFile) throws {
+        try checkLimits(byteCount: byteCount + file.text.utf8.count)
+    }
+
+    private func checkLimits(byteCount: Int) throws {
         let limits = [
             (files.count, Limits.shaderFiles, "\(Limits.shaderFiles) files"),
             (byteCount, Limits.shaderBytes, "\(Limits.shaderBytes >> 20) MiB"),

@@ -24,6 +24,9 @@ public struct PreviewFrame: Sendable {
     public let renderSeconds: Double
     /// Whether it is from proxies. A paused frame that is gets drawn again from the originals.
     public let isFromProxies: Bool
+    /// Whether an effect's feedback has been warmed up only briefly. A paused frame that has is
+    /// drawn again, exactly.
+    public internal(set) var isApproximate = false
     /// How much had been played before it, over all runs and loops.
     var streamTime: Time = 0
 }

@@ -29,7 +29,7 @@ struct PreviewState {
     var notices: [PreviewEvent] = []
     var proxyFraction = 1.0
     /// The latest frame to have been drawn.
-    private(set) var drawn: (job: Job, isFromProxies: Bool, at: Double)?
+    private(set) var drawn: (job: Job, isExact: Bool, at: Double)?
     /// The originals of a paused frame, once they are decoded.
     var originals: (job: Job, inputs: FrameInputs)?
 
@@ -138,7 +138,7 @@ struct PreviewState {
     mutating func finish(_ job: Job, with frame: PreviewFrame, at now: Double) {
         var frame = frame
         frame.streamTime = streamTime(ofTick: job.tick)
-        drawn = (job, frame.isFromProxies, now)
+        drawn = (job, !frame.isFromProxies && !frame.isApproximate, now)
         if job.rate == 0, playhead.rate == 0 {
             ready = [(0, frame)]
             if job.revision == revision { nextTick = 1 }

@@ -11,7 +11,7 @@ extension PreviewWorkers {
             let deadline = fraction < 1 ? now + 0.2 : .infinity
             let (state, paused): (PreviewState, PreviewState.Job?) = try wait { state in
                 var wake = deadline
-                if let (job, isFromProxies, time) = state.drawn, isFromProxies, job.rate == 0,
+                if let (job, isExact, time) = state.drawn, !isExact, job.rate == 0,
                     job.revision == state.revision, job.revision != sharpened
                 {
                     if now >= time + Self.settlingSeconds { return .done((state, job)) }

@@ -2,7 +2,7 @@
 ///
 /// - The *picture* thread draws each frame, a little ahead of its time.
 /// - The *sound* thread mixes.
-/// - The *upkeep* thread orders proxies, and decodes the originals of a paused frame.
+/// - The *upkeep* thread orders proxies, and makes the exact inputs of a paused frame.
 final class PreviewWorkers: Sendable {
     let state: Guarded<PreviewState>
     let resources: EngineResources
@@ -110,7 +110,8 @@ final class PreviewWorkers: Sendable {
         let frame = PreviewFrame(
             number: job.frame, time: composition.time(ofFrame: job.frame),
             still: Still(picture, of: composition, renderer: renderer),
-            renderSeconds: end - decoded, isFromProxies: inputs.isFromProxies)
+            renderSeconds: end - decoded, isFromProxies: inputs.fidelity.contains(.fromProxies),
+            isApproximate: inputs.fidelity.contains(.approximate))
         state.withLock { state in
             state.finish(job, with: frame, at: end)
             guard job.rate != 0 else { return }

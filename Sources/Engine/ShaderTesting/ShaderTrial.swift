@@ -7,14 +7,14 @@ package struct ShaderTrial: Sendable {
     package struct Case: Hashable, Sendable {
         package let name: String
         /// The charts that go in: one, or two for a transition.
-        fileprivate let charts: [String]
-        fileprivate let frame: Int
+        let charts: [String]
+        let frame: Int
     }
 
     var resources: EngineResources { engine.resources }
     private let engine: CompositionEngine
-    private let effect: Effect
-    private let file: EffectFile
+    let effect: Effect
+    let file: EffectFile
     /// Whether it is a user's code, and neither a table nor built in.
     package let isOwnShader: Bool
 
@@ -28,6 +28,8 @@ package struct ShaderTrial: Sendable {
             named: effect.name)
         (file, isOwnShader) = (definition.file, definition.isOwnShader)
         try resources.compiler.check(file)
+        // A build leaves hooks until they run.
+        if !file.hooks.isEmpty, let fault = ShaderCompiler.faults(in: file).first { throw fault.error }
         _ = try plan(for: cases[0], size: Self.chartSize, form: .rgb)
     }
 
@@ -52,7 +54,7 @@ package struct ShaderTrial: Sendable {
 
     /// The GLSL or the SPIR-V of each dispatch that a frame of video takes.
     package func listings(inSPIRV: Bool) throws -> [String] {
-        try plan(for: cases[0], size: Size(width: 1_920, height: 1_080), form: .video).passes
+        try plan(for: cases[0], size: Size(width: 1_920, height: 1_080), form: .video).dispatches
             .map(\.program).map {
                 inSPIRV ? try resources.compiler.listing(of: $0) : $0.glsl() + $0.plainHost
             }
@@ -63,6 +65,9 @@ package struct ShaderTrial: Sendable {
         for trial: Case, on renderer: any Renderer, followedBy last: [Effect] = []
     ) throws -> Still {
         let film = try film(for: trial, size: Self.chartSize, form: .rgb, followedBy: last)
+        guard standsAlone(trial, in: film) else {
+            return try picture(ofFrame: trial.frame, of: moving(film, as: trial), on: renderer)
+        }
         let charts = try charts(for: trial, size: Self.chartSize, form: .rgb)
         let metrics = JobMetrics()
         let frame = try film.job(trial.frame, showing: charts, as: .rgb).run(
@@ -74,6 +79,9 @@ package struct ShaderTrial: Sendable {
     func cost(at size: Size, in group: ThreadGroup) throws -> Double {
         let (trial, renderer) = (cases[1], try resources.renderer())
         let film = try film(for: trial, size: size, form: .video)
+        guard standsAlone(trial, in: film) else {
+            return try cost(of: moving(film, as: trial), from: trial.frame, in: group)
+        }
         let charts = try charts(for: trial, size: size, form: .video)
         // The first also compiles, and a slow shader is not run again and again.
         var times: [Double] = []
@@ -89,6 +97,13 @@ package struct ShaderTrial: Sendable {
         return times.min() ?? 0
     }
 
+    /// Whether its charts are all that a case's frame is drawn from.
+    private func standsAlone(_ trial: Case, in film: Composition) -> Bool {
+        let layout = film.layout(ofFrame: trial.frame)
+        return layout.temporals.isEmpty && layout.sounds.isEmpty
+            && layout.requests.count == trial.charts.count
+    }
+
     private func plan(for trial: Case, size: Size, form: PictureForm) throws -> FramePlan {
         let film = try film(for: trial, size: size, form: form)
         let shape = SourceShape(format: film.format(form))
@@ -97,7 +112,7 @@ package struct ShaderTrial: Sendable {
     }
 
     /// A film of 1080p at 10 fps, drawn at `size`, whose clips' pictures are to be handed in.
-    private func film(
+    func film(
         for trial: Case, size: Size, form: PictureForm, followedBy last: [Effect] = []
     ) throws -> Composition {
         let sources = trial.charts.map { URL(filePath: "/\($0)") }
@@ -115,10 +130,17 @@ package struct ShaderTrial: Sendable {
         var info = SourceInfo(container: "chart")
         let format = FrameFormat(size: size, pixels: .rgba, color: .still)
         info.video = VideoInfo(codec: "chart", pixelFormat: "", format: format)
+        return try composition(
+            of: timeline, sources: Dictionary(uniqueKeysWithValues: sources.map { ($0, info) }),
+            size: size)
+    }
+
+    func composition(
+        of timeline: Timeline, sources: [URL: SourceInfo] = [:], size: Size
+    ) throws -> Composition {
         do {
             return try Composition(
-                NestedTimelines(timeline),
-                sources: Dictionary(uniqueKeysWithValues: sources.map { ($0, info) }),
+                NestedTimelines(timeline), sources: sources,
                 library: engine.library(beside: .currentDirectory()),
                 resolution: Resolution(size))
         } catch var error as HalationError where error.file == nil {

@@ -9,6 +9,10 @@ package struct EffectClock: Sendable {
     package var progress = 0.0
     /// The film's frames a second.
     package var frameRate: Double
+    /// The seconds that the clip, the transition or the film lasts.
+    package var duration = 0.0
+    /// How often a pass has run before in this frame.
+    var iteration = 0
 
     package init(time: Double = 0, frame: Int = 0, pixelScale: Double = 1, frameRate: Double = 30) {
         self.time = time

@@ -14,6 +14,11 @@ package struct FramePlan: Hashable, Sendable {
     package var untouchedSource: Int?
     /// The images that its effects read. Streams count them on from the last source frame.
     var images: [EffectImage] = []
+    /// The passes whose buffers are handed back, for later plans to be given.
+    package var kept: [Int] = []
+
+    /// The passes that are drawn.
+    package var dispatches: [Pass] { passes.filter { $0.given == nil } }
 
     /// All the frames that its streams read.
     package func frames(from sources: [Frame]) -> [Frame] { sources + images.map(\.frame) }
@@ -23,7 +28,7 @@ package struct FramePlan: Hashable, Sendable {
         let later = passes[(index + 1)...]
         return (
             later.contains { $0.streams.contains { $0.image == .buffer(index) } },
-            later.contains { $0.textures.contains(index) }
+            kept.contains(index) || later.contains { $0.textures.contains(index) }
         )
     }
 
@@ -63,7 +68,21 @@ package struct FramePlan: Hashable, Sendable {
 
 /// One dispatch: a program run for every pixel.
 package struct Pass: Hashable, Sendable {
+    package enum Work: Hashable, Sendable {
+        case shading
+        /// Each row counts the numbers in `histogramRows` rows of the first texture, with a column
+        /// for each equal step from 0 to 1.
+        case counting
+        /// Its buffer is there already, and is read only as a texture.
+        case given(GivenBuffer)
+    }
+
+    package static let histogramRows = 16
+
     package var size: Size
+    package var work = Work.shading
+    /// Whether its buffer has whole floats, and not halves.
+    package var isFloat = false
     package var program = Program()
     /// The parameters of all the program's effects.
     package var values: [SIMD4<Float>] = []
@@ -75,9 +94,24 @@ package struct Pass: Hashable, Sendable {
     package var textures: [Int] = []
     package var tables: [LookupTable] = []
 
+    package var given: (any PassBuffer)? {
+        if case .given(let given) = work { given.buffer } else { nil }
+    }
+
     var buffers: [Int] {
         textures
             + streams.compactMap { if case .buffer(let index) = $0.image { index } else { nil } }
+    }
+}
+
+/// Two are equal only if they are one.
+package struct GivenBuffer: Hashable, Sendable {
+    let buffer: any PassBuffer
+
+    package static func == (left: Self, right: Self) -> Bool { left.buffer === right.buffer }
+
+    package func hash(into hasher: inout Hasher) {
+        hasher.combine(buffer.serial)
     }
 }
 

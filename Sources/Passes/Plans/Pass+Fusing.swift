@@ -56,6 +56,9 @@ extension Pass {
         if call.file.readsTime || call.file.kind == .transition {
             changingSlots.append(values.count + BuiltIn.clockSlot)
         }
+        if call.file.builtIns.contains("iteration") {
+            changingSlots.append(values.count + BuiltIn.iterationSlot)
+        }
         changingSlots += call.changingArguments.map { values.count + BuiltIn.slotCount + $0 }
         program.stages.append(
             Program.Stage(
@@ -78,7 +81,7 @@ extension Pass {
 }
 
 extension Picture.Call {
-    /// Slots 1 and 2 of `BuiltIn`. What a file never reads stays zero, so that its frames' plans
+    /// Slots 1 to 3 of `BuiltIn`. What a file never reads stays zero, so that its frames' plans
     /// are equal.
     fileprivate func builtIns(resolution: SIMD2<Double>) -> [SIMD4<Double>] {
         func used(_ name: String, _ value: Double) -> Double {
@@ -89,6 +92,8 @@ extension Picture.Call {
             SIMD4(
                 used("time", clock.time), used("frame", Double(clock.frame)), clock.progress,
                 clock.frameRate),
+            SIMD4(
+                used("duration", clock.duration), used("iteration", Double(clock.iteration)), 0, 0),
         ]
     }
 }

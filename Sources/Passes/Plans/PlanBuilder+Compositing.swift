@@ -27,9 +27,8 @@ extension PlanBuilder {
             let low = pointwiseMax(area.origin, SIMD2(origin))
             let high = pointwiseMin(area.end, SIMD2(origin) + picture.size.vector)
             call.areaArgument = call.arguments.count
-            call.arguments += [
-                SIMD4(lowHalf: low, highHalf: high), try mode.components(of: ParameterValue(blend)),
-            ]
+            call.arguments.append(SIMD4(lowHalf: low, highHalf: high))
+            call.arguments += try mode.slots(of: ParameterValue(blend))
         }
         let top = picture.imageCount > Limits.imagesInPass / 2 ? stored(picture) : picture
         let bottom = top.imageCount + below.imageCount > Limits.imagesInPass ? stored(below) : below
@@ -53,9 +52,7 @@ extension PlanBuilder {
                 SIMD4(lowHalf: pivot - picture.bounds.origin, highHalf: .zero),
                 SIMD4(lowHalf: picture.bounds.extent, highHalf: .zero),
             ])
-        let texture = Picture.Input.texture(
-            buffer: buffer(of: picture), size: picture.size, bounds: picture.bounds)
-        call.inputs = [("source", texture)]
+        call.inputs = [("source", texture(of: picture))]
         return Picture(size: size, bounds: Rectangle(size), recipe: .call(call))
     }
 }

@@ -115,17 +115,15 @@ extension PlanBuilder {
     }
 
     /// One of the engine's steps that has two pictures. `alpha` says what they hold.
-    private mutating func joining(
+    mutating func joining(
         _ first: Picture, _ second: Picture, by name: String, _ arguments: [SIMD4<Double>] = [],
         alpha: Program.Alpha = .weight
     ) throws -> Picture {
         var pictures = [first, second]
         for index in pictures.indices where pictures[index].imageCount > Limits.imagesInPass / 2 {
             let own = pictures[index]
-            let texture = Picture.Input.texture(
-                buffer: buffer(of: own, alpha: alpha), size: own.size, bounds: own.bounds,
-                alpha: alpha)
-            pictures[index] = try picture(of: texture, size: own.size, bounds: own.bounds)
+            pictures[index] = try picture(
+                of: texture(of: own, alpha: alpha), size: own.size, bounds: own.bounds)
         }
         var call = try core(name, arguments)
         call.inputs = [("below", .fused(pictures[0])), ("source", .fused(pictures[1]))]

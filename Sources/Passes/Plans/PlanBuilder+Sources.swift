@@ -16,6 +16,8 @@ package struct SourceView: Sendable {
     package var correction: SourceShape.Correction?
     /// How the video that the correction was found in is stored, if that is another one.
     package var correctedOrientation: Orientation?
+    /// The files for mpv that run on its own pixels.
+    package var hooks: [(use: EffectUse, clock: EffectClock)] = []
 
     package init(index: Int, format: FrameFormat) {
         self.index = index
@@ -42,6 +44,9 @@ extension PlanBuilder {
     ) throws -> Picture {
         if let correction = source.correction {
             return try steadied(source, by: correction, size: size, bounds: bounds)
+        }
+        guard source.hooks.isEmpty else {
+            return try inWorkingSpace(hooked(source, size: size, bounds: bounds), of: source)
         }
         let (whole, space) = (try upright(source), source.format.color)
         let window = Rectangle(
@@ -97,7 +102,7 @@ extension PlanBuilder {
     }
 
     /// `picture` must be a plain stream.
-    private mutating func scaled(
+    mutating func scaled(
         _ picture: Picture, _ window: Rectangle, _ size: Size, _ bounds: Rectangle
     ) -> Picture {
         dithers = dithers || !window.fallsOnPixels(of: bounds)
@@ -125,6 +130,13 @@ extension PlanBuilder {
 
     /// The frame's own RGB, turned for display.
     func upright(_ source: SourceView) throws -> Picture {
+        try step(
+            "matrix", ColorMatrix.decoding(source.format).rows, on: codes(of: source),
+            commutesWithFilters: true)
+    }
+
+    /// The frame's code values, turned for display.
+    func codes(of source: SourceView) -> Picture {
         let turn = source.orientation
         let size = turn.isTransposed ? source.format.size.transposed : source.format.size
         var stream = Stream(.frame(source.index), size: size)
@@ -133,12 +145,9 @@ extension PlanBuilder {
             stream.across = Axis(count: size.width, start: size.vector.x, step: -1)
         }
         if turn.flipsDown { stream.down = Axis(count: size.height, start: size.vector.y, step: -1) }
-        let codes = Picture(
+        return Picture(
             size: size, bounds: Rectangle(size), recipe: .stream(stream),
             isOpaque: !source.format.pixels.hasAlpha)
-        return try step(
-            "matrix", ColorMatrix.decoding(source.format).rows, on: codes,
-            commutesWithFilters: true)
     }
 }
 

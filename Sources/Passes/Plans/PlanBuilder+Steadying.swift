@@ -34,9 +34,7 @@ extension PlanBuilder {
                 SIMD4(lowHalf: SIMD2(cos(angle), sin(angle)) / correction.zoom, highHalf: shift),
             ])
         call.changingArguments = [2]
-        call.inputs = [
-            ("source", .texture(buffer: buffer(of: plain), size: full, bounds: Rectangle(full)))
-        ]
+        call.inputs = [("source", texture(of: plain))]
         dithers = true
         return Picture(size: size, bounds: bounds, recipe: .call(call), isOpaque: plain.isOpaque)
     }

@@ -11,6 +11,8 @@ package struct PlanBuilder {
     var passes: [Pass] = []
     /// Whether anything so far makes values that lie between those of 8 bits.
     var dithers = false
+    /// The buffers that the last effect with feedback leaves for the next frame, by their names.
+    var feedback: [String: Int] = [:]
 
     /// A builder for a frame in `format` that is made from `sourceCount` source frames. Without
     /// `color`, the film is in the format's own space.
@@ -38,15 +40,27 @@ package struct PlanBuilder {
     }
 
     /// The index of a buffer that holds the picture, which is drawn now unless it is one already.
-    mutating func buffer(of picture: Picture, alpha: Program.Alpha = .weight) -> Int {
+    mutating func buffer(
+        of picture: Picture, alpha: Program.Alpha = .weight, isFloat: Bool = false
+    ) -> Int {
         if alpha == .weight, case .stream(let stream) = picture.recipe,
             case .buffer(let index) = stream.image,
             stream == Stream(.buffer(index), size: passes[index].size)
         {
             return index
         }
-        return passes.indexAppendingIfAbsent(
-            Pass(drawing: picture, size: picture.size, premultiplies: alpha == .weight))
+        var pass = Pass(drawing: picture, size: picture.size, premultiplies: alpha == .weight)
+        pass.isFloat = isFloat
+        return passes.indexAppendingIfAbsent(pass)
+    }
+
+    /// The picture in a buffer, as a shader reads it.
+    mutating func texture(
+        of picture: Picture, alpha: Program.Alpha = .weight, isFloat: Bool = false
+    ) -> Picture.Input {
+        .texture(
+            buffer: buffer(of: picture, alpha: alpha, isFloat: isFloat), size: picture.size,
+            bounds: picture.bounds, alpha: alpha)
     }
 
     /// The picture, drawn into a buffer.

@@ -10,9 +10,14 @@ extension Program {
     package func glsl(apart: Bool = false) -> String {
         var lines = ["#version 450", "#extension GL_EXT_control_flow_attributes : enable"]
         lines.append("#define HALATION_VALUE_COUNT \(valueCount)")
-        if stages.contains(where: { $0.file.parameters.contains { $0.image?.hasMipmaps == true } })
-        {
+        if stages.contains(where: { $0.file.samplers.contains(where: $0.file.picksLevels) }) {
             lines.append("#define HALATION_MIPMAPS")
+        }
+        if let threads = workgroup?.threads {
+            lines += [
+                "layout(local_size_x = \(threads.width), local_size_y = \(threads.height)) in;",
+                "void halationStore(ivec2 pixel, vec4 color);",
+            ]
         }
         lines.append(BuiltInShaders.text("core/host/prelude"))
         lines += signatures.map { $0 + ";" } + weighingReads
@@ -38,6 +43,7 @@ extension Program {
     /// Host code that only completes the program, and reads nothing.
     package var plainHost: String {
         signatures.map { "\($0) { return vec4(0.0); }\n" }.joined()
+            + (workgroup == nil ? "" : "void halationStore(ivec2 pixel, vec4 color) {}\n")
             + BuiltInShaders.text("core/host/plain")
     }
 
@@ -96,6 +102,7 @@ extension Program.Operand {
                 alpha == .straight
                 ? "halationWeighed\(index)(\(position), halationValues[\(slot + 1)].zw)"
                 : "texture\(index)(\(position))"
+            if alpha == .opaque { color = "vec4(\(color).rgb, 1.0)" }
             isPremultiplied = alpha == .weight || premultiplied
         case .levels(let index, _, let alpha):
             (color, isPremultiplied) = ("texture\(index)(at)", alpha == .weight || premultiplied)

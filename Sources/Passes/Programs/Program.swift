@@ -26,6 +26,8 @@ package struct Program: Hashable, Sendable {
         case straight
         /// Data like the other three.
         case data
+        /// An alpha that is known to be 1.
+        case opaque
     }
 
     /// What a stage's code is told of its colours.
@@ -65,6 +67,9 @@ package struct Program: Hashable, Sendable {
         let files = Set(stages.map(\.file).filter { !$0.isCore })
         return files.count == 1 ? files.first : nil
     }
+
+    /// Set if it is one of mpv's compute hooks, which stores its pixels itself.
+    package var workgroup: Workgroup? { stages.lazy.compactMap(\.file.workgroup).first }
 
     package var hasLoops: Bool { stages.contains(where: \.file.hasLoops) }
 

@@ -43,7 +43,8 @@ package struct ShaderCompiler: Sendable {
     /// Compiles each function of a file that the engine runs, to find its errors before a render.
     package func check(_ file: EffectFile) throws {
         _ = try checked.value(for: file.digest) {
-            for program in Program.checking(file) {
+            // Which of a file's many hooks run depends on the picture, so they wait until then.
+            for program in file.hooks.isEmpty ? Program.checking(file) : [] {
                 _ = try compile(program, host: program.plainHost)
             }
             return true
@@ -137,8 +138,8 @@ extension Program {
                 file: file, function: function, color: ColorContext(), slot: 0,
                 pixel: takesPixel ? .stream(0, isPremultiplied: false) : nil)
             return Program(
-                stages: [stage], valueCount: BuiltIn.slotCount + file.parameters.count,
+                stages: [stage], valueCount: BuiltIn.slotCount + file.slots.count,
                 streamCount: 1)
-        }
+        } + file.parts.flatMap(checking)
     }
 }

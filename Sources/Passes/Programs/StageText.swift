@@ -40,11 +40,21 @@ struct StageText {
     }
 
     private var parameters: [String] {
-        file.parameters.enumerated().filter { !$1.isImage }.map { position, parameter in
-            let value = value(
-                type: parameter.type, slot: BuiltIn.slotCount + position,
-                components: "xyzw".prefix(parameter.componentCount))
-            return "\(parameter.type) \(prefix)\(parameter.name) = \(value);"
+        var slot = BuiltIn.slotCount
+        return file.parameters.compactMap { parameter in
+            defer { slot += parameter.initials.count }
+            guard !parameter.isImage else { return nil }
+            let (type, columns) = (parameter.elementType, parameter.columnCount)
+            let components = "xyzw".prefix(parameter.componentCount)
+            let elements = stride(from: slot, to: slot + parameter.initials.count, by: columns).map {
+                guard columns > 1 else { return value(type: type, slot: $0, components: components) }
+                let vectors = ($0..<$0 + columns).map {
+                    value(type: "vec\(columns)", slot: $0, components: components)
+                }
+                return "\(type)(\(vectors.joined(separator: ", ")))"
+            }
+            return "\(parameter.type) \(prefix)\(parameter.name) = "
+                + "\(parameter.type)(\(elements.joined(separator: ", ")));"
         }
     }
 
@@ -88,11 +98,21 @@ struct StageText {
     }
 
     private var pictures: [String] {
-        let names = (file.inputs + file.passes.map(\.name)).filter(file.builtIns.contains)
+        let names = file.isAdapted ? [] : file.pictures.filter(file.builtIns.contains)
         return shared.map { "vec4 \(held($0.name));" }
-            + (file.isAdapted ? [] : names).map {
+            + names.map {
                 "vec4 \(prefix)\($0)(vec2 at) { return \(color(of: $0) ?? "vec4(0.0)"); }"
-            }
+            } + (names.contains("source") && file.frames.count > 1 ? neighbours : [])
+    }
+
+    /// `source` with an offset. One that lies outside the file's frames reads the nearest of them.
+    private var neighbours: [String] {
+        let reads = file.frames.map { offset in
+            let color = color(of: EffectFile.name(ofFrame: offset)) ?? "vec4(0.0)"
+            let test = offset < file.frames.upperBound ? "if (offset <= \(offset)) " : ""
+            return "\(test)return \(color);"
+        }
+        return ["vec4 \(prefix)source(vec2 at, int offset) {"] + reads + ["}"]
     }
 
     private var samplers: [String] {
@@ -111,7 +131,8 @@ struct StageText {
                 image != nil || file.isAdapted ? name : EffectFile.samplerName(ofPicture: name)
             return "halation_sampler2D \(prefix)\(own) = halation_sampler2D("
                 + "\(number(ofSampler: position)), \(size), \(wrap), "
-                + "\(image?.hasMipmaps == true), \(levels));"
+                + "\(image?.isNearest == true), \(image?.isUpsideDown == true), "
+                + "\(file.picksLevels(of: name)), \(levels));"
         }
     }
 
@@ -136,8 +157,9 @@ struct StageText {
         if file.discards {
             lines.append("if (\(prefix)halationDiscards) halationColor = vec4(0.0);")
         }
-        // The passes of an adapted file hold data, which is kept as it is.
-        let isWeighted = isPremultiplied && (!file.isAdapted || stage.function == file.entry)
+        // A pass that always has a buffer keeps its numbers as they are.
+        let isStored = file.passes.contains { $0.function == stage.function && $0.isAlwaysStored }
+        let isWeighted = isPremultiplied && !isStored
         return lines + ["return \(isWeighted ? "halationUnweighted" : "")(halationColor); }"]
     }
 

@@ -1,7 +1,8 @@
 import HalationCore
 import HalationPlanning
 
-/// Works out, before anything is decoded, how much memory a film's readers take.
+/// Works out, before anything is decoded, how much memory a film's readers take, and the frames
+/// that its effects keep.
 package struct MemoryCheck {
     private let composition: Composition
     private let threads: Int
@@ -29,8 +30,7 @@ package struct MemoryCheck {
             // What is hidden or shared takes none, and only each frame tells that.
             for frame in frames {
                 try group.checkCancellation()
-                let needs = composition.layout(ofFrame: frame).requests
-                    .map { $0.subject.source.decodingBytes(threads: threads) }.filter { $0 > 0 }
+                let needs = needs(of: composition.layout(ofFrame: frame)).filter { $0 > 0 }
                 let sum = needs.reduce(0, +)
                 most = max(most, sum)
                 if needs.count > 1, sum > worst.bytes { worst = (sum, frame) }
@@ -41,11 +41,20 @@ package struct MemoryCheck {
             .limitExceeded,
             "the clips that show at \(composition.time(ofFrame: worst.frame).inWords) need "
                 + "\(worst.bytes.dividedRoundingUp(by: 1 << 20)) MiB of memory, and \(limit >> 20) "
-                + "MiB is allowed. Raise --memory, or use fewer layers.")
+                + "MiB is allowed. Raise --memory, or use fewer layers or frames of effects.")
+    }
+
+    private func needs(of layout: FrameLayout) -> [Int] {
+        layout.requests.map { $0.subject.source.decodingBytes(threads: threads) }
+            + layout.temporals.flatMap { request in
+                let input = request.effect.input.layout(ofFrame: request.frame, step: 1, unsteady: [])
+                return [request.effect.byteCount] + needs(of: input)
+            }
     }
 
     private mutating func bound(of segment: Segment, in film: FilmNode) -> Int {
-        (segment.clips + segment.layers).reduce(0) { sum, index in
+        guard !film.readsOtherFrames(in: segment) else { return .max / 2 }
+        return (segment.clips + segment.layers).reduce(0) { sum, index in
             let picture = film.clips[index].picture
             let own =
                 picture?.film.map { bound(of: $0) }

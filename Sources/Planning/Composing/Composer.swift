@@ -30,8 +30,8 @@ extension Composition {
             $0.located(file: timelines.root.fileName)
         }
         let named = films.flatMap { ($0.timeline.clips + $0.timeline.layers).compactMap(\.source) }
-        let mattes = films.flatMap(\.mattes).compactMap(\.clip.source)
-        inputs = Array(Set(named + mattes + library.inputs + films.compactMap(\.timeline.file)))
+        let beside = films.flatMap(\.sideClips).compactMap(\.clip.source)
+        inputs = Array(Set(named + beside + library.inputs + films.compactMap(\.timeline.file)))
     }
 }
 
@@ -54,7 +54,7 @@ final class Composer {
     }
 
     let timelines: NestedTimelines
-    let sources: [URL: SourceInfo]
+    private let sources: [URL: SourceInfo]
     let library: EffectLibrary
     var warnings: [HalationError] = []
     /// All films but the root, each after those in it.
@@ -128,6 +128,8 @@ final class Composer {
             "the nested films are over the limit of \(Limits.nestedSegments) segments of up to 8 s. "
                 + "Shorten them to what is used.")
     }
+
+    func info(of url: URL) -> SourceInfo? { sources[url] }
 
     /// The one source that stands for all with this content.
     func source(_ content: PictureSource.Content) -> PictureSource {

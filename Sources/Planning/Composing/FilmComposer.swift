@@ -36,6 +36,9 @@ struct FilmComposer {
 
     private var library: EffectLibrary { origin.library }
 
+    /// What a media file holds that the timeline names.
+    func info(of url: URL) -> SourceInfo? { composer.info(of: url) ?? library.videos[url] }
+
     consuming func compose() throws -> FilmNode {
         guard !timeline.clips.isEmpty else {
             throw invalid("a timeline needs at least one clip", origin.prefix + "clips")
@@ -48,12 +51,11 @@ struct FilmComposer {
             try addLayer(clip, place: "\(origin.prefix)layers[\(index)]")
         }
         let load = try FilmNode.Load(placed, mainCount: timeline.clips.count, fps: shape.fps)
-        let whole = SourceClock(
-            start: 0, step: 1 / shape.fps, tolerance: 0.5 / shape.fps, period: frameCount)
         let effects = try BoundEffect.chain(
             timeline.output.effects, library: library, place: origin.prefix + "output.effects",
-            matte: matteMaker(for: Clip(), frames: 0..<frameCount, clock: whole))
-        try checkLayers(namedBy: placed.flatMap(\.animation.allMasks) + effects.flatMap(\.masks))
+            maker: clipMaker(during: 0..<frameCount))
+        var references = LayerReferences(timeline.layers, placed: placed.dropFirst(timeline.clips.count))
+        try references.check(placed.flatMap(\.sideInputs) + effects.flatMap(\.sideInputs))
         let soundEffects = try SoundEffect.chain(
             timeline.output.audioEffects, place: origin.prefix + "output.audioEffects")
         return FilmNode(
@@ -99,10 +101,11 @@ struct FilmComposer {
         }
         try transition.duration.seconds.checked(
             within: 1e-6...Limits.duration.seconds, place: "\(place).duration")
+        let overlap = max((transition.duration * shape.fps).rounded, 1)
         let effect = try BoundEffect(
             transition.name, params: transition.params, isTransition: true, library: library,
-            place: place)
-        return (effect, max((transition.duration * shape.fps).rounded, 1))
+            place: place, maker: clipMaker(during: frameCount - overlap..<frameCount))
+        return (effect, overlap)
     }
 
     private mutating func addLayer(_ clip: Clip, place: String) throws {
@@ -161,55 +164,41 @@ struct FilmComposer {
             media.info.soundWarnings.forEach(warn)
         }
         let frames = start..<start + min(timing.frameCount, room ?? 1 << 40)
-        let matte = matteMaker(for: clip, frames: frames, clock: timing.clock)
+        let animation = try ClipAnimation(
+            clip, playsMedia: content.media != nil, library: library, place: place,
+            maker: clipMaker(for: clip, frames: frames, clock: timing.clock))
         return PlacedClip(
             clip, place: place, content: content, frames: frames, clock: timing.clock,
-            animation: try ClipAnimation(clip, library: library, place: place, matte: matte),
-            transition: transition)
+            animation: animation, transition: transition)
     }
 
-    private func matteMaker(
+    /// For what plays no source of its own, as a transition does.
+    private func clipMaker(during frames: Range<Int>) -> SideInput.ClipMaker {
+        let clock = SourceClock(
+            start: 0, step: 1 / shape.fps, tolerance: 0.5 / shape.fps, period: frames.count)
+        return clipMaker(for: Clip(), frames: frames, clock: clock)
+    }
+
+    private func clipMaker(
         for owner: Clip, frames: Range<Int>, clock: SourceClock
-    ) -> BoundMask.MatteMaker {
+    ) -> SideInput.ClipMaker {
         { [self] url, start, place in
-            guard composer.sources[url]?.video != nil, start ?? 0 >= 0 else {
-                throw invalid("a matte is a still or a video, from a time of 0 or more", place)
+            let noun = place.hasSuffix(".matte") ? "matte" : "picture"
+            guard let info = info(of: url), let video = info.video, start ?? 0 >= 0 else {
+                throw invalid("a \(noun) is a still or a video, from a time of 0 or more", place)
             }
-            if let info = composer.sources[url], info.video?.fps != nil, let end = info.duration,
-                start ?? owner.in >= end
-            {
-                throw invalid("the matte ends at \(end.inWords), before it would start", place)
+            if video.fps != nil, let end = info.duration, start ?? owner.in >= end {
+                throw invalid("the \(noun) ends at \(end.inWords), before it would start", place)
             }
             var (clip, clock) = (Clip(source: url), clock)
             (clip.audio, clip.speedKeyframes) = (false, owner.speedKeyframes)
             clock.start += start.map { $0 - owner.in } ?? 0
-            let none = matteMaker(for: clip, frames: frames, clock: clock)
+            let animation = try ClipAnimation(
+                clip, playsMedia: true, library: library, place: place,
+                maker: clipMaker(during: frames))
             return PlacedClip(
                 clip, place: place, content: try PlacedClip.Content(clip, at: place, in: self),
-                frames: frames,
-                clock: clock,
-                animation: try ClipAnimation(clip, library: library, place: place, matte: none),
-                transition: nil)
-        }
-    }
-
-    /// A layer that is a matte has no layer for a matte itself, so there can be no circle.
-    private func checkLayers(namedBy masks: [BoundMask]) throws {
-        for mask in masks {
-            guard let id = mask.layerID else { continue }
-            let named = timeline.layers.filter { $0.id == id }
-            guard !named.isEmpty else {
-                let hint = id.suggestion(among: timeline.layers.compactMap(\.id))
-                throw invalid("no layer has the id \(id.quoted).\(hint)", "\(mask.place).matte")
-            }
-            let inner = named.flatMap { $0.mask + $0.effects.flatMap(\.mask) }
-            guard named.count == 1, !named[0].adjustment,
-                !inner.contains(where: { if case .layer = $0.matte { true } else { false } })
-            else {
-                throw invalid(
-                    "\(id.quoted) must be one layer with a picture, and with no layer for a matte itself",
-                    "\(mask.place).matte")
-            }
+                frames: frames, clock: clock, animation: animation, transition: nil)
         }
     }
 

@@ -18,7 +18,7 @@ extension PlacedClip.Content {
         }
         self.init()
         film = try parent.composer.film(of: clip, at: place, in: parent)
-        if let url = clip.source, var info = parent.composer.sources[url] {
+        if let url = clip.source, var info = parent.info(of: url) {
             info.pace(at: parent.shape.fps)
             media = MediaFile(url: url, info: info)
         }

@@ -12,14 +12,16 @@ extension FrameLayout {
     ///
     /// `shapes` has one for each request, and nil where that shows nothing, as subtitles do between
     /// cues. The plan's source frames are those of the others, in order.
-    package func plan(shapes: [SourceShape?], format: FrameFormat) throws -> FramePlan {
-        try plan(of: film, shapes: shapes, format: format)
+    package func plan(
+        shapes: [SourceShape?], context: FrameContext = FrameContext(), format: FrameFormat
+    ) throws -> FramePlan {
+        try plan(of: film, shapes: shapes, context: context, format: format)
     }
 
     /// Where a few small layers lie over an untouched source, the plan that hands that on, and a
     /// patch for each group of them. All the rest then stays in the source's own YUV.
     package func patches(
-        shapes: [SourceShape?], format: FrameFormat
+        shapes: [SourceShape?], context: FrameContext, format: FrameFormat
     ) throws -> (base: FramePlan, patches: [FramePatch])? {
         guard !film.layers.isEmpty, film.node.effects.isEmpty, film.transition == nil,
             case .source(let request) = film.main.first??.content,
@@ -28,9 +30,9 @@ extension FrameLayout {
         else { return nil }
         var part = film
         part.layers = []
-        let base = try plan(of: part, shapes: shapes, format: format)
+        let base = try plan(of: part, shapes: shapes, context: context, format: format)
         guard base.untouchedSource != nil else { return nil }
-        var planner = FramePlanner(self, shapes: shapes, format: format)
+        var planner = FramePlanner(self, shapes: shapes, context: context, format: format)
         let groups = Self.groups(
             of: try planner.areas(ofLayersOf: film), within: Rectangle(format.size))
         let covered = groups.reduce(0) { $0 + $1.area.extent.x * $1.area.extent.y }
@@ -42,16 +44,16 @@ extension FrameLayout {
             )
             return FramePatch(
                 origin: SIMD2(area.origin),
-                plan: try plan(of: part, in: area, shapes: shapes, format: own))
+                plan: try plan(of: part, in: area, shapes: shapes, context: context, format: own))
         }
         return (base, patches)
     }
 
     private func plan(
         of film: FilmLayout, in window: Rectangle? = nil, shapes: [SourceShape?],
-        format: FrameFormat
+        context: FrameContext, format: FrameFormat
     ) throws -> FramePlan {
-        var planner = FramePlanner(self, shapes: shapes, format: format)
+        var planner = FramePlanner(self, shapes: shapes, context: context, format: format)
         var picture = try planner.picture(of: film, keepsAlpha: format.pixels.hasAlpha)
         if let window {
             picture = try planner.builder.picture(

@@ -5,11 +5,16 @@ import HalationTimeline
 /// Draws a layout as one recipe, so that nested films fuse as any clips do.
 struct FramePlanner {
     private let sources: [(index: Int, shape: SourceShape)?]
+    let context: FrameContext
     var builder: PlanBuilder
     /// The pixels that the last clip was drawn on.
     private var drawnArea: Rectangle?
 
-    init(_ layout: FrameLayout, shapes: [SourceShape?], format: FrameFormat) {
+    /// Without a format, its plan only keeps buffers.
+    init(
+        _ layout: FrameLayout, shapes: [SourceShape?], context: FrameContext, format: FrameFormat?
+    ) {
+        self.context = context
         var count = 0
         sources = shapes.map { shape in
             shape.map { shape in
@@ -17,7 +22,9 @@ struct FramePlanner {
                 return (index: count, shape: shape)
             }
         }
-        builder = PlanBuilder(format: format, color: layout.color, sourceCount: count)
+        builder =
+            format.map { PlanBuilder(format: $0, color: layout.color, sourceCount: count) }
+            ?? PlanBuilder(keepingIn: layout.color, sourceCount: count)
     }
 
     /// What placing a clip needs to know of its content.
@@ -44,18 +51,18 @@ struct FramePlanner {
             try clip.map { try drawing($0, over: background) } ?? background
         }
         var picture = main.first ?? background
-        if let (effect, clock) = film.transition {
+        if let (chain, clock) = film.transition, let effect = chain.effects.first {
+            let subject = ChainSubject(frame: film.canvas, clock: clock, chain: chain)
             picture = try builder.applying(
-                effect.use(at: clock.time), from: main[0], to: main[1], at: clock)
+                use(of: effect, on: subject), from: main[0], to: main[1], at: clock)
             picture = try backed(picture, by: background)
         }
         for layer in film.layers {
             picture = try drawing(layer, over: picture)
             if layer.clip.clip.adjustment { picture = try backed(picture, by: background) }
         }
-        guard !film.node.effects.isEmpty else { return picture }
-        let subject = MaskSubject(frame: film.canvas, clock: film.clock, mattes: film.mattes)
-        return try backed(applying(film.node.effects, to: picture, of: subject), by: background)
+        guard !film.chain.isEmpty else { return picture }
+        return try backed(applyingChain(to: picture, of: ChainSubject(film)), by: background)
     }
 
     /// The pixels of the canvas that each of a film's layers may change, if any.
@@ -110,10 +117,9 @@ struct FramePlanner {
         var picture = try content(
             of: layout, outline, size: size,
             bounds: Rectangle(origin: (size.vector - extent) / 2, extent: extent))
-        var subject = MaskSubject(layout, outline, on: canvas)
+        var subject = ChainSubject(layout, outline, on: canvas)
         subject.clock.pixelScale *= scale
-        picture = try finishing(
-            picture, as: layout.clip, of: subject, isSDR: outline.view?.exceedsSDR == false)
+        picture = try finishing(picture, of: subject)
         return builder.backdrop(of: picture, sigma: Double(size.shorterSide) / 27, size: canvas)
     }
 
@@ -121,9 +127,9 @@ struct FramePlanner {
         _ layout: ClipLayout, _ outline: Outline, at placement: Placement, over below: Picture,
         opacity: Double, blend: String
     ) throws -> Picture {
-        let (placed, canvas) = (layout.clip, Rectangle(below.size))
+        let canvas = Rectangle(below.size)
         // Only what the frame shows is drawn, and a margin for effects that read their neighbours.
-        let isPointwise = placed.animation.effects.allSatisfy(\.definition.file.isPointwise)
+        let isPointwise = layout.chain.effects.allSatisfy(\.isPointwise)
         let margin = min(
             canvas.extent.max() / 2, (Double(Limits.pictureSide) - canvas.extent.max()) / 2)
         let seen = placement.turning(canvas, by: -placement.rotation).grown(
@@ -135,9 +141,7 @@ struct FramePlanner {
         var picture = try content(
             of: layout, outline, size: size,
             bounds: placement.area.moved(by: -SIMD2(origin)))
-        picture = try finishing(
-            picture, as: placed, of: MaskSubject(layout, outline, on: below.size),
-            isSDR: outline.view?.exceedsSDR == false)
+        picture = try finishing(picture, of: ChainSubject(layout, outline, on: below.size))
         if placement.rotation != 0 {
             let drawn = Rectangle(size).moved(by: SIMD2(origin))
             guard
@@ -158,11 +162,13 @@ struct FramePlanner {
         switch layout.content {
         case .color, .adjustment: return Outline(shown: canvas.vector)
         case .film(_, let shown): return Outline(shown: shown.vector)
+        case .kept:
+            return layout.chain.temporal.map {
+                past(for: $0.request).inputs[0]?.outline ?? Outline(shown: $0.effect.shown.vector)
+            }
         case .source(let request):
             func outline(ofRequest request: Int) -> Outline? {
-                sources[request].map {
-                    self.outline(of: layout.clip, showing: $0.shape, at: $0.index)
-                }
+                sources[request].map { self.outline(of: layout, showing: $0.shape, at: $0.index) }
             }
             var own = outline(ofRequest: request)
             if let (next, share) = layout.following, let view = outline(ofRequest: next)?.view {
@@ -173,11 +179,15 @@ struct FramePlanner {
     }
 
     private func outline(
-        of placed: PlacedClip, showing shape: SourceShape, at index: Int
+        of layout: ClipLayout, showing shape: SourceShape, at index: Int
     ) -> Outline {
+        let (placed, clock) = (layout.clip, layout.clock)
         let (source, kept) = (placed.picture?.source, placed.clip.kept)
         var view = SourceView(index: index, format: shape.format)
         view.inputLut = placed.animation.inputLut
+        view.hooks = placed.animation.effects.prefix(placed.animation.hookCount).map {
+            ($0.use(at: clock.time), clock)
+        }
         (view.camera, view.correction) = (placed.clip.sourceColor.camera, shape.correction)
         guard let patch = shape.patch else {
             view.orientation = source?.video?.orientation ?? .upright
@@ -196,10 +206,10 @@ struct FramePlanner {
     }
 
     /// A clip's picture on `size` pixels, among which what its crop leaves fills `bounds`.
-    private mutating func content(
+    mutating func content(
         of layout: ClipLayout, _ outline: Outline, size: Size, bounds: Rectangle
     ) throws -> Picture {
-        if let view = outline.view {
+        if case .source = layout.content, let view = outline.view {
             let own = try builder.picture(of: view, size: size, bounds: bounds)
             guard let (next, share) = outline.following else { return own }
             return try builder.mixing(

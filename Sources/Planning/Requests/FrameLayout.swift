@@ -1,13 +1,29 @@
 import HalationCore
 import HalationPasses
 
+/// A film, or a part of one whose frames are drawn by themselves.
+package protocol LayoutSource: Sendable {
+    var picture: FilmNode { get }
+    var size: Size { get }
+
+    /// What a frame shows, and the source frames that it needs.
+    ///
+    /// The next frame is expected `step` frames on. No source in `unsteady` is trusted to hide
+    /// what lies under it.
+    func layout(ofFrame frame: Int, step: Int, unsteady: Set<PictureSource>) -> FrameLayout
+}
+
 /// One frame of a composition's tree, without all that is hidden in it. It is known before any
 /// source is read, and says which of their frames to read.
 package struct FrameLayout: Sendable {
     /// No two ask for the same picture.
     package let requests: [SourceRequest]
+    package let temporals: [TemporalRequest]
+    package let sounds: [SoundRequest]
     let film: FilmLayout
     let color: ColorPipeline
+    /// The effect whose input or feedback it is, unless it is a film's frame.
+    let owner: TemporalEffect?
 
     /// The clips that are drawn, at any depth, from the bottom up.
     package var clips: [PlacedClip] { film.drawnClips }
@@ -22,6 +38,39 @@ package struct FrameLayout: Sendable {
     }
 }
 
+/// What a frame needs to be given of an effect's other frames.
+package struct TemporalRequest: Sendable {
+    package let effect: TemporalEffect
+    package let frame: Int
+    /// Whether the next is expected to ask for a later frame, an earlier one or the same.
+    package let direction: Int
+}
+
+/// The sound of a film around one of its frames.
+package struct SoundRequest: Sendable {
+    package let film: FilmNode
+    package let frame: Int
+}
+
+/// What is left to run of a chain of effects in one frame, and all that this reads.
+struct ChainLayout: Sendable {
+    /// The last of them that reads other frames, which stands for all before it. Without a
+    /// request, it is the layout's owner.
+    var temporal: (effect: TemporalEffect, request: Int?)?
+    /// Those after that.
+    var effects: ArraySlice<BoundEffect> = []
+    /// The clip's own.
+    var masks: [BoundMask] = []
+    /// False where the rest of the chain runs in another plan.
+    var isWhole = true
+    /// By their places.
+    var sideInputs: [String: ClipLayout] = [:]
+    /// The index of the request for the film's sound.
+    var sound: Int?
+
+    var isEmpty: Bool { temporal == nil && effects.isEmpty }
+}
+
 /// One frame of a film, on a canvas.
 struct FilmLayout: Sendable {
     let node: FilmNode
@@ -29,13 +78,12 @@ struct FilmLayout: Sendable {
     let clock: EffectClock
     /// The main clip, or the two of a transition. One that draws nothing is nil.
     var main: [ClipLayout?] = []
-    var transition: (effect: BoundEffect, clock: EffectClock)?
+    var transition: (chain: ChainLayout, clock: EffectClock)?
     /// From the bottom up.
     var layers: [ClipLayout] = []
     /// Whether the lowest layer hides what would lie under it.
     var isCovered = false
-    /// The pictures of its effects' masks, by the masks' places.
-    var mattes: [String: ClipLayout] = [:]
+    var chain = ChainLayout()
 
     private var clips: [ClipLayout] { main.compactMap(\.self) + layers }
 
@@ -61,6 +109,8 @@ struct ClipLayout: Sendable {
         /// A film, and the size that it counts as having when it is fitted.
         indirect case film(FilmLayout, shown: Size)
         case adjustment
+        /// What an effect over time has been given stands in for it.
+        case kept
     }
 
     let clip: PlacedClip
@@ -71,10 +121,14 @@ struct ClipLayout: Sendable {
     let reference: Size
     /// The request for the source's next frame, and how much of that is mixed in.
     var following: (request: Int, share: Double)?
-    /// The pictures of its masks and of its effects', by the masks' places.
-    var mattes: [String: ClipLayout] = [:]
+    var chain = ChainLayout()
 
     var film: FilmLayout? { if case .film(let film, _) = content { film } else { nil } }
+
+    /// Whether it is an adjustment that has been given all that lies below it, and shows no other.
+    var replacesAllBelow: Bool {
+        clip.clip.adjustment && chain.temporal != nil && opacity == 1 && chain.masks.isEmpty
+    }
 
     /// Whether it leaves nothing of the canvas to be seen. `shape` is that of its source's frame.
     func covers(_ canvas: Size, with shape: SourceShape?) -> Bool {
@@ -89,7 +143,7 @@ struct ClipLayout: Sendable {
     /// Its displayed size, if it is opaque all over.
     private func opaqueSize(on canvas: Size, with shape: SourceShape?) -> Size? {
         switch content {
-        case .adjustment:
+        case .adjustment, .kept:
             nil
         case .color(let color):
             color.alpha == 1 ? canvas : nil

@@ -1,73 +1,118 @@
 import HalationCore
 import HalationPasses
 
-extension Composition {
-    /// What a frame shows, and the source frames that it needs.
-    ///
-    /// The next frame is expected `step` frames on. No source in `unsteady` is trusted to hide
-    /// what lies under it.
+extension Composition: LayoutSource {
     package func layout(
         ofFrame frame: Int, step: Int = 1, unsteady: Set<PictureSource> = []
     ) -> FrameLayout {
-        var builder = LayoutBuilder(rootCanvas: size, unsteady: unsteady)
-        let outlook = SourceRequest.Outlook(step: Rational(step), framesLeft: step == 0 ? 0 : .max)
-        let film = builder.layout(
-            of: picture, frame: frame, on: Canvas(size: size, pixelScale: pixelScale),
-            outlook: outlook)
-        return FrameLayout(requests: builder.requests, film: film, color: color)
+        var builder = LayoutBuilder(rootCanvas: size, color: color, unsteady: unsteady)
+        let canvas = Canvas(size: size, pixelScale: pixelScale)
+        return builder.finish(
+            builder.layout(of: picture, frame: frame, on: canvas, outlook: .init(frameStep: step)))
     }
 }
 
 /// Walks the tree from the top layer down, and stops at the first that hides the rest.
-private struct LayoutBuilder {
+struct LayoutBuilder {
+    /// What a clip or a film is laid out for.
+    enum Role: Equatable {
+        case shown
+        /// To be read by a mask or an effect, however faint it is itself.
+        case sideInput
+        /// The input or the feedback of the effect with this index.
+        case input(Int)
+        case feedback(Int)
+    }
+
     let rootCanvas: Size
+    let color: ColorPipeline
     let unsteady: Set<PictureSource>
-    var requests: [SourceRequest] = []
+    private var requests: [SourceRequest] = []
+    private var temporals: [TemporalRequest] = []
+    private var sounds: [SoundRequest] = []
+
+    init(rootCanvas: Size, color: ColorPipeline, unsteady: Set<PictureSource>) {
+        (self.rootCanvas, self.color, self.unsteady) = (rootCanvas, color, unsteady)
+    }
+
+    mutating func finish(_ film: FilmLayout, for owner: TemporalEffect? = nil) -> FrameLayout {
+        FrameLayout(
+            requests: requests, temporals: temporals, sounds: sounds, film: film, color: color,
+            owner: owner)
+    }
 
     /// The `outlook`'s step counts frames of `node`.
     mutating func layout(
-        of node: FilmNode, frame: Int, on canvas: Canvas,
+        of node: FilmNode, frame: Int, on canvas: Canvas, as role: Role = .shown,
         outlook: SourceRequest.Outlook
     ) -> FilmLayout {
-        let (canvas, pixelScale) = (canvas.size, canvas.pixelScale)
-        let clock = node.clock(ofFrame: frame, pixelScale: pixelScale)
-        var film = FilmLayout(node: node, canvas: canvas, clock: clock)
-        film.mattes = mattes(of: node.effects.flatMap(\.masks), in: film, outlook: outlook)
+        var film = FilmLayout(node, frame: frame, on: canvas)
+        film.chain = chain(of: nil, in: film, as: role, outlook: outlook)
+        if film.chain.temporal == nil { addClips(to: &film, outlook: outlook) }
+        return film
+    }
+
+    /// A film with only what an effect over time needs for its input or its feedback.
+    mutating func layout(
+        of effect: TemporalEffect, as role: Role, frame: Int, outlook: SourceRequest.Outlook
+    ) -> FilmLayout {
+        guard let clip = effect.clip else {
+            return layout(of: effect.film, frame: frame, on: effect.canvas, as: role, outlook: outlook)
+        }
+        var film = FilmLayout(effect.film, frame: clip.frames.lowerBound + frame, on: effect.canvas)
+        guard let own = layout(of: clip, in: film, as: role, outlook: outlook) else { return film }
+        if clip.clip.adjustment, own.chain.temporal == nil {
+            addClips(to: &film, below: clip, outlook: outlook)
+        }
+        film.layers.append(own)
+        return film
+    }
+
+    private mutating func addClips(
+        to film: inout FilmLayout, below ceiling: PlacedClip? = nil, outlook: SourceRequest.Outlook
+    ) {
+        let (node, frame) = (film.node, film.clock.frame)
         let (main, layers) = node.clips(atFrame: frame)
-        for clip in layers.reversed() {
+        for clip in layers.prefix(while: { $0 !== ceiling }).reversed() {
             guard let layer = layout(of: clip, in: film, outlook: outlook) else { continue }
             film.layers.insert(layer, at: 0)
             let source = clip.picture?.source
             film.isCovered =
                 source.map(unsteady.contains) != true
-                && layer.covers(canvas, with: source?.expectedShape)
-            if film.isCovered { return film }
+                && layer.covers(film.canvas, with: source?.expectedShape)
+            if film.isCovered || layer.replacesAllBelow { return }
         }
         film.main = main.map { layout(of: $0, in: film, outlook: outlook) }
-        if main.count == 2, let transition = main[1].transition {
-            var clock = node.clock(
-                ofFrame: frame - main[1].frames.lowerBound, pixelScale: pixelScale)
-            clock.progress = (Double(clock.frame) + 0.5) / Double(transition.frameCount)
-            film.transition = (transition.effect, clock)
-        }
-        return film
+        guard main.count == 2, let (effect, count) = main[1].transition else { return }
+        var clock = node.clock(
+            ofFrame: frame - main[1].frames.lowerBound, of: count, pixelScale: film.clock.pixelScale)
+        clock.progress = (Double(clock.frame) + 0.5) / Double(count)
+        var chain = ChainLayout(effects: [effect])
+        addInputs(of: [effect], to: &chain, in: film, outlook: outlook)
+        film.transition = (chain, clock)
     }
 
     private mutating func layout(
-        of clip: PlacedClip, in film: FilmLayout, outlook: SourceRequest.Outlook,
-        asMatte: Bool = false
+        of clip: PlacedClip, in film: FilmLayout, as role: Role = .shown,
+        outlook: SourceRequest.Outlook
     ) -> ClipLayout? {
         let own = film.clock.frame - clip.frames.lowerBound
-        let clock = film.node.clock(ofFrame: own, pixelScale: film.clock.pixelScale)
-        let opacity = asMatte ? 1 : clip.opacity(inFrame: film.clock.frame, at: film.node.fps)
+        let clock = film.node.clock(
+            ofFrame: own, of: clip.frames.count, pixelScale: film.clock.pixelScale)
+        let opacity = role == .shown ? clip.opacity(inFrame: film.clock.frame, at: film.node.fps) : 1
         guard let picture = clip.picture, opacity > 0, clip.frames.contains(film.clock.frame),
-            clip.animation.scale.value(at: clock.time).x > 0
+            !role.isWhole || clip.animation.scale.value(at: clock.time).x > 0
         else { return nil }
+        let chain = chain(of: clip, in: film, as: role, outlook: outlook)
         var inner = outlook.within(clip, frame: own)
-        let blend = clip.blend(inFrame: own)
+        let blend = chain.temporal == nil ? clip.blend(inFrame: own) : nil
         if blend != nil { inner.isSteady = false }
         let content: ClipLayout.Content =
             switch picture {
+            case .adjustment:
+                .adjustment
+            case _ where chain.temporal != nil:
+                .kept
             case .color(let color):
                 .color(color)
             case .source(let source):
@@ -77,12 +122,10 @@ private struct LayoutBuilder {
                         in: film, outlook: inner))
             case .film(let node):
                 nest(node, for: clip, frame: own, in: film, outlook: inner)
-            case .adjustment:
-                .adjustment
             }
         var layout = ClipLayout(
             clip: clip, content: content, clock: clock, opacity: opacity,
-            reference: film.node.shape.referenceSize)
+            reference: film.node.shape.referenceSize, chain: chain)
         if let blend, blend.share > 0, let source = picture.source {
             inner.use &+= 1
             layout.following = (
@@ -90,18 +133,53 @@ private struct LayoutBuilder {
                 blend.share
             )
         }
-        layout.mattes = mattes(of: clip.animation.allMasks, in: film, outlook: outlook)
         return layout
     }
 
-    private mutating func mattes(
-        of masks: [BoundMask], in film: FilmLayout, outlook: SourceRequest.Outlook
-    ) -> [String: ClipLayout] {
-        masks.reduce(into: [:]) { mattes, mask in
-            guard let clip = mask.matte ?? mask.layerID.flatMap({ film.node.matteLayers[$0] })
-            else { return }
-            mattes[mask.place] = layout(of: clip, in: film, outlook: outlook, asMatte: true)
+    /// The effects of a clip, or without one of the film, from the last that reads other frames.
+    private mutating func chain(
+        of clip: PlacedClip?, in film: FilmLayout, as role: Role, outlook: SourceRequest.Outlook
+    ) -> ChainLayout {
+        let all = clip?.animation.effects ?? film.node.effects
+        var effects =
+            switch role {
+            case .shown, .sideInput: all.dropFirst(clip?.animation.hookCount ?? 0)
+            case .input(let index): all[..<index].dropFirst(clip?.animation.hookCount ?? 0)
+            case .feedback(let index): all[index...index]
+            }
+        var chain = ChainLayout(
+            effects: effects, masks: role.isWhole ? clip?.animation.masks ?? [] : [],
+            isWhole: role.isWhole)
+        if let index = effects.lastIndex(where: \.isTemporal) {
+            let effect = TemporalEffect(
+                film: film.node, clip: clip, index: index,
+                canvas: Canvas(size: film.canvas, pixelScale: film.clock.pixelScale),
+                rootCanvas: rootCanvas, color: color, use: outlook.use &* 31 &+ (clip?.place.hashValue ?? 0))
+            (effects, chain.effects) = (effects[index...], effects[(index + 1)...])
+            chain.temporal = (effect, role == .feedback(index) ? nil : temporals.count)
+            if role != .feedback(index) {
+                temporals.append(
+                    TemporalRequest(
+                        effect: effect, frame: film.clock.frame - (clip?.frames.lowerBound ?? 0),
+                        direction: outlook.step == 0 ? 0 : outlook.step < 0 ? -1 : 1))
+            }
         }
+        addInputs(of: effects, to: &chain, in: film, outlook: outlook)
+        return chain
+    }
+
+    private mutating func addInputs(
+        of effects: ArraySlice<BoundEffect>, to chain: inout ChainLayout, in film: FilmLayout,
+        outlook: SourceRequest.Outlook
+    ) {
+        for input in effects.flatMap(\.sideInputs) + chain.masks.compactMap(\.matte) {
+            guard let clip = film.node.clip(of: input) else { continue }
+            chain.sideInputs[input.place] = layout(of: clip, in: film, as: .sideInput, outlook: outlook)
+        }
+        guard effects.contains(where: \.hearsSound) else { return }
+        let known = sounds.firstIndex { $0.film === film.node && $0.frame == film.clock.frame }
+        chain.sound = known ?? sounds.count
+        if known == nil { sounds.append(SoundRequest(film: film.node, frame: film.clock.frame)) }
     }
 
     private mutating func request(
@@ -159,15 +237,34 @@ extension PlacedClip {
     }
 }
 
+extension LayoutBuilder.Role {
+    /// Whether all of a chain runs, and the clip is then placed.
+    fileprivate var isWhole: Bool { self == .shown || self == .sideInput }
+}
+
+extension FilmLayout {
+    fileprivate init(_ node: FilmNode, frame: Int, on canvas: Canvas) {
+        let clock = node.clock(ofFrame: frame, of: node.frameCount, pixelScale: canvas.pixelScale)
+        self.init(node: node, canvas: canvas.size, clock: clock)
+    }
+}
+
 extension FilmNode {
-    fileprivate func clock(ofFrame frame: Int, pixelScale: Double) -> EffectClock {
-        EffectClock(
+    fileprivate func clock(ofFrame frame: Int, of count: Int, pixelScale: Double) -> EffectClock {
+        var clock = EffectClock(
             time: time(ofFrame: frame).seconds, frame: frame, pixelScale: pixelScale,
             frameRate: fps.doubleValue)
+        clock.duration = time(ofFrame: count).seconds
+        return clock
     }
 }
 
 extension SourceRequest.Outlook {
+    /// That of a film whose next frame is so many on.
+    init(frameStep: Int) {
+        self.init(step: Rational(frameStep), framesLeft: frameStep == 0 ? 0 : .max)
+    }
+
     /// The outlook of a film, from one of a clip's own frames. Its step then counts source seconds.
     fileprivate func within(_ clip: PlacedClip, frame: Int) -> Self {
         var inner = self

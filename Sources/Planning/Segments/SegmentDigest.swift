@@ -1,3 +1,4 @@
+import FoundationEssentials
 import HalationCache
 import HalationCore
 import HalationEffects
@@ -9,8 +10,14 @@ import HalationTimeline
 /// A clip counts by its JSON, less the keys that are known not to matter. So a key that is added to
 /// the format counts without a change here.
 package struct SegmentDigest {
-    /// The hash of the files that a clip reads for some of its own frames, other than its effects.
-    package typealias Files = (PlacedClip, PictureSource, Range<Int>) throws -> Digest
+    package enum FileUse {
+        /// What a clip reads for some of its own frames, other than its effects.
+        case picture(PlacedClip, PictureSource, Range<Int>)
+        /// A file of the sound that an effect hears.
+        case sound(URL)
+    }
+
+    package typealias Files = (FileUse) throws -> Digest
 
     /// What a clip, or a film's output, brings to every segment that it is in.
     private struct Look {
@@ -43,6 +50,27 @@ package struct SegmentDigest {
     /// What has been hashed of nested films for the segment at hand.
     private var stretches: [Stretch: Digest] = [:]
 
+    /// The hash of each film's sound, and the files that this is made from.
+    private var sounds: [ObjectIdentifier: (digest: Digest, files: Set<URL>)] = [:]
+
+    private init(root: FilmNode) {
+        self.root = root
+    }
+
+    /// The hash of all that decides an effect's input and its feedback, in all its frames.
+    package static func digest(of effect: TemporalEffect, files: Files) throws -> Digest {
+        var (digests, film) = (SegmentDigest(root: effect.film), effect.film)
+        let own = effect.clip.flatMap { $0.clip.adjustment ? nil : $0 }
+        let content =
+            try own.map { try digests.digest(of: $0, in: film, during: $0.frames, files: files) }
+            ?? digests.digest(of: 0..<film.frameCount, files: files)
+        return Digest(list: [
+            content, own == nil ? effect.clip?.place ?? "" : "", effect.index, effect.canvas.size,
+            effect.canvas.pixelScale, effect.rootCanvas, "\(effect.color)", film.fps,
+            film.shape.referenceSize,
+        ])
+    }
+
     package init(_ composition: Composition) {
         root = composition.picture
         looks[ObjectIdentifier(root)] = Self.look(of: root, output: composition.timeline.output)
@@ -61,26 +89,60 @@ package struct SegmentDigest {
         if let known = stretches[stretch] { return known }
         let look = looks[stretch.film] ?? Self.look(of: film, output: film.timeline.output)
         looks[stretch.film] = look
+        let read = film.reach(of: frames)
         var parts: [any CustomStringConvertible] = [
             look.digest, film.fps, film.shape.size, look.moment(frames.lowerBound, of: film),
+            frames.moved(by: -read.lowerBound),
+            try inputs(of: film.effects, in: film, during: read, of: film.frameCount, files: files),
         ]
-        for segment in film.segments(in: frames) {
-            let frames = frames.clamped(to: segment.frames)
-            parts += [frames.count, transition(of: segment, in: film, from: frames.lowerBound)]
+        for segment in film.segments(in: read) {
+            let frames = read.clamped(to: segment.frames)
+            parts += [frames.count, try transition(of: segment, in: film, during: frames, files: files)]
             for clip in (segment.clips + segment.layers).map({ film.clips[$0] })
             where clip.frames.overlaps(frames) {
                 parts.append(try digest(of: clip, in: film, during: frames, files: files))
             }
-        }
-        for matte in film.effects.flatMap(\.masks).compactMap(\.matte) {
-            parts.append(try digest(of: matte, in: film, during: frames, files: files))
         }
         let digest = Digest(list: parts)
         stretches[stretch] = digest
         return digest
     }
 
-    private func transition(of segment: Segment, in film: FilmNode, from frame: Int) -> String {
+    /// What some effects and masks read beside their own picture. `count` is how many frames they
+    /// last.
+    private mutating func inputs(
+        of effects: [BoundEffect], and masks: [BoundMask] = [], in film: FilmNode,
+        during frames: Range<Int>, of count: Int, files: Files
+    ) throws -> String {
+        var parts: [any CustomStringConvertible] = []
+        for input in effects.flatMap(\.sideInputs) + masks.compactMap(\.matte) {
+            let clip = film.clip(of: input).flatMap { $0.frames.overlaps(frames) ? $0 : nil }
+            parts.append(
+                try clip.map { try digest(of: $0, in: film, during: frames, files: files) }?
+                    .description ?? "")
+        }
+        if effects.contains(where: \.definition.file.readsDuration) { parts.append(count) }
+        if effects.contains(where: \.hearsSound) {
+            parts += [try sound(of: film, files: files), frames.lowerBound]
+        }
+        return parts.isEmpty ? "" : Digest(list: parts).description
+    }
+
+    private mutating func sound(of film: FilmNode, files: Files) throws -> Digest {
+        if let known = sounds[ObjectIdentifier(film)] {
+            // Each segment is to be told of its files.
+            for url in known.files { _ = try files(.sound(url)) }
+            return known.digest
+        }
+        var urls: Set<URL> = []
+        let digest = try film.soundDigest { try files(.sound(urls.insert($0).memberAfterInsert)).description }
+        sounds[ObjectIdentifier(film)] = (digest, urls)
+        return digest
+    }
+
+    private mutating func transition(
+        of segment: Segment, in film: FilmNode, during frames: Range<Int>, files: Files
+    ) throws -> String {
         guard segment.clips.count == 2, case let next = film.clips[segment.clips[1]],
             let transition = next.transition
         else { return "" }
@@ -88,25 +150,32 @@ package struct SegmentDigest {
         bare.transition = next.clip.transition
         bare.transition?.name = ""
         let look = Look(bare.json, effects: [transition.effect.definition])
-        return "\(look.digest) \(transition.frameCount) \(frame - next.frames.lowerBound)"
+        let inputs = try inputs(
+            of: [transition.effect], in: film, during: frames, of: transition.frameCount, files: files)
+        let frame = frames.lowerBound - next.frames.lowerBound
+        return "\(look.digest) \(transition.frameCount) \(frame) \(inputs)"
     }
 
     private mutating func digest(
         of placed: PlacedClip, in film: FilmNode, during frames: Range<Int>, files: Files
     ) throws -> Digest {
-        let shown = frames.clamped(to: placed.frames)
-        let own = shown.moved(by: -placed.frames.lowerBound)
+        let (shown, animation) = (frames.clamped(to: placed.frames), placed.animation)
+        let read = animation.effects.reach(of: shown, within: placed.frames, at: film.fps)
+        let own = read.moved(by: -placed.frames.lowerBound)
         let look =
             looks[ObjectIdentifier(placed)]
-            ?? Self.look(of: placed, isMatte: film.matteLayers[placed.clip.id ?? ""] != nil)
+            ?? Self.look(of: placed, isMatte: film.namedLayers[placed.clip.id ?? ""] != nil)
         looks[ObjectIdentifier(placed)] = look
         var parts: [any CustomStringConvertible] = [
             look.digest, shown.lowerBound - frames.lowerBound, shown.count,
+            shown.lowerBound - read.lowerBound, read.count,
             timing(of: placed, in: own, of: film, look: look),
+            try inputs(
+                of: animation.effects, and: animation.masks, in: film, during: read,
+                of: placed.frames.count, files: files),
         ]
-        if let source = placed.picture?.source { parts.append(try files(placed, source, own)) }
-        for matte in placed.animation.allMasks.compactMap(\.matte) {
-            parts.append(try digest(of: matte, in: film, during: frames, files: files))
+        if let source = placed.picture?.source {
+            parts.append(try files(.picture(placed, source, own)))
         }
         if let nested = placed.picture?.film {
             let ends = placed.clock.extremes(in: own).map(nested.frame)
@@ -164,6 +233,21 @@ package struct SegmentDigest {
             frames.upperBound > clock.period || placed.clip.retime == .blend ? clock.period : 0
         let times = [clock.start, clock.step, clock.tolerance].map(\.description)
         return "\(fades) \(frames.lowerBound) \(times) \(period)"
+    }
+}
+
+extension FilmNode {
+    /// The frames that its own effects and its adjustments read to make some others.
+    fileprivate func reach(of frames: Range<Int>) -> Range<Int> {
+        let whole = 0..<frameCount
+        return temporalAdjustments.reduce(effects.reach(of: frames, within: whole, at: fps)) {
+            frames, layer in
+            guard layer.frames.overlaps(frames) else { return frames }
+            let read = layer.animation.effects.reach(
+                of: frames.clamped(to: layer.frames), within: layer.frames, at: fps)
+            return (min(read.lowerBound, frames.lowerBound)..<max(read.upperBound, frames.upperBound))
+                .clamped(to: whole)
+        }
     }
 }
 

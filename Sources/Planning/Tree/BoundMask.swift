@@ -1,31 +1,25 @@
-import FoundationEssentials
 import HalationCore
 import HalationPasses
 import HalationTimeline
 
 /// A mask that has been checked, with a curve for each of its numbers.
 struct BoundMask: Sendable {
-    /// Places a matte's file in step with the clip that it masks.
-    typealias MatteMaker = (URL, _ start: Time?, _ place: String) throws -> PlacedClip
-
     enum Form {
         case shape(Mask.Shape, center: Curve, size: Curve, rotation: Curve)
         case polygon([Curve])
         case color(Color, tolerance: Curve)
-        case matte(PlacedClip)
-        case layer(id: String)
+        case matte(SideInput)
     }
 
     let form: Form
     let feather: Curve
     let isInverted: Bool
-    let place: String
 
     private static let countLimit = 8
     private static let pointLimit = 64
 
     /// The masks of the clip or the effect at `place`.
-    static func all(_ masks: [Mask], of place: String, matte: MatteMaker) throws -> [BoundMask] {
+    static func all(_ masks: [Mask], of place: String, matte: SideInput.ClipMaker) throws -> [BoundMask] {
         guard masks.count <= countLimit else {
             throw HalationError(
                 .limitExceeded, "a list has at most \(countLimit) masks", place: "\(place).mask")
@@ -36,9 +30,9 @@ struct BoundMask: Sendable {
         }
     }
 
-    private init(_ mask: Mask, place: String, matte: MatteMaker) throws {
+    private init(_ mask: Mask, place: String, matte: SideInput.ClipMaker) throws {
         try Self.checkKeys(of: mask, place: place)
-        (self.place, isInverted) = (place, mask.invert)
+        isInverted = mask.invert
         feather = try Curve(mask.feather, place: "\(place).feather", within: 0...1)
         if let shape = mask.shape {
             form = .shape(
@@ -47,10 +41,14 @@ struct BoundMask: Sendable {
                 rotation: try Curve(mask.rotation, place: "\(place).rotation", within: -1e6...1e6))
         } else if let points = mask.points {
             form = .polygon(try Self.corners(points, place: "\(place).points"))
-        } else if case .file(let url, let start) = mask.matte {
-            form = .matte(try matte(url, start, "\(place).matte"))
-        } else if case .layer(let id) = mask.matte {
-            form = .layer(id: id)
+        } else if let picture = mask.matte {
+            let place = "\(place).matte"
+            let origin: SideInput.Origin =
+                switch picture {
+                case .file(let url, let start): .file(try matte(url, start, place))
+                case .layer(let id): .layer(id: id)
+                }
+            form = .matte(SideInput(origin: origin, place: place))
         } else {
             form = .color(
                 mask.color ?? .black,
@@ -104,11 +102,10 @@ struct BoundMask: Sendable {
             case .shape(_, let center, let size, let rotation): [center, size, rotation]
             case .polygon(let corners): corners
             case .color(_, let tolerance): [tolerance]
-            case .matte, .layer: []
+            case .matte: []
             }
         return curves.reduce(feather.end) { max($0, $1.end) }
     }
 
-    var matte: PlacedClip? { if case .matte(let clip) = form { clip } else { nil } }
-    var layerID: String? { if case .layer(let id) = form { id } else { nil } }
+    var matte: SideInput? { if case .matte(let input) = form { input } else { nil } }
 }

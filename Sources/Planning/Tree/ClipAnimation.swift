@@ -4,7 +4,9 @@ import HalationTimeline
 
 /// A clip's effects and animated keys, checked and ready to be evaluated.
 struct ClipAnimation: Sendable {
+    /// The first `hookCount` of them run on its source's own pixels.
     let effects: [BoundEffect]
+    let hookCount: Int
     let masks: [BoundMask]
     let inputLut: EffectDefinition?
     let scale: Curve
@@ -25,14 +27,22 @@ struct ClipAnimation: Sendable {
             masks.map(\.end).max() ?? 0)
     }
 
-    /// Its own and its effects'.
-    var allMasks: [BoundMask] { masks + effects.flatMap(\.masks) }
+    /// Those of its masks and of its effects.
+    var sideInputs: [SideInput] { masks.compactMap(\.matte) + effects.flatMap(\.sideInputs) }
 
     /// Checks the keys of a clip that do not depend on its source or its place.
-    init(_ clip: Clip, library: EffectLibrary, place: String, matte: BoundMask.MatteMaker) throws {
-        effects = try BoundEffect.chain(
-            clip.effects, library: library, place: "\(place).effects", matte: matte)
-        masks = try BoundMask.all(clip.mask, of: place, matte: matte)
+    init(
+        _ clip: Clip, playsMedia: Bool, library: EffectLibrary, place: String,
+        maker: SideInput.ClipMaker
+    ) throws {
+        let chain = try BoundEffect.chain(
+            clip.effects, library: library, place: "\(place).effects", maker: maker)
+        func runsOnSource(_ effect: BoundEffect) -> Bool {
+            playsMedia && !effect.definition.file.hooks.isEmpty && effect.masks.isEmpty
+        }
+        effects = chain.filter(runsOnSource) + chain.filter { !runsOnSource($0) }
+        hookCount = chain.count(where: runsOnSource)
+        masks = try BoundMask.all(clip.mask, of: place, matte: maker)
         inputLut = try clip.inputLut.map { url in
             let lut = try locating(place: "\(place).inputLut") {
                 try library.definition(named: url.path)

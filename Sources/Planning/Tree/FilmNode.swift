@@ -16,11 +16,13 @@ package final class FilmNode: Sendable {
     package let clips: [PlacedClip]
     package let segments: [Segment]
     let effects: [BoundEffect]
-    /// The layers that masks name, by their ids.
-    let matteLayers: [String: PlacedClip]
+    /// The layers that masks and effects name, by their ids.
+    let namedLayers: [String: PlacedClip]
+    /// Its adjustment layers that read other frames, from the top down.
+    let temporalAdjustments: [PlacedClip]
     let load: Load
     /// Nil if none of its clips has sound.
-    let sound: SoundMix?
+    package let sound: SoundMix?
 
     /// What it takes at most, counted through all the films in it.
     struct Load {
@@ -45,8 +47,11 @@ package final class FilmNode: Sendable {
         self.load = load
         let mainCount = timeline.clips.count
         let ids = Set(
-            (clips.flatMap(\.animation.allMasks) + effects.flatMap(\.masks)).compactMap(\.layerID))
-        matteLayers = clips.dropFirst(mainCount).reduce(into: [:]) { layers, layer in
+            (clips.flatMap(\.sideInputs) + effects.flatMap(\.sideInputs)).compactMap(\.layerID))
+        temporalAdjustments = clips.reversed().filter {
+            $0.clip.adjustment && $0.animation.effects.contains(where: \.isTemporal)
+        }
+        namedLayers = clips.dropFirst(mainCount).reduce(into: [:]) { layers, layer in
             if let id = layer.clip.id, ids.contains(id) { layers[id] = layer }
         }
         frameCount = clips[mainCount - 1].frames.upperBound
@@ -58,9 +63,14 @@ package final class FilmNode: Sendable {
     package var mainClips: ArraySlice<PlacedClip> { clips.prefix(timeline.clips.count) }
     var duration: Time { time(ofFrame: frameCount) }
 
-    /// The files that its masks play.
-    var mattes: [PlacedClip] {
-        (clips.flatMap(\.animation.allMasks) + effects.flatMap(\.masks)).compactMap(\.matte)
+    /// The files that its masks and effects play.
+    var sideClips: [PlacedClip] {
+        (clips.flatMap(\.sideInputs) + effects.flatMap(\.sideInputs)).compactMap(\.clip)
+    }
+
+    /// Nil for a layer that lies outside the film.
+    func clip(of input: SideInput) -> PlacedClip? {
+        input.clip ?? input.layerID.flatMap { namedLayers[$0] }
     }
 
     func time(ofFrame frame: Int) -> Time { Rational(frame) / fps }
@@ -68,6 +78,12 @@ package final class FilmNode: Sendable {
     /// The last frame that starts before a time, as a video would give it.
     func frame(before cutoff: Time) -> Int {
         ((cutoff * fps).roundedUp - 1).clamped(to: 0...frameCount - 1)
+    }
+
+    /// Whether any of its own effects, or of its clips' in a segment, is one over time.
+    package func readsOtherFrames(in segment: Segment) -> Bool {
+        let chains = (segment.clips + segment.layers).map { clips[$0].animation.effects }
+        return ([effects] + chains).joined().contains(where: \.isTemporal)
     }
 
     /// The segments that some frames lie in.

@@ -48,6 +48,8 @@ package final class PlacedClip: Sendable {
     /// Whether it plays its source forwards at that source's own speed.
     package var playsPlainly: Bool { clip.speed == 1 && !clip.reverse && clock.ramp == nil }
 
+    var sideInputs: [SideInput] { animation.sideInputs + (transition?.effect.sideInputs ?? []) }
+
     /// What messages call the clip.
     package var name: String { place + (clip.source.map { " (\($0.lastPathComponent))" } ?? "") }
 

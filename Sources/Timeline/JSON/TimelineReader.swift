@@ -270,7 +270,25 @@ struct TimelineReader {
 
     private func params(_ fields: JSONFields) throws -> [String: Animated<ParameterValue>] {
         try (fields["params"]?.members() ?? []).reduce(into: [:]) { params, member in
-            params[member.key] = try member.value.animated(time: time) { try $0.parameterValue() }
+            params[member.key] = try member.value.animated(time: time, parameterValue)
+        }
+    }
+
+    private func parameterValue(_ reader: JSONReader) throws -> ParameterValue {
+        func numbers(_ list: JSONReader) throws -> [Double] {
+            try list.items().map { try $0.number() }
+        }
+        switch reader.json {
+        case .truth(let truth): return ParameterValue(truth)
+        case .string(let text): return ParameterValue(text)
+        case .array(let list):
+            guard case .array = list.first else { return ParameterValue(try numbers(reader)) }
+            return ParameterValue(rows: try reader.items().map(numbers))
+        case .object:
+            return try reader.object {
+                ParameterValue(source: try file($0.required("source")), in: try $0["in"].map(time))
+            }
+        default: return ParameterValue(try reader.number())
         }
     }
 }
@@ -294,14 +312,5 @@ extension JSONReader {
                     return key
                 }
             })
-    }
-
-    fileprivate func parameterValue() throws -> ParameterValue {
-        switch json {
-        case .truth(let truth): ParameterValue(truth)
-        case .string(let text): ParameterValue(text)
-        case .array: ParameterValue(try items().map { try $0.number() })
-        default: ParameterValue([try number()])
-        }
     }
 }

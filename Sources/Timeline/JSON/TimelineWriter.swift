@@ -155,7 +155,7 @@ struct TimelineWriter {
         let name = nameOrPath(effect.name, of: .effect)
         guard effect != Effect(effect.name) || name.contains(":") else { return .string(name) }
         return JSON([
-            "name": name, "params": rebased(effect.params).unless([:]),
+            "name": name, "params": rebased(effect.params),
             "enabled": effect.enabled.unless(true), "mask": json(effect.mask),
             "metadata": effect.metadata,
         ])
@@ -164,19 +164,22 @@ struct TimelineWriter {
     func json(_ transition: Transition) -> JSON {
         JSON([
             "name": nameOrPath(transition.name, of: .effect), "duration": transition.duration,
-            "params": rebased(transition.params).unless([:]), "metadata": transition.metadata,
+            "params": rebased(transition.params), "metadata": transition.metadata,
         ])
     }
 
-    /// The parameters, with each image's path made to lead to the same file.
-    private func rebased(
-        _ params: [String: Animated<ParameterValue>]
-    ) -> [String: Animated<ParameterValue>] {
-        params.mapValues { value in
-            guard let only = value.keyframes.first?.value, value == Animated(only),
-                case .word(let word) = only.form, word.contains(".")
-            else { return value }
-            return Animated(ParameterValue(nameOrPath(word, of: .parameter)))
+    /// The parameters, with each picture's path made to lead to the same file. Nil for none.
+    private func rebased(_ params: [String: Animated<ParameterValue>]) -> [String: JSON]? {
+        guard !params.isEmpty else { return nil }
+        return params.mapValues { value in
+            guard let only = value.keyframes.first?.value, value == Animated(only) else {
+                return value.json
+            }
+            return switch only.form {
+            case .word(let word) where word.contains("."): nameOrPath(word, of: .parameter).json
+            case .video(let url, let start): JSON(["source": path(url), "in": start])
+            default: value.json
+            }
         }
     }
 

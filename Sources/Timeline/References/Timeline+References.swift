@@ -70,9 +70,8 @@ private struct ReferenceWalk {
         result.mask = rewriting(effect.mask, in: folder, place: place)
         for (key, parameter) in effect.params.sorted(by: { $0.key < $1.key }) {
             for (index, keyframe) in parameter.keyframes.enumerated() {
-                guard case .word(let word) = keyframe.value.form else { continue }
-                result.params[key]?.keyframes[index].value = ParameterValue(
-                    rewriting(word, as: .parameter, in: folder, place: "\(place).params.\(key)"))
+                result.params[key]?.keyframes[index].value = rewriting(
+                    keyframe.value, in: folder, place: "\(place).params.\(key)")
             }
         }
         return result
@@ -83,6 +82,18 @@ private struct ReferenceWalk {
         let effect = rewriting(Effect(transition.name, transition.params), in: folder, place: place)
         (result.name, result.params) = (effect.name, effect.params)
         return result
+    }
+
+    private mutating func rewriting(
+        _ value: ParameterValue, in folder: URL, place: String
+    ) -> ParameterValue {
+        switch value.form {
+        case .word(let word):
+            ParameterValue(rewriting(word, as: .parameter, in: folder, place: place))
+        case .video(let url, let start):
+            ParameterValue(source: rewriting(url, as: .source, in: folder, place: place), in: start)
+        default: value
+        }
     }
 
     private mutating func rewriting(_ clip: Clip, in folder: URL, place: String) -> Clip {

@@ -44,12 +44,13 @@ final class Image {
         let format = kind.format
         image = try CallMemory.with { callMemory in
             let filling =
-                kind == .plane ? VK_IMAGE_USAGE_TRANSFER_DST_BIT : VK_IMAGE_USAGE_STORAGE_BIT
+                kind == .plane
+                ? 0 : VK_IMAGE_USAGE_STORAGE_BIT.rawValue | VK_IMAGE_USAGE_TRANSFER_SRC_BIT.rawValue
             let info = VkImageCreateInfo(
                 sType: VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, pNext: nil, flags: 0,
                 imageType: VK_IMAGE_TYPE_2D, format: format, extent: VkExtent3D(size), mipLevels: 1,
                 arrayLayers: 1, samples: VK_SAMPLE_COUNT_1_BIT, tiling: VK_IMAGE_TILING_OPTIMAL,
-                usage: VK_IMAGE_USAGE_SAMPLED_BIT.rawValue | filling.rawValue,
+                usage: VK_IMAGE_USAGE_SAMPLED_BIT.rawValue | VK_IMAGE_USAGE_TRANSFER_DST_BIT.rawValue | filling,
                 sharingMode: kind == .plane ? device.sharingMode : VK_SHARING_MODE_EXCLUSIVE,
                 queueFamilyIndexCount: UInt32(device.families.count),
                 pQueueFamilyIndices: callMemory.array(device.families),

@@ -26,6 +26,8 @@ struct Dispatch {
         shader = PassShader(
             program: pass.program, output: isLast ? plan.format.pixels : nil,
             dithers: isLast && plan.dithers, isForSoftware: isForSoftware)
+        if pass.isFloat { shader.target = .codes }
+        shader.counts = pass.work == .counting
         values = pass.values
         size = pass.size
         _ = add(pass.size.width, pass.size.height)
@@ -51,9 +53,11 @@ struct Dispatch {
         shader.inputsArePlanes = inputs.map { if case .plane = $0 { true } else { false } }
     }
 
-    /// The workgroups that cover the pass, at the sizes that the two `main` functions declare.
+    /// The workgroups that cover the pass, at the sizes that the `main` functions declare.
     var groups: Size {
-        let pixels = shader.output == nil ? SIMD2(16, 8) : SIMD2(64 * shader.blockWidth, 2)
+        let plain = shader.output == nil ? SIMD2(16, 8) : SIMD2(64 * shader.blockWidth, 2)
+        let pixels =
+            shader.counts ? SIMD2(size.width, 1) : shader.program.workgroup?.block.sides ?? plain
         return Size((size.sides &+ pixels &- 1) / pixels)
     }
 

@@ -48,7 +48,8 @@ final class FrameSlot {
 
     /// Records the commands that render a plan into `output`.
     func record(
-        _ whole: FramePlan, from frames: [Frame], into output: HostBuffer, pipeline: PipelineSource
+        _ whole: FramePlan, from frames: [Frame], into output: HostBuffer, lasting: [Int: Image],
+        pipeline: PipelineSource
     ) throws {
         // Lavapipe limits the rounds of one invocation's loops, and one that writes a frame draws
         // 18 pixels. One that fills a buffer draws only one.
@@ -77,7 +78,7 @@ final class FrameSlot {
         try compute.record {
             try recordPasses(
                 dispatches, of: plan, work: steady.work(for: plan, from: frames), ranges: ranges,
-                target: target, pipeline: pipeline)
+                target: target, lasting: lasting, pipeline: pipeline)
             compute.barrier(from: .shading, to: .hostReading)
         }
         try download.record {
@@ -182,7 +183,7 @@ final class FrameSlot {
 
     private func recordPasses(
         _ dispatches: [Dispatch], of plan: FramePlan, work: [PassCache<Image>.Work],
-        ranges: [[Range<Int>]], target: Buffer, pipeline: PipelineSource
+        ranges: [[Range<Int>]], target: Buffer, lasting: [Int: Image], pipeline: PipelineSource
     ) throws {
         if sets.passCount < dispatches.count {
             sets = try DescriptorPool(
@@ -190,23 +191,24 @@ final class FrameSlot {
         }
         sets.reset()
         var (spare, freed) = (buffers, [Image]())
-        var (filled, passing) = ([Int: Image](), [Int: Image]())
+        var (filled, passing) = (lasting, [Int: Image]())
         for (index, dispatch) in dispatches.enumerated() {
             if case .reuse(let image) = work[index] { filled[index] = image }
-            if case .draw(let key) = work[index] {
+            if case .draw(let key) = work[index], plan.passes[index].given == nil {
                 var output = Pipeline.Binding.storage(target)
                 if dispatch.shader.output == nil {
                     let fits = { (image: Image) in
                         image.size == dispatch.size && image.kind == dispatch.shader.target
                     }
                     let image =
-                        try freed.take(fits) ?? spare.take(fits)
+                        try lasting[index] ?? freed.take(fits) ?? spare.take(fits)
                         ?? Image(dispatch.shader.target, size: dispatch.size, on: device)
                     compute.transition(
                         image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading),
                         to: (VK_IMAGE_LAYOUT_GENERAL, .shading))
                     (filled[index], output) = (image, .target(image))
-                    if let key { steady.keep(image, as: key) } else { passing[index] = image }
+                    if let key { steady.keep(image, as: key) }
+                    if key == nil, lasting[index] == nil { passing[index] = image }
                 }
                 let bindings =
                     ranges[index].map { Pipeline.Binding.uniforms(uniforms.buffer, $0) } + [

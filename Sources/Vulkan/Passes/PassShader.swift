@@ -26,6 +26,8 @@ struct PassShader: Hashable {
     let isForSoftware: Bool
     /// What it fills, if that is no frame.
     var target = Image.Kind.buffer
+    /// Whether it makes a histogram, and does not run its program.
+    var counts = false
     var streams: [Read] = []
     /// Each texture's input, and each table's entry in `geometry`.
     var textures: [Int] = []
@@ -62,9 +64,9 @@ struct PassShader: Hashable {
         lines +=
             output.map(constants) ?? ["#define TARGET_FORMAT rgba\(target == .codes ? 32 : 16)f"]
         if tallies { lines.append("#define main drawPixels") }
-        lines.append(
-            BuiltInShaders.text(
-                output == nil ? "core/host/vulkan-buffer" : "core/host/vulkan-frame"))
+        if counts { lines.append("const int SPAN = \(Pass.histogramRows);") }
+        let filling = counts ? "histogram" : program.workgroup == nil ? "buffer" : "workgroup"
+        lines.append(BuiltInShaders.text("core/host/vulkan-\(output == nil ? filling : "frame")"))
         if tallies { lines.append(BuiltInShaders.text("core/host/vulkan-tally")) }
         return lines.joined(separator: "\n")
     }

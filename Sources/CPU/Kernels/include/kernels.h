@@ -174,6 +174,8 @@ typedef struct {
     void *base;
     ptrdiff_t stride;
     int32_t width, height;
+    /// Whether its texels are whole floats, and not halves.
+    bool hasFloats;
 } HalationPlane;
 
 /// One component of a picture, on its way to the pass's pixels.
@@ -202,7 +204,7 @@ typedef HALATION_ENUM HalationStorage
     : uint8_t{
           /// One operand, as halves.
           HalationStorageHalves,
-          /// Four operands, as halves with each pixel's side by side.
+          /// Four operands, with each pixel's side by side.
           HalationStorageTexels,
           /// One operand, as code values.
           HalationStorageSamples,
@@ -253,6 +255,10 @@ typedef struct {
     /// bytes.
     void (*transpose)(HalationPlane from, HalationPlane to, int32_t elementBytes, int32_t firstRow,
                       int32_t endRow);
+    /// Fills some rows of `to`. Each counts the numbers in `span` rows of `from`, with a column for
+    /// each equal step from 0 to 1.
+    void (*count)(HalationPlane from, HalationPlane to, int32_t span, int32_t firstRow,
+                  int32_t endRow);
     /// What one of the simple operations gives for one set of operands.
     uint32_t (*evaluate)(HalationOperation operation, uint32_t first, uint32_t second,
                          uint32_t third);

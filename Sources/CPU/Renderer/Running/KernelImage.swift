@@ -14,9 +14,9 @@ struct KernelImage {
 
     var components: [Component]
     /// All four components side by side, if a shader samples them.
-    var texels = HalationPlane()
+    var texels: Texels?
     /// The components of a buffer that are the same everywhere.
-    var constants: [Float?] = []
+    var constants: [Float?] = [nil, nil, nil, nil]
     /// A frame's format, which says where its chroma lies.
     var format: FrameFormat?
     /// Keeps the planes alive.
@@ -43,6 +43,11 @@ struct KernelImage {
 
     init(_ frame: Frame) {
         self.init(frame.format, planes: frame.kernelPlanes, memory: frame)
+    }
+
+    /// A buffer that only shaders read.
+    init(_ texels: Texels) {
+        (components, self.texels, memory) = ([], texels, texels)
     }
 
     /// A copy of a frame whose columns are rows.
@@ -75,13 +80,16 @@ struct KernelImage {
     }
 
     /// A buffer for a routine to fill.
-    init(size: Size, for output: Lowering.Output, pool: FramePool) throws {
+    init(size: Size, isFloat: Bool, for output: Lowering.Output, pool: FramePool) throws {
         // An odd number of blocks keeps a column's rows from sharing one set of the cache.
         let width =
             (size.width.dividedRoundingUp(by: HalationBlockLength) | 1) * HalationBlockLength
-        let strides = output.targets.map { width * ($0.storage == .texels ? 8 : 2) }
-        let lease = try pool.memory(byteCount: max(strides.reduce(0, +) * size.height, 1))
+        let (planes, stride) = (output.targets.filter { $0.storage == .halves }, 2 * width)
+        let lease = try pool.memory(byteCount: max(planes.count * stride * size.height, 1))
         memory = lease
+        if planes.count < output.targets.count {
+            texels = try Texels(size: size, isFloat: isFloat, pool: pool)
+        }
         // A half holds these two exactly.
         constants = output.constants.map { $0 == 0 || $0 == 1 ? $0 : nil }
         components = output.originals.enumerated().map { index, original in
@@ -90,13 +98,9 @@ struct KernelImage {
                     ? .twin(of: original) : .constant(output.constants[index] ?? 0))
         }
         var base = lease.item.base
-        for ((storage, component), stride) in zip(output.targets, strides) {
+        for (_, component) in planes {
             let plane = HalationPlane(base, stride: stride, size: size)
             base += stride * size.height
-            guard storage == .halves else {
-                texels = plane
-                continue
-            }
             components[component].kind = .samples(factor: 1)
             (components[component].channel.plane, components[component].channel.element) = (
                 plane, .half
@@ -109,8 +113,11 @@ struct KernelImage {
         output.targets.map { storage, component in
             var target = HalationTarget()
             target.storage = storage
-            let first = storage == .texels ? texels : components[component].channel.plane
-            target.planes = (first, components[min(component + 1, 2)].channel.plane)
+            let sampled = storage == .texels ? texels.map(HalationPlane.init) : nil
+            target.planes = (
+                sampled ?? components[component].channel.plane,
+                components[min(component + 1, 2)].channel.plane
+            )
             guard let pixels = format?.pixels else { return target }
             (target.depth, target.padding) = (Int32(pixels.depth), Int32(pixels.padding))
             (target.dithers, target.halvesRows) = (
@@ -122,8 +129,14 @@ struct KernelImage {
 }
 
 extension HalationPlane {
-    init(_ base: UnsafeMutableRawPointer, stride: Int, size: Size) {
-        self.init(base: base, stride: stride, width: Int32(size.width), height: Int32(size.height))
+    init(_ base: UnsafeMutableRawPointer, stride: Int, size: Size, hasFloats: Bool = false) {
+        self.init(
+            base: base, stride: stride, width: Int32(size.width), height: Int32(size.height),
+            hasFloats: hasFloats)
+    }
+
+    init(_ texels: Texels) {
+        self.init(texels.base, stride: texels.stride, size: texels.size, hasFloats: texels.isFloat)
     }
 }
 

@@ -20,11 +20,7 @@ struct RenderFingerprint: Hashable, Sendable, Codable {
     private let build: String
     private let fonts: String
 
-    /// The linker puts a hash of all the program near its start, where this digest reads.
-    static let build = Result {
-        let program = try Digest(sampling: InputFile(URL(filePath: "/proc/self/exe")))
-        return "build \(program) with \(VideoEncoder.libraryVersion)"
-    }
+    static let build = Digest.program.map { "build \($0) with \(VideoEncoder.libraryVersion)" }
 
     private static let fonts =
         "the fonts \(Digest(list: SystemFonts.states)) with \(SystemFonts.versions)"

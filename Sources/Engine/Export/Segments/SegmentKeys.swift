@@ -34,6 +34,7 @@ struct SegmentKeys {
     private var sources: [PictureSource: Files] = [:]
     private var numbers: [PictureSource: Int] = [:]
     private var fonts: [URL?: Files] = [:]
+    private var sounds: [URL: Files] = [:]
 
     init(_ composition: Composition, group: ThreadGroup) {
         self.group = group
@@ -48,18 +49,26 @@ struct SegmentKeys {
         if let key = known[frames] { return key }
         try group.checkCancellation()
         var (inputs, hasText) = ([SegmentKey.Input](), false)
-        let picture = try digests.digest(of: frames) { clip, source, own in
-            let files =
-                try sources[source] ?? Self.files(of: clip.clip.source, info: clip.media?.info)
-            sources[source] = files
-            inputs += Self.inputs(files.inputs, shownIn: own, of: clip)
-            guard let look = source.typography else { return files.digest }
-            let name = look.style.font.map { URL(path: $0, in: look.folder) }
-            let font =
-                try fonts[name] ?? Self.files(of: Font(look.style.font, in: look.folder).file)
-            (fonts[name], hasText) = (font, true)
-            inputs += font.inputs
-            return Digest(list: [files.digest, font.digest])
+        let picture = try digests.digest(of: frames) { use in
+            switch use {
+            case .sound(let url):
+                let files = try sounds[url] ?? Self.files(of: url)
+                sounds[url] = files
+                inputs += files.inputs
+                return files.digest
+            case .picture(let clip, let source, let own):
+                let files =
+                    try sources[source] ?? Self.files(of: clip.clip.source, info: clip.media?.info)
+                sources[source] = files
+                inputs += Self.inputs(files.inputs, shownIn: own, of: clip)
+                guard let look = source.typography else { return files.digest }
+                let name = look.style.font.map { URL(path: $0, in: look.folder) }
+                let font =
+                    try fonts[name] ?? Self.files(of: Font(look.style.font, in: look.folder).file)
+                (fonts[name], hasText) = (font, true)
+                inputs += font.inputs
+                return Digest(list: [files.digest, font.digest])
+            }
         }
         let key = SegmentKey(picture: picture, inputs: inputs, hasText: hasText)
         known[frames] = key
@@ -69,7 +78,9 @@ struct SegmentKeys {
     /// A key that reads no file, and means nothing outside this export.
     mutating func passingKey(of frames: Range<Int>) throws -> Digest {
         try group.checkCancellation()
-        return try digests.digest(of: frames) { _, source, _ in
+        return try digests.digest(of: frames) { use in
+            // All of one export's segments hear the same files.
+            guard case .picture(_, let source, _) = use else { return Digest("") }
             numbers[source] = numbers[source] ?? numbers.count
             return Digest(list: [numbers[source] ?? 0])
         }

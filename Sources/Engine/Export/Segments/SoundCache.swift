@@ -12,7 +12,7 @@ struct SoundCache {
 
     init(for request: ExportRequest, in store: FileStore) throws {
         var inputs: [URL: SegmentKey.Input] = [:]
-        let mix = try request.composition.soundDigest { url in
+        let mix = try request.composition.picture.soundDigest { url in
             let input = try inputs[url] ?? SegmentKey.Input(url)
             inputs[url] = input
             return input.state
