@@ -30,13 +30,14 @@ page() {
 # Effects and transitions
 
 Name an effect in a clip's `effects`, or with `--effect NAME:KEY=VALUE,...`. A transition goes in
-a clip's `transition`, or in `--transition`. Every parameter takes
+a clip's `transition`, or in `--transition`. Every number takes
 [keyframes](timeline.md#keyframes). A length in px is in pixels of the timeline's own size, and so
 looks the same at any `--size`. [Shaders](shaders.md) tells how to add your own.
 
-Each picture has its settings under it. All start from this one, 320 pixels wide:
+Each picture has its settings under it. All start from the first of these, 320 pixels wide, or from the
+pan beside it if they [read other frames](temporal.md):
 
-![A lake and mountains](effects/source.jpg)
+![A lake and mountains](effects/source.jpg) ![A frame of a pan](effects/moving.jpg)
 
 ## Look-up tables
 
@@ -91,17 +92,33 @@ landscape night dusk=1,sun=0.3/0.36,pan=4
 "$halation" frame "$work/night.png" --size 320x180 -o "$work/second.png"
 save source -i "$work/first.png"
 
+# What reads other frames is shown on a pan.
+cat >"$work/pan.json" <<'END'
+{"output": {"size": "320x180"},
+ "clips": [{"source": "day.png", "scale": 1.5, "duration": 1,
+            "position": [{"at": 0, "value": [0.75, 0.5]}, {"at": 1, "value": [0.25, 0.5]}]}]}
+END
+echo '{"output": {"size": "320x180"}, "clips": [{"source": "pan.json"}]}' >"$work/moving.json"
+"$halation" frame "$work/moving.json" --at 0.5 -o "$work/still.png"
+save moving -i "$work/still.png"
+
+# Saves under a name what an effect makes, given its file and its settings.
+show() {
+    input=$work/first.png
+    if grep -q '^#pragma.*\(frames\|feedback\)' "$2"; then input=$work/moving.json; fi
+    "$halation" frame "$input" --at 0.5 --effect "$3" -yo "$work/still.png"
+    save "$1" -i "$work/still.png"
+}
+
 for file in Shaders/effects/*.glsl; do
-    "$halation" frame "$work/first.png" --effect "$(example "$file")" -yo "$work/still.png"
-    save "$(basename "$file" .glsl)" -i "$work/still.png"
+    show "$(basename "$file" .glsl)" "$file" "$(example "$file")"
 done
 
 # The tutorial's steps are the first shaders on its page.
-for step in 1 2 3; do
+for step in 1 2 3 4; do
     awk -v step=$step '/^```/ { inside = /glsl/ && ++count == step; next } inside' docs/shaders.md \
         >"$work/step.glsl"
-    "$halation" frame "$work/first.png" --effect "$work/step.glsl" -yo "$work/still.png"
-    save "tutorial-$step" -i "$work/still.png"
+    show "tutorial-$step" "$work/step.glsl" "$work/step.glsl"
 done
 
 # Two stills overlap wholly in 5 frames, whose progress goes from 10% to 90%.

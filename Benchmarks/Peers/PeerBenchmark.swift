@@ -19,6 +19,8 @@ enum PeerBenchmark {
         "table": { try ShaderWorkloads(footage: $0).table(&$1) },
         "film-look": { try ShaderWorkloads(footage: $0).filmLook(&$1) },
         "time-input": { try ShaderWorkloads(footage: $0).timeAsInput(&$1) },
+        "denoise": { try TemporalWorkloads(footage: $0).denoise(&$1) },
+        "hook": { try TemporalWorkloads(footage: $0).hook(&$1) },
         "export": { try ExportWorkloads(footage: $0).export(&$1) },
         "cuts": { try ExportWorkloads(footage: $0).cuts(&$1) },
         "film": { try ExportWorkloads(footage: $0).film(&$1) },

@@ -66,10 +66,10 @@ final class KeptImage: PassBuffer, @unchecked Sendable {
         let host = try HostBuffer(on: device, byteCount: texels.bytes.count, for: .readBack)
         try run { commands in
             var region = region(for: texels)
-            commands.barrier(from: .shading, to: Self.transferring)
+            commands.transition(image, from: Self.resting, to: Self.giving)
             vkCmdCopyImageToBuffer(
-                commands.handle, image.handle, VK_IMAGE_LAYOUT_GENERAL, host.buffer.handle, 1,
-                &region)
+                commands.handle, image.handle, Self.giving.0, host.buffer.handle, 1, &region)
+            commands.transition(image, from: Self.giving, to: Self.resting)
             commands.barrier(from: .copying, to: .hostReading)
         }
         try host.invalidate()
@@ -87,18 +87,20 @@ final class KeptImage: PassBuffer, @unchecked Sendable {
         defer { withExtendedLifetime(host) {} }
         try run { commands in
             var region = region(for: texels)
-            commands.transition(
-                image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading),
-                to: (VK_IMAGE_LAYOUT_GENERAL, .copying))
+            commands.transition(image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading), to: Self.taking)
             vkCmdCopyBufferToImage(
-                commands.handle, host.buffer.handle, image.handle, VK_IMAGE_LAYOUT_GENERAL, 1,
-                &region)
-            commands.barrier(from: .copying, to: .shading)
+                commands.handle, host.buffer.handle, image.handle, Self.taking.0, 1, &region)
+            commands.transition(image, from: Self.taking, to: Self.resting)
         }
     }
 
-    private static let transferring = Commands.Access(
-        stage: VK_PIPELINE_STAGE_TRANSFER_BIT, mask: VK_ACCESS_TRANSFER_READ_BIT.rawValue)
+    private static let resting = (VK_IMAGE_LAYOUT_GENERAL, Commands.Access.shading)
+    private static let taking = (VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, Commands.Access.copying)
+    private static let giving = (
+        VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
+        Commands.Access(
+            stage: VK_PIPELINE_STAGE_TRANSFER_BIT, mask: VK_ACCESS_TRANSFER_READ_BIT.rawValue)
+    )
 
     private func region(for texels: Texels) -> VkBufferImageCopy {
         var region = VkBufferImageCopy()

@@ -32,6 +32,17 @@ struct StalePictureTests {
         #expect(cached > rendered / 2)
     }
 
+    @Test("Nor does any edit to what an effect reads beside its own frame", arguments: 0..<2)
+    func sideInputs(seed: Int) async throws {
+        var editor = try SideInputEditor(workspace, seed: seed)
+        var cached = 0
+        for edit in ["nothing"] + SideInputEditor.edits.shuffled(using: &editor.random) {
+            try editor.make(edit)
+            cached += try await expectFresh(editor.film, after: edit).framesCached
+        }
+        #expect(cached > 0)
+    }
+
     @Test(
         "What changes with time is drawn again when the clips under it move",
         arguments: [
