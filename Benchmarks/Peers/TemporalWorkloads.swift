@@ -35,11 +35,13 @@ struct TemporalWorkloads {
         }
         let figures = decibels.map { $0.formatted(places: 1) }
         board.expect(
-            work, "a higher PSNR than \(figures[1]) and \(figures[2]) dB", found: "\(figures[0]) dB",
+            work, "a higher PSNR than \(figures[1]) and \(figures[2]) dB",
+            found: "\(figures[0]) dB",
             isMet: decibels[0] > max(decibels[1], decibels[2]))
         let laps = try board.race(
             work, frames: frames, in: footage, runners(to: outputs.map { _ in "/dev/null" }))
-        let ratio = laps[0].processorSeconds / max(laps[1].processorSeconds, laps[2].processorSeconds)
+        let ratio =
+            laps[0].processorSeconds / max(laps[1].processorSeconds, laps[2].processorSeconds)
         board.expect(
             work, "at most the slower one's CPU time", found: "\(ratio.formatted(places: 2))x",
             isMet: ratio <= 1)
@@ -55,7 +57,8 @@ struct TemporalWorkloads {
             let terms = (0..<9).map { tap in
                 let weights = (0..<16).map { _ in random.double(-0.2...0.2).formatted(places: 4) }
                 let texel = "\(read)_texOff(vec2(\(tap % 3 - 1), \(tap / 3 - 1)))"
-                return "mat4(\(weights.joined(separator: ", "))) * \(texel)\(layer == 0 ? ".xxxx" : "")"
+                return
+                    "mat4(\(weights.joined(separator: ", "))) * \(texel)\(layer == 0 ? ".xxxx" : "")"
             }
             let sum = terms.joined(separator: "\n + ")
             return "//!HOOK LUMA\n//!BIND \(read)\n"
@@ -68,12 +71,14 @@ struct TemporalWorkloads {
             "hwupload,libplacebo=format=yuv420p:upscaler=bilinear:downscaler=bilinear:dithering=none:"
             + "disable_linear=1:custom_shader_path=\(file),hwdownload,format=yuv420p"
         func peer(to output: String) -> String {
-            Footage.ffmpeg("-init_hw_device vulkan -i \(input) -vf \(placebo) -f yuv4mpegpipe \(output)")
+            Footage.ffmpeg(
+                "-init_hw_device vulkan -i \(input) -vf \(placebo) -f yuv4mpegpipe \(output)")
         }
         try footage.run(halation(input, "--effect \(file)", to: "own.y4m"))
         try footage.run(peer(to: "peer.y4m"))
         board.check(
-            work, decibels: try footage.psnr("own.y4m", "peer.y4m"), against: "libplacebo", atLeast: 40)
+            work, decibels: try footage.psnr("own.y4m", "peer.y4m"), against: "libplacebo",
+            atLeast: 40)
         let laps = try board.race(
             work, frames: frames, in: footage,
             [

@@ -36,7 +36,8 @@ package struct FrameInputs: Sendable {
     package func job(in format: FrameFormat) throws -> RenderJob {
         let patched = try layout.patches(shapes: shapes, context: context, format: format)
         return RenderJob(
-            plan: try patched?.base ?? layout.plan(shapes: shapes, context: context, format: format),
+            plan: try patched?.base
+                ?? layout.plan(shapes: shapes, context: context, format: format),
             patches: patched?.patches ?? [], frames: frames)
     }
 

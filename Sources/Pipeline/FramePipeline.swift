@@ -66,7 +66,8 @@ package final class FramePipeline: Sendable {
     init(in environment: Environment) {
         self.environment = environment
         let readers = SourceReaders(
-            for: environment.purpose, resources: environment.resources, metrics: environment.metrics)
+            for: environment.purpose, resources: environment.resources, metrics: environment.metrics
+        )
         state = Guarded((ReadAhead(readers: readers), EffectHistories(in: environment)))
     }
 

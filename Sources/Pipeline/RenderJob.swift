@@ -31,8 +31,9 @@ package struct RenderJob: Equatable, Sendable {
     }
 
     /// Runs its own plan or a patch's.
-    func render(_ part: FramePlan, on renderer: any Renderer, metrics: JobMetrics) throws -> Rendering
-    {
+    func render(
+        _ part: FramePlan, on renderer: any Renderer, metrics: JobMetrics
+    ) throws -> Rendering {
         let rendering = try renderer.render(part, from: frames)
         let plans = [plan] + patches.map(\.plan)
         metrics.add(rendering, passes: plans.reduce(0) { $0 + $1.dispatches.count })

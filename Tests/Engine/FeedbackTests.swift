@@ -71,7 +71,9 @@ struct FeedbackTests {
         #expect(cost.frames == 50 && cost.seeks == 0)
     }
 
-    @Test("A checkpoint spares the way to a frame, unless it is damaged", arguments: [TestDevice.vulkan, .quickest])
+    @Test(
+        "A checkpoint spares the way to a frame, unless it is damaged",
+        arguments: [TestDevice.vulkan, .quickest])
     func checkpoints(device: TestDevice) async throws {
         let engine = try workspace.engine(renderer: device.renderer())
         let composition = try await engine.build(film(memory: "all"))

@@ -10,7 +10,8 @@ struct HearingTests {
 
     /// The pixels of a film's top row at 3 s, over a sound that an expression gives.
     private func row(_ glsl: String, hearing sound: String) async throws -> [SIMD3<Double>] {
-        try workspace.ffmpeg(Workspace.sound("\(sound)|\(sound)", seconds: 4), "-c:a pcm_f32le in.wav")
+        try workspace.ffmpeg(
+            Workspace.sound("\(sound)|\(sound)", seconds: 4), "-c:a pcm_f32le in.wav")
         var clip = Clip(color: .black, duration: 4)
         clip.effects = [try Effect(glsl: glsl, in: workspace)]
         let film = Timeline(

@@ -68,7 +68,8 @@ struct PassOptionTests {
             """, on: device)
         let error = result.error { x, y in
             let place = x < 18 ? SIMD2(36 - x, 20 - y) : SIMD2(x, y)
-            return x == 18 ? result[x, y] : RGBA(Double(place.x) / 255, Double(place.y) / 255, 0.3, 1)
+            return x == 18
+                ? result[x, y] : RGBA(Double(place.x) / 255, Double(place.y) / 255, 0.3, 1)
         }
         #expect(error < 1)
     }
@@ -149,7 +150,10 @@ struct PassOptionTests {
             ("#pragma pass a = histogram(source, 5000)", "from 1 to 1024"),
             ("#pragma frames -17 0", "from -16 to 16"),
             ("vec4 g(vec2 uv) { return source(uv, -1); }", "#pragma frames"),
-            ("vec4 g(vec2 uv) { return source(uv, 1 + 1); }\n#pragma frames -1 1", "offset 2 is outside"),
+            (
+                "vec4 g(vec2 uv) { return source(uv, 1 + 1); }\n#pragma frames -1 1",
+                "offset 2 is outside"
+            ),
             ("vec4 g(vec2 uv) { return previous(a, uv); }\n#pragma pass a = f", "with `feedback`"),
             ("uniform float bass; // [audio 120-40]", "in hertz"),
             ("uniform float w[2] = float[](1, 2, 3);", "2 numbers"),

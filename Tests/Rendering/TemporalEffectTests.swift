@@ -25,7 +25,8 @@ struct TemporalEffectTests {
         try tones.map { tone in try .picture(Size(16, 8)) { _, _ in RGBA(repeating: tone) } }
     }
 
-    @Test("Neighbours are the effect's own input, held at the clip's ends", arguments: TestDevice.all)
+    @Test(
+        "Neighbours are the effect's own input, held at the clip's ends", arguments: TestDevice.all)
     func neighbours(device: TestDevice) throws {
         let effect = try Effect(
             glsl: """
@@ -64,7 +65,9 @@ struct TemporalEffectTests {
     func trails(device: TestDevice) throws {
         let result = try scene([Effect("trails", ["decay": 0.75])]).render(on: device, frame: 5)
         let error = result.error { x, y in
-            frames[1...5].reduce(frames[0][x, y]) { pointwiseMax($1[x, y], $0 * 0.75 + $1[x, y] / 4) }
+            frames[1...5].reduce(frames[0][x, y]) {
+                pointwiseMax($1[x, y], $0 * 0.75 + $1[x, y] / 4)
+            }
         }
         #expect(error < 1.5)
     }
@@ -74,7 +77,9 @@ struct TemporalEffectTests {
         let result = try scene([Effect("motion-blur", ["shutter": 2])]).render(on: device, frame: 4)
         let error = result.error { x, y in
             let mixed = (0..<3).map { part in
-                zip(3...5, [0.25, 0.5, 0.25]).reduce(0) { $0 + pow(frames[$1.0][x, y][part], 2.4) * $1.1 }
+                zip(3...5, [0.25, 0.5, 0.25]).reduce(0) {
+                    $0 + pow(frames[$1.0][x, y][part], 2.4) * $1.1
+                }
             }
             return RGBA(SIMD3(mixed.map { pow($0, 1 / 2.4) }), 1)
         }
@@ -86,20 +91,25 @@ struct TemporalEffectTests {
         let flickering = try flat((0..<12).map { $0 % 2 == 0 ? 0.4 : 0.6 })
         for frame in [5, 6] {
             let scene = scene([Effect("deflicker", ["radius": 1])], of: flickering)
-            #expect(try scene.render(on: device, frame: frame).error { _, _ in [0.5, 0.5, 0.5, 1] } < 1.5)
+            #expect(
+                try scene.render(on: device, frame: frame).error { _, _ in [0.5, 0.5, 0.5, 1] }
+                    < 1.5)
         }
     }
 
     @Test("Auto-levels stretches to black and white, and leaves a flat tone", arguments: devices)
     func autoLevels(device: TestDevice) throws {
         let ramp = try Frame.picture(Size(128, 8)) { x, _ in RGBA(repeating: Double(64 + x) / 255) }
-        let result = try scene([Effect("auto-levels")], of: [ramp, ramp]).render(on: device, frame: 1)
+        let result = try scene([Effect("auto-levels")], of: [ramp, ramp]).render(
+            on: device, frame: 1)
         #expect(result.error { x, _ in RGBA(SIMD3(repeating: Double(x) / 127), 1) } < 3)
         let grey = try scene([Effect("auto-levels")], of: flat([0.4])).render(on: device)
         #expect(grey.error { _, _ in [0.4, 0.4, 0.4, 1] } < 3)
     }
 
-    @Test("Denoise halves the noise of what stands, and leaves no ghost of what moves", arguments: devices)
+    @Test(
+        "Denoise halves the noise of what stands, and leaves no ghost of what moves",
+        arguments: devices)
     func denoise(device: TestDevice) throws {
         var random = SeededGenerator(seed: 1)
         let noisy = try (0..<5).map { frame in
@@ -117,7 +127,8 @@ struct TemporalEffectTests {
     @Test("An adjustment and the film's own effects read across a cut", arguments: [false, true])
     func acrossCuts(isAdjustment: Bool) throws {
         let delay = try Effect(
-            glsl: "#pragma frames -3 0\nvec4 effect(vec2 uv) { return source(uv, -3); }", in: workspace)
+            glsl: "#pragma frames -3 0\nvec4 effect(vec2 uv) { return source(uv, -3); }",
+            in: workspace)
         var scene = scene([])
         scene.timeline.clips.append(Clip(color: .white, duration: 1))
         if isAdjustment {
@@ -154,6 +165,7 @@ struct TemporalEffectTests {
 
         scene.timeline.layers[0].effects = [effect]
         let cycle = try failure { try scene.composition() }
-        #expect(cycle.place == "layers[0].effects[0].params.layer" && cycle.message.contains("cycle"))
+        #expect(
+            cycle.place == "layers[0].effects[0].params.layer" && cycle.message.contains("cycle"))
     }
 }

@@ -19,7 +19,8 @@ package struct Scene {
     /// A clip of a video that shows `frame` and any `later` ones, and holds the last until ten
     /// seconds are up. The caller adds it to the timeline.
     package mutating func clip(
-        _ frame: Frame, then later: [Frame] = [], orientation: Orientation = .upright, hasSound: Bool = false
+        _ frame: Frame, then later: [Frame] = [], orientation: Orientation = .upright,
+        hasSound: Bool = false
     ) -> Clip {
         var video = VideoInfo(
             codec: "rawvideo", pixelFormat: frame.format.pixels.name, format: frame.format)
@@ -74,18 +75,21 @@ package struct Scene {
     }
 
     /// Draws all from the start of its run, and keeps nothing from one frame to the next.
-    private func past(for request: TemporalRequest, on renderer: any Renderer) throws -> EffectPast {
+    private func past(for request: TemporalRequest, on renderer: any Renderer) throws -> EffectPast
+    {
         var past = EffectPast()
         let effect = request.effect
         let start = effect.runStart(ofFrame: request.frame)
         for frame in (start ?? request.frame)...request.frame {
             for (offset, number) in effect.window(around: frame) {
-                let (job, input) = try inputs(ofFrame: number, in: effect.input, on: renderer).inputJob()
+                let (job, input) = try inputs(ofFrame: number, in: effect.input, on: renderer)
+                    .inputJob()
                 past.inputs[offset] = input(try renderer.render(job.plan, from: job.frames).kept[0])
             }
             guard start != nil else { continue }
             (past.previous, past.current) = (past.current, [:])
-            let job = try inputs(ofFrame: frame, in: effect.feedback, on: renderer).feedbackJob(after: past)
+            let job = try inputs(ofFrame: frame, in: effect.feedback, on: renderer).feedbackJob(
+                after: past)
             let kept = try renderer.render(job.plan, from: job.frames).kept
             past.current = Dictionary(uniqueKeysWithValues: zip(effect.file.feedbackNames, kept))
         }

@@ -39,7 +39,9 @@ struct DocumentationTests {
         for text in try blocks("json", in: "docs/timeline.md") {
             #expect(try !Timeline(json: text).clips.isEmpty)
         }
-        for text in try blocks("glsl", in: "docs/shaders.md") + blocks("glsl", in: "docs/temporal.md") {
+        for text in try blocks("glsl", in: "docs/shaders.md")
+            + blocks("glsl", in: "docs/temporal.md")
+        {
             let path = try workspace.write("sample.glsl", text).path
             var clips = [Clip(color: .black), Clip(color: .white)]
             if text.contains("vec4 transition(") {

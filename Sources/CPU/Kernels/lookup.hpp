@@ -44,9 +44,9 @@ void sampleTexture(const HalationStep &step, const Strip &strip) {
         storeApart(
             results.places, x, [&](int lane) __attribute__((always_inline)) {
                 const char *corner = rowOf<char>(texture, rows[x + lane]) + columns[x + lane] * 16;
-                const auto pair = blended(load<Vector<float, 8>>(corner),
-                                          load<Vector<float, 8>>(corner + below),
-                                          lowerShares[x + lane]);
+                const auto pair =
+                    blended(load<Vector<float, 8>>(corner), load<Vector<float, 8>>(corner + below),
+                            lowerShares[x + lane]);
                 return blended(Quad(pair.lo), Quad(pair.hi), rightShares[x + lane]);
             });
     }

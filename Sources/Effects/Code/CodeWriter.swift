@@ -103,7 +103,7 @@ struct CodeWriter {
             words[index].token.text = EffectFile.samplerName(ofPicture: outline[index])
         }
         for index in words.indices where Self.newKeywords.contains(outline[index]) {
-            words[index].takesPrefix = 
+            words[index].takesPrefix =
                 !["precise", "shared"].contains(outline[index]) || !outline.isName(index + 1)
         }
         // A constant may call only GLSL's own functions.

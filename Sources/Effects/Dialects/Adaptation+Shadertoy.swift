@@ -12,7 +12,8 @@ extension Adaptation {
                 && function.parameters.contains { outline[$0].hasSuffix("out") }
         }
         guard isShadertoy else { return nil }
-        let channels = [Image(content: .picture("source"))] + repeatElement(Image(wrap: .repeat), count: 3)
+        let channels =
+            [Image(content: .picture("source"))] + repeatElement(Image(wrap: .repeat), count: 3)
         try self.init(tab: own, outline: outline, channels: channels, isBuffer: false, of: file)
     }
 
@@ -43,7 +44,8 @@ extension Adaptation {
         var preprocessor = Preprocessor(includer: Includer())
         var own = try preprocessor.read(engines: "#define GL_ES 1", in: file)
         for source in export.common + [tab] {
-            own += try preprocessor.read(SourceFile(text: source.code, name: source.title(in: file)))
+            own += try preprocessor.read(
+                SourceFile(text: source.code, name: source.title(in: file)))
         }
         try self.init(
             tab: own, outline: Outline(own.tokens),
@@ -75,7 +77,8 @@ extension Adaptation {
             mouse.summary = "Where the pointer is, and where it was pressed, from the bottom left."
             parameters.append(mouse)
         }
-        idleParameters = Set(((0..<4).map { "iChannel\($0)" } + ["iMouse"]).filter(file.text.contains))
+        idleParameters = Set(
+            ((0..<4).map { "iChannel\($0)" } + ["iMouse"]).filter(file.text.contains))
         var preprocessor = Preprocessor(includer: Includer())
         let before = macros + [BuiltInShaders.text("core/dialects/shadertoy")]
         code = try preprocessor.read(engines: before.joined(separator: "\n"), in: file)

@@ -11,7 +11,9 @@ struct ShadertoyExport {
         fileprivate let outputs: [Output]?
 
         /// Its name as one word, such as `BufferA`.
-        var identifier: String { (name ?? type).filter { $0.isASCII && ($0.isLetter || $0.isNumber) } }
+        var identifier: String {
+            (name ?? type).filter { $0.isASCII && ($0.isLetter || $0.isNumber) }
+        }
 
         /// What errors in its code name.
         func title(in file: SourceFile) -> String { "\(file.name) (\(name ?? type))" }
@@ -69,7 +71,8 @@ struct ShadertoyExport {
         }
     }
 
-    private func content(of input: Input, beside url: URL?) throws -> EffectParameter.Image.Content {
+    private func content(of input: Input, beside url: URL?) throws -> EffectParameter.Image.Content
+    {
         switch input.kind {
         case "video", "webcam": return .picture("source")
         case "music", "musicstream", "mic": return .sound(.both)

@@ -165,7 +165,8 @@ package final class EffectFile: Sendable {
 
     /// Whether the engine gives it other values in each frame, even while its parameters stay.
     package var readsTime: Bool {
-        builtIns.contains("time") || builtIns.contains("frame") || parts.contains(where: \.readsTime)
+        builtIns.contains("time") || builtIns.contains("frame")
+            || parts.contains(where: \.readsTime)
     }
 
     package var readsDuration: Bool { builtIns.contains("duration") }

@@ -241,7 +241,8 @@ struct EffectFileReader {
             in: outline, samplers: samplers,
             annotated: images.filter { $0.image?.hasMipmaps == true }.map(\.name)
                 + passes.filter(\.hasMipmaps).map(\.name).filter(samplers.contains))
-        mipmapped = calls.mipmapped.subtracting(images.filter { $0.image?.isFlat == true }.map(\.name))
+        mipmapped = calls.mipmapped.subtracting(
+            images.filter { $0.image?.isFlat == true }.map(\.name))
         // An included library may have derivatives in functions that this effect never calls.
         let graph = CallGraph(outline, inPlaceReads: nil, takesDerivatives: true)
         let words = CodeWriter.derivativeWords.intersection(undeclared).sorted()

@@ -105,7 +105,8 @@ public struct EffectParameter: Hashable, Sendable {
         }
         if let index = menuValues.firstIndex(of: initial.x) { return ParameterValue(menu[index]) }
         guard isColor, initials.count == 1 else {
-            return ParameterValue(initials.flatMap { slot in (0..<componentCount).map { slot[$0] } })
+            return ParameterValue(
+                initials.flatMap { slot in (0..<componentCount).map { slot[$0] } })
         }
         let alpha = componentCount == 4 ? initial.w : 1
         return ParameterValue(

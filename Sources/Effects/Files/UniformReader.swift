@@ -187,7 +187,9 @@ enum UniformReader {
     /// With no ends, it is all that can be heard.
     private static func band(_ text: Substring) throws -> ClosedRange<Double> {
         guard !text.isEmpty else { return 20...20_000 }
-        let (ends, highest) = (text.split(separator: "-").map { Double($0.trimmed) }, Sound.rate / 2)
+        let (ends, highest) = (
+            text.split(separator: "-").map { Double($0.trimmed) }, Sound.rate / 2
+        )
         guard ends.count == 2, let low = ends[0], let high = ends[1], low < high,
             high <= Double(highest)
         else {

@@ -108,7 +108,8 @@ package final class EffectLibrary {
         }
         do {
             let file = try EffectFile(
-                tolerating: SourceFile(at: url, limit: Limits.hookBytes), vertex: vertex(beside: url),
+                tolerating: SourceFile(at: url, limit: Limits.hookBytes),
+                vertex: vertex(beside: url),
                 includer: Includer(search: include))
             return (file, file.faults)
         } catch let fault as ShaderFault {
@@ -163,7 +164,8 @@ package final class EffectLibrary {
                 file: try BuiltInShaders.core("lut"), table: table, url: url, warnings: warnings)
         }
         let (file, includes) = try store.file(
-            SourceFile(at: url, limit: Limits.hookBytes), vertex: vertex(beside: url), search: include)
+            SourceFile(at: url, limit: Limits.hookBytes), vertex: vertex(beside: url),
+            search: include)
         return EffectDefinition(
             file: file, url: url, includes: includes, inspection: store.inspection.current)
     }

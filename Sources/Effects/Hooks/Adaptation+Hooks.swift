@@ -33,7 +33,9 @@ extension Adaptation {
     ) throws {
         self.init(inputs: [], startsAtBottom: false, workgroup: try block.workgroup)
         var macros = reader.definitions + [BuiltInShaders.text("core/dialects/hook")]
-        var offered = reader.parameters + ["input_size", "target_size", "tex_offset", "host_shift"]
+        var offered =
+            reader.parameters
+            + ["input_size", "target_size", "tex_offset", "host_shift"]
             .map { EffectParameter(name: $0, type: "vec2") }
         for name in Set(block.names(after: "BIND").map { Hook.name(of: $0, at: stage) }).sorted() {
             guard name.isIdentifier else { throw invalidShader("\(name.quoted) is not a name") }

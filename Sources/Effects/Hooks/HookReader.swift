@@ -112,7 +112,9 @@ struct HookReader {
         var parameter = EffectParameter(name: name, type: type.last == "float" ? "float" : "int")
         parameter.summary = block["DESC"]?.joined(separator: " ") ?? ""
         parameter.initial.x = initial
-        if isMenu { (parameter.menu, parameter.menuValues) = (values, values.indices.map(Double.init)) }
+        if isMenu {
+            (parameter.menu, parameter.menuValues) = (values, values.indices.map(Double.init))
+        }
         let ends = ["MINIMUM", "MAXIMUM"].compactMap { block[$0]?.first.flatMap(Double.init) }
         if ends.count == 2, ends[0] <= initial, initial <= ends[1] {
             parameter.range = ends[0]...ends[1]

@@ -31,7 +31,9 @@ package struct ToneCurve {
         }
         // The harmonic mean of two chords' slopes keeps a cubic monotone (Butland, 1980).
         let chords = pairs.map { ($1.y - $0.y) / ($1.x - $0.x) }
-        let inner = zip(chords, chords.dropFirst()).map { $0 * $1 > 0 ? 2 * $0 * $1 / ($0 + $1) : 0 }
+        let inner = zip(chords, chords.dropFirst()).map {
+            $0 * $1 > 0 ? 2 * $0 * $1 / ($0 + $1) : 0
+        }
         self.points = points
         slopes = chords.prefix(1) + inner + chords.suffix(1)
     }

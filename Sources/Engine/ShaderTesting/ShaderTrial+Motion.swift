@@ -52,7 +52,9 @@ extension ShaderTrial {
             var chart = try Clip.chart(pattern)
             (chart.duration, chart.scale) = (10, 1.25)
             chart.position = Animated(
-                keyframes: (0...5).map { Keyframe(at: Time(2 * $0), value: [$0 % 2 == 0 ? 0.4 : 0.6, 0.5]) })
+                keyframes: (0...5).map {
+                    Keyframe(at: Time(2 * $0), value: [$0 % 2 == 0 ? 0.4 : 0.6, 0.5])
+                })
             var inner = Timeline(clips: [chart])
             inner.output.background = still.output.background
             (timeline.clips[index].source, timeline.clips[index].timeline) = (nil, inner)
@@ -60,8 +62,9 @@ extension ShaderTrial {
         return try composition(of: timeline, size: size)
     }
 
-    func picture(ofFrame frame: Int, of film: Composition, on renderer: any Renderer) throws -> Still
-    {
+    func picture(
+        ofFrame frame: Int, of film: Composition, on renderer: any Renderer
+    ) throws -> Still {
         let (pipeline, resources) = pipeline(on: renderer)
         defer { pipeline.close() }
         return try Still(

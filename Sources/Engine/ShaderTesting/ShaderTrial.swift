@@ -29,7 +29,9 @@ package struct ShaderTrial: Sendable {
         (file, isOwnShader) = (definition.file, definition.isOwnShader)
         try resources.compiler.check(file)
         // A build leaves hooks until they run.
-        if !file.hooks.isEmpty, let fault = ShaderCompiler.faults(in: file).first { throw fault.error }
+        if !file.hooks.isEmpty, let fault = ShaderCompiler.faults(in: file).first {
+            throw fault.error
+        }
         _ = try plan(for: cases[0], size: Self.chartSize, form: .rgb)
     }
 

@@ -19,8 +19,9 @@ extension PlanBuilder {
     }
 
     /// A picture that is no source's frame, after one file's hooks. It keeps its size.
-    mutating func hooked(_ picture: Picture, by use: EffectUse, at clock: EffectClock) throws -> Picture
-    {
+    mutating func hooked(
+        _ picture: Picture, by use: EffectUse, at clock: EffectClock
+    ) throws -> Picture {
         let (size, own) = (picture.size, forked(picture, mayFuse: false))
         var run = HookRun(uses: [(use, clock)], inputSize: size, outputSize: size)
         let main = try hooked(own, from: nil, in: &run)
@@ -55,7 +56,8 @@ extension PlanBuilder {
     ) throws -> Plane? {
         let own = source.flatMap { $0.format.pixels.model == .yuv ? $0 : nil }
         let format =
-            own?.format ?? FrameFormat(size: rgb.size, pixels: PixelFormat(.yuv), color: .video(.sdr))
+            own?.format
+            ?? FrameFormat(size: rgb.size, pixels: PixelFormat(.yuv), color: .video(.sdr))
         let (base, maximum) = (own.map(codes) ?? rgb, format.pixels.maximum)
         let toCodes: [SIMD4<Double>] =
             own == nil
@@ -76,7 +78,9 @@ extension PlanBuilder {
         }
         native = try hook(native, at: .native, in: &run)
         guard native.isHooked else { return nil }
-        let decoding = ColorMatrix.decoding(format).rows.map { $0 * [maximum, maximum, maximum, 1] }
+        let decoding = ColorMatrix.decoding(format).rows.map {
+            $0 * [maximum, maximum, maximum, 1]
+        }
         return Plane(picture: try plane(decoding, of: native.picture).picture, area: native.area)
     }
 
@@ -141,7 +145,8 @@ extension PlanBuilder {
             return formula.value { run.value(of: $0, at: hook.stage, for: use) }
         }
         guard let hooked = run.planes[hook.stage.rawValue],
-            hook.needs.allSatisfy({ run.planes[$0] != nil }), value(hook.condition, or: 1) ?? 0 != 0,
+            hook.needs.allSatisfy({ run.planes[$0] != nil }),
+            value(hook.condition, or: 1) ?? 0 != 0,
             let width = value(hook.width, or: hooked.picture.size.width),
             let height = value(hook.height, or: hooked.picture.size.height)
         else { return }
@@ -155,7 +160,8 @@ extension PlanBuilder {
             if case .table(let table) = image.content {
                 call.inputs.append((parameter.name, try wrapped(given(table), as: image)))
             } else if case .picture(let name) = image.content, let plane = run.planes[name] {
-                call.inputs.append((parameter.name, plane.texture ?? texture(of: plane.picture, alpha: .data)))
+                call.inputs.append(
+                    (parameter.name, plane.texture ?? texture(of: plane.picture, alpha: .data)))
             }
         }
         let drawn = Picture(size: size, bounds: Rectangle(size), recipe: .call(call))
@@ -169,7 +175,8 @@ extension PlanBuilder {
         let area = Rectangle(
             origin: hook.offset.map { hooked.area.origin * growth + $0 } ?? .zero,
             extent: hooked.area.extent * growth)
-        run.planes[hook.target] = Plane(picture: result, area: area, texture: filled, isHooked: isStage)
+        run.planes[hook.target] = Plane(
+            picture: result, area: area, texture: filled, isHooked: isStage)
     }
 
     /// What mpv tells a hook of sizes and offsets.
@@ -177,7 +184,8 @@ extension PlanBuilder {
         of hook: Hook, on hooked: Plane, in run: HookRun
     ) -> [String: SIMD4<Double>] {
         let count =
-            hook.target == hook.stage.rawValue ? hook.stage.componentCount : hook.componentCount ?? 4
+            hook.target == hook.stage.rawValue
+            ? hook.stage.componentCount : hook.componentCount ?? 4
         var pairs: [String: SIMD2<Double>] = [
             "input_size": run.inputSize.vector, "target_size": run.outputSize.vector,
             "tex_offset": run.planes[Hook.Stage.preKernel.rawValue]?.area.origin ?? .zero,

@@ -58,7 +58,7 @@ package struct PassCache<Buffer> {
             for input in plan.passes[index].buffers {
                 if case .draw(_?) = work[input] { continue }
                 // Only the last steady buffer of a chain is worth its memory.
-                let isWorthKeeping = 
+                let isWorthKeeping =
                     changes && previous[keys[input]] != nil && plan.passes[input].given == nil
                 work[input] =
                     kept[keys[input]].map(Work.reuse)

@@ -37,7 +37,8 @@ extension PlanBuilder {
             }
         }
         let inspection = use.definition.inspection
-        let result = try inspection?.picture.map { try showing($0, of: run) } ?? calling(nil, in: run)
+        let result =
+            try inspection?.picture.map { try showing($0, of: run) } ?? calling(nil, in: run)
         if let byte = inspection?.firstByte {
             return try step("bytes", [[Double(byte), 0, 0, 0]], on: result)
         }
@@ -73,7 +74,8 @@ extension PlanBuilder {
         case .reduction(let reduction, let name):
             try offer(reduced(numbers(of: name, in: run), by: reduction), as: pass.name, in: &run)
         case .histogram(let name, let bins):
-            try offer(histogram(of: numbers(of: name, in: run), bins: bins), as: pass.name, in: &run)
+            try offer(
+                histogram(of: numbers(of: name, in: run), bins: bins), as: pass.name, in: &run)
         }
     }
 
@@ -89,7 +91,8 @@ extension PlanBuilder {
             let picture = try calling(pass, in: run)
             guard pass.isAlwaysStored || run.needsOwnNumbers(pass, picture) else {
                 let readers = run.file.readerCount(of: pass.name)
-                return run.pictures[pass.name] = shared(picture, readers: readers)
+                run.pictures[pass.name] = shared(picture, readers: readers)
+                return
             }
             let filled = texture(
                 of: picture, alpha: run.file.alpha(of: pass), isFloat: pass.isFloat)
@@ -108,13 +111,15 @@ extension PlanBuilder {
         run.textures[name] = texture
         run.pictures[name] = try picture(
             of: .texture(
-                buffer: buffer, size: size, bounds: bounds, alpha: alpha == .straight ? .data : alpha),
+                buffer: buffer, size: size, bounds: bounds,
+                alpha: alpha == .straight ? .data : alpha),
             size: size, bounds: bounds)
     }
 
     /// A buffer with the four numbers of each of a picture's pixels.
     private mutating func numbers(of name: String, in run: EffectRun) -> Picture.Input {
-        if case .texture(let buffer, let size, _, let alpha) = run.textures[name], alpha != .weight {
+        if case .texture(let buffer, let size, _, let alpha) = run.textures[name], alpha != .weight
+        {
             return .texture(buffer: buffer, size: size, bounds: Rectangle(size), alpha: .data)
         }
         let picture = run.pictures[name] ?? run.model
@@ -207,7 +212,8 @@ extension Picture.Call {
             }
             for slot in range {
                 if use.animated.contains(slot) { changingArguments.append(arguments.count) }
-                arguments.append(use.arguments[slot] * (parameter.isInPixels ? clock.pixelScale : 1))
+                arguments.append(
+                    use.arguments[slot] * (parameter.isInPixels ? clock.pixelScale : 1))
             }
         }
     }

@@ -12,7 +12,9 @@ extension PlanBuilder {
     }
 
     /// Ends the plan, which keeps a picture as the input of an effect.
-    package consuming func finish(keeping picture: Picture, for file: EffectFile) throws -> FramePlan {
+    package consuming func finish(
+        keeping picture: Picture, for file: EffectFile
+    ) throws -> FramePlan {
         let input = file.wantsLinear ? try step("to-linear", on: picture) : picture
         return try finish(keeping: [buffer(of: input)])
     }
@@ -30,8 +32,9 @@ extension PlanBuilder {
     }
 
     /// The picture that was kept as the input of an effect.
-    package mutating func picture(of input: FrameHistory.Input, for file: EffectFile) throws -> Picture
-    {
+    package mutating func picture(
+        of input: FrameHistory.Input, for file: EffectFile
+    ) throws -> Picture {
         let size = input.buffer.size
         var picture = try picture(of: given(input, bounds: Rectangle(size)), size: size)
         picture.isOpaque = input.isOpaque
@@ -69,7 +72,8 @@ extension PlanBuilder {
     mutating func given(
         _ buffer: any PassBuffer, bounds: Rectangle? = nil, alpha: Program.Alpha = .data
     ) -> Picture.Input {
-        let pass = Pass(size: buffer.size, work: .given(GivenBuffer(buffer: buffer)), values: [.zero])
+        let pass = Pass(
+            size: buffer.size, work: .given(GivenBuffer(buffer: buffer)), values: [.zero])
         return .texture(
             buffer: passes.indexAppendingIfAbsent(pass), size: buffer.size,
             bounds: bounds ?? Rectangle(buffer.size), alpha: alpha)

@@ -51,10 +51,13 @@ extension PlanBuilder {
     mutating func wrapped(
         _ texture: Picture.Input, as image: EffectParameter.Image
     ) throws -> Picture.Input {
-        guard image.wrap == .repeat, case .texture(let index, let size, let bounds, let alpha) = texture
+        guard image.wrap == .repeat,
+            case .texture(let index, let size, let bounds, let alpha) = texture
         else { return texture }
         var call = try core("tile", [])
-        call.inputs = [("source", .texture(buffer: index, size: size, bounds: bounds, alpha: .data))]
+        call.inputs = [
+            ("source", .texture(buffer: index, size: size, bounds: bounds, alpha: .data))
+        ]
         let inside = try Size(drawing: bounds.extent.rounded(.toNearestOrEven))
         let padded = Picture(
             size: Size(inside.sides &+ 2), bounds: Rectangle(origin: .one, extent: inside.vector),

@@ -21,7 +21,8 @@ extension PlanBuilder {
     mutating func histogram(of texture: Picture.Input, bins: Int) throws -> Picture.Input {
         guard case .texture(_, let whole, _, _) = texture else { return texture }
         let size = Size(width: bins, height: whole.height.dividedRoundingUp(by: Pass.histogramRows))
-        var pass = Pass(drawing: try picture(of: texture, size: size), size: size, premultiplies: false)
+        var pass = Pass(
+            drawing: try picture(of: texture, size: size), size: size, premultiplies: false)
         (pass.work, pass.isFloat) = (.counting, true)
         let counts = Picture.Input.texture(
             buffer: passes.indexAppendingIfAbsent(pass), size: size, bounds: Rectangle(size),

@@ -46,8 +46,11 @@ struct StageText {
             guard !parameter.isImage else { return nil }
             let (type, columns) = (parameter.elementType, parameter.columnCount)
             let components = "xyzw".prefix(parameter.componentCount)
-            let elements = stride(from: slot, to: slot + parameter.initials.count, by: columns).map {
-                guard columns > 1 else { return value(type: type, slot: $0, components: components) }
+            let elements = stride(from: slot, to: slot + parameter.initials.count, by: columns).map
+            {
+                guard columns > 1 else {
+                    return value(type: type, slot: $0, components: components)
+                }
                 let vectors = ($0..<$0 + columns).map {
                     value(type: "vec\(columns)", slot: $0, components: components)
                 }

@@ -47,7 +47,8 @@ package struct MemoryCheck {
     private func needs(of layout: FrameLayout) -> [Int] {
         layout.requests.map { $0.subject.source.decodingBytes(threads: threads) }
             + layout.temporals.flatMap { request in
-                let input = request.effect.input.layout(ofFrame: request.frame, step: 1, unsteady: [])
+                let input = request.effect.input.layout(
+                    ofFrame: request.frame, step: 1, unsteady: [])
                 return [request.effect.byteCount] + needs(of: input)
             }
     }

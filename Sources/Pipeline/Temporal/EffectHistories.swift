@@ -36,7 +36,9 @@ struct EffectHistories {
         let digest =
             try (entries + idle).first { $0.effect.isSame(as: effect) }?.digest
             ?? SegmentDigest.digest(of: effect, files: Self.digest)
-        func fits(_ entry: Entry) -> Bool { entry.digest == digest && entry.effect.use == effect.use }
+        func fits(_ entry: Entry) -> Bool {
+            entry.digest == digest && entry.effect.use == effect.use
+        }
         if let known = entries.first(where: fits) { return known.history }
         let history =
             idle.firstIndex(where: fits).map { idle.remove(at: $0).history }

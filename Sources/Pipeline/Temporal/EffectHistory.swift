@@ -93,7 +93,8 @@ final class EffectHistory {
         let frame = last + 1
         var (past, fidelity) = try neighbours(of: frame, for: request, on: course)
         let given = try feedback.inputs(
-            ofFrame: frame, in: effect.feedback, on: self.course(for: request, reach: 0, like: course))
+            ofFrame: frame, in: effect.feedback,
+            on: self.course(for: request, reach: 0, like: course))
         fidelity.formUnion(given.fidelity)
         for (start, run) in runs where run.frame == last {
             past.previous = run.current

@@ -92,7 +92,8 @@ package final class SoundAnalyzer: Sendable {
     private static func window(length: Int, weights: [Double]) -> [Float] {
         (0..<length).map { index in
             let angle = 2 * Double.pi * Double(index) / Double(length)
-            return Float(weights.enumerated().reduce(0) { $0 + $1.element * cos(Double($1.offset) * angle) })
+            return Float(
+                weights.enumerated().reduce(0) { $0 + $1.element * cos(Double($1.offset) * angle) })
         }
     }
 }

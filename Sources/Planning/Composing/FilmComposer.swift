@@ -54,7 +54,8 @@ struct FilmComposer {
         let effects = try BoundEffect.chain(
             timeline.output.effects, library: library, place: origin.prefix + "output.effects",
             maker: clipMaker(during: 0..<frameCount))
-        var references = LayerReferences(timeline.layers, placed: placed.dropFirst(timeline.clips.count))
+        var references = LayerReferences(
+            timeline.layers, placed: placed.dropFirst(timeline.clips.count))
         try references.check(placed.flatMap(\.sideInputs) + effects.flatMap(\.sideInputs))
         let soundEffects = try SoundEffect.chain(
             timeline.output.audioEffects, place: origin.prefix + "output.audioEffects")

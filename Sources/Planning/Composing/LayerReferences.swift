@@ -24,7 +24,9 @@ struct LayerReferences {
     private mutating func load(of input: SideInput) throws -> Int {
         guard let id = input.layerID else { return 1 }
         if let known = loads[id] { return known }
-        func invalid(_ message: String, as code: HalationError.Code = .invalidValue) -> HalationError {
+        func invalid(
+            _ message: String, as code: HalationError.Code = .invalidValue
+        ) -> HalationError {
             HalationError(code, message, place: input.place)
         }
         guard let named = written[id] else {

@@ -159,9 +159,11 @@ extension FramePlanner {
     }
 
     /// A layer alone on the canvas, which is clear where the layer does not show.
-    private mutating func picture(of input: SideInput, for subject: ChainSubject) throws -> Picture {
+    private mutating func picture(of input: SideInput, for subject: ChainSubject) throws -> Picture
+    {
         let clear = try builder.picture(
             of: .transparent, size: subject.canvas, bounds: Rectangle(subject.canvas))
-        return try subject.chain.sideInputs[input.place].map { try drawing($0, over: clear) } ?? clear
+        return try subject.chain.sideInputs[input.place].map { try drawing($0, over: clear) }
+            ?? clear
     }
 }

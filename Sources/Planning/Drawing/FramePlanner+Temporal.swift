@@ -27,7 +27,8 @@ extension FramePlanner {
     ) throws -> (picture: Picture, outline: Outline?) {
         guard effect.clip?.clip.adjustment == false else { return (try picture(of: film), nil) }
         let (size, scale) = effect.pixels
-        guard let layout = film.layers.last, let outline = outline(of: layout, on: film.canvas) else {
+        guard let layout = film.layers.last, let outline = outline(of: layout, on: film.canvas)
+        else {
             return (try builder.picture(of: .transparent, size: size, bounds: Rectangle(size)), nil)
         }
         var subject = ChainSubject(layout, outline, on: film.canvas)

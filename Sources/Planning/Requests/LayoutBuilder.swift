@@ -57,7 +57,8 @@ struct LayoutBuilder {
         of effect: TemporalEffect, as role: Role, frame: Int, outlook: SourceRequest.Outlook
     ) -> FilmLayout {
         guard let clip = effect.clip else {
-            return layout(of: effect.film, frame: frame, on: effect.canvas, as: role, outlook: outlook)
+            return layout(
+                of: effect.film, frame: frame, on: effect.canvas, as: role, outlook: outlook)
         }
         var film = FilmLayout(effect.film, frame: clip.frames.lowerBound + frame, on: effect.canvas)
         guard let own = layout(of: clip, in: film, as: role, outlook: outlook) else { return film }
@@ -85,7 +86,8 @@ struct LayoutBuilder {
         film.main = main.map { layout(of: $0, in: film, outlook: outlook) }
         guard main.count == 2, let (effect, count) = main[1].transition else { return }
         var clock = node.clock(
-            ofFrame: frame - main[1].frames.lowerBound, of: count, pixelScale: film.clock.pixelScale)
+            ofFrame: frame - main[1].frames.lowerBound, of: count, pixelScale: film.clock.pixelScale
+        )
         clock.progress = (Double(clock.frame) + 0.5) / Double(count)
         var chain = ChainLayout(effects: [effect])
         addInputs(of: [effect], to: &chain, in: film, outlook: outlook)
@@ -99,7 +101,8 @@ struct LayoutBuilder {
         let own = film.clock.frame - clip.frames.lowerBound
         let clock = film.node.clock(
             ofFrame: own, of: clip.frames.count, pixelScale: film.clock.pixelScale)
-        let opacity = role == .shown ? clip.opacity(inFrame: film.clock.frame, at: film.node.fps) : 1
+        let opacity =
+            role == .shown ? clip.opacity(inFrame: film.clock.frame, at: film.node.fps) : 1
         guard let picture = clip.picture, opacity > 0, clip.frames.contains(film.clock.frame),
             !role.isWhole || clip.animation.scale.value(at: clock.time).x > 0
         else { return nil }
@@ -154,7 +157,8 @@ struct LayoutBuilder {
             let effect = TemporalEffect(
                 film: film.node, clip: clip, index: index,
                 canvas: Canvas(size: film.canvas, pixelScale: film.clock.pixelScale),
-                rootCanvas: rootCanvas, color: color, use: outlook.use &* 31 &+ (clip?.place.hashValue ?? 0))
+                rootCanvas: rootCanvas, color: color,
+                use: outlook.use &* 31 &+ (clip?.place.hashValue ?? 0))
             (effects, chain.effects) = (effects[index...], effects[(index + 1)...])
             chain.temporal = (effect, role == .feedback(index) ? nil : temporals.count)
             if role != .feedback(index) {
@@ -174,7 +178,8 @@ struct LayoutBuilder {
     ) {
         for input in effects.flatMap(\.sideInputs) + chain.masks.compactMap(\.matte) {
             guard let clip = film.node.clip(of: input) else { continue }
-            chain.sideInputs[input.place] = layout(of: clip, in: film, as: .sideInput, outlook: outlook)
+            chain.sideInputs[input.place] = layout(
+                of: clip, in: film, as: .sideInput, outlook: outlook)
         }
         guard effects.contains(where: \.hearsSound) else { return }
         let known = sounds.firstIndex { $0.film === film.node && $0.frame == film.clock.frame }

@@ -43,7 +43,9 @@ package struct TemporalEffect: Sendable {
 
     /// The size that its clip's content counts as having, before it is fitted.
     var shown: Size {
-        if let nested = clip?.picture?.film { return nested.size(in: canvas.size, fit: clip?.clip.fit ?? .contain) }
+        if let nested = clip?.picture?.film {
+            return nested.size(in: canvas.size, fit: clip?.clip.fit ?? .contain)
+        }
         let source = clip?.picture?.source
         return source?.expectedShape.flatMap { source?.displayedSize(of: $0) } ?? canvas.size
     }

@@ -97,7 +97,9 @@ package struct SegmentDigest {
         ]
         for segment in film.segments(in: read) {
             let frames = read.clamped(to: segment.frames)
-            parts += [frames.count, try transition(of: segment, in: film, during: frames, files: files)]
+            parts += [
+                frames.count, try transition(of: segment, in: film, during: frames, files: files),
+            ]
             for clip in (segment.clips + segment.layers).map({ film.clips[$0] })
             where clip.frames.overlaps(frames) {
                 parts.append(try digest(of: clip, in: film, during: frames, files: files))
@@ -135,7 +137,9 @@ package struct SegmentDigest {
             return known.digest
         }
         var urls: Set<URL> = []
-        let digest = try film.soundDigest { try files(.sound(urls.insert($0).memberAfterInsert)).description }
+        let digest = try film.soundDigest {
+            try files(.sound(urls.insert($0).memberAfterInsert)).description
+        }
         sounds[ObjectIdentifier(film)] = (digest, urls)
         return digest
     }
@@ -151,7 +155,8 @@ package struct SegmentDigest {
         bare.transition?.name = ""
         let look = Look(bare.json, effects: [transition.effect.definition])
         let inputs = try inputs(
-            of: [transition.effect], in: film, during: frames, of: transition.frameCount, files: files)
+            of: [transition.effect], in: film, during: frames, of: transition.frameCount,
+            files: files)
         let frame = frames.lowerBound - next.frames.lowerBound
         return "\(look.digest) \(transition.frameCount) \(frame) \(inputs)"
     }
@@ -245,7 +250,8 @@ extension FilmNode {
             guard layer.frames.overlaps(frames) else { return frames }
             let read = layer.animation.effects.reach(
                 of: frames.clamped(to: layer.frames), within: layer.frames, at: fps)
-            return (min(read.lowerBound, frames.lowerBound)..<max(read.upperBound, frames.upperBound))
+            return
+                (min(read.lowerBound, frames.lowerBound)..<max(read.upperBound, frames.upperBound))
                 .clamped(to: whole)
         }
     }

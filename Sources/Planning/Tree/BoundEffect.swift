@@ -40,10 +40,12 @@ struct BoundEffect: Sendable {
         for (key, value) in params.sorted(by: { $0.key < $1.key })
         where !file.idleParameters.contains(key) {
             let setting = (value, "\(place).params.\(key)")
-            if key == "memory", memory != nil, !file.parameters.contains(where: { $0.name == key }) {
+            if key == "memory", memory != nil, !file.parameters.contains(where: { $0.name == key })
+            {
                 memory = try Self.memory(setting)
             } else {
-                settings[try locating(place: place) { try file.parameters.index(ofKey: key, in: name) }] =
+                settings[
+                    try locating(place: place) { try file.parameters.index(ofKey: key, in: name) }] =
                     setting
             }
         }
@@ -72,7 +74,8 @@ struct BoundEffect: Sendable {
     private mutating func addCurves(of parameter: EffectParameter, setTo setting: Setting?) throws {
         guard let (value, place) = setting else {
             bands[curves.count] = parameter.band
-            return curves += parameter.initials.map(Curve.init)
+            curves += parameter.initials.map(Curve.init)
+            return
         }
         curves += try parameter.initials.indices.map { slot in
             try Curve(value, place: place, isDiscrete: parameter.isDiscrete) {
@@ -93,7 +96,8 @@ struct BoundEffect: Sendable {
         }
         let value = setting?.value.keyframes[0].value
         guard !isCurve else {
-            return sampled[name] = .curve(try ToneCurve(value ?? sampler.defaultValue).table())
+            sampled[name] = .curve(try ToneCurve(value ?? sampler.defaultValue).table())
+            return
         }
         let path = value?.description
         if case .video(let url, let start) = value?.form {
@@ -176,7 +180,9 @@ extension [BoundEffect] {
     /// The film's frames that the chain reads to make some others, where it runs over `whole`.
     func reach(of frames: Range<Int>, within whole: Range<Int>, at fps: Rational) -> Range<Int> {
         reversed().filter(\.isTemporal).reduce(frames) { frames, effect in
-            let (own, offsets) = (frames.lowerBound - whole.lowerBound, effect.definition.file.frames)
+            let (own, offsets) = (
+                frames.lowerBound - whole.lowerBound, effect.definition.file.frames
+            )
             let first = whole.lowerBound + (effect.runStart(ofFrame: own, at: fps) ?? own)
             return (first + offsets.lowerBound..<frames.upperBound + offsets.upperBound)
                 .clamped(to: whole)

@@ -19,7 +19,9 @@ struct BoundMask: Sendable {
     private static let pointLimit = 64
 
     /// The masks of the clip or the effect at `place`.
-    static func all(_ masks: [Mask], of place: String, matte: SideInput.ClipMaker) throws -> [BoundMask] {
+    static func all(
+        _ masks: [Mask], of place: String, matte: SideInput.ClipMaker
+    ) throws -> [BoundMask] {
         guard masks.count <= countLimit else {
             throw HalationError(
                 .limitExceeded, "a list has at most \(countLimit) masks", place: "\(place).mask")

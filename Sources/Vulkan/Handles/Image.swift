@@ -50,7 +50,8 @@ final class Image {
                 sType: VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO, pNext: nil, flags: 0,
                 imageType: VK_IMAGE_TYPE_2D, format: format, extent: VkExtent3D(size), mipLevels: 1,
                 arrayLayers: 1, samples: VK_SAMPLE_COUNT_1_BIT, tiling: VK_IMAGE_TILING_OPTIMAL,
-                usage: VK_IMAGE_USAGE_SAMPLED_BIT.rawValue | VK_IMAGE_USAGE_TRANSFER_DST_BIT.rawValue | filling,
+                usage: VK_IMAGE_USAGE_SAMPLED_BIT.rawValue
+                    | VK_IMAGE_USAGE_TRANSFER_DST_BIT.rawValue | filling,
                 sharingMode: kind == .plane ? device.sharingMode : VK_SHARING_MODE_EXCLUSIVE,
                 queueFamilyIndexCount: UInt32(device.families.count),
                 pQueueFamilyIndices: callMemory.array(device.families),

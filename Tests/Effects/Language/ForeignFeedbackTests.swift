@@ -22,11 +22,15 @@ struct ForeignFeedbackTests {
             }
             """)
         let result = try await bench.render("sum.fs", at: 0.3, on: device)
-        let error = result.error { RGBA(bench.clip[$0, $1].x / 2, bench.clip[$0, $1].y / 2, 0.5, 1) }
+        let error = result.error {
+            RGBA(bench.clip[$0, $1].x / 2, bench.clip[$0, $1].y / 2, 0.5, 1)
+        }
         #expect(error < 1)
     }
 
-    private func tab(_ name: String, _ inputs: [(type: String, id: String, sampler: String)], _ code: String)
+    private func tab(
+        _ name: String, _ inputs: [(type: String, id: String, sampler: String)], _ code: String
+    )
         -> String
     {
         let channels = inputs.enumerated().map {
@@ -38,15 +42,21 @@ struct ForeignFeedbackTests {
             """
     }
 
-    @Test("An export's buffers run in order, with their samplers' settings", arguments: Bench.devices)
+    @Test(
+        "An export's buffers run in order, with their samplers' settings", arguments: Bench.devices)
     func export(device: TestDevice) async throws {
         let tabs = [
             tab(
-                "Image", [("buffer", "Buffer A", ""), ("buffer", "Buffer B", #""wrap": "repeat""#)],
-                "MAIN { c = vec4(AT(iChannel0).r / 8.0, texture(iChannel1, p / R + vec2(1.25, 0)).gb, 1); }"),
+                "Image",
+                [("buffer", "Buffer A", ""), ("buffer", "Buffer B", #""wrap": "repeat""#)],
+                "MAIN { c = vec4(AT(iChannel0).r / 8.0, texture(iChannel1, p / R + vec2(1.25, 0)).gb, 1); }"
+            ),
             tab(
                 "Buffer B",
-                [("buffer", "Buffer A", ""), ("video", "v", #""vflip": "false""#), ("texture", "t", #""filter": "nearest""#)],
+                [
+                    ("buffer", "Buffer A", ""), ("video", "v", #""vflip": "false""#),
+                    ("texture", "t", #""filter": "nearest""#),
+                ],
                 "MAIN { c = vec4(AT(iChannel0).r + 1.0, AT(iChannel1).g, AT(iChannel2).b, 0); }"),
             tab("Buffer A", [("buffer", "Buffer B", "")], "MAIN { c = AT(iChannel0); }"),
             tab(
@@ -54,8 +64,10 @@ struct ForeignFeedbackTests {
                 #"#define R iResolution.xy\n#define AT(s) texture(s, p / R)\n"#
                     + "#define MAIN void mainImage(out vec4 c, vec2 p)"),
         ]
-        try bench.workspace.write("toy.json", #"[{"renderpass": [\#(tabs.joined(separator: ","))]}]"#)
-        let result = try await bench.render("toy.json:BufferB.iChannel2=image.pam", at: 0.3, on: device)
+        try bench.workspace.write(
+            "toy.json", #"[{"renderpass": [\#(tabs.joined(separator: ","))]}]"#)
+        let result = try await bench.render(
+            "toy.json:BufferB.iChannel2=image.pam", at: 0.3, on: device)
         let error = result.error { x, y in
             let column = (x + 4) % 16
             let row = Int((Double(y) + 0.5) * 3 / 8)
@@ -74,8 +86,11 @@ struct ForeignFeedbackTests {
                 c = vec4(texture(iChannel0, uv).r, texture(iChannel2, uv).gb, 1);
             }
             """)
-        let result = try await bench.render("toy.glsl:iChannel0=next.pam,iChannel2=@clip", on: .quickest)
-        let error = result.error { RGBA(bench.next[$0, $1].x, bench.clip[$0, $1].y, bench.clip[$0, $1].z, 1) }
+        let result = try await bench.render(
+            "toy.glsl:iChannel0=next.pam,iChannel2=@clip", on: .quickest)
+        let error = result.error {
+            RGBA(bench.next[$0, $1].x, bench.clip[$0, $1].y, bench.clip[$0, $1].z, 1)
+        }
         #expect(error < 1)
     }
 }

@@ -44,7 +44,9 @@ struct HookTests {
         vec4 hook() { return texelFetch(NEGATIVE_raw, ivec2(NEGATIVE_pos * NEGATIVE_size), 0); }
         """
 
-    @Test("Hooks double the luma before any scaling, when their condition holds", arguments: Bench.devices)
+    @Test(
+        "Hooks double the luma before any scaling, when their condition holds",
+        arguments: Bench.devices)
     func luma(device: TestDevice) throws {
         let frame = try video()
         for factor in [1, 2] {
@@ -52,13 +54,17 @@ struct HookTests {
             let result = try render(Self.doubling, frame, size: size, on: device)
             let gaps = size.places.map { x, y in
                 let doubled = 255 - frame[component: 0, min(x / 2 + 1, 15), y / 2]
-                return abs(result[component: 0, x, y] - (factor == 2 ? doubled : frame[component: 0, x, y]))
+                return abs(
+                    result[component: 0, x, y] - (factor == 2 ? doubled : frame[component: 0, x, y])
+                )
             }
             #expect(gaps.max() ?? 0 <= 1)
         }
     }
 
-    @Test("Chroma is hooked on its own samples, and stays in place however it is stored", arguments: 0..<8)
+    @Test(
+        "Chroma is hooked on its own samples, and stays in place however it is stored",
+        arguments: 0..<8)
     func chroma(turn: Int) throws {
         let orientation = Orientation(
             isTransposed: turn & 1 != 0, flipsAcross: turn & 2 != 0, flipsDown: turn & 4 != 0)
@@ -72,7 +78,9 @@ struct HookTests {
             try render(hook, video(), size: size, orientation: orientation, on: .quickest),
             try render("", video(), size: size, orientation: orientation, on: .quickest)
         )
-        let gaps = size.places.map { abs(result[component: 1, $0, $1] - plain[component: 2, $0, $1]) }
+        let gaps = size.places.map {
+            abs(result[component: 1, $0, $1] - plain[component: 2, $0, $1])
+        }
         #expect(gaps.max() ?? 0 <= 1)
     }
 
@@ -135,11 +143,16 @@ struct HookTests {
             ("\n//!HOOK LUMA\n//!WIDTH 2 *\nvec4 hook() { return vec4(0); }", "2", "not a formula"),
             ("//!HOOK SIGMOID\nvec4 hook() { return vec4(0); }", "1", "must hook"),
             ("//!HOOK LUMA\nvec4 hook() {\nreturn nothing; }", "3", "undeclared"),
-            ("//!HOOK LUMA\nint a;\n//!TEXTURE a\n//!SIZE 2 2\n//!FORMAT r8\n00", "3", "not 2x2 pixels"),
+            (
+                "//!HOOK LUMA\nint a;\n//!TEXTURE a\n//!SIZE 2 2\n//!FORMAT r8\n00", "3",
+                "not 2x2 pixels"
+            ),
         ])
     func mistakes(text: String, line: String, message: String) async throws {
         let url = try workspace.write("a.hook", text)
-        let error = try await failure { try await TestDevice.quickest.engine().trial(of: Effect(url.path)) }
+        let error = try await failure {
+            try await TestDevice.quickest.engine().trial(of: Effect(url.path))
+        }
         #expect(error.place == line && error.message.contains(message), "\(error)")
     }
 }

@@ -127,7 +127,9 @@ struct ImageParameterTests {
     @Test("A store reads a file again only when it has changed, and the digest follows")
     func store() throws {
         let decoded = Guarded(0)
-        let store = EffectStore { _ in SourceInfo(container: "") } decode: { [bench] url in
+        let store = EffectStore { _ in
+            SourceInfo(container: "")
+        } decode: { [bench] url in
             decoded.withLock { $0 += 1 }
             let digest = try Data(contentsOf: url).withUnsafeBytes(Digest.init)
             return EffectImage(bench.image, orientation: .upright, digest: digest)

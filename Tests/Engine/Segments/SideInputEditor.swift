@@ -15,15 +15,20 @@ struct SideInputEditor {
     init(_ workspace: Workspace, seed: Int) throws {
         (self.workspace, random) = (workspace, SeededGenerator(seed: seed))
         let shaders = [
-            "around": "#pragma frames -2 2\nMAIN { return (source(uv, -2) + source(uv, 2) + source(uv)) / 3.0; }",
-            "echo": "#pragma pass e = f feedback 3\nvec4 f(vec2 uv) { return mix(source(uv), previous(e, uv), 0.5); }\n"
+            "around":
+                "#pragma frames -2 2\nMAIN { return (source(uv, -2) + source(uv, 2) + source(uv)) / 3.0; }",
+            "echo":
+                "#pragma pass e = f feedback 3\nvec4 f(vec2 uv) { return mix(source(uv), previous(e, uv), 0.5); }\n"
                 + "MAIN { return vec4(e(uv).rgb, 1); }",
-            "side": "uniform sampler2D other;\nMAIN { return vec4(source(uv).rg, texture(other, uv).b, 1); }",
-            "hear": "uniform float level; // [audio]\nMAIN { return vec4(level, source(uv).gb, 1); }",
+            "side":
+                "uniform sampler2D other;\nMAIN { return vec4(source(uv).rg, texture(other, uv).b, 1); }",
+            "hear":
+                "uniform float level; // [audio]\nMAIN { return vec4(level, source(uv).gb, 1); }",
             "length": "MAIN { return vec4(source(uv).r, duration / 60.0, source(uv).b, 1); }",
         ]
         for (name, code) in shaders {
-            try workspace.write("\(name).glsl", code.replacing("MAIN", with: "vec4 effect(vec2 uv)"))
+            try workspace.write(
+                "\(name).glsl", code.replacing("MAIN", with: "vec4 effect(vec2 uv)"))
         }
         film = try Timeline(
             json: """
