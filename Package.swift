@@ -95,7 +95,7 @@ let package = Package(
         module("Projects", uses: ["Engine", "Cache", "JSON", "Text", "C/POSIX", "C/SQLite"]),
         .target(
             name: "HalationStudio",
-            dependencies: targets(["Engine", "Projects", "JSON", "C/CivetWeb"]),
+            dependencies: targets(["Engine", "Projects", "Cache", "JSON", "Text", "C/CivetWeb"]),
             path: "Sources/Studio", exclude: ["Page", "Sample"], plugins: ["HalationEmbedFiles"]),
         .executableTarget(
             name: "HalationCLI",

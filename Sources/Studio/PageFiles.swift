@@ -5,8 +5,12 @@ enum PageFiles {
     ]
 
     static func response(to request: Request) -> Response {
-        let name = request.path == [""] ? "index.html" : request.path.joined(separator: "/")
-        guard request.method == "GET", let text = embeddedFiles[name] else { return .notFound }
+        guard request.method == "GET" else { return .notFound }
+        return response(request.path == [""] ? "index.html" : request.path.joined(separator: "/"))
+    }
+
+    static func response(_ name: String) -> Response {
+        guard let text = embeddedFiles[name] else { return .notFound }
         let type = types[name.split(separator: ".").last] ?? "text/plain"
         return Response(text: text, type: type, headers: Response.lasting)
     }

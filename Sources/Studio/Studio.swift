@@ -10,11 +10,15 @@ package final class Studio: Sendable {
         let effects: URL
         /// Finished exports, until they are made again or their project is deleted.
         let exports: URL
+        /// What one server leaves for the next.
+        let state: URL
         /// Where the user keeps films.
         let videos: URL
 
-        package init(effects: URL, exports: URL, videos: URL) {
-            (self.effects, self.exports, self.videos) = (effects, exports, videos)
+        package init(effects: URL, exports: URL, state: URL, videos: URL) {
+            (self.effects, self.exports, self.state, self.videos) = (
+                effects, exports, state, videos
+            )
         }
     }
 
@@ -23,25 +27,33 @@ package final class Studio: Sendable {
     let folders: Folders
     let exports: ExportJobs
     let scratch: ScratchFolder
-    private let gate = Gate()
+    let ahead: AheadJob
+    let gate = Gate()
+    let previewCount = Guarded(0)
 
     package init(engine: CompositionEngine, library: ProjectLibrary, folders: Folders) throws {
         (self.engine, self.library, self.folders) = (engine, library, folders)
-        exports = ExportJobs(engine: engine, folder: folders.exports)
+        ahead = AheadJob(engine: engine)
+        exports = ExportJobs(engine: engine, ahead: ahead, folders: folders)
         scratch = try ScratchFolder()
     }
 
     /// Serves until the task is cancelled, and then clears up for the end of the process.
     ///
-    /// `ready` is given the studio's address, and one that leads there only once.
-    package func run(port: Int, ready: (_ address: String, _ ticket: String) -> Void) async throws {
+    /// With no `port` it tries the last server's, where that one's pages look for it. `ready` is
+    /// given the studio's address, and one that leads there only once.
+    package func run(port: Int?, ready: (_ address: String, _ ticket: String) -> Void) async throws
+    {
         defer { scratch.remove() }
-        let port = try WebServer.start(port: port) { [self] request in
+        let ports = port.map { [$0] } ?? [Handover.lastPort(in: folders.state) ?? 0, 0]
+        let port = try WebServer.start(onFirstOf: ports) { [self] request in
             gate.pass(request, to: answer)
         }
+        gate.takeOver(port: port, in: folders.state)
         ready("http://127.0.0.1:\(port)/\(gate.token)/", "http://127.0.0.1:\(port)/\(gate.ticket)")
         for await _ in AsyncStream<Never>(Never.self, { _ in }) {}
-        await exports.cancelAll()
+        await ahead.stop()
+        await exports.interruptAll()
         throw CancellationError()
     }
 

@@ -15,11 +15,11 @@ extension Command {
                 throw HalationError(
                     .usage, "the studio takes no \(stray.quoted). Import files in its page.")
             }
-            let port = try arguments.parsed(.port, "a port from 0 to 65535") { UInt16($0) } ?? 0
+            let port = try arguments.parsed(.port, "a port from 0 to 65535") { UInt16($0) }
             let engine = try arguments.engine()
             let library = try await ProjectLibrary(engine: engine)
             let studio = try Studio(engine: engine, library: library, folders: .ofUser())
-            try await studio.run(port: Int(port)) { address, ticket in
+            try await studio.run(port: port.map(Int.init)) { address, ticket in
                 console.print(address)
                 console.note("The studio runs at this address until you press Ctrl-C.")
                 if !arguments.has(.noBrowser) { openBrowser(at: ticket, console: console) }
@@ -41,7 +41,8 @@ extension Command {
 
 extension Option {
     fileprivate static let port = Option(
-        "port", value: "N", "The port to listen on, at 127.0.0.1. Default: any that is free.")
+        "port", value: "N",
+        "The port to listen on, at 127.0.0.1. Default: the last one, or any that is free.")
     fileprivate static let noBrowser = Option("no-browser", "Only print the address.")
 }
 
@@ -53,7 +54,7 @@ extension Studio.Folders {
         let config = effects.deletingLastPathComponent().deletingLastPathComponent()
         return Self(
             effects: effects, exports: cache.appending(path: "exports"),
-            videos: videos(config: config))
+            state: cache.appending(path: "studio"), videos: videos(config: config))
     }
 
     /// `user-dirs.dirs` has lines such as `XDG_VIDEOS_DIR="$HOME/Vidéos"`.

@@ -2,6 +2,7 @@ import FoundationEssentials
 import Halation
 import HalationJSON
 import HalationProjects
+import HalationText
 
 extension Studio {
     /// What a timeline calls a medium's file.
@@ -42,6 +43,30 @@ extension Studio {
         return Response(
             .bytes(peaks), type: "application/octet-stream",
             headers: ["Halation-Rate": "\(wave.peaksPerSecond)"])
+    }
+
+    /// The words and the times of a subtitle file. An emphasis counts if all of a cue has it.
+    func cues(
+        of name: ProjectMedia.ID, in id: Project.ID, _ request: Request
+    ) async throws -> Response {
+        var clip = Clip(source: try await file(of: name, in: id))
+        clip.encoding = try request.optionalValue("encoding")
+        guard let url = clip.source, url.isSubtitles else {
+            throw HalationError(.invalidValue, "only subtitles have cues")
+        }
+        let cues = try await onDedicatedThread("cues") { [style = clip.style] _ in
+            try SubtitleFile(url).trackCues(in: style)
+        }
+        return Response(
+            cues.map { cue in
+                let words = cue.runs.filter { !$0.text.trimmed.isEmpty }
+                return JSON([
+                    "start": cue.times.lowerBound.seconds, "end": cue.times.upperBound.seconds,
+                    "text": cue.runs.map(\.text).joined(),
+                    "bold": words.allSatisfy { $0.emphases.contains("b") },
+                    "italic": words.allSatisfy { $0.emphases.contains("i") },
+                ])
+            })
     }
 
     private func medium(_ name: ProjectMedia.ID, in id: Project.ID) async throws -> ProjectMedia {

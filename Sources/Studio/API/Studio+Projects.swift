@@ -14,9 +14,12 @@ extension Studio {
     }
 
     func create(_ request: Request) async throws -> Project {
-        try await request.value("sample", or: false)
-            ? createSample(request.value("title", or: "A day at the lake"))
-            : library.create(request.value("title"))
+        guard try !request.value("sample", or: false) else {
+            return try await createSample(request.value("title", or: "A day at the lake"))
+        }
+        let output = Output(size: try request.optionalValue("size"))
+        return try await library.create(
+            request.value("title"), timeline: Timeline(output: output, clips: []))
     }
 
     /// A project with its media and its timeline, whose paths count from the library's folder.
@@ -28,6 +31,7 @@ extension Studio {
 
     func delete(_ id: Project.ID) async throws -> Project {
         try await library.delete(summary(id).id)
+        await ahead.stop(id)
         for preset in ExportPreset.allCases {
             await exports.remove(ExportJobs.Key(project: id, preset: preset))
         }
@@ -41,7 +45,15 @@ extension Studio {
         do {
             _ = try await build(timeline, of: id)
         } catch let error as HalationError where error.code != .forbiddenFile {}
-        return try await library.save(timeline, to: id, basedOn: revision)
+        do {
+            return try await library.save(timeline, to: id, basedOn: revision)
+        } catch let error as HalationError where error.code == .staleEdit {
+            // An edit is sent again if the answer to it was lost, and is then no conflict.
+            let project = try await library.project(id)
+            let texts = [timeline, project.timeline].map { $0.json(relativeTo: library.folder) }
+            guard texts[0] == texts[1] else { throw error }
+            return project
+        }
     }
 
     /// The middle of a clip a third of the way in. A film that cannot be drawn has none.
@@ -76,7 +88,13 @@ extension Studio {
 
     func preview(of id: Project.ID) async throws -> Response {
         _ = try await summary(id)
+        guard previewCount.current < WebServer.mostSockets else {
+            throw HalationError(
+                .busy, "\(WebServer.mostSockets) previews are open. Close one of their windows.")
+        }
         let talk = Response.Body.conversation { [self] socket in
+            previewCount.withLock { $0 += 1 }
+            defer { previewCount.withLock { $0 -= 1 } }
             var session = PreviewSession(studio: self, project: id, socket: socket)
             await session.run()
         }

@@ -1,18 +1,83 @@
 import FoundationEssentials
 import Halation
+import HalationCache
 import HalationJSON
 import HalationProjects
 
 extension Studio {
-    func startExport(_ key: ExportJobs.Key) async throws -> Response {
-        let project = try await library.project(key.project)
-        exports.start(key) { [self] in
-            var timeline = project.timeline
-            timeline.title = timeline.title ?? project.title
-            key.preset.adapt(&timeline)
-            return try await build(timeline, of: key.project, size: key.preset.size)
+    /// How some of a project's exports stand.
+    func describe(_ presets: [ExportPreset], of id: Project.ID) async throws -> [JSON] {
+        _ = try await summary(id)
+        var (list, current) = ([JSON](), String?.none)
+        for preset in presets {
+            let json = await exports.json(.init(project: id, preset: preset)) {
+                if current == nil { current = try? await edition(of: library.project(id)) }
+                return current
+            }
+            list.append(json)
         }
-        return Response(exports.json(key))
+        return list
+    }
+
+    /// A hash of a project's timeline, and of the state of each file that it reads.
+    private func edition(of project: Project) async throws -> String {
+        let inputs = try await build(project.timeline, of: project.id).inputs
+        let states = inputs.map { "\($0.path) \(FileStamp($0)?.description ?? "")" }.sorted()
+        return Digest(list: [project.title, project.timeline.json()] + states).description
+    }
+
+    /// Starts some exports. A body may hold a timeline for any of them, under its preset's name.
+    func startExports(
+        _ presets: [ExportPreset], of id: Project.ID, _ request: Request
+    ) async throws -> [JSON] {
+        let (project, options) = (
+            try await library.project(summary(id).id), try ExportOptions(request)
+        )
+        let text = try await request.text(limit: Limits.timelineBytes)
+        let members = try text.isEmpty ? [] : JSONReader(json: JSON(parsing: text)).members()
+        let reframed = try members.map {
+            try (ExportPreset(named: $0.key), Timeline($0.value.json, folder: library.folder))
+        }
+        let keys = ExportPreset.allCases.filter(presets.contains).map {
+            ExportJobs.Key(project: id, preset: $0)
+        }
+        exports.start(keys) { [self] keys in
+            var renditions: [Rendition] = []
+            for key in keys {
+                let own = reframed.first { $0.0 == key.preset }?.1
+                try await renditions.append(rendition(key, of: project, as: own, options: options))
+            }
+            return try await .init(renditions: renditions, edition: edition(of: project))
+        }
+        return try await describe(presets, of: id)
+    }
+
+    /// What an export writes. A `reframed` timeline stands in for the project's own.
+    func rendition(
+        _ key: ExportJobs.Key, of project: Project, as reframed: Timeline? = nil,
+        options: ExportOptions
+    ) async throws -> Rendition {
+        var timeline = reframed ?? project.timeline
+        if reframed == nil { key.preset.fill(&timeline) }
+        timeline.title = timeline.title ?? project.title
+        timeline.output.color = key.preset.color ?? timeline.output.color
+        let film = try await build(timeline, of: project.id, size: key.preset.size)
+        return Rendition(
+            film, to: exports.file(key), settings: options.settings(for: key.preset, of: film))
+    }
+
+    /// Measures the sound of the timeline in a request, as an export of it would.
+    func loudness(_ request: Request, of id: Project.ID) async throws -> Response {
+        let film = try await build(timeline(in: request), of: id)
+        var settings = ExportSettings()
+        (settings.encoding.container, settings.replaces) = (.wav, true)
+        let report = try await engine.export(
+            film, to: URL(filePath: "/dev/null"), settings: settings)
+        return Response(
+            JSON([
+                "loudness": report.loudness?.json ?? .null,
+                "truePeak": report.truePeak?.json ?? .null,
+            ]))
     }
 
     func download(_ key: ExportJobs.Key) async throws -> Response {
@@ -21,8 +86,9 @@ extension Studio {
         let name = "\(stem).\(file.pathExtension)".utf8.map {
             "%" + String($0, radix: 16).padded(toLength: 2, onLeftWith: "0")
         }
-        return try Response(
-            .file(InputFile(file)), type: "application/octet-stream",
+        let opened = try InputFile(file)
+        return Response(
+            .file(opened, 0..<opened.byteCount), type: "application/octet-stream",
             headers: ["Content-Disposition": "attachment; filename*=UTF-8''\(name.joined())"])
     }
 

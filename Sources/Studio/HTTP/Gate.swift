@@ -1,18 +1,27 @@
+import FoundationEssentials
 import Halation
+import HalationJSON
 
 /// Lets in only the requests that come from the studio's own page, or from whoever was given its
 /// address. Any site that the user visits can send requests to the loopback address.
 final class Gate: Sendable {
-    /// The first part of every path.
-    let token = Gate.secret()
+    /// The system's generator is fit for keys.
+    private let secret = UInt128.random(in: 0...UInt128.max)
     /// Stands in for the token once. The browser is started with it, since other users of the
     /// machine can read a command line.
-    let ticket = Gate.secret()
+    let ticket = UInt128.random(in: 0...UInt128.max).digits
+    let handover = Guarded<Handover?>(nil)
     private let isTicketUsed = Guarded(false)
 
-    /// The system's generator is fit for keys.
-    private static func secret() -> String {
-        (0..<32).map { _ in String(Int.random(in: 0..<16), radix: 16) }.joined()
+    /// What the page that tells of a wrong token is made of.
+    private static let openFiles = ["expired.js", "session/handover.js", "styles/base.css"]
+
+    /// The first part of every path.
+    var token: String { secret.digits }
+
+    /// Lets the pages of the last server on this port in.
+    func takeOver(port: Int, in folder: URL) {
+        handover.withLock { $0 = Handover(port: port, token: secret, folder: folder) }
     }
 
     /// Hands a request to `serve` without the token in its path, unless it is refused.
@@ -30,12 +39,23 @@ final class Gate: Sendable {
         if isBare, Self.matches(given, token) || redeem(given) {
             return Response(status: 303, text: "", headers: ["Location": "/\(token)/"])
         }
-        guard Self.matches(given, token) else {
-            return refusal("open the whole address that `halation studio` printed")
-        }
+        guard Self.matches(given, token) else { return answerWithoutToken(request) }
         var request = request
         request.path.removeFirst()
         return serve(request)
+    }
+
+    private func answerWithoutToken(_ request: Request) -> Response {
+        let path = request.path.joined(separator: "/")
+        if path == "handover" { return Response(handover.current?.offer ?? .object([])) }
+        let isOpen = Self.openFiles.contains(path)
+        guard isOpen || request.headers["sec-fetch-dest"] == "document" else {
+            return refusal("open the whole address that `halation studio` printed")
+        }
+        var response = PageFiles.response(isOpen ? path : "expired.html")
+        // Without a token in its address, a file would be cached from one release to the next.
+        (response.status, response.headers["Cache-Control"]) = (isOpen ? 200 : 403, "no-store")
+        return response
     }
 
     private func redeem(_ given: String) -> Bool {

@@ -3,7 +3,9 @@ import Halation
 
 /// An HTTP request. It must not be kept beyond its response.
 struct Request: Sendable {
+    /// HEAD counts as GET.
     let method: String
+    let wantsOnlyHead: Bool
     /// The parts of the path, decoded.
     var path: [String]
     /// By their names in lower case.
@@ -18,7 +20,8 @@ struct Request: Sendable {
         func text(_ pointer: UnsafePointer<CChar>?) -> String {
             pointer.map { String(cString: $0) } ?? ""
         }
-        method = text(info.request_method)
+        wantsOnlyHead = text(info.request_method) == "HEAD"
+        method = wantsOnlyHead ? "GET" : text(info.request_method)
         path = text(info.local_uri).split(separator: "/", omittingEmptySubsequences: false)
             .dropFirst().map { Self.decoded($0, isQuery: false) }
         let pairs = text(info.query_string).split(separator: "&").map { pair in
@@ -56,6 +59,10 @@ struct Request: Sendable {
         return value
     }
 
+    func optionalValue<Value: LosslessStringConvertible>(_ name: String) throws -> Value? {
+        query[name] == nil ? nil : try value(name) as Value
+    }
+
     /// Refuses a body that is too long, before any of it is read.
     func checkLength(atMost limit: Int, _ reason: @autoclosure () -> String) throws {
         guard let length else {
@@ -68,6 +75,11 @@ struct Request: Sendable {
     func nextBytes() throws -> [UInt8]? {
         try body.withLock { body in
             guard body.bytesLeft > 0 else { return nil }
+            // By now nothing has refused the request, so its sender may go on.
+            if body.bytesLeft == length, headers["expect"]?.lowercased() == "100-continue" {
+                let line = "HTTP/1.1 100 Continue\r\n\r\n"
+                mg_write(body.connection, line, line.utf8.count)
+            }
             var bytes = [UInt8](repeating: 0, count: min(body.bytesLeft, 1 << 20))
             let count = Int(mg_read(body.connection, &bytes, bytes.count))
             guard count > 0 else {

@@ -5,21 +5,21 @@ import HalationJSON
 struct Response: Sendable {
     enum Body: Sendable {
         case bytes([UInt8])
-        case file(InputFile)
+        case file(InputFile, Range<Int>)
         /// What to do with the WebSocket that the request asked for.
         case conversation(@Sendable (WebSocket) async -> Void)
 
         var byteCount: Int {
             switch self {
             case .bytes(let bytes): bytes.count
-            case .file(let file): file.byteCount
+            case .file(_, let part): part.count
             case .conversation: 0
             }
         }
     }
 
     var status = 200
-    let body: Body
+    private(set) var body: Body
     /// Nothing that a user wrote goes into these as it is.
     var headers = [
         "Cache-Control": "no-store",
@@ -70,9 +70,30 @@ struct Response: Sendable {
             case .staleEdit, .outputExists: 409
             case .lengthRequired: 411
             case .limitExceeded: 413
+            case .busy: 503
             default: error.code.blamesInput ? 400 : 500
             }
         self.init(status: status, JSON(["error": error]))
+    }
+
+    /// The part of a file that a request's `Range` names. RFC 9110 lets a server answer with the
+    /// whole for several ranges, and has it do so for an `If-Range` that it cannot vouch for.
+    func part(askedForBy request: Request) -> Response {
+        guard case .file(let file, _) = body else { return self }
+        var response = self
+        response.headers["Accept-Ranges"] = "bytes"
+        guard request.headers["if-range"] == nil,
+            let ends = request.headers["range"]?.wholeMatch(of: /bytes=([0-9]{0,18})-([0-9]{0,18})/)
+        else { return response }
+        let (first, last, total) = (Int(ends.1), Int(ends.2), file.byteCount)
+        // With no first byte, the number counts the bytes at the end.
+        let start = first ?? max(total - (last ?? 0), 0)
+        let end = first == nil ? total : min((last ?? total) + 1, total)
+        response.status = start < end ? 206 : 416
+        response.body = start < end ? .file(file, start..<end) : .bytes([])
+        response.headers["Content-Range"] =
+            "bytes \(start < end ? "\(start)-\(end - 1)" : "*")/\(total)"
+        return response
     }
 }
 
@@ -83,6 +104,10 @@ extension HalationError.Code {
     static let notFound = Self(rawValue: "not-found")
     /// A body of unknown length.
     static let lengthRequired = Self(rawValue: "length-required")
+    /// One preview too many.
+    static let busy = Self(rawValue: "busy")
+    /// An export that ended with its server.
+    static let interrupted = Self(rawValue: "interrupted")
 }
 
 extension HalationError {

@@ -11,9 +11,14 @@ final class WebServer: Sendable {
         self.respond = respond
     }
 
-    /// Starts a server and gives its port. With port 0, the system chooses one.
-    static func start(port: Int, respond: @escaping @Sendable (Request) -> Response) throws -> Int {
+    /// A WebSocket keeps its thread for as long as it is open, so some are left for requests.
+    static let mostSockets = 96
+    private static let threadCount = mostSockets + 32
+
+    /// Listens on a port. With 0, the system chooses one.
+    private static func listen(on port: Int) -> OpaquePointer? {
         let options = [
+            "num_threads": "\(threadCount)",
             "listening_ports": "127.0.0.1:\(port)", "tcp_nodelay": "1", "decode_url": "no",
             // CivetWeb would otherwise tell other sites that they may call.
             "access_control_allow_origin": "", "access_control_allow_methods": "",
@@ -22,10 +27,19 @@ final class WebServer: Sendable {
         defer { for word in words { free(word) } }
         var list = words.map { UnsafePointer($0) } + [nil]
         mg_init_library(UInt32(MG_FEATURES_WEBSOCKET))
-        guard let context = mg_start(nil, nil, &list) else {
+        return mg_start(nil, nil, &list)
+    }
+
+    /// Starts a server on the first of some ports that is free, and gives that.
+    static func start(
+        onFirstOf ports: [Int], respond: @escaping @Sendable (Request) -> Response
+    ) throws -> Int {
+        var listening: OpaquePointer?
+        for port in ports where listening == nil { listening = listen(on: port) }
+        guard let context = listening else {
             throw HalationError(
                 .usage,
-                "port \(port) is taken, or is not for this user. Choose another with --port.")
+                "port \(ports[0]) is taken, or is not for this user. Choose another with --port.")
         }
         let server = Unmanaged.passRetained(WebServer(respond: respond)).toOpaque()
         mg_set_request_handler(context, "**", { WebServer.at($1).serve($0) }, server)
@@ -48,8 +62,9 @@ final class WebServer: Sendable {
     }
 
     private func serve(_ connection: OpaquePointer?) -> Int32 {
-        let response = respond(Request(connection))
-        send(response, over: connection)
+        let request = Request(connection)
+        let response = respond(request).part(askedForBy: request)
+        send(response, withBody: !request.wantsOnlyHead, over: connection)
         return Int32(response.status)
     }
 
@@ -57,14 +72,14 @@ final class WebServer: Sendable {
     private func upgrade(_ connection: OpaquePointer?) -> Int32 {
         let response = respond(Request(connection))
         guard case .conversation(let talk) = response.body else {
-            send(response, over: connection)
+            send(response, withBody: true, over: connection)
             return 1
         }
         WebSocket.attach(to: connection, talk: talk)
         return 0
     }
 
-    private func send(_ response: Response, over connection: OpaquePointer?) {
+    private func send(_ response: Response, withBody: Bool, over connection: OpaquePointer?) {
         // CivetWeb reads the rest of a body unless told not to, and this one may have no end.
         if [403, 411, 413].contains(response.status) {
             mg_disable_connection_keep_alive(connection)
@@ -76,10 +91,14 @@ final class WebServer: Sendable {
             + ["Content-Length: \(response.body.byteCount)", "", ""]
         let head = lines.joined(separator: "\r\n")
         mg_write(connection, head, head.utf8.count)
+        guard withBody else { return }
         switch response.body {
         case .bytes(let bytes): mg_write(connection, bytes, bytes.count)
-        // The open file is the one that was measured, even if its name has gone to another.
-        case .file(let file): mg_send_file_body(connection, "/proc/self/fd/\(file.descriptor)")
+        case .file(let file, let part):
+            for start in stride(from: part.lowerBound, to: part.upperBound, by: 1 << 20) {
+                let bytes = file.bytes(at: start, count: min(part.upperBound - start, 1 << 20))
+                guard mg_write(connection, bytes, bytes.count) > 0 else { return }
+            }
         case .conversation: break
         }
     }

@@ -9,6 +9,9 @@ struct PreviewSession {
     let socket: WebSocket
     /// There is none until a timeline has been built.
     private var shown: (preview: Preview, film: Composition)?
+    /// What plays in the film's place. A paused frame is always the film's own.
+    private var stretch: RenderedStretch?
+    private var isOnStretch = false
 
     init(studio: Studio, project: Project.ID, socket: WebSocket) {
         (self.studio, self.project, self.socket) = (studio, project, socket)
@@ -21,6 +24,7 @@ struct PreviewSession {
                 let message = try JSON(parsing: text)
                 defer { steer(by: message) }
                 if let timeline = message["timeline"] { try await show(timeline) }
+                if let frame: Int = message.number("rendered") { await useRender(from: frame) }
             } catch {
                 await socket.send(JSON(["refusal": HalationError(error)]))
             }
@@ -29,36 +33,65 @@ struct PreviewSession {
     }
 
     private mutating func show(_ json: JSON) async throws {
-        let timeline = try Timeline(json: json.text(isPretty: false), folder: studio.library.folder)
+        let timeline = try Timeline(json, folder: studio.library.folder)
         let film = try await studio.build(timeline, of: project, reading: [studio.scratch.folder])
         let facts = JSON(["width": film.size.width, "height": film.size.height, "fps": film.fps])
         await socket.send(JSON(["film": facts]))
         shown?.preview.replace(with: film)
         shown = (shown?.preview ?? start(film), film)
+        (stretch, isOnStretch) = (nil, false)
+    }
+
+    /// If that fails, the film only plays on as it did.
+    private mutating func useRender(from frame: Int) async {
+        if let (preview, film) = shown,
+            let found = try? await RenderedStretch(
+                of: film, from: frame.clamped(to: 0...film.frameCount), in: project, studio: studio)
+        {
+            isOnStretch = preview.status.isPlaying
+            if isOnStretch { preview.replace(with: found.film) }
+            stretch = found
+        }
+        let ends = stretch.map { [$0.frames.lowerBound, $0.frames.upperBound] }
+        await socket.send(JSON(["rendered": ends ?? []]))
     }
 
     private func start(_ film: Composition) -> Preview {
         var settings = PreviewSettings()
         settings.form = .jpeg
         let preview = studio.engine.preview(film, settings: settings)
-        Task { [socket] in
-            for await event in preview.events { await socket.send(event) }
+        Task { [socket, ahead = studio.ahead] in
+            var pause: AheadJob.Pause?
+            for await event in preview.events {
+                if let status = event.status {
+                    pause = status.isPlaying ? pause ?? ahead.pause() : nil
+                }
+                await socket.send(event)
+            }
         }
         return preview
     }
 
-    private func steer(by message: JSON) {
+    private mutating func steer(by message: JSON) {
         guard let (preview, film) = shown else { return }
-        func number<Number: LosslessStringConvertible>(_ key: String) -> Number? {
-            if case .number(let text) = message[key] { Number(text) } else { nil }
+        let rate: Int? = message.number("play")
+        if let rate, let stretch, isOnStretch != (rate != 0) {
+            isOnStretch = rate != 0
+            preview.replace(with: isOnStretch ? stretch.film : film)
         }
-        if let frame: Int = number("seek") {
+        if let frame: Int = message.number("seek") {
             preview.seek(to: film.time(ofFrame: frame.clamped(to: 0...film.frameCount)))
         }
-        if let rate: Int = number("play") { preview.play(rate: rate) }
-        if let time: Time = number("heard"), let run: Int = number("run") {
+        if let rate { preview.play(rate: rate) }
+        if let time: Time = message.number("heard"), let run: Int = message.number("run") {
             preview.soundReached(time, inRun: run)
         }
+    }
+}
+
+extension JSON {
+    fileprivate func number<Number: LosslessStringConvertible>(_ key: String) -> Number? {
+        if case .number(let text) = self[key] { Number(text) } else { nil }
     }
 }
 
