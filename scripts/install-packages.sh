@@ -19,10 +19,11 @@ demo) wanted=$demo ;;
 test) wanted="$demo $browser $linters vulkan-validationlayers nodejs curl fontconfig time
     groff-base fish zsh fonts-noto-color-emoji libvips-tools libheif-examples libavif-bin" ;;
 deb) wanted="$build dpkg-dev" ;;
+studio) wanted="$demo $browser firefox-esr" ;;
 cluster) wanted="$demo slurmctld slurmd slurm-client munge" ;;
 bench) wanted="$demo $browser melt forensics-samples-files" ;;
 *)
-    echo "usage: $0 build|demo|test|deb|bench|cluster" >&2
+    echo "usage: $0 build|demo|test|studio|deb|bench|cluster" >&2
     exit 2
     ;;
 esac
@@ -67,7 +68,8 @@ install_python() {
 }
 
 # OpenTimelineIO's own library judges the tests of that format, colour-science those of cameras' log,
-# and Playwright drives Debian's Chromium through the studio. Tests skip without them.
+# and Playwright drives Debian's browsers through the studio. Tests skip without them. Later releases
+# of Playwright send a command that Firefox ESR 153 does not know.
 case $job in test) install_python otio opentimelineio==0.18.1 otio-cmx3600-adapter==1.0.0 ;; esac
 case $job in test) install_python colour colour-science==0.4.7 ;; esac
-case $job in test | bench) install_python studio playwright==1.66.1 ruff==0.17.8 ;; esac
+case $job in test | studio | bench) install_python studio playwright==1.64.1 ruff==0.17.8 ;; esac

@@ -1,8 +1,18 @@
 // The library: a card for each project.
 import { address, call } from "./session/api.js";
+import { connection, lookForServer } from "./session/connection.js";
 import { agrees, askTitle, notify } from "./ui/dialogs.js";
 import { addIcons, fill, find, icon, iconButton, make } from "./ui/dom.js";
 import { dateInWords } from "./ui/words.js";
+
+const sizes = [
+    ["1080p", "1080p, in the first clip's shape"],
+    ["1920x1080", "1920 × 1080 (16:9)"],
+    ["3840x2160", "3840 × 2160 (16:9)"],
+    ["1080x1920", "1080 × 1920 (9:16)"],
+    ["1080x1080", "1080 × 1080 (1:1)"],
+    ["", "As the first clip"],
+];
 
 /** @param {Project} project */
 const pageOf = ({ id }) => `edit.html?project=${encodeURIComponent(id)}`;
@@ -68,8 +78,13 @@ async function refresh() {
 }
 
 async function create() {
-    const title = await askTitle("New project", "Untitled", "Create");
-    if (title) location.assign(pageOf(await call("POST", "projects", { title })));
+    const options = sizes.map(([value, words]) => make("option", { value }, words));
+    const menu = make("select", { "aria-label": "Size" }, ...options);
+    const label = make("label", { class: "stack" }, "Size", menu);
+    const title = await askTitle("New project", "Untitled", "Create", label);
+    if (!title) return;
+    const query = { title, ...(menu.value && { size: menu.value }) };
+    location.assign(pageOf(await call("POST", "projects", query)));
 }
 
 async function createSample() {
@@ -84,6 +99,8 @@ async function createSample() {
 }
 
 addIcons();
+lookForServer();
+connection.addEventListener("change", () => connection.isOnline && refresh());
 for (const button of document.querySelectorAll(".create")) button.addEventListener("click", create);
 find("sample").addEventListener("click", createSample);
 // This also comes when Back shows the page as it was left.

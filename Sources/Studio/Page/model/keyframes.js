@@ -6,7 +6,7 @@ import { rounded, seconds } from "./time.js";
  * @returns {value is Key[]}
  */
 export function isKeyed(value) {
-    return Array.isArray(value) && typeof value[0] === "object" && "at" in value[0];
+    return Array.isArray(value) && Object.hasOwn(value[0] ?? {}, "at");
 }
 
 /**
@@ -28,6 +28,10 @@ export function keyAt(value, time, fps) {
  */
 function mix(from, to, share) {
     if (typeof from === "number" && typeof to === "number") return from + (to - from) * share;
+    if (Array.isArray(from) && Array.isArray(from[0]) && Array.isArray(to)) {
+        const points = from.map((point, index) => mix(point, to[index] ?? point, share));
+        return /** @type {number[][]} */ (points);
+    }
     if (typeof from === "boolean" || /^[^#\d-]/.test(String(from))) return from;
     const ends = channelsOf(to);
     const mixed = channelsOf(from).map((low, index) => low + ((ends[index] ?? 1) - low) * share);
@@ -85,23 +89,50 @@ export function withoutKey(keys, gone) {
 }
 
 /**
+ * The value with each of its keys' values changed, or with none, itself.
+ * @param {Animated} value
+ * @param {(value: Value) => Value} change
+ * @returns {Animated}
+ */
+export function mapValues(value, change) {
+    if (!isKeyed(value)) return change(value);
+    return value.map((key) => ({ ...key, value: change(key.value) }));
+}
+
+/**
+ * A copy of a clip in which `change` has replaced any parts that it gives something for. A nested
+ * film, a transition, a title's words and the user's own metadata are not the clip's parts.
+ * @template {object} Owner
+ * @param {Owner} clip
+ * @param {(value: any) => unknown} change
+ * @returns {Owner}
+ */
+export function mapParts(clip, change) {
+    /** @type {(value: any) => any} */
+    const visit = (value) => change(value) ?? inside(value);
+    /** @type {(value: any) => any} */
+    const inside = (value) => {
+        if (Array.isArray(value)) return value.map(visit);
+        if (typeof value !== "object" || !value) return value;
+        const members = Object.entries(value).map(([name, own]) => {
+            if (name === "metadata") {
+                return [name, own?.studio ? { ...own, studio: inside(own.studio) } : own];
+            }
+            const isApart = value === clip && ["timeline", "transition", "text"].includes(name);
+            return [name, isApart ? own : visit(own)];
+        });
+        return Object.fromEntries(members);
+    };
+    return inside(clip);
+}
+
+/**
  * A copy of a clip with each of its lists of keys changed.
  * @param {Clip} clip
  * @param {(keys: Key[]) => Key[]} change
- * @returns {Clip}
  */
 export function mapKeys(clip, change) {
-    const mapped = (/** @type {object} */ values) =>
-        Object.fromEntries(
-            Object.entries(values).map(([name, value]) => [
-                name,
-                name !== "metadata" && isKeyed(value) ? change(value) : value,
-            ]),
-        );
-    const effects = clip.effects?.map((effect) =>
-        effect.params ? { ...effect, params: mapped(effect.params) } : effect,
-    );
-    return { ...mapped(clip), effects };
+    return mapParts(clip, (value) => (isKeyed(value) ? change(value) : undefined));
 }
 
 /**

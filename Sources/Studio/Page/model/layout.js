@@ -1,5 +1,7 @@
 // Where each clip lands, by the rules of docs/timeline.md. The page works this out for itself so
 // that a drag never waits for the server.
+import { notesOf } from "./notes.js";
+import { distanceAfter, isFrozen, timeToPlay } from "./speed.js";
 import { frames, seconds } from "./time.js";
 
 export const stillSeconds = 5;
@@ -12,12 +14,12 @@ export const stillSeconds = 5;
  */
 function lengthOf(clip, media, fps, room) {
     const count = (/** @type {number} */ time) => Math.max(frames(time, fps), 1);
-    const [start, speed] = [seconds(clip.in), seconds(clip.speed ?? 1)];
+    const start = seconds(clip.in);
     const duration = clip.duration === undefined ? undefined : seconds(clip.duration);
-    const asked =
-        clip.out === undefined ? start + (duration ?? Infinity) * speed : seconds(clip.out);
-    const out = Math.min(asked, media?.duration ?? Infinity);
-    if (speed > 0 && !clip.loop && out < Infinity) return count((out - start) / speed);
+    const reach = duration === undefined ? Infinity : distanceAfter(clip, duration);
+    const out = Math.min(seconds(clip.out ?? start + reach), media?.duration ?? Infinity);
+    const runsOut = !isFrozen(clip) && !clip.loop && out < Infinity;
+    if (runsOut) return count(timeToPlay(clip, out - start));
     return duration === undefined ? (room ?? count(stillSeconds)) : count(duration);
 }
 
@@ -91,14 +93,27 @@ export function covers(span, frame) {
 }
 
 /**
+ * @param {Span} first
+ * @param {Span} second
+ */
+export function overlaps(first, second) {
+    return first.start < endOf(second) && second.start < endOf(first);
+}
+
+/**
  * The main clip that shows most at a frame.
  * @param {Layout} layout
  * @param {number} frame
  * @returns {Span | undefined}
  */
-export function clipAt(layout, frame) {
-    const later = layout.clips.findIndex((span) => span.start + span.overlap / 2 > frame);
-    return layout.clips[(later < 0 ? layout.clips.length : later) - 1];
+export function clipAt({ clips }, frame) {
+    let [low, high] = [0, clips.length];
+    while (low < high) {
+        const middle = (low + high) >> 1;
+        if (clips[middle].start + clips[middle].overlap / 2 > frame) high = middle;
+        else low = middle + 1;
+    }
+    return clips[low - 1];
 }
 
 /** @param {Span} span */
@@ -112,15 +127,14 @@ export function isSubtitles({ media }) {
 }
 
 /** @param {Span} span */
-export function laneOf(span) {
-    if (span.list === "clips") return "clips";
-    if (span.clip.text !== undefined || isSubtitles(span)) return "titles";
-    return hasPicture(span) ? "layers" : "music";
+export function isCue({ list, clip }) {
+    return list === "layers" && notesOf(clip).isCaption === true;
 }
 
-/** @param {Span} span */
+/** @param {{clip: Clip, media?: Media}} span */
 export function nameOf({ clip, media }) {
-    return clip.text ?? media?.name ?? clip.source?.split("/").pop() ?? "Colour";
+    const file = media?.name ?? clip.source?.split("/").pop();
+    return clip.text ?? file ?? (clip.adjustment ? "Adjustment" : "Colour");
 }
 
 /**
@@ -130,26 +144,12 @@ export function nameOf({ clip, media }) {
  * @param {number} fps
  */
 export function sourceTime({ clip, media, length }, offset, fps) {
-    const [start, step] = [seconds(clip.in), seconds(clip.speed ?? 1) / fps];
+    const start = seconds(clip.in);
     const whole = seconds(clip.out ?? media?.duration ?? Infinity) - start;
-    const period = clip.loop ? whole : length * step;
-    const played = clip.loop ? (offset * step) % period : offset * step;
+    const period = clip.loop ? whole : distanceAfter(clip, length / fps);
+    const distance = distanceAfter(clip, offset / fps);
+    const played = clip.loop ? distance % period : distance;
     return start + (clip.reverse ? period - played : played);
-}
-
-/**
- * Shares out clips among as few rows as keep them apart.
- * @param {Span[]} spans
- */
-export function rowsOf(spans) {
-    /** @type {Span[][]} */
-    const rows = [];
-    for (const span of [...spans].sort((first, second) => first.start - second.start)) {
-        const free = rows.find((row) => endOf(row[row.length - 1]) <= span.start);
-        if (free) free.push(span);
-        else rows.push([span]);
-    }
-    return rows;
 }
 
 /**

@@ -5,12 +5,13 @@ import { clamp } from "./time.js";
  * 1000 pixels is mostly used near its default, so the slider is finest there.
  * @param {[number, number]} range
  * @param {number} usual
+ * @param {boolean} isEven Whether all of the range is used alike.
  */
-export function sliderScale([low, high], usual) {
+export function sliderScale([low, high], usual, isEven = high - low <= 4) {
     const middle = clamp(usual, low, high);
     const share = (middle - low) / (high - low || 1);
     const pivot = share > 0 && share < 1 ? clamp(share, 0.3, 0.7) : share;
-    const power = high - low > 4 ? 2.5 : 1;
+    const power = isEven ? 1 : 2.5;
     return {
         pivot,
         value(/** @type {number} */ position) {

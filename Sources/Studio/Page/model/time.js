@@ -1,5 +1,6 @@
 /** @param {Time} [time] */
 export function seconds(time = 0) {
+    if (typeof time === "number") return time;
     const [numerator, denominator = 1] = String(time).split("/").map(Number);
     return numerator / denominator;
 }
@@ -44,6 +45,29 @@ export function timecode(frame, fps) {
     const whole = Math.floor(frame / fps + 1e-9);
     const rest = frame - Math.ceil(whole * fps - 1e-6);
     return [whole / 3600, (whole / 60) % 60, whole % 60, rest].map(twoDigits).join(":");
+}
+
+/**
+ * The frame that some typed text means: seconds, as in 62.5 or 1:02.5, or a timecode of four
+ * fields, or frames, as in 12f. After a sign it counts from `origin`.
+ * @param {string} text
+ * @param {number} fps
+ * @param {number} origin
+ * @returns {number | undefined}
+ */
+export function typedFrame(text, fps, origin) {
+    const [, sign, rest] = /^([-+]?)\s*(.*)$/s.exec(text.trim().replace(",", ".")) ?? [];
+    const count = (/** @type {string} */ fields) =>
+        fields.split(":").reduce((sum, field) => sum * 60 + Number(field), 0);
+    const label = /^(\d+:\d+:\d+)[:;](\d+)$/.exec(rest);
+    let frame;
+    if (label) frame = Math.ceil(count(label[1]) * fps - 1e-6) + Number(label[2]);
+    else if (/^\d+ ?f$/i.test(rest)) frame = parseInt(rest);
+    else if (/^(\d+:){0,2}\d*\.?\d+ ?s?$/.test(rest))
+        frame = frames(count(rest.split("s")[0]), fps);
+    // No film lasts longer than a day.
+    if (frame === undefined || frame > 86_400 * fps) return undefined;
+    return sign ? origin + Number(`${sign}1`) * frame : frame;
 }
 
 /**

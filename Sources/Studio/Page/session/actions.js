@@ -1,20 +1,36 @@
-// What buttons, keys and drops do to the project.
+// What adds to the film: files, titles, captions, effects and transitions.
+import { cue, cueStyle, cuesOf, withCues } from "../model/captions.js";
 import * as edits from "../model/edits.js";
-import { clipAt, covers, endOf, hasPicture, laneOf } from "../model/layout.js";
+import { referenceSide } from "../model/format.js";
+import { laneOf } from "../model/lanes.js";
+import { clipAt, endOf, hasPicture } from "../model/layout.js";
 import { read, write } from "../model/paths.js";
-import { clamp, frames } from "../model/time.js";
-import { call } from "./api.js";
+import { frames, rounded } from "../model/time.js";
+import { ask, notify } from "../ui/dialogs.js";
+import { Refusal, call } from "./api.js";
 import { edit } from "./editing.js";
-import { pause, seek } from "./playback.js";
-import { current, projectPath, select, selected, state, update } from "./store.js";
+import { seek } from "./playback.js";
+import { projectPath, select, selected, selectedSpans, state, update } from "./store.js";
+
+/**
+ * Makes an edit, and selects the clips that it has made.
+ * @param {Timeline} timeline
+ * @param {Place["list"][]} lists Where to look for those.
+ */
+export function editAndSelect(timeline, lists = ["layers", "clips"]) {
+    const old = new Set(lists.flatMap((list) => state.layout.timeline[list]));
+    const places = lists.flatMap((list) =>
+        timeline[list].flatMap((clip, index) => (old.has(clip) ? [] : [{ list, index }])),
+    );
+    edit(timeline, places);
+}
 
 /**
  * @param {Clip} clip
  * @param {number} start
  */
 export function addLayer(clip, start = state.frame) {
-    const index = state.layout.layers.length;
-    edit(edits.addLayer(state.layout, clip, start), { list: "layers", index });
+    editAndSelect(edits.addLayer(state.layout, clip, start));
 }
 
 /**
@@ -22,8 +38,14 @@ export function addLayer(clip, start = state.frame) {
  * @param {number} index
  */
 export function addClip(clip, index = state.layout.clips.length) {
-    edit(edits.addClip(state.layout, clip, index), { list: "clips", index });
+    editAndSelect(edits.addClip(state.layout, clip, index));
     seek(state.layout.clips[index].start);
+}
+
+/** Where a main clip goes in at the playhead: before the clip that starts there, else after. */
+export function slotAtPlayhead() {
+    const span = clipAt(state.layout, state.frame);
+    return span ? span.index + Number(state.frame > span.start + span.overlap) : 0;
 }
 
 /** The clip that an effect would go to. With none, it goes to the finished film. */
@@ -34,25 +56,70 @@ export function selectedPicture() {
 
 /** @param {Effect} effect */
 export function addEffect(effect) {
-    const [{ timeline }, span] = [state.layout, selectedPicture()];
-    const path = span ? [span.list, span.index, "effects"] : ["output", "effects"];
-    select(span);
-    edit(write(timeline, path, [...(read(timeline, path) ?? []), effect]));
+    const spans = selectedSpans().filter(hasPicture);
+    const owners = spans.length ? spans.map(({ list, index }) => [list, index]) : [["output"]];
+    let { timeline } = state.layout;
+    for (const path of owners.map((owner) => [...owner, "effects"])) {
+        timeline = write(timeline, path, [...(read(timeline, path) ?? []), effect]);
+    }
+    select(...spans);
+    edit(timeline);
 }
 
 /**
  * Puts a file where its kind belongs.
  * @param {Media} media
+ * @param {Clip} [trim]
  */
-export function addMedia({ source, kind }) {
-    if (kind === "video" || kind === "still") addClip({ source });
-    if (kind === "subtitles") addLayer({ source }, 0);
+export async function addMedia(media, trim) {
+    const { source, kind } = media;
+    if (kind === "video" || kind === "still") addClip({ source, ...trim });
+    if (kind === "subtitles") await addSubtitles(media);
     if (kind === "effect") addEffect({ name: source });
     if (kind === "sound") {
         const music = state.layout.layers.filter((span) => laneOf(span) === "music");
         const end = Math.max(0, ...music.map(endOf));
-        addLayer({ source }, end < state.layout.frames ? end : state.frame);
+        addLayer({ source, ...trim }, end < state.layout.frames ? end : state.frame);
     }
+}
+
+/**
+ * Adds a file's cues as captions, in place of any layer that played it.
+ * @param {Media} media
+ * @param {Span} [layer]
+ */
+export async function addCues(media, layer) {
+    const { encoding } = layer?.clip ?? {};
+    const path = `${projectPath}/media/${media.id}/cues`;
+    /** @type {Cue[]} */
+    const cues = await call("GET", path, encoding ? { encoding } : {});
+    const answers = ["Cancel", "Keep both", "Replace them"];
+    const question = `What is to become of them, now that ${media.name} is added?`;
+    const answer =
+        cuesOf(state.layout).length > 0 && (await ask("The film has captions", question, answers));
+    if (answer === "" || answer === answers[0]) return;
+    const { layout, film } = state;
+    const style = cueStyle(layout, referenceSide(layout.timeline, film));
+    const played = layout.layers.filter(({ clip }) => layer && clip === layer.clip);
+    const gone = [...played, ...(answer === answers[2] ? cuesOf(layout) : [])];
+    const delay = layer ? layer.start / layout.fps - Number(layer.clip.in ?? 0) : 0;
+    const shifted = cues.map((own) => ({ ...own, start: own.start + delay, end: own.end + delay }));
+    const kept = state.selection.filter(({ list }) => list === "clips");
+    edit(withCues(edits.remove(layout, gone), shifted, style, layout.fps), kept);
+}
+
+/**
+ * An ASS file has looks that cues would lose, and one in a code page needs that chosen first.
+ * @param {Media} media
+ */
+async function addSubtitles(media) {
+    try {
+        if (!/\.(ass|ssa)$/i.test(media.name)) return await addCues(media);
+    } catch (error) {
+        if (!(error instanceof Refusal) || error.code !== "syntax") throw error;
+        return addLayer({ source: media.source }, 0);
+    }
+    edit(edits.addLayer(state.layout, { source: media.source }, 0));
 }
 
 /**
@@ -61,8 +128,9 @@ export function addMedia({ source, kind }) {
  */
 export function setTransition(span, effect) {
     const transition = effect && { ...effect, duration: span.clip.transition?.duration ?? 1 };
-    edit(write(state.layout.timeline, ["clips", span.index, "transition"], transition), span);
-    const { start, overlap } = state.layout.clips[span.index];
+    edit(write(state.layout.timeline, ["clips", span.index, "transition"], transition), [span]);
+    const { start, overlap, clip } = state.layout.clips[span.index];
+    if (effect && !clip.transition) notify("These clips leave no room for a transition.");
     seek(start + overlap / 2);
 }
 
@@ -73,76 +141,23 @@ export function addTitle() {
     addLayer(title, Math.min(state.frame, latest));
 }
 
-/** The clip that the playhead would cut in two. */
-export function splittable() {
-    const isInside = (/** @type {Span | undefined} */ span) =>
-        span && span.start < state.frame && covers(span, state.frame);
-    return [selected(), clipAt(state.layout, state.frame)].find(isInside);
-}
-
-export function split() {
-    const span = splittable();
-    if (!span) return;
-    edit(edits.split(state.layout, span, state.frame), { ...span, index: span.index + 1 });
-}
-
-export function remove() {
-    const span = selected();
-    if (!span) return;
-    const timeline = edits.remove(state.layout, span);
-    // An index past the end selects whatever comes to lie under the playhead.
-    edit(timeline, { list: "clips", index: timeline.clips.length });
-}
-
-/** @param {"start" | "end"} edge */
-export function trimToPlayhead(edge) {
-    const span = splittable();
-    if (!span) return;
-    const move = edge === "start" ? state.frame - span.start : state.frame + 1 - endOf(span);
-    edit(edits.trim(state.layout, span, edge, move), span);
-    if (edge === "start" && span.list === "clips") seek(span.start);
-}
-
-/**
- * Moves a main clip by one place, or a layer by one frame.
- * @param {1 | -1} direction
- */
-export function nudge(direction) {
-    const [{ layout }, span] = [state, current()];
-    if (!span) return;
-    if (span.list === "layers") return edit(edits.moveLayer(layout, span, span.start + direction));
-    reorder(span, clamp(span.index + direction, 0, layout.clips.length - 1));
-}
-
-/**
- * @param {Span} span
- * @param {number} index
- */
-export function reorder(span, index) {
-    const offset = clamp(state.frame - span.start, 0, span.length - 1);
-    edit(edits.reorder(state.layout, span.index, index), { list: "clips", index });
-    seek(state.layout.clips[index].start + offset);
-}
-
-/** @param {number} count */
-export function step(count) {
-    pause();
-    seek(state.frame + count);
-}
-
-/** @param {number} count */
-export function stepSeconds(count) {
-    step(frames(count, state.layout.fps));
-}
-
-/** @param {1 | -1} direction */
-export function goToCut(direction) {
-    const cuts = [...state.layout.clips.map((span) => span.start), state.layout.frames - 1];
-    const ahead = cuts.filter((cut) => (cut - state.frame) * direction > 0);
-    seek((direction > 0 ? ahead.shift() : ahead.pop()) ?? state.frame);
+/** A caption follows the one that shows, and ends where the next begins. */
+export function addCaption() {
+    const { layout, film } = state;
+    let start = state.frame;
+    for (const span of cuesOf(layout))
+        if (span.start <= start) start = Math.max(start, endOf(span));
+    const next = cuesOf(layout).find((span) => span.start > start)?.start ?? Infinity;
+    const duration = rounded(Math.min((next - start) / layout.fps, 2));
+    if (start >= layout.frames) return notify("The film has no room for another caption here.");
+    addLayer(
+        cue("Caption", duration, cueStyle(layout, referenceSide(layout.timeline, film))),
+        start,
+    );
+    seek(start);
 }
 
 export async function loadEffects() {
-    const lists = [`${projectPath}/effects`, "effects"].map((path) => call("GET", path));
-    update({ effects: (await Promise.all(lists)).flat() });
+    const lists = [`${projectPath}/effects`, "effects", "sound-effects"];
+    update({ effects: (await Promise.all(lists.map((path) => call("GET", path)))).flat() });
 }

@@ -1,5 +1,6 @@
 import { notify } from "../ui/dialogs.js";
 import { capitalized } from "../ui/words.js";
+import { setOnline } from "./connection.js";
 
 /** The server's refusal, or its absence. */
 export class Refusal extends Error {
@@ -10,10 +11,9 @@ export class Refusal extends Error {
     }
 }
 
-export const offline = new Refusal({
+const offline = new Refusal({
     code: "offline",
-    message:
-        "The studio does not answer. Run halation studio, and open the address that it prints.",
+    message: "The studio does not answer. Run halation studio, and this page finds it again.",
 });
 
 /** @typedef {Record<string, string | number | boolean>} Query */
@@ -37,15 +37,24 @@ export function address(path, query = {}) {
  */
 export async function request(method, path, query, content) {
     const body = typeof content === "object" ? JSON.stringify(content) : content;
-    const response = await fetch(address(path, query), { method, body }).catch(() => {
-        throw offline;
-    });
-    if (!response.ok) throw new Refusal((await response.json()).error);
-    return response;
+    const response = await fetch(address(path, query), { method, body }).catch(() => undefined);
+    if (response?.ok) return response;
+    const fault = await response?.json().then(
+        ({ error }) => error,
+        () => undefined,
+    );
+    // A server that has been restarted refuses the old token.
+    if (fault && fault.code !== "forbidden") throw new Refusal(fault);
+    setOnline(false);
+    throw offline;
 }
 
 /** @type {(...parts: Parameters<typeof request>) => Promise<any>} */
-export const call = async (...parts) => (await request(...parts)).json();
+export const call = async (...parts) =>
+    (await request(...parts)).json().catch(() => {
+        setOnline(false);
+        throw offline;
+    });
 
 /**
  * Sends a file, which the browser reads from disk as it goes. `fetch` cannot tell how far it is.

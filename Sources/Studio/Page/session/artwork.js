@@ -1,7 +1,8 @@
 // The thumbnails and waveforms of a project's media, fetched when they are first drawn.
 import { clamp } from "../model/time.js";
+import { paint } from "../ui/dom.js";
 import { request } from "./api.js";
-import { projectPath } from "./store.js";
+import { projectPath, state } from "./store.js";
 
 /** @typedef {{bitmap: ImageBitmap, count: number, interval: number}} Strip */
 /** @typedef {{peaks: Uint8Array, rate: number}} Wave */
@@ -26,10 +27,11 @@ function source(part, read) {
         artwork.dispatchEvent(new Event("load"));
     };
     return ({ id, missing }) => {
-        if (id && !known.has(id) && !missing) {
+        if (id && !known.has(id) && !missing && state.isOnline) {
             known.set(id, undefined);
             // A clip is drawn plain without it, and the player says what is wrong with the file.
-            queue = queue.then(() => load(id)).catch(() => {});
+            const askAgain = () => void (state.isOnline || known.delete(id));
+            queue = queue.then(() => load(id)).catch(askAgain);
         }
         return known.get(id);
     };
@@ -45,6 +47,18 @@ export const waveOf = source("waveform", async (response) => ({
     peaks: new Uint8Array(await response.arrayBuffer()),
     rate: Number(response.headers.get("Halation-Rate")),
 }));
+
+/**
+ * Has the engine draw a frame of any timeline, at the size of a tile.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Timeline} timeline
+ * @param {number} frame
+ */
+export async function drawFrame(canvas, timeline, frame) {
+    const path = `${projectPath}/frames/${frame}`;
+    const response = await request("POST", path, { size: "144p" }, timeline);
+    paint(canvas, await createImageBitmap(await response.blob()));
+}
 
 /** @param {Strip} strip */
 export function aspectOf({ bitmap, count }) {

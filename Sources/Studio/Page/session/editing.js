@@ -1,134 +1,144 @@
-// Edits show at once and are saved in order, each as one undo step.
-import { fitted, normalized, pinned } from "../model/edits.js";
-import { clipAt, lay } from "../model/layout.js";
+// An edit shows at once, as a sketch, and becomes an undo step when its gesture ends.
+import { tidied } from "../model/edits.js";
+import { pinned } from "../model/format.js";
+import { clipAt } from "../model/layout.js";
+import { filmAt, withFilmAt } from "../model/nesting.js";
 import { clamp, seconds } from "../model/time.js";
-import { ask, notify } from "../ui/dialogs.js";
-import { guardLeaving } from "../ui/dom.js";
-import { Refusal, call } from "./api.js";
-import { projectPath, state, update, watch } from "./store.js";
+import { enqueue } from "./saving.js";
+import { state, update, watch } from "./store.js";
 
-/** The timeline after the last finished edit. */
-let settled = state.layout.timeline;
-/** @type {(Timeline | "undo" | "redo")[]} */
-const unsaved = [];
+/** The open film after the last finished edit. */
+let settled = state.layout;
+/** All that is done while a key is down is one edit, which then waits for it to come up. */
+let [isKeyDown, isWaiting] = [false, false];
+
+/** @param {Timeline} timeline */
+function layOut(timeline) {
+    const media = new Map(state.media.map((medium) => [medium.source, medium]));
+    return tidied(timeline, { fps: seconds(state.film.fps), media });
+}
+
+/**
+ * @param {Layout} layout
+ * @param {Place[]} places
+ */
+function show(layout, places = state.selection) {
+    const there = places.filter(({ list, index }) => layout[list][index]);
+    update({
+        layout,
+        isSketching: layout !== settled,
+        frame: clamp(state.frame, 0, layout.frames - 1),
+        selection: there.length === places.length ? places : there,
+    });
+}
 
 /**
  * Shows a timeline without saving it, as during a drag.
  * @param {Timeline} timeline
- * @param {Place | undefined} place What to select in it.
+ * @param {Place[]} [places] What to select in it.
  */
-export function sketch(timeline, place = state.selection) {
-    const media = new Map(state.media.map((medium) => [medium.source, medium]));
-    const layout = lay(timeline, { fps: seconds(state.film.fps), media });
-    const frame = clamp(state.frame, 0, layout.frames - 1);
-    const isGone = place && !layout[place.list][place.index];
-    update({ layout, frame, selection: isGone ? clipAt(layout, frame) : place });
-}
-
-/**
- * Makes an edit. By default it is that which has been sketched.
- * @param {Timeline} timeline
- * @param {Place | undefined} place What to select in it.
- */
-export function edit(timeline = state.layout.timeline, place = state.selection) {
-    if (JSON.stringify(timeline) === JSON.stringify(settled)) return revert();
-    const { media } = state.layout;
-    const hasShape = state.built?.clips.some(
-        (clip) => clip.timeline || media.get(clip.source)?.kind === "video",
-    );
-    settled = fitted(hasShape ? pinned(timeline, state.film) : timeline, state.layout);
-    sketch(settled, place);
-    enqueue(settled);
+export function sketch(timeline, places) {
+    show(layOut(timeline), places);
 }
 
 /** Drops what has only been sketched. */
 export function revert() {
-    sketch(settled);
-}
-
-/** @param {Timeline | "undo" | "redo"} step */
-export function enqueue(step) {
-    if (state.saving === "failed") {
-        // Each timeline is whole, so the next takes the place of one that could not be saved.
-        if (typeof step === "string") return step === "undo" && reload(false).then(save);
-        unsaved.length = 0;
-    }
-    unsaved.push(step);
-    return save();
-}
-
-/** Saves what is waiting, or tries that again. */
-export async function save() {
-    if (state.saving === "saving") return;
-    update({ saving: "saving" });
-    while (unsaved.length) {
-        try {
-            await send(unsaved[0]);
-            unsaved.shift();
-        } catch (error) {
-            if (!(error instanceof Refusal)) throw error;
-            if (error.code !== "stale-edit") {
-                notify(error.message, { isError: true, label: "Try again", action: save });
-                unsaved.splice(0, unsaved.length, settled);
-                return update({ saving: "failed" });
-            }
-            await reconcile().catch(() => {});
-        }
-    }
-    update({ saving: "saved" });
-}
-
-/** @param {Timeline | "undo" | "redo"} step */
-async function send(step) {
-    const query = { revision: state.project.revision };
-    if (typeof step !== "string") {
-        return update({ project: await call("PUT", `${projectPath}/timeline`, query, step) });
-    }
-    const { timeline, media, ...project } = await call("POST", `${projectPath}/${step}`, query);
-    update({ project, media });
-    // An edit that was made meanwhile is about to replace this timeline.
-    if (unsaved.every((waiting) => typeof waiting === "string")) adopt(timeline);
-}
-
-/** Lets the user choose between this tab's timeline and the one that was saved elsewhere. */
-async function reconcile() {
-    const [mine, theirs] = ["Keep this version", "Load the other"];
-    let answer = "";
-    while (!answer) {
-        answer = await ask(
-            "This project has changed elsewhere",
-            "Another tab or a command has edited it, so your last change here is not saved. " +
-                "If you keep this version, Undo brings back the other.",
-            [theirs, mine],
-        );
-    }
-    await reload(answer === mine);
+    show(settled);
 }
 
 /**
- * Reads the project again.
- * @param {boolean} keepsOwn Whether this tab's timeline is then to be saved over the one there.
+ * Makes an edit. By default it is that which has been sketched.
+ * @param {Timeline} [timeline]
+ * @param {Place[]} [places] What to select in it.
  */
-async function reload(keepsOwn) {
-    const { timeline, media, ...project } = await call("GET", projectPath);
-    update({ project, media });
-    unsaved.splice(0, unsaved.length, ...(keepsOwn ? [settled] : []));
-    if (!keepsOwn) adopt(timeline);
+export function edit(timeline, places) {
+    if (timeline) sketch(timeline, places);
+    if (!isKeyDown) return finish();
+    isWaiting = true;
 }
 
-/** @param {Timeline} timeline */
-function adopt(timeline) {
-    settled = normalized(timeline);
-    sketch(settled);
+/**
+ * Makes or sketches an edit that starts from the last finished one. So a slider that goes to its
+ * end and back leaves nothing changed.
+ * @param {(layout: Layout) => Timeline} change
+ * @param {boolean} isFinal
+ */
+export function amend(change, isFinal) {
+    (isFinal ? edit : sketch)(change(settled));
 }
 
-/** Reads the project, and keeps its layout in step with what that depends on. */
-export async function openProject() {
-    await reload(false);
-    update({
-        selection: state.layout.clips[0],
-        film: { ...state.film, fps: settled.output.fps ?? 30 },
-    });
-    watch(["media", "film"], () => sketch(state.layout.timeline));
-    guardLeaving(() => unsaved.length > 0);
+/** Whether `state.film` is what the first video makes of this timeline. */
+function hasShape() {
+    const [{ timeline, media }, { built }] = [state.layout, state];
+    const isVideo = (/** @type {Clip} */ clip) =>
+        clip.timeline || media.get(clip.source)?.kind === "video";
+    const isCurrent = built?.output.size === timeline.output.size;
+    return isCurrent && built?.output.fps === timeline.output.fps && built?.clips.some(isVideo);
+}
+
+function finish() {
+    isWaiting = false;
+    const { layout, nest, film } = state;
+    if (JSON.stringify(layout.timeline) === JSON.stringify(settled.timeline)) return revert();
+    const timeline = !nest.length && hasShape() ? pinned(layout.timeline, film) : layout.timeline;
+    settled = timeline === layout.timeline ? layout : layOut(timeline);
+    const root = withFilmAt(state.root, nest, settled.timeline, settled);
+    update({ root });
+    enqueue(root);
+}
+
+/**
+ * Goes into a nested film, or back out.
+ * @param {Place[]} nest
+ */
+export function openFilm(nest) {
+    release();
+    const left = state.nest[nest.length];
+    // A nested film takes its size and its rate from the one around it.
+    const root = state.nest.length ? state.root : pinned(state.root, state.film);
+    update({ root, nest, range: [], selection: [], frame: 0 });
+    const span = left ? settled[left.list][left.index] : settled.clips[0];
+    update({ selection: span ? [span] : [], frame: Math.max(span?.start ?? 0, 0) });
+}
+
+/** Ends the edit of a key that is down, as before something that reads the saved project. */
+export function release() {
+    isKeyDown = false;
+    if (isWaiting) finish();
+}
+
+function followRoot() {
+    const film = filmAt(state.root, state.nest);
+    if (!film) return update({ nest: [], selection: [] });
+    if (film !== settled.timeline) settled = layOut(film);
+    isWaiting = false;
+    const lost = state.selection.some(
+        ({ list, index }) => list === "clips" && !settled[list][index],
+    );
+    const under = lost && clipAt(settled, state.frame);
+    show(settled, under ? [under] : undefined);
+}
+
+function followBasis() {
+    const sketched = state.isSketching && state.layout.timeline;
+    // Layers are attached by the frames that they lie on, and so anew from what was saved.
+    settled = layOut(filmAt(state.root, state.nest) ?? settled.timeline);
+    show(sketched ? layOut(sketched) : settled);
+}
+
+export function startEditing() {
+    update({ film: { ...state.film, fps: state.root.output.fps ?? 30 } });
+    watch(["root", "nest"], followRoot);
+    watch(["media", "film"], followBasis);
+    const press = (/** @type {KeyboardEvent} */ { key, repeat }) => {
+        if (["Shift", "Control", "Alt", "Meta"].includes(key)) return;
+        if (!repeat) release();
+        isKeyDown = true;
+    };
+    addEventListener("keydown", press, true);
+    addEventListener("keyup", release, true);
+    addEventListener("pointerdown", release, true);
+    addEventListener("blur", release);
+    // Words that have just been typed are an edit too.
+    addEventListener("beforeunload", () => state.isSketching && finish());
 }

@@ -1,4 +1,5 @@
 import { address } from "./api.js";
+import { lookForServer } from "./connection.js";
 import { projectPath } from "./store.js";
 
 const headerBytes = 16;
@@ -15,8 +16,10 @@ const headerBytes = 16;
 export class Feed {
     #socket;
     #reader;
-    /** @type {Timeline | undefined} The timeline that the server is building. */
-    #building;
+    /** @type {Timeline | undefined} The timeline that was last sent. */
+    #sent;
+    /** Whether the server is building that, or joining rendered segments. */
+    #isBusy = false;
     /** @type {Timeline | undefined} The latest timeline, while it waits for that. */
     #waiting;
     /** @type {Map<string, number>} The latest of each command, which waits too. */
@@ -36,7 +39,10 @@ export class Feed {
         this.#socket.binaryType = "arraybuffer";
         this.#socket.onopen = () => this.#flush();
         this.#socket.onmessage = ({ data }) => this.#receive(data);
-        this.#socket.onclose = () => reader.lost?.();
+        this.#socket.onclose = () => {
+            lookForServer();
+            reader.lost?.();
+        };
     }
 
     /**
@@ -51,7 +57,7 @@ export class Feed {
     }
 
     /**
-     * @param {"seek" | "play" | "heard"} command
+     * @param {"seek" | "play" | "heard" | "rendered"} command
      * @param {number} value
      */
     send(command, value) {
@@ -68,10 +74,11 @@ export class Feed {
     }
 
     #flush() {
-        if (this.#socket.readyState !== WebSocket.OPEN || this.#building) return;
+        if (this.#socket.readyState !== WebSocket.OPEN || this.#isBusy) return;
         const commands = { timeline: this.#waiting, ...Object.fromEntries(this.#held) };
         if (this.#waiting || this.#held.size) this.#socket.send(JSON.stringify(commands));
-        this.#building = this.#waiting;
+        this.#isBusy = Boolean(this.#waiting) || this.#held.has("rendered");
+        this.#sent = this.#waiting ?? this.#sent;
         this.#waiting = undefined;
         this.#held.clear();
     }
@@ -91,9 +98,11 @@ export class Feed {
 
     /** @param {any} message */
     #hear(message) {
-        const timeline = this.#building;
-        if (message.film || message.refusal) {
-            this.#building = undefined;
+        const timeline = this.#sent;
+        if (message.film || message.refusal || message.rendered) {
+            this.#isBusy = false;
+            // What was heard meanwhile is no longer.
+            this.#held.delete("heard");
             this.#flush();
         }
         this.#reader.news?.(message, timeline);

@@ -6,8 +6,8 @@ const lead = 0.03;
 export class Speaker {
     #context = new AudioContext({ sampleRate });
     #volume = new GainNode(this.#context);
-    /** @type {Set<AudioBufferSourceNode>} */
-    #queued = new Set();
+    /** @type {Map<AudioBufferSourceNode, number[]>} With the highest sample on each side. */
+    #queued = new Map();
     #run = 0;
     /** On the context's clock, and in the film: where the queued sound starts. */
     #start = { clock: 0, film: 0 };
@@ -41,22 +41,24 @@ export class Speaker {
             numberOfChannels: 2,
             sampleRate,
         });
+        const peaks = [0, 0];
         for (const side of [0, 1]) {
             const channel = buffer.getChannelData(side);
             for (let index = 0; index < channel.length; index++) {
                 channel[index] = samples[2 * index + side];
+                peaks[side] = Math.max(peaks[side], Math.abs(channel[index]));
             }
         }
         const block = new AudioBufferSourceNode(context, { buffer });
         block.onended = () => this.#queued.delete(block);
         block.connect(this.#volume);
         block.start(this.#end);
-        this.#queued.add(block);
+        this.#queued.set(block, peaks);
         this.#count += buffer.length;
     }
 
     stop() {
-        for (const block of this.#queued) block.stop();
+        for (const block of this.#queued.keys()) block.stop();
         this.#queued.clear();
         this.#count = 0;
     }
@@ -66,6 +68,11 @@ export class Speaker {
         const clock = this.#context.currentTime - (this.#context.outputLatency || 0);
         const isSounding = clock > this.#start.clock && clock < this.#end;
         return isSounding ? this.#start.film + clock - this.#start.clock : undefined;
+    }
+
+    /** Those of the block that is playing, which is the first that has not ended. */
+    get peaks() {
+        return [...this.#queued.values()][0] ?? [0, 0];
     }
 
     get #end() {

@@ -4,28 +4,40 @@ import { clipAt, lay } from "../model/layout.js";
 const id = new URLSearchParams(location.search).get("project") ?? "";
 export const projectPath = `projects/${encodeURIComponent(id)}`;
 
+/** @type {Timeline} */
+const empty = { output: {}, clips: [], layers: [] };
+
 export const state = {
     /** @type {OpenProject} */
     project: { id, title: "", modified: "", revision: 0, clips: 0, canUndo: false, canRedo: false },
     /** @type {Media[]} */
     media: [],
-    /** The timeline on screen, laid out. During a drag it is ahead of the saved one. */
-    layout: lay({ output: {}, clips: [], layers: [] }, { fps: 30, media: new Map() }),
+    /** The project's timeline after the last finished edit. */
+    root: empty,
+    /** @type {Place[]} The clips that lead to the film that is open. */
+    nest: [],
+    /** The open film, laid out. */
+    layout: lay(empty, { fps: 30, media: new Map() }),
+    /** Whether that is ahead of `root`, as during a drag. */
+    isSketching: false,
     /** @type {Film} */
     film: { width: 1920, height: 1080, fps: 30 },
     /** @type {Timeline | undefined} The timeline that `film` was worked out for. */
     built: undefined,
-    /** @type {Place | undefined} Nothing means the film as a whole. */
-    selection: undefined,
+    /** @type {Place[]} The inspector shows the last, and with none, the film as a whole. */
+    selection: [],
     /** The playhead. */
     frame: 0,
+    /** @type {(number | undefined)[]} The frame of the in mark, and the one after the out mark. */
+    range: [],
     /** Frames of the film for each frame's time: 0 when paused. */
     rate: 0,
-    /** @type {"saved" | "saving" | "failed"} */
+    /** @type {"saved" | "saving" | "waiting" | "failed"} */
     saving: "saved",
-    /** @type {EffectInfo[]} The project's own files come first. */
+    isOnline: true,
+    /** @type {EffectInfo[]} The project's own files come first, and sound effects last. */
     effects: [],
-    /** @type {(Effect & {kind: string}) | undefined} The shader being written, which only shows. */
+    /** @type {(Effect & {kind: string, savedAs: string}) | undefined} The shader being written. */
     trial: undefined,
     /** @type {{bitmap: ImageBitmap, frame: number, seconds: number} | undefined} */
     picture: undefined,
@@ -34,6 +46,18 @@ export const state = {
     /** @type {Fault | undefined} Why the film cannot be shown. */
     fault: undefined,
     status: { behind: false, proxies: 1 },
+    /** @type {Ahead | undefined} */
+    ahead: undefined,
+    /** @type {number[]} The first frame that plays from the render, and the one after the last. */
+    rendered: [],
+    /** @type {{preset?: string, quality: string, loudness: string}} As they were last chosen. */
+    exporting: { quality: "standard", loudness: "" },
+    /** @type {Shape | undefined} That of an export, which the player shows. */
+    shape: undefined,
+    /** @type {"crop" | Path | undefined} What the handles change, if not the place: or a mask. */
+    handles: undefined,
+    /** @type {"select" | "roll" | "slip"} */
+    tool: "select",
     /** The timeline's pixels for each second. */
     zoom: 60,
     panel: "media",
@@ -41,6 +65,8 @@ export const state = {
     isComparing: false,
     isMuted: false,
     showsScopes: false,
+    showsGuides: false,
+    rendersAhead: false,
 };
 
 /** @typedef {keyof typeof state} Topic */
@@ -69,20 +95,30 @@ export function update(changes) {
     }
 }
 
+export function selectedSpans() {
+    return state.selection.flatMap(({ list, index }) => state.layout[list][index] ?? []);
+}
+
 /** @returns {Span | undefined} */
 export function selected() {
-    return state.selection && state.layout[state.selection.list][state.selection.index];
+    const place = state.selection[state.selection.length - 1];
+    return place && state.layout[place.list][place.index];
 }
 
-/** @param {Place | undefined} place */
+/** @type {(first: Place, second: Place | undefined) => boolean} */
+const isSame = (first, second) => first.index === second?.index && first.list === second.list;
+
+/** @param {Place} place */
 export function isSelected(place) {
-    return place?.list === state.selection?.list && place?.index === state.selection?.index;
+    return state.selection.some((other) => isSame(place, other));
 }
 
-/** @param {Place | undefined} place */
-export function select(place) {
-    if (isSelected(place)) return;
-    update({ selection: place && { list: place.list, index: place.index } });
+/** @param {(Place | undefined)[]} places */
+export function select(...places) {
+    const selection = places.flatMap((place) => place ?? []);
+    const isKept = selection.every((place, number) => isSame(place, state.selection[number]));
+    if (isKept && selection.length === state.selection.length) return;
+    update({ selection: selection.map(({ list, index }) => ({ list, index })) });
 }
 
 /** The selected clip, or else the one under the playhead. */

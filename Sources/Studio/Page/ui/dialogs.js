@@ -43,11 +43,12 @@ export async function agrees(question, consequence, verb) {
  * @param {string} question
  * @param {string} value
  * @param {string} verb
+ * @param {Node[]} more Other fields.
  */
-export async function askTitle(question, value, verb) {
+export async function askTitle(question, value, verb, ...more) {
     const input = make("input", { value, maxlength: 200, autocomplete: "off" });
     const label = make("label", { class: "stack" }, "Title", input);
-    const answer = ask(question, label, ["Cancel", verb]);
+    const answer = ask(question, make("div", { class: "stack" }, label, ...more), ["Cancel", verb]);
     input.select();
     return (await answer) === verb ? input.value.trim() || value : undefined;
 }

@@ -39,15 +39,23 @@ export function find(id, kind) {
     return /** @type {Kind} */ (element);
 }
 
+/**
+ * A new element of SVG.
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {Element[]} children
+ */
+export function draw(tag, attributes, ...children) {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, `${value}`);
+    element.append(...children);
+    return element;
+}
+
 /** @param {string} name */
 export function icon(name) {
-    const namespace = "http://www.w3.org/2000/svg";
-    const picture = document.createElementNS(namespace, "svg");
-    picture.setAttribute("class", "icon");
-    picture.setAttribute("aria-hidden", "true");
-    const use = picture.appendChild(document.createElementNS(namespace, "use"));
-    use.setAttribute("href", `icons.svg#${name}`);
-    return picture;
+    const use = draw("use", { href: `icons.svg#${name}` });
+    return draw("svg", { class: "icon", "aria-hidden": "true" }, use);
 }
 
 /** Puts an icon in each element that asks for one with `data-icon`. */
@@ -60,7 +68,7 @@ export function addIcons() {
 /**
  * @param {string} name
  * @param {string} label
- * @param {() => unknown} click
+ * @param {(event: MouseEvent) => unknown} click
  */
 export function iconButton(name, label, click) {
     return make("button", { class: "tool", title: label, "aria-label": label, click }, icon(name));
@@ -79,6 +87,25 @@ export function paint(canvas, bitmap) {
     if (canvas.width !== bitmap.width) canvas.width = bitmap.width;
     if (canvas.height !== bitmap.height) canvas.height = bitmap.height;
     pen(canvas).drawImage(bitmap, 0, 0);
+}
+
+/**
+ * Where a pointer is, as shares of an element's sides.
+ * @param {Element} element
+ * @param {MouseEvent} event
+ */
+export function pointIn(element, { clientX, clientY }) {
+    const { left, top, width, height } = element.getBoundingClientRect();
+    return [(clientX - left) / width, (clientY - top) / height];
+}
+
+/**
+ * Puts an element at shares of its parent's sides.
+ * @param {HTMLElement} element
+ * @param {number[]} point
+ */
+export function putAt({ style }, [x, y]) {
+    [style.left, style.top] = [`${100 * x}%`, `${100 * y}%`];
 }
 
 /**

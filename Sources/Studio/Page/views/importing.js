@@ -26,7 +26,7 @@ function importFile(file) {
         );
         update({ media: [...state.media.filter(({ id }) => id !== media.id), media] });
         if (media.error) notify(`${file.name}: ${media.error.message}`, { isError: true });
-        if (media.kind !== "effect") addMedia(media);
+        if (media.kind !== "effect") await addMedia(media);
         element.remove();
     };
     queue = queue
@@ -40,7 +40,7 @@ function importFile(file) {
 
 /** @param {Iterable<File>} files */
 function importFiles(files) {
-    update({ panel: "media" });
+    if (state.panel !== "captions") update({ panel: "media" });
     for (const file of files) importFile(file);
 }
 

@@ -3,10 +3,19 @@ import { layerOf } from "../model/edits.js";
 import { lengthInWords } from "../model/time.js";
 import { addLayer, addMedia } from "../session/actions.js";
 import { call } from "../session/api.js";
-import { artwork, aspectOf, drawThumbnail, drawWave, stripOf, waveOf } from "../session/artwork.js";
+import {
+    artwork,
+    aspectOf,
+    drawFrame,
+    drawThumbnail,
+    drawWave,
+    stripOf,
+    waveOf,
+} from "../session/artwork.js";
 import { projectPath, state, update, watch } from "../session/store.js";
 import { fill, find, icon, iconButton, make, pen } from "../ui/dom.js";
 import { capitalized } from "../ui/words.js";
+import { markedTrim, viewSource } from "./source.js";
 
 /** The type under which a medium's id is dragged to the timeline. */
 export const mediaType = "application/x-halation-media";
@@ -30,18 +39,32 @@ const watcher = new IntersectionObserver((entries) => {
  */
 function paintTile(canvas, media) {
     const [context, { width, height }, duration] = [pen(canvas), canvas, media.duration ?? 0];
-    const strip = media.width && stripOf(media);
-    context.clearRect(0, 0, width, height);
+    const [strip, wave] = [media.width && stripOf(media), media.kind === "sound" && waveOf(media)];
+    // Until there is something to draw, the icon behind the canvas shows.
+    context.fillStyle = "#0c0c0d";
+    if (strip || wave) context.fillRect(0, 0, width, height);
     if (strip) {
         const narrow = Math.min(height * aspectOf(strip), width);
         const box = { x: (width - narrow) / 2, y: 0, width: narrow, height };
         drawThumbnail(context, strip, duration / 3, box);
     }
-    const wave = media.kind === "sound" && waveOf(media);
     if (!wave) return;
     context.fillStyle = "#58b98a";
     const box = { x: 0, y: height / 6, width, height: (2 * height) / 3 };
     drawWave(context, wave, (x) => (duration * x) / width, box);
+}
+
+/**
+ * A LUT or a shader is shown on the test chart, once. One that cannot be keeps its icon.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Media} media
+ */
+function paintEffect(canvas, { source }) {
+    painters.delete(canvas);
+    const clip = { color: "black", effects: [{ name: "test-chart" }, { name: source }] };
+    drawFrame(canvas, { output: { size: "256x144" }, clips: [clip], layers: [] }, 0).catch(
+        () => {},
+    );
 }
 
 /**
@@ -84,22 +107,30 @@ function mediaTile(media) {
         return failedTile(name, reason, () => forget(media));
     }
     const canvas = make("canvas", { width: 256, height: 144 });
-    painters.set(canvas, () => paintTile(canvas, media));
+    painters.set(canvas, () => (kind === "effect" ? paintEffect : paintTile)(canvas, media));
     watcher.observe(canvas);
     const hasPicture = Boolean(media.width);
     const plays = hasPicture || kind === "sound";
     const badge = duration ? lengthInWords(duration) : capitalized(kind ?? "");
-    const inset = () => addLayer(layerOf(media));
+    const add = () => addMedia(media, markedTrim(media));
+    const inset = () =>
+        addLayer({ ...layerOf(media), ...markedTrim(media) }, hasPicture ? state.frame : 0);
+    const view = () => viewSource(media);
+    const sign = { sound: "music", effect: "effects", subtitles: "captions", font: "title" };
     const element = tile(
         name,
         "ready",
-        plays ? canvas : icon(kind === "effect" ? "effects" : "title"),
+        icon(new Map(Object.entries(sign)).get(kind ?? "") ?? "film"),
+        canvas,
+        Boolean(duration) &&
+            make("button", { class: "view", "aria-label": `View ${name}`, click: view }),
         make("span", { class: "badge" }, badge),
         make(
             "div",
             { class: "tools" },
-            kind !== "font" && iconButton("plus", `Add ${name} to the film`, () => addMedia(media)),
-            hasPicture && iconButton("layers", `Add ${name} as a layer`, inset),
+            kind !== "font" && iconButton("plus", `Add ${name} to the film`, add),
+            (hasPicture || kind === "subtitles") &&
+                iconButton("layers", `Add ${name} as a layer`, inset),
             iconButton("trash", `Remove ${name}`, () => forget(media)),
         ),
     );

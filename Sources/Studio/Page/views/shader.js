@@ -2,13 +2,15 @@
 import { write } from "../model/paths.js";
 import { addEffect, loadEffects, setTransition } from "../session/actions.js";
 import { call, request } from "../session/api.js";
-import { seek, showFilm, trialSpan } from "../session/playback.js";
-import { state, update, watch } from "../session/store.js";
+import { recall, remember } from "../session/memory.js";
+import { seek, showFilm } from "../session/playback.js";
+import { select, state, update, watch } from "../session/store.js";
+import { trialSpan } from "../session/trial.js";
 import { agrees, notify } from "../ui/dialogs.js";
-import { fill, find, guardLeaving, icon, make, whenQuiet } from "../ui/dom.js";
+import { fill, find, icon, make, whenQuiet } from "../ui/dom.js";
 import { capitalized } from "../ui/words.js";
-import { control } from "./control.js";
-import { offered } from "./fields.js";
+import { control } from "./controls/control.js";
+import { fieldsFor } from "./controls/fields.js";
 
 const starters = {
     color: "Colour effect",
@@ -18,6 +20,8 @@ const starters = {
 };
 const nameField = find("shader-name", HTMLInputElement);
 const menu = find("shader-open", HTMLSelectElement);
+
+const draftName = `shader ${state.project.id}`;
 
 /** @type {CodeMirror.Editor | undefined} */
 let editor;
@@ -34,10 +38,24 @@ let errorWidget;
 
 const isUnsaved = () => Boolean(editor && editor.getValue() !== savedText);
 
+/** What "Face Blur" is called in a timeline: face-blur. */
+const effectName = () =>
+    (
+        nameField.value
+            .normalize()
+            .toLowerCase()
+            .match(/[\p{L}\p{N}_]+/gu) ?? []
+    ).join("-");
+
+/** The browser keeps what is in the editor, through a reload or a restart. */
+function keepDraft() {
+    remember(draftName, { text: editor?.getValue(), name: nameField.value, savedText });
+}
+
 /** @param {string} name */
 function loadScript(name) {
-    return new Promise((load) =>
-        document.head.append(make("script", { src: `codemirror/${name}`, load })),
+    return new Promise((resolve) =>
+        document.head.append(make("script", { src: `codemirror/${name}`, load: resolve })),
     );
 }
 
@@ -63,7 +81,17 @@ async function createEditor() {
     };
     editor = CodeMirror(find("code"), options);
     editor.on("changes", whenQuiet(200, compile));
-    await open("starter:color");
+    editor.on("changes", keepDraft);
+    const draft = recall(draftName);
+    if (draft) load(draft);
+    else await open("starter:color");
+}
+
+/** @param {{text: string, name: string, savedText: string}} draft */
+function load(draft) {
+    [savedText, nameField.value, params, compiled] = [draft.savedText, draft.name, {}, undefined];
+    editor?.setValue(draft.text);
+    editor?.clearHistory();
 }
 
 /** @param {string} choice */
@@ -71,11 +99,8 @@ async function open(choice) {
     const [origin, name] = choice.split(/:(.*)/);
     const folder = origin === "starter" ? "starters" : "effects";
     const response = await request("GET", `${folder}/${encodeURIComponent(name)}`);
-    savedText = await response.text();
-    nameField.value = { starter: "", own: name }[origin] ?? `my-${name}`;
-    [params, compiled] = [{}, undefined];
-    editor?.setValue(savedText);
-    editor?.clearHistory();
+    const text = await response.text();
+    load({ text, name: { starter: "", own: name }[origin] ?? `my-${name}`, savedText: text });
 }
 
 /** @param {Fault} [error] */
@@ -96,31 +121,36 @@ function showError(error) {
 
 function tryOut() {
     const shown = state.panel === "shader" ? compiled : undefined;
-    update({ trial: shown && { name: shown.name, kind: shown.kind, params } });
+    update({
+        trial: shown && { name: shown.name, kind: shown.kind, params, savedAs: effectName() },
+    });
 }
 
 /** @param {EffectInfo} effect */
 function showParameters({ parameters }) {
-    const rows = parameters.map((parameter) => {
-        const row = control(offered(parameter, state.media), {
-            get: () => params[parameter.name],
-            set(value) {
-                params = write(params, [parameter.name], value);
-                row.refresh();
-                tryOut();
-            },
+    const rows = parameters
+        .flatMap((own) => fieldsFor(own, state.media))
+        .map((parameter) => {
+            const row = control(parameter, {
+                get: () => params[parameter.name],
+                set(value) {
+                    params = write(params, [parameter.name], value);
+                    row.refresh();
+                    tryOut();
+                },
+            });
+            return row.element;
         });
-        return row.element;
-    });
     fill(find("shader-parameters"), ...rows);
 }
 
 /** Text that does not compile leaves the last good picture in the player. */
 async function compile() {
-    const text = editor?.getValue();
+    if (!editor || !state.isOnline) return;
+    const text = editor.getValue();
     /** @type {{effect?: EffectInfo, error?: Fault}} */
     const { effect, error } = await call("POST", "drafts", {}, text);
-    if (text !== editor?.getValue()) return;
+    if (text !== editor.getValue()) return;
     showError(error);
     if (!effect) return;
     const before = compiled;
@@ -144,9 +174,10 @@ function goToTransition() {
 /** @param {SubmitEvent} event */
 async function save(event) {
     event.preventDefault();
-    const [name, text] = [nameField.value.trim(), editor?.getValue() ?? ""];
+    const [name, text] = [effectName(), editor?.getValue() ?? ""];
+    if (!name) return notify("Name the effect with some letters or digits.", { isError: true });
     await loadEffects();
-    const known = state.effects.find((effect) => effect.name === name);
+    const known = state.effects.find((effect) => effect.name === name && effect.kind !== "sound");
     const consequence = known?.file
         ? "Your earlier version is lost, and every film that uses it changes."
         : "Yours then stands in for the built-in one, in every film that uses it.";
@@ -154,13 +185,17 @@ async function save(event) {
     const path = `effects/${encodeURIComponent(name)}`;
     const saved = await call("PUT", path, { replace: Boolean(known) }, text);
     savedText = text;
+    keepDraft();
     await loadEffects();
+    tryOut();
     showFilm();
     const action = () => {
         const span = trialSpan();
         update({ panel: "effects" });
-        if (saved.kind !== "transition") addEffect({ name, params });
-        else if (span) setTransition(span, { name, params });
+        if (saved.kind === "transition") return span && setTransition(span, { name, params });
+        if (span?.clip.effects?.some((effect) => effect.name === name)) return;
+        select(span);
+        addEffect({ name, params });
     };
     notify(`“${name}” is now among your effects.`, { label: "Use it here", action });
 }
@@ -177,6 +212,7 @@ function listChoices() {
     /** @type {(isOwn: boolean) => [string, string][]} */
     const named = (isOwn) =>
         state.effects
+            .filter(({ kind }) => kind !== "sound")
             .filter(({ name, file }) => !name.includes("/") && Boolean(file) === isOwn)
             .map(({ name }) => [name, name]);
     fill(
@@ -211,7 +247,14 @@ function showCost() {
 export function startShader() {
     menu.addEventListener("change", choose);
     find("shader-form").addEventListener("submit", save);
-    guardLeaving(isUnsaved);
+    nameField.addEventListener("input", keepDraft);
+    nameField.addEventListener("change", tryOut);
+    // A server that has been restarted has none of the last one's drafts.
+    watch(["isOnline"], () => {
+        if (state.isOnline) return compile();
+        compiled = undefined;
+        tryOut();
+    });
     watch(["effects"], listChoices);
     watch(["picture"], showCost);
     /** @type {Promise<void> | undefined} */

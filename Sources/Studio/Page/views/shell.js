@@ -1,7 +1,9 @@
-// What surrounds the views: the title bar, the tabs of the left panel, and the timeline's divider.
+// What surrounds the views: the title bar, the tabs of the left panel, and the timeline's own bar.
+import { filmAt } from "../model/nesting.js";
 import { clamp } from "../model/time.js";
 import { call } from "../session/api.js";
-import { save } from "../session/editing.js";
+import { openFilm } from "../session/editing.js";
+import { save } from "../session/saving.js";
 import { projectPath, state, update, watch } from "../session/store.js";
 import { drag, fill, find, make } from "../ui/dom.js";
 
@@ -27,8 +29,45 @@ function startTitle() {
 }
 
 function showSaving() {
+    const { saving, isOnline, isSketching } = state;
     const retry = make("button", { class: "warning", click: save }, "Not saved. Try again");
-    fill(find("saving"), { saved: "Saved", saving: "Saving…", failed: retry }[state.saving]);
+    const lost =
+        saving === "saved" ? "Reconnecting…" : "Reconnecting… Edits are kept in this browser";
+    const usual = saving === "saved" && !isSketching ? "Saved" : "Saving…";
+    const offline = !isOnline && make("span", { class: "warning" }, lost);
+    fill(find("saving"), saving === "failed" ? retry : offline || usual);
+}
+
+function showNest() {
+    const { root, nest } = state;
+    const steps = [undefined, ...nest].map((_, depth) => {
+        const path = nest.slice(0, depth);
+        const title = depth ? (filmAt(root, path)?.title ?? "Nested film") : "Main film";
+        return make(
+            "button",
+            { disabled: depth === nest.length, click: () => openFilm(path) },
+            title,
+        );
+    });
+    find("nest").hidden = nest.length === 0;
+    fill(find("nest"), ...steps);
+}
+
+function showAhead() {
+    const { ahead, rendersAhead, layout, project, nest } = state;
+    const stage = rendersAhead && ahead?.revision === project.revision ? ahead.state : "none";
+    const ready = (ahead?.ready ?? []).reduce((sum, [start, end]) => sum + end - start, 0);
+    const share = nest.length ? "" : ` ${Math.min(Math.floor((100 * ready) / layout.frames), 99)}%`;
+    const words = {
+        none: "Render ahead",
+        running: `Rendering${share}`,
+        paused: `Rendered${share}`,
+        done: "Ready to export",
+        full: "The cache is full",
+        failed: "Cannot render ahead",
+    }[stage];
+    Object.assign(find("ahead"), { textContent: words, title: ahead?.error?.message ?? "" });
+    find("ahead").dataset.state = stage;
 }
 
 function startTabs() {
@@ -56,5 +95,7 @@ export function startShell() {
     startTitle();
     startTabs();
     startDivider();
-    watch(["saving"], showSaving);
+    watch(["saving", "isOnline", "isSketching"], showSaving);
+    watch(["nest", "root"], showNest);
+    watch(["ahead", "rendersAhead", "project"], showAhead);
 }

@@ -1,7 +1,9 @@
-import { seconds, timecode } from "../model/time.js";
-import { describe } from "../session/playback.js";
-import { state, watch } from "../session/store.js";
-import { drag, fill, find, icon, make, paint } from "../ui/dom.js";
+import { seconds, timecode } from "../../model/time.js";
+import { describe, pause, seek } from "../../session/playback.js";
+import { frameSize, otherShape } from "../../session/reframing.js";
+import { state, update, watch } from "../../session/store.js";
+import { drag, fill, find, icon, make, paint } from "../../ui/dom.js";
+import { timeField } from "../controls/widgets.js";
 
 function showPicture() {
     const canvas = find("picture", HTMLCanvasElement);
@@ -20,9 +22,10 @@ function showFault() {
 }
 
 function showStatus() {
-    const { status, rate } = state;
+    const { status, rate, rendered } = state;
     const proxies = status.proxies < 1 && `Preparing proxies ${Math.floor(status.proxies * 100)}%`;
-    const text = rate && status.behind ? "Processing…" : proxies;
+    const cached = rate && rendered.length > 0 && "Playing from the render";
+    const text = rate && status.behind ? "Processing…" : cached || proxies;
     find("processing").hidden = !text;
     find("processing").textContent = text || "";
     find("rate").hidden = rate === 0 || rate === 1;
@@ -30,13 +33,15 @@ function showStatus() {
 }
 
 function showShape() {
-    const { width, height, fps } = state.film;
+    const [{ width, height }, { fps }] = [frameSize(), state.film];
+    find("shape", HTMLSelectElement).value = state.shape ?? "";
+    find("reframing").hidden = !otherShape();
     find("screen").style.setProperty("--shape", String(width / height));
     find("format").textContent = `${width} × ${height} · ${Number(seconds(fps).toFixed(2))} fps`;
 }
 
-function startSplit() {
-    const slider = find("split", HTMLInputElement);
+function startWipe() {
+    const slider = find("wipe", HTMLInputElement);
     const place = () => find("screen").style.setProperty("--split", `${slider.value}%`);
     const follow = (/** @type {PointerEvent} */ { clientX }) => {
         const { left, width } = find("screen").getBoundingClientRect();
@@ -55,16 +60,29 @@ function startSplit() {
     });
 }
 
+export function toggleFullScreen() {
+    return document.fullscreenElement
+        ? document.exitFullscreen()
+        : find("player").requestFullscreen();
+}
+
 export function startPlayer() {
     watch(["picture"], showPicture);
     watch(["fault", "layout"], showFault);
-    watch(["status", "rate"], showStatus);
-    watch(["film"], showShape);
+    watch(["status", "rate", "rendered"], showStatus);
+    watch(["film", "shape"], showShape);
+    const shapes = find("shape", HTMLSelectElement);
+    shapes.addEventListener("change", () =>
+        update({ shape: /** @type {Shape} */ (shapes.value) || undefined }),
+    );
+    const field = find("timecode", HTMLInputElement);
+    field.addEventListener("focus", pause);
+    const showTime = timeField(field, seek);
     watch(["rate"], () => fill(find("play"), icon(state.rate ? "pause" : "play")));
     watch(["isMuted"], () => fill(find("mute"), icon(state.isMuted ? "muted" : "sound")));
     watch(["frame", "layout"], () => {
-        find("timecode").textContent = timecode(state.frame, state.layout.fps);
+        showTime(state.frame);
         find("length").textContent = timecode(state.layout.frames, state.layout.fps);
     });
-    startSplit();
+    startWipe();
 }

@@ -1,67 +1,42 @@
 // The lanes of clips. Only those near the window have elements, so a long film opens at once.
-import { keyTimes } from "../model/keyframes.js";
-import { endOf, laneOf, nameOf, rowsOf } from "../model/layout.js";
-import { clamp, lengthInWords } from "../model/time.js";
-import { setTransition } from "../session/actions.js";
-import { artwork } from "../session/artwork.js";
-import { seek } from "../session/playback.js";
-import { isSelected, select, state, update, watch } from "../session/store.js";
-import { fill, find, icon, iconButton, make, oncePerPaint } from "../ui/dom.js";
-import { effectTitle } from "../ui/words.js";
-import { paintLanes, paintRuler } from "./timeline-canvas.js";
-import { frameAt, gesture, pixelsPerFrame, startGestures } from "./timeline-gestures.js";
+import { keyTimes } from "../../model/keyframes.js";
+import { laneOf } from "../../model/lanes.js";
+import { endOf, nameOf } from "../../model/layout.js";
+import { markersOf } from "../../model/markers.js";
+import { clamp, lengthInWords, seconds } from "../../model/time.js";
+import { setTransition } from "../../session/actions.js";
+import { artwork } from "../../session/artwork.js";
+import { seek } from "../../session/playback.js";
+import { isSelected, select, selected, state, watch } from "../../session/store.js";
+import { fill, find, icon, iconButton, make, oncePerPaint } from "../../ui/dom.js";
+import { effectTitle } from "../../ui/words.js";
+import { arrange, gesture, lanes, pixelsPerFrame } from "./arrangement.js";
+import { paintLanes, paintRuler } from "./canvas.js";
 
-/** From the top, with the height of each of their rows. */
-const lanes = [
-    { id: "titles", title: "Titles", icon: "title", height: 28 },
-    { id: "layers", title: "Layers", icon: "layers", height: 36 },
-    { id: "clips", title: "Video", icon: "film", height: 78 },
-    { id: "music", title: "Music", icon: "music", height: 36 },
-];
-const gap = 4;
 /** Pixels that are drawn beyond each side of the window, so that scrolling shows no blank. */
 const margin = 300;
 
-/** @typedef {import("../session/artwork.js").Box & {span: Span, origin: number}} Placed */
+/** @typedef {import("./arrangement.js").Placed} Placed */
 
 const scroller = find("lanes");
 /** @typedef {Map<string, {element: HTMLElement, looks: string}>} Elements */
 /** @type {Elements} */
 let elements = new Map();
-/** Until the user zooms, the scale follows the film and the window. */
-let isAutomatic = true;
 
-/** The lanes' rows, and a box for each clip. `origin` is where its first frame would be. */
-function arrange() {
-    const [{ clips, layers }, scale] = [state.layout, pixelsPerFrame()];
-    let y = gap;
-    /** @type {Placed[]} */
-    const boxes = [];
-    const filled = lanes.map((lane) => {
-        const own = layers.filter((span) => laneOf(span) === lane.id);
-        return { ...lane, rows: own.length ? rowsOf(own) : [lane.id === "clips" ? clips : []] };
-    });
-    // The main clips take the height that is left under the ruler.
-    const used = filled.reduce((sum, { rows, height }) => sum + rows.length * (height + gap), 32);
-    const spare = scroller.clientHeight - used;
-    const bands = filled.map((lane) => {
-        const top = y;
-        const height = lane.height + (lane.id === "clips" ? clamp(spare, -20, 44) : 0);
-        for (const row of lane.rows) {
-            for (const span of row) {
-                // Two clips meet in the middle of their transition.
-                const next = span.list === "clips" ? clips[span.index + 1] : undefined;
-                const origin = (span.start + gesture.shift(span)) * scale;
-                const x = origin + (span.overlap / 2) * scale;
-                const width = (span.length - (span.overlap + (next?.overlap ?? 0)) / 2) * scale;
-                boxes.push({ span, origin, x, y, width: Math.max(width - 2, 1), height });
-            }
-            y += height + gap;
-        }
-        return { ...lane, top, bottom: y };
-    });
-    return { bands, boxes, height: y };
+/**
+ * The clip that an element shows, or is a part of.
+ * @param {EventTarget | null} target
+ * @returns {Span | undefined}
+ */
+export function spanOf(target) {
+    const element = target instanceof Element && target.closest(".clip");
+    const { list, index } =
+        element instanceof HTMLElement ? element.dataset : { list: "", index: 0 };
+    return list === "clips" || list === "layers" ? state.layout[list][Number(index)] : undefined;
 }
+
+/** @param {Place} place */
+export const elementOf = ({ list, index }) => elements.get(`${list} ${index}`)?.element;
 
 /** @param {Placed} box */
 function clipContent({ span, x, origin, width }) {
@@ -80,6 +55,7 @@ function clipContent({ span, x, origin, width }) {
         "span",
         { class: "caption" },
         effects.length > 0 && make("b", { title: names }, "fx"),
+        span.clip.timeline && icon("group"),
         nameOf(span),
     );
     const handles = ["start", "end"].map((edge) =>
@@ -95,10 +71,11 @@ function clipContent({ span, x, origin, width }) {
  * @param {unknown[]} facts
  * @param {() => HTMLElement} create
  * @param {(element: HTMLElement) => void} dress
+ * @param {string} parent
  */
-function reuse(kept, key, facts, create, dress) {
+function reuse(kept, key, facts, create, dress, parent = "clips") {
     const [old, looks] = [elements.get(key), JSON.stringify(facts)];
-    const element = old?.element ?? find("clips").appendChild(create());
+    const element = old?.element ?? find(parent).appendChild(create());
     if (old?.looks !== looks) dress(element);
     elements.delete(key);
     kept.set(key, { element, looks });
@@ -106,9 +83,9 @@ function reuse(kept, key, facts, create, dress) {
 
 /**
  * @param {HTMLElement} element
- * @param {import("../session/artwork.js").Box} box
+ * @param {import("../../session/artwork.js").Box} box
  */
-function position({ style }, { x, y, width, height }) {
+export function position({ style }, { x, y, width, height }) {
     [style.left, style.top] = [`${x}px`, `${y}px`];
     [style.width, style.height] = [`${width}px`, `${height}px`];
 }
@@ -123,15 +100,10 @@ function showClip(kept, box) {
     const create = () => {
         const element = make("div", { class: "clip", role: "button", tabindex: 0 });
         Object.assign(element.dataset, { list, index });
-        element.addEventListener("keydown", ({ key }) => {
-            if (key !== "Enter") return;
-            select({ list, index });
-            seek(state.layout[list][index].start);
-        });
         return element;
     };
     const isLifted = gesture.isLifted(span);
-    const facts = [place, span.clip, isSelected(span), isLifted];
+    const facts = [place, span.clip, nameOf(span), isSelected(span), isLifted];
     reuse(kept, `${list} ${index}`, facts, create, (element) => {
         position(element, box);
         element.dataset.lane = laneOf(span);
@@ -168,20 +140,41 @@ function showJoint(kept, { span, x, y, height }) {
     });
 }
 
-/** @param {ReturnType<typeof arrange>["bands"]} bands */
+/**
+ * @param {Elements} kept
+ * @param {import("../../session/artwork.js").Box} view
+ */
+function showMarkers(kept, view) {
+    for (const { at, title, isChapter } of markersOf(state.layout.timeline)) {
+        const x = seconds(at) * state.zoom;
+        if (x < view.x || x > view.x + view.width) continue;
+        const click = () => seek(seconds(at) * state.layout.fps);
+        const create = () => make("button", { class: "marker", click });
+        const dress = (/** @type {HTMLElement} */ element) => {
+            [element.style.left, element.title] = [`${x}px`, title];
+            element.classList.toggle("chapter", Boolean(isChapter));
+            fill(element, title);
+        };
+        const key = `marker ${at}`;
+        if (!kept.has(key)) reuse(kept, key, [x, title, isChapter], create, dress, "ruler");
+    }
+}
+
+/** @param {{top: number, bottom: number}[]} bands */
 function showHeaders(bands) {
     bands.forEach(({ top, bottom }, index) => {
         const header = /** @type {HTMLElement} */ (find("lane-names").children[index]);
+        header.hidden = bottom === top;
         header.style.height = `${bottom - top}px`;
     });
 }
 
 /** The width in which clips are seen. */
-function windowWidth() {
+export function windowWidth() {
     return scroller.clientWidth - find("lane-names").offsetWidth;
 }
 
-function render() {
+export function render() {
     const { bands, boxes, height } = arrange();
     const { layout } = state;
     const end = layout.layers.reduce((last, span) => Math.max(last, endOf(span)), layout.frames);
@@ -195,12 +188,17 @@ function render() {
     const near = boxes.filter(({ x, width }) => x < left + view.width && x + width > left);
     /** @type {Elements} */
     const kept = new Map();
-    for (const box of near) {
+    // Tab comes to the main clips first.
+    for (const box of near.sort((one, other) => one.span.list.localeCompare(other.span.list))) {
         const hasJoint = box.span.list === "clips" && box.span.index > 0 && box.width > 28;
         if (hasJoint && !gesture.isActive) showJoint(kept, box);
         showClip(kept, box);
     }
-    for (const { element } of elements.values()) element.remove();
+    showMarkers(kept, view);
+    for (const { element } of elements.values()) {
+        if (element === document.activeElement) scroller.focus({ preventScroll: true });
+        element.remove();
+    }
     elements = kept;
     showHeaders(bands);
     paintRuler(view);
@@ -211,76 +209,37 @@ function render() {
     const last = ends.reduce((latest, frame) => Math.max(latest, frame), 0);
     find("beyond").style.left = `${last * pixelsPerFrame()}px`;
     showPlayhead();
+    followSelection();
 }
 
-const redraw = oncePerPaint(render);
+export const redraw = oncePerPaint(render);
 
 function showPlayhead() {
     find("playhead").style.transform = `translateX(${state.frame * pixelsPerFrame()}px)`;
 }
 
-function followPlayhead() {
-    showPlayhead();
-    const x = state.frame * pixelsPerFrame() - scroller.scrollLeft;
-    if (gesture.isActive || (x >= 0 && x < windowWidth() - 10)) return;
-    scroller.scrollLeft += x - windowWidth() * (x < 0 ? 0.8 : 0.1);
+/** Keys act on the selection, so the focus and the selection stay together among the clips. */
+function followSelection() {
+    const [held, span] = [spanOf(document.activeElement), selected()];
+    if (!held || isSelected(held)) return;
+    ((span && elementOf(span)) ?? scroller).focus({ preventScroll: true });
 }
 
-/** The zoom at which the film just fits. */
-function fittingZoom() {
-    return (windowWidth() - 48) / Math.max(state.layout.frames / state.layout.fps, 10);
-}
-
-/** The whole film, unless its clips would then be too narrow to tell apart. */
-function automaticZoom() {
-    const { clips, frames, fps } = state.layout;
-    return Math.max(fittingZoom(), Math.min((48 * clips.length * fps) / (frames || 1), 30 * fps));
-}
-
-/**
- * @param {number} factor
- * @param {number} frame The frame that stays where it is.
- */
-export function zoomBy(factor, frame = state.frame) {
-    const x = frame * pixelsPerFrame() - scroller.scrollLeft;
-    // A browser lays out nothing that is much wider than 16 million pixels.
-    const closest = Math.min(30 * state.layout.fps, 8000 * fittingZoom());
-    isAutomatic = false;
-    update({ zoom: clamp(state.zoom * factor, Math.min(fittingZoom() / 4, closest), closest) });
-    render();
-    scroller.scrollLeft = frame * pixelsPerFrame() - x;
-}
-
-export function zoomToFit() {
-    isAutomatic = automaticZoom() === fittingZoom();
-    update({ zoom: fittingZoom() });
-    scroller.scrollLeft = 0;
-}
-
-/** @param {WheelEvent} event */
-function wheel(event) {
-    if (event.ctrlKey) zoomBy(Math.exp(-clamp(event.deltaY, -50, 50) / 200), frameAt(event));
-    else if (scroller.scrollHeight > scroller.clientHeight || event.deltaX) return;
-    else scroller.scrollLeft += event.deltaY;
-    event.preventDefault();
+/** @param {FocusEvent} event */
+function followFocus({ target }) {
+    const span = spanOf(target);
+    if (span && !isSelected(span) && document.body.classList.contains("tabbing")) select(span);
 }
 
 export function startTimeline() {
-    const headers = lanes.map((lane) => make("div", {}, icon(lane.icon), lane.title));
+    const headers = lanes.map(({ icon: name, title }) =>
+        make("div", { title }, icon(name), make("span", {}, title)),
+    );
     fill(find("lane-names"), ...headers);
     scroller.addEventListener("scroll", redraw);
-    scroller.addEventListener("wheel", wheel, { passive: false });
+    scroller.addEventListener("focusin", followFocus);
     artwork.addEventListener("load", redraw);
-    new ResizeObserver(() => {
-        if (isAutomatic) update({ zoom: automaticZoom() });
-        redraw();
-    }).observe(scroller);
-    watch(["layout"], () => {
-        // A film that has become shorter keeps its scale, so that a trim does not move the rest.
-        if (!isAutomatic || gesture.isActive) return;
-        update({ zoom: Math.min(automaticZoom(), state.zoom) });
-    });
-    watch(["layout", "selection", "zoom"], redraw);
-    watch(["frame"], followPlayhead);
-    startGestures(redraw, () => arrange().bands[lanes.findIndex(({ id }) => id === "clips")]);
+    watch(["layout", "selection", "zoom", "range", "ahead", "rendersAhead", "isOnline"], redraw);
+    watch(["frame"], showPlayhead);
+    watch(["tool"], () => (scroller.dataset.tool = state.tool));
 }

@@ -1,12 +1,18 @@
 // A labelled control for any parameter, with keyframes where the timeline takes them.
-import * as keyframes from "../model/keyframes.js";
-import { frames, seconds } from "../model/time.js";
-import { pause, seek } from "../session/playback.js";
-import { state } from "../session/store.js";
-import { iconButton, make } from "../ui/dom.js";
-import { inWords } from "../ui/words.js";
-import { easing } from "./fields.js";
+import * as keyframes from "../../model/keyframes.js";
+import { frames, seconds } from "../../model/time.js";
+import { pause, seek } from "../../session/playback.js";
+import { state } from "../../session/store.js";
+import { iconButton, make } from "../../ui/dom.js";
+import { inWords } from "../../ui/words.js";
+import { curveWidget } from "./curves.js";
+import { words } from "./fields.js";
+import { wheelWidget } from "./wheel.js";
 import { menuWidget, widgetFor } from "./widgets.js";
+
+const easing = words("ease", "Ease", "linear smooth hold");
+/** @type {Record<string, import("./widgets.js").Maker | undefined>} */
+const editors = { curve: curveWidget, wheel: wheelWidget };
 
 /**
  * @typedef {object} Binding
@@ -36,7 +42,10 @@ function keyTools(label, binding, value, time) {
     const frameOf = (/** @type {Key} */ key) =>
         (binding.origin?.() ?? 0) + frames(seconds(key.at), state.layout.fps);
     const stops = () => keys().map(frameOf);
-    const earlier = () => stops().filter((frame) => frame < state.frame).pop();
+    const earlier = () =>
+        stops()
+            .filter((frame) => frame < state.frame)
+            .pop();
     const later = () => stops().find((frame) => frame > state.frame);
     const back = iconButton("left", "Previous keyframe", () => seek(earlier() ?? state.frame));
     const next = iconButton("right", "Next keyframe", () => seek(later() ?? state.frame));
@@ -57,7 +66,7 @@ function keyTools(label, binding, value, time) {
 }
 
 /**
- * @param {Parameter} parameter
+ * @param {import("./fields.js").Field} parameter
  * @param {Binding} binding
  * @returns {Control}
  */
@@ -65,8 +74,13 @@ export function control(parameter, binding) {
     const label = parameter.label ?? inWords(parameter.name);
     const value = () => binding.get() ?? parameter.default;
     const time = () => (state.frame - (binding.origin?.() ?? 0)) / state.layout.fps;
-    const widget = widgetFor(parameter)(parameter, label, (changed, isFinal) => {
-        if (changed === "" && parameter.choices) return binding.set(undefined, isFinal);
+    const same = (/** @type {any} */ own) => own;
+    const { shown: toUser, stored } = parameter.convert ?? { shown: same, stored: same };
+    const range = parameter.range && toUser(parameter.range);
+    const field = { ...parameter, default: toUser(parameter.default), range };
+    const maker = editors[parameter.control ?? ""] ?? widgetFor(field);
+    const widget = maker(field, label, (typed, isFinal) => {
+        const changed = typed === "" && parameter.choices ? undefined : stored(typed);
         // While it plays, each move of a slider would leave a key of its own.
         if (keyframes.isKeyed(value())) pause();
         binding.set(keyframes.changedAt(value(), time(), state.layout.fps, changed), isFinal);
@@ -74,7 +88,7 @@ export function control(parameter, binding) {
     const tools = binding.origin && keyTools(label, binding, value, time);
     const element = make(
         "div",
-        { class: "control", title: parameter.summary },
+        { class: "control", title: parameter.summary, "data-key": parameter.name },
         make("span", { class: "label" }, label),
         make("div", { class: "widget" }, ...widget.parts),
         tools?.diamond,
@@ -85,8 +99,8 @@ export function control(parameter, binding) {
     const refresh = () => {
         const now = keyframes.valueAt(value(), time());
         // Showing the same value again would undo what is being typed.
-        if (String(now) !== shown) widget.show(now);
-        shown = String(now);
+        if (JSON.stringify(now) !== shown) widget.show(toUser(now));
+        shown = JSON.stringify(now);
         tools?.refresh();
     };
     refresh();

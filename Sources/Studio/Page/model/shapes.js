@@ -1,0 +1,100 @@
+// The film in another shape, as for a vertical export. Each clip is framed for that by itself,
+// and what the user changes there is noted beside its own keys.
+import { resized } from "./format.js";
+import { Placement } from "./framing.js";
+import { isKeyed } from "./keyframes.js";
+import { notesOf } from "./notes.js";
+import { rounded, seconds } from "./time.js";
+
+/** @type {Record<Shape, Size & {title: string}>} By the names of their presets. */
+export const shapes = {
+    vertical: { title: "Vertical", width: 1080, height: 1920 },
+    square: { title: "Square", width: 1080, height: 1080 },
+};
+
+/**
+ * @param {Size} first
+ * @param {Size} second
+ */
+export function isSameShape(first, second) {
+    return Math.abs(first.width / first.height - second.width / second.height) < 0.01;
+}
+
+/**
+ * Fills the new frame, zoomed as far as the old was, about what lay in the middle of that.
+ * @param {Span} span
+ * @param {number} time
+ * @param {Size} film
+ * @param {Size} frame
+ */
+function filling(span, time, film, frame) {
+    const old = new Placement(span, time, film);
+    const covering = (/** @type {Clip} */ keys) => {
+        const clip = {
+            ...span.clip,
+            fit: "cover",
+            anchor: undefined,
+            position: undefined,
+            ...keys,
+        };
+        return new Placement({ ...span, clip }, time, frame);
+    };
+    const zoom = Math.max(old.scale * Math.min(...old.shares), 1);
+    const scale = zoom / Math.min(...covering({}).shares);
+    const [next, centre] = [covering({ scale }), old.inFrame([0.5, 0.5])];
+    const position = old.shares.map((share, axis) => {
+        const extent = share * old.scale;
+        const offset = extent > 1 ? (centre[axis] - 0.5) / extent : 0;
+        return 0.5 + offset * next.shares[axis] * scale;
+    });
+    return { scale: rounded(scale), position: next.withoutBars(position).map(rounded) };
+}
+
+/**
+ * The keys by which a clip is framed unless the user says otherwise. An inset or a title has none.
+ * @param {Span} span
+ * @param {Size} film
+ * @param {Size} frame
+ * @returns {Clip}
+ */
+function automatic(span, film, frame) {
+    const { clip, media } = span;
+    const first = new Placement(span, 0, film);
+    const fills = span.list === "clips" || Math.min(...first.shares) * first.scale > 0.995;
+    if (!fills || clip.fit === "stretch" || clip.fit === "blur") return {};
+    if (!media?.width) return clip.timeline && span.list === "clips" ? { fit: "cover" } : {};
+    const keys = [clip.scale, clip.position].filter(isKeyed).flat();
+    const moments = [...new Map(keys.map((key) => [seconds(key.at), key]))]
+        .sort(([one], [other]) => one - other)
+        .map(([time, { at, ease }]) => ({ at, ease, ...filling(span, time, film, frame) }));
+    const animated = (/** @type {"scale" | "position"} */ name) =>
+        moments.map((moment) => ({ at: moment.at, ease: moment.ease, value: moment[name] }));
+    const moves = keys.length > 0 && { scale: animated("scale"), position: animated("position") };
+    return { fit: "cover", anchor: undefined, ...(moves || filling(span, 0, film, frame)) };
+}
+
+/**
+ * A clip as it is framed in a shape.
+ * @param {Span} span
+ * @param {Shape} shape
+ * @param {Size} film
+ * @returns {Clip}
+ */
+export function framedFor(span, shape, film) {
+    const own = notesOf(span.clip)[shape];
+    return { ...span.clip, ...automatic(span, film, shapes[shape]), ...own };
+}
+
+/**
+ * @param {Layout} layout
+ * @param {Shape} shape
+ * @param {Size} film
+ * @returns {Timeline}
+ */
+export function reshaped({ timeline, clips, layers }, shape, film) {
+    const { width, height } = shapes[shape];
+    if (isSameShape(film, shapes[shape])) return timeline;
+    const framed = (/** @type {Span} */ span) => framedFor(span, shape, film);
+    const sized = resized(timeline, `${width}x${height}`, film);
+    return { ...sized, clips: clips.map(framed), layers: layers.map(framed) };
+}
