@@ -1,16 +1,21 @@
-"""Runs `halation studio` in the working folder, and drives its page in Debian's Chromium."""
+"""Runs `halation studio` in the working folder, and drives its page in one of Debian's browsers."""
 
+import json
 import os
 import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlencode
+from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import expect, sync_playwright
 
 # Nothing waits this long unless it is broken, however busy the machine.
 PATIENCE = 180_000
 expect.set_options(timeout=PATIENCE)
+
+IS_FIREFOX = os.environ.get("HALATION_BROWSER") == "firefox"
 
 
 class Server:
@@ -33,46 +38,83 @@ class Server:
 
     def stop(self):
         self.process.terminate()
-        self.process.wait()
+        self.process.communicate()
 
     def run(self, *arguments):
         """Runs another command on the same library, and gives what it prints."""
         return subprocess.check_output([sys.argv[1], *arguments], env=self.environment, text=True)
 
+    def call(self, method, path, body=None, **query):
+        """Calls a route of the API, and gives its JSON."""
+        data = json.dumps(body).encode() if isinstance(body, dict) else body
+        request = Request(f"{self.address}api/{path}?{urlencode(query)}", data, method=method)
+        with build_opener(ProxyHandler({})).open(request) as answer:
+            return json.load(answer)
+
 
 class Studio:
     """A server and a browser, with the steps that a user takes again and again."""
 
-    def __init__(self, server, context):
-        self.server, self.context, self.errors = server, context, []
-        self.page = self.new_tab()
+    def __init__(self, server, browser, renders_ahead=False, **options):
+        self.server, self.errors = server, []
+        options.setdefault("viewport", {"width": 1280, "height": 720})
+        self.context = browser.new_context(**options)
+        self.context.set_default_timeout(PATIENCE)
+        if not renders_ahead:
+            self.context.add_init_script("if (location.host) localStorage.rendersAhead ??= false")
 
-    def new_tab(self, address=None):
-        page = self.context.new_page()
+    def open(self, address=None):
+        """Opens a new tab, which the steps below then go to."""
+        self.page = page = self.context.new_page()
         page.on("console", lambda note: note.type == "error" and self.errors.append(note.text))
-        page.on("pageerror", lambda error: self.errors.append(error.stack))
+        page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.on("request", self.check_stays_home)
+        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(address or self.server.address)
         return page
 
     def check_stays_home(self, request):
-        if not request.url.startswith(self.server.address):
+        if not request.url.removeprefix("blob:").startswith("http://127.0.0.1:"):
             self.errors.append(f"the page asked for {request.url}")
+
+    def close(self):
+        """Any error in a page's console is a failure."""
+        self.context.close()
+        assert not self.errors, "\n".join(self.errors)
+
+    def excuse(self, *words):
+        """Takes out the console's notes of requests that were meant to fail."""
+        self.errors[:] = [text for text in self.errors if not any(word in text for word in words)]
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True)
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name).click()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def enter(self, label, text):
+        self.field(label).fill(text)
+        self.press("Enter")
+
+    def choose(self, item):
+        self.page.get_by_role("menuitem", name=item, exact=True).click()
+
     def create(self, title):
         self.button("New project").click()
-        self.page.get_by_label("Title").fill(title)
-        self.page.keyboard.press("Enter")
-        expect(self.page.get_by_label("Project title")).to_have_value(title)
+        self.field("Size").select_option(label="As the first clip")
+        self.enter("Title", title)
+        expect(self.field("Project title")).to_have_value(title)
 
     def import_files(self, *paths):
-        self.page.get_by_role("tab", name="Media").click()
-        with self.page.expect_file_chooser() as chooser:
-            self.page.locator("#media [data-command=import]").click()
-        chooser.value.set_files(paths)
+        self.tab("Media")
+        self.page.locator("#files").set_input_files(paths)
         expect(self.page.locator(".tile[data-state=loading]")).to_have_count(0)
         self.wait_until_saved()
 
@@ -82,25 +124,26 @@ class Studio:
     def clip(self, index, kind="clips"):
         return self.page.locator(f".clip[data-list={kind}][data-index='{index}']")
 
-    def hold(self, element, pixels):
-        """Drags an element sideways, and does not let go."""
+    def hold(self, element, across, down=0):
+        """Drags an element by some pixels, and does not let go."""
         element.hover()
         box = element.bounding_box()
         self.page.mouse.down()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        self.page.mouse.move(x + pixels, y, steps=6)
+        self.page.mouse.move(x + across, y + down, steps=3)
 
-    def drag(self, element, pixels):
-        self.hold(element, pixels)
+    def drag(self, element, across, down=0):
+        self.hold(element, across, down)
         self.page.mouse.up()
         self.wait_until_saved()
 
-    def timeline(self):
-        """The timeline as the server has it."""
+    def project(self):
+        """The project as the server has it."""
         self.wait_until_saved()
-        project = self.page.url.split("project=")[1]
-        address = f"{self.server.address}api/projects/{project}"
-        return self.context.request.get(address).json()["timeline"]
+        return self.server.call("GET", f"projects/{self.page.url.split('project=')[1]}")
+
+    def timeline(self):
+        return self.project()["timeline"]
 
     def wait_for(self, condition, argument=None):
         """Waits until a JavaScript function holds. The page's policy lets none be polled in it."""
@@ -110,33 +153,45 @@ class Studio:
             self.page.wait_for_timeout(50)
         raise TimeoutError(condition)
 
-    def wait_for_color(self, color, canvas="#picture"):
-        """Waits until the middle of a canvas has a colour, as nearly as JPEG gives it."""
+    def wait_for_color(self, color, canvas="#picture", at=(0.5, 0.5)):
+        """Waits until a point of a canvas has a colour, as nearly as JPEG gives it."""
         self.wait_for(
-            """([selector, color]) => {
+            """([selector, color, at]) => {
                 const canvas = document.querySelector(selector);
                 const pen = new OffscreenCanvas(1, 1).getContext("2d");
-                pen.drawImage(canvas, canvas.width >> 1, canvas.height >> 1, 1, 1, 0, 0, 1, 1);
+                const [x, y] = [at[0] * canvas.width, at[1] * canvas.height].map(Math.floor);
+                pen.drawImage(canvas, x, y, 1, 1, 0, 0, 1, 1);
                 const pixel = pen.getImageData(0, 0, 1, 1).data;
-                return color.every((value, index) => Math.abs(value - pixel[index]) <= 5);
+                const isNear = (value, index) => Math.abs(value - pixel[index]) <= 5;
+                return pixel[3] > 0 && color.every(isNear);
             }""",
-            [canvas, color],
+            [canvas, color, list(at)],
         )
 
 
 @contextmanager
-def studio(width=1280, height=720):
-    """Any error in a page's console is a failure."""
+def server_and_browser():
     server = Server()
     try:
         with sync_playwright() as playwright:
-            chromium = playwright.chromium.launch(executable_path="/usr/bin/chromium")
-            context = chromium.new_context(viewport={"width": width, "height": height})
-            context.set_default_timeout(PATIENCE)
-            session = Studio(server, context)
-            try:
-                yield session
-            finally:
-                assert not session.errors, "\n".join(session.errors)
+            if IS_FIREFOX:
+                # This channel speaks WebDriver BiDi, which needs no patched Firefox.
+                kind = playwright.firefox
+                options = {"channel": "moz-firefox", "executable_path": "/usr/bin/firefox-esr"}
+            else:
+                kind, options = playwright.chromium, {"executable_path": "/usr/bin/chromium"}
+            yield server, kind.launch(**options)
     finally:
         server.stop()
+
+
+@contextmanager
+def studio():
+    """One user's session, from the library's page on."""
+    with server_and_browser() as (server, browser):
+        user = Studio(server, browser)
+        try:
+            user.open()
+            yield user
+        finally:
+            user.close()

@@ -46,7 +46,7 @@ def play(user):
     page.keyboard.press("Home")
     expect(page.locator("#picture")).to_have_attribute("data-frame", "0")
     page.keyboard.press("Space")
-    expect(page.get_by_label("Timecode")).to_have_text("00:00:03:14")
+    expect(page.get_by_label("Timecode")).to_have_value("00:00:03:14")
     expect(page.locator("#picture")).to_have_attribute("data-frame", "104")
     # AAC overshoots where a tone starts and stops.
     level = statistics.median(page.evaluate("window.peaks"))
@@ -59,13 +59,14 @@ def find_again(user):
     user.page.close()
     user.server.stop()
     user.server.start()
-    user.page = user.new_tab()
+    user.open()
     expect(user.page.locator(".card strong")).to_have_text(TITLE)
     user.wait_for("() => document.querySelector('.card img').naturalWidth > 0")
     user.page.locator(".card a").click()
     expect(user.clip(0)).to_have_accessible_name("second.mp4, 2 s")
     expect(user.clip(1)).to_have_accessible_name("first.mp4, 1.5 s")
     sepia = user.page.get_by_role("region", name="Sepia")
+    user.clip(0).click()
     expect(sepia).to_be_visible()
     user.button("Undo").click()
     expect(sepia).to_be_hidden()
@@ -76,11 +77,11 @@ def find_again(user):
 def export(user):
     """The tab that starts the export is closed at once."""
     user.button("Export").click()
-    with user.page.expect_response(re.compile("/exports/720p$")):
-        user.page.get_by_label("720p").get_by_role("button", name="Export").click()
+    with user.page.expect_response(re.compile("presets=720p")):
+        user.field("720p").get_by_role("button", name="Export").click()
     address = user.page.url
     user.page.close()
-    user.page = user.new_tab(address)
+    user.open(address)
     expect(user.clip(0)).to_be_visible()
     user.page.keyboard.press("e")
     with user.page.expect_download() as download:

@@ -19,7 +19,7 @@ def reframe(user):
     user.create("Short")
     user.import_files("wide.mp4", "song.wav")
     user.button("Film").click()
-    page.get_by_label("Size").select_option(label="1080 × 1920 (9:16)")
+    user.field("Size").select_option(label="1080 × 1920 (9:16)")
     expect(page.locator("#format")).to_contain_text("1080 × 1920")
     page.get_by_label("Fit all clips").select_option("cover")
     user.clip(0).click()
@@ -42,9 +42,9 @@ def title(user):
     user.clip(0, "layers").click()
     page.get_by_label("Fade out value").fill("2")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("slider", name="Fade out")).to_have_attribute("aria-valuetext", "2")
+    expect(page.get_by_role("slider", name="Fade out")).to_have_attribute("aria-valuetext", "2 s")
     page.keyboard.press("ArrowLeft")
-    expect(page.get_by_label("Timecode")).to_have_text("00:00:03:03")
+    expect(page.get_by_label("Timecode")).to_have_value("00:00:03:03")
 
     user.clip(1, "layers").click()
     drag_picture(user, 0.01, 0.25)
@@ -57,20 +57,18 @@ def title(user):
 def export(user):
     page = user.page
     page.keyboard.press("e")
-    row = page.get_by_label("720p")
+    row = user.field("720p")
     row.get_by_role("button", name="Export").click()
     with page.expect_download() as download:
         row.get_by_role("link", name="Download").click()
     download.value.save_as("short.mp4")
     expect(row).to_contain_text("made today")
 
-    # Dates count whole seconds.
-    page.wait_for_timeout(1000)
     page.keyboard.press("Escape")
     user.button("Delete").click()
     user.wait_until_saved()
     page.keyboard.press("e")
-    expect(row).to_contain_text("before your last edit")
+    expect(row).to_contain_text("before your last change")
 
 
 with studio() as session:

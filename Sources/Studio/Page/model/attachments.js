@@ -2,7 +2,7 @@
 // layer loose, at a frame of the film that it makes. `attached` then finds its clip.
 import { clipAt, endOf, hasPicture, isCue } from "./layout.js";
 import { notesOf } from "./notes.js";
-import { rounded, seconds } from "./time.js";
+import { frames, rounded, seconds } from "./time.js";
 
 /**
  * A function that gives ids which no clip of a timeline has.
@@ -29,6 +29,18 @@ export function placed(clip, start, fps) {
 }
 
 /**
+ * The `at` that puts a layer so many frames on. A picture starts on a frame, and a sound on the
+ * sample nearest its time, which may lie between two.
+ * @param {Span} layer
+ * @param {number} offset
+ * @param {number} fps
+ */
+export function atOf(layer, offset, fps) {
+    const time = hasPicture(layer) ? 0 : seconds(layer.clip.at);
+    return rounded(time + (offset - frames(time, fps)) / fps);
+}
+
+/**
  * Music or a logo that starts with the film belongs to all of it, and so does what counts from its
  * end.
  * @param {Span} span
@@ -49,13 +61,12 @@ export function attached(layout) {
     const loose = layout.layers.filter((span) => !span.clip.attach && !belongsToFilm(span));
     if (!loose.length || !layout.clips.length) return timeline;
     const [clips, layers, newID] = [[...timeline.clips], [...timeline.layers], idMaker(timeline)];
-    for (const { clip, index, start } of loose) {
+    for (const layer of loose) {
+        const { clip, index, start } = layer;
         const owner = clipAt(layout, start) ?? layout.clips[0];
         const id = clips[owner.index].id ?? newID();
         clips[owner.index] = { ...clips[owner.index], id };
-        // A sound starts on the sample nearest its time, which may lie between two frames.
-        const time = seconds(clip.at) < 0 ? start / fps : seconds(clip.at);
-        layers[index] = { ...clip, attach: id, at: rounded(time - owner.start / fps) };
+        layers[index] = { ...clip, attach: id, at: atOf(layer, start - owner.start, fps) };
     }
     return { ...timeline, clips, layers };
 }
@@ -101,11 +112,9 @@ export function isSoundOf({ clip }, span) {
 export function carried({ layers, fps }, span, move) {
     return layers.flatMap((layer) => {
         if (!isAttachedTo(layer, span)) return [layer.clip];
-        const old = layer.start - span.start;
-        const moved = move(layer, old);
+        const moved = move(layer, layer.start - span.start);
         if (!moved) return [];
         const { offset, ...changes } = moved;
-        const at = rounded(seconds(layer.clip.at) + (offset - old) / fps);
-        return [{ ...layer.clip, ...changes, at }];
+        return [{ ...layer.clip, ...changes, at: atOf(layer, offset, fps) }];
     });
 }

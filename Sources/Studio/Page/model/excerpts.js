@@ -1,6 +1,7 @@
 // Timelines that are only shown, and never saved.
+import { atOf } from "./attachments.js";
 import { clipAt, endOf } from "./layout.js";
-import { rounded, seconds } from "./time.js";
+import { rounded } from "./time.js";
 
 /** How many clips and seconds an excerpt reaches back and on, at the least. */
 const reach = { back: 20, on: 80, seconds: 30 };
@@ -34,16 +35,10 @@ export function excerpt(layout, frame) {
     });
     const from = first ? clips[first].start + clips[first].overlap : -Infinity;
     const to = clips[last + 1]?.start ?? Infinity;
-    const starts = new Map(clips.map(({ clip, start }) => [clip.id, start]));
     const layers = layout.layers
         .filter((span) => span.clip.id || (span.start < to && endOf(span) > from))
-        .map(({ clip, start }) => {
-            if (!clip.attach) return clip;
-            const at = rounded(seconds(clip.at) + (starts.get(clip.attach) ?? 0) / fps);
-            // Only an attached layer can start before the film does.
-            const attach = start < 0 ? "start" : undefined;
-            return { ...clip, attach, at: attach ? at : Math.max(at, 0) };
-        });
+        // Only an attached layer can start before the film does.
+        .map((span) => ({ ...span.clip, attach: "start", at: atOf(span, span.start, fps) }));
     const all = [...main, ...gap(layout.frames - endOf(kept[kept.length - 1]))].map(
         (clip, index) => ({ ...clip, id: index ? undefined : "start" }),
     );

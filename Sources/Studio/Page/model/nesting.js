@@ -1,5 +1,5 @@
 // Nested films: making one, and editing inside one. A nest is the places that lead to it.
-import { idMaker, isAttachedTo, placed } from "./attachments.js";
+import { atOf, idMaker, isAttachedTo, placed } from "./attachments.js";
 import { fitted } from "./edits.js";
 import { endOf, lay } from "./layout.js";
 import { spliced, write } from "./paths.js";
@@ -102,7 +102,7 @@ export function grouped(layout, spans, title) {
     const layers = layout.layers.flatMap((layer) => {
         if (inside.includes(layer)) return [];
         if (!run.some((span) => isAttachedTo(layer, span))) return [layer.clip];
-        return [{ ...layer.clip, attach: id, at: rounded((layer.start - first.start) / fps) }];
+        return [{ ...layer.clip, attach: id, at: atOf(layer, layer.start - first.start, fps) }];
     });
     const clip = { id, timeline: film, transition: first.clip.transition };
     return { ...timeline, clips: spliced(timeline.clips, first.index, run.length, clip), layers };

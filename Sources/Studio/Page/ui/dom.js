@@ -54,7 +54,8 @@ export function draw(tag, attributes, ...children) {
 
 /** @param {string} name */
 export function icon(name) {
-    const use = draw("use", { href: `icons.svg#${name}` });
+    // Firefox would give a symbol the styles of the page's own element with that id.
+    const use = draw("use", { href: `icons.svg#icon-${name}` });
     return draw("svg", { class: "icon", "aria-hidden": "true" }, use);
 }
 

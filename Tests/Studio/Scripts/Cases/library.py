@@ -1,0 +1,109 @@
+"""Projects, imports, playing, and the preview's messages."""
+
+from base64 import b64encode
+from pathlib import Path
+
+from browser import expect
+from cases import RED, Case, file
+
+
+class Tests(Case):
+    def test_imports(self):
+        Path("broken.mp4").write_text("This is no film.")
+        user = self.open([])
+        user.import_files(file("red.mov"), "broken.mp4")
+        user.page.evaluate(
+            """(bytes) => {
+                const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([Uint8Array.fromBase64(bytes)], "song.wav"));
+                dispatchEvent(Object.assign(new Event("drop"), { dataTransfer }));
+            }""",
+            b64encode(Path(file("song.wav")).read_bytes()).decode(),
+        )
+        tiles = user.page.locator("#bin .tile")
+        expect(tiles).to_have_count(3)
+        states = [tile.get_attribute("data-state") for tile in tiles.all()]
+        self.assertEqual(states, ["ready", "failed", "ready"])
+        user.button("Remove broken.mp4").click()
+        expect(tiles).to_have_count(2)
+        expect(user.clip(0, "layers")).to_have_attribute("data-lane", "music")
+        user.wait_for_color(RED)
+
+    def test_undo_brings_back_a_removed_file(self):
+        user = self.open(layers=["song.wav"])
+        tiles = user.page.locator("#bin .tile")
+        user.clip(0, "layers").click()
+        user.press("Delete")
+        user.wait_until_saved()
+        user.button("Remove song.wav").click()
+        expect(tiles).to_have_count(1)
+        user.press("Control+z")
+        expect(tiles).to_have_count(2)
+        expect(user.clip(0, "layers")).to_have_accessible_name("song.wav, 3 s")
+
+    def test_shuttle(self):
+        user = self.open()
+        for key, end in (("l", "00:00:03:29"), ("j", "00:00:00:00")):
+            user.page.keyboard.type(key * 3)
+            expect(user.field("Timecode")).to_have_value(end)
+            expect(user.page.locator("#rate")).to_be_hidden()
+
+    def test_new_project_is_1080p_in_the_shape_of_its_first_clip(self):
+        user = self.open([])
+        user.page.get_by_role("link", name="Projects").click()
+        user.page.locator("#library .create").click()
+        user.enter("Title", "Small")
+        expect(user.field("Project title")).to_have_value("Small")
+        user.import_files(file("tall.mov"))
+        expect(user.page.locator("#format")).to_contain_text("1080 × 1920")
+
+    def test_projects_are_copied_renamed_and_deleted(self):
+        user = self.open()
+        user.enter("Project title", "First")
+        expect(user.page).to_have_title("First · Halation")
+        user.page.get_by_role("link", name="Projects").click()
+        first, second = (user.page.locator(".card", has_text=name) for name in ("First", "Second"))
+        user.button("Duplicate First").click()
+        user.button("Rename First copy").click()
+        user.enter("Title", "Second")
+        expect(second).to_have_count(1)
+        for answer in ("Cancel", "Delete"):
+            user.button("Delete First").click()
+            user.button(answer).click()
+        expect(first).to_have_count(0)
+        user.button("Undo").click()
+        expect(first).to_have_count(1)
+
+    def test_messages(self):
+        """The preview's keys and headers are those of docs/studio.md."""
+        user = self.open(layers=["song.wav"])
+        song = {"source": user.timeline()["layers"][0]["source"], "loop": True}
+        clips = [{"color": "white", "duration": 600}]
+        heard = user.page.evaluate(
+            """(timeline) => new Promise((resolve) => {
+                const project = new URLSearchParams(location.search).get("project");
+                const socket = new WebSocket(`api/projects/${project}/preview`);
+                const send = (message) => socket.send(JSON.stringify(message));
+                const heard = {};
+                socket.binaryType = "arraybuffer";
+                socket.onopen = () => [{ timeline: 1 }, { timeline, seek: 7 }].forEach(send);
+                socket.onmessage = ({ data }) => {
+                    if (typeof data === "string") return Object.assign(heard, JSON.parse(data));
+                    const [kind, number] = new Int32Array(data, 0, 2);
+                    if (kind === 2) heard.sound ??= [number, new Float64Array(data, 8, 1)[0]];
+                    if (kind === 1 && number === 7 && !heard.picture) {
+                        heard.picture = [...new Uint8Array(data, 16, 2)];
+                        send({ play: 1 });
+                    }
+                    if (!heard.sound || !heard.status?.rate) return;
+                    socket.close();
+                    resolve(heard);
+                };
+            })""",
+            {"output": {"size": "64x36", "fps": 10}, "clips": clips, "layers": [song]},
+        )
+        assert heard["refusal"].keys() == {"code", "file", "place", "message"}, heard
+        assert heard["film"] == {"width": 64, "height": 36, "fps": 10}, heard
+        assert heard["status"].keys() == {"rate", "run", "behind", "proxies"}, heard
+        assert heard["picture"] == [0xFF, 0xD8], heard
+        assert heard["sound"] == [heard["status"]["run"], 0.7], heard
