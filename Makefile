@@ -7,7 +7,7 @@ PREFIX ?= /usr/local
 PORTABLE := --static-swift-stdlib --scratch-path .build/static
 
 .PHONY: build portable install deb demo docs test test-cluster test-library test-package test-current-ffmpeg
-.PHONY: suite api sanitize lint format bench gpu-bench clean
+.PHONY: test-hardware suite api sanitize lint format bench gpu-bench clean
 
 # Leaves the command in .build/release/halation.
 build:
@@ -49,6 +49,15 @@ test:
 test-cluster:
 	@scripts/install-packages.sh cluster
 	HALATION_CLUSTER=1 $(MAKE) --no-print-directory suite ONLY=ClusterTests
+
+# Runs the hardware paths on mock and real drivers that need no GPU, and the renderers' suite on
+# Chromium's SwiftShader.
+test-hardware:
+	@scripts/install-packages.sh hardware
+	@scripts/unpack-mesa.sh
+	HALATION_RIGS=1 $(MAKE) --no-print-directory suite ONLY=RigTests
+	HALATION_VULKAN_ALONE=1 VK_DRIVER_FILES=/usr/lib/chromium/vk_swiftshader_icd.json \
+		$(MAKE) --no-print-directory suite ONLY=HalationRenderingTests
 
 # Builds and runs the example package and the manual's Swift, which use the library through git.
 test-library:
@@ -96,12 +105,13 @@ bench:
 	@$(MAKE) --no-print-directory build
 	swift run -c release halation-bench $(ONLY)
 
-# Leaves a self-test and benchmark of the renderers in .build/static/release/halation-gpu-bench, and
-# runs it. It needs only the Vulkan loader, so it can be copied to a GPU's host.
-gpu-bench:
-	@scripts/install-packages.sh demo
+# Checks each hardware path, and times the renderers and whole exports beside FFmpeg's. It leaves
+# .build/gpu-bench.tar.gz, which does the same on a host that has only a GPU's driver.
+gpu-bench: portable
+	@scripts/install-packages.sh gpu-bench
 	swift build -c release $(PORTABLE) --product halation-gpu-bench
-	.build/static/release/halation-gpu-bench
+	scripts/pack-gpu-bench.sh .build/static/release
+	.build/gpu-bench/run
 
 clean:
 	rm -rf .build

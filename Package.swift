@@ -60,6 +60,7 @@ let package = Package(
         system("ASS", pkgConfig: "harfbuzz"),
         system("Vips"),
         system("VA"),
+        system("CUDA"),
         system("Libav", pkgConfig: "libavformat"),
         system("JPEG"),
         system("SQLite"),
@@ -87,7 +88,8 @@ let package = Package(
             dependencies: targets(["Core", "Cache", "Passes", "Kernels", "C/SPIRV"]),
             path: "Sources/CPU/Renderer"),
         module("Planning", uses: ["Core", "Cache", "Timeline", "Passes"]),
-        module("Media", uses: ["Core", "C/Libav", "C/VA", "C/JPEG", "C/Vips", "C/VidStab"]),
+        module(
+            "Media", uses: ["Core", "C/Libav", "C/VA", "C/CUDA", "C/JPEG", "C/Vips", "C/VidStab"]),
         module("Text", uses: ["Core", "Media", "C/ASS"]),
         module("Sound", uses: ["Core", "Planning", "Media"]),
         module("Pipeline", uses: ["Planning", "Media", "Text", "Vulkan", "CPU"]),
@@ -114,7 +116,7 @@ let package = Package(
             path: "Benchmarks/Peers", exclude: ["studio.py", "Shaders"]),
         .executableTarget(
             name: "HalationGPUBenchmark", dependencies: targets(["Vulkan", "CPU", "Harness"]),
-            path: "Benchmarks/GPU"),
+            path: "Benchmarks/GPU", exclude: ["run.sh"]),
         tests("Studio", excluding: ["Scripts"]),
         tests("Rendering", excluding: ["camera_light.py"]),
     ] + tested.map { tests($0) },

@@ -18,11 +18,13 @@ build) wanted=$build ;;
 demo) wanted=$demo ;;
 test) wanted="$demo $browser $linters vulkan-validationlayers nodejs curl fontconfig time
     groff-base fish zsh fonts-noto-color-emoji libvips-tools libheif-examples libavif-bin" ;;
+hardware) wanted="$demo chromium vulkan-validationlayers libffmpeg-nvenc-dev libxcb-xfixes0" ;;
 deb) wanted="$build dpkg-dev" ;;
 cluster) wanted="$demo slurmctld slurmd slurm-client munge" ;;
+gpu-bench) wanted="$demo forensics-samples-files" ;;
 bench) wanted="$demo $browser melt forensics-samples-files" ;;
 *)
-    echo "usage: $0 build|demo|test|deb|bench|cluster" >&2
+    echo "usage: $0 build|demo|test|deb|bench|gpu-bench|cluster|hardware" >&2
     exit 2
     ;;
 esac

@@ -22,7 +22,7 @@ if [ "${1:-}" = --fix ]; then
 else
     swift format lint --strict --parallel --recursive $swift_sources
     c_sources | xargs clang-format --dry-run --Werror
-    shellcheck scripts/*.sh .ci/run
+    shellcheck scripts/*.sh Benchmarks/GPU/run.sh .ci/run
     eslint --format unix $page
     tsc --checkJs --project $page/jsconfig.json
     $ruff check --quiet Tests Benchmarks

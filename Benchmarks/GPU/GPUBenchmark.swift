@@ -4,22 +4,36 @@ import HalationCache
 import HalationCore
 import HalationVulkan
 
-/// A self-test and a benchmark of the renderers alone, small enough to copy to a GPU's host.
-/// Its one optional argument is the index of a Vulkan device.
+/// A self-test and a benchmark of the renderers, and then of whole exports. Its optional arguments
+/// are the index of a Vulkan device, and the footage to export. `ONLY=exports` leaves the rest out.
 @main
 enum GPUBenchmark {
     static func main() {
-        do {
-            let index = CommandLine.arguments.dropFirst().first.flatMap { Int($0) }
-            let gpu = try VulkanRenderer(index: index, cache: DiskCache(folder: nil))
-            print("Device: \(gpu.device.name)")
-            let passes = try SelfTest.passes(on: gpu)
-            try measure(gpu)
-            exit(passes ? 0 : 1)
-        } catch {
-            print("error: \(error)")
-            exit(1)
+        let words = CommandLine.arguments.dropFirst()
+        let index = words.lazy.compactMap { Int($0) }.first
+        var passes = true
+        // A host may have video engines and no Vulkan, so one part's failure does not end the other.
+        func part(_ work: () throws -> Void) {
+            do {
+                try work()
+            } catch {
+                print("error: \(error)")
+                passes = false
+            }
         }
+        if getenv("ONLY").map({ String(cString: $0) }) != "exports" {
+            part {
+                let gpu = try VulkanRenderer(index: index, cache: DiskCache(folder: nil))
+                print("Device: \(gpu.device.name)")
+                let isRight = try SelfTest.passes(on: gpu)
+                try measure(gpu)
+                if !isRight { throw HalationError(.deviceFailed, "the self-test has failed") }
+            }
+        }
+        if let footage = words.first(where: { Int($0) == nil }) {
+            part { try Exports(of: footage, on: index).measure() }
+        }
+        exit(passes ? 0 : 1)
     }
 
     private static func measure(_ gpu: VulkanRenderer) throws {
@@ -61,6 +75,6 @@ enum GPUBenchmark {
                 "\(job.name): under 1 ms of compute is \(timing.compute < 0.001 ? "met" : "MISSED"), and "
                 + "80% of the copy rate is \(bus / timing.hostToHost >= 0.8 ? "met" : "MISSED")."
         }
-        print("\n" + goals)
+        print("\n\(goals)\n")
     }
 }

@@ -96,6 +96,27 @@ struct EffectWorkloads {
             against: "the formulas", atLeast: 45)
     }
 
+    /// libplacebo is told to scale as Halation does: Catmull-Rom on the coded values, with no dither.
+    func placebo(_ board: inout Scoreboard) throws {
+        let (work, frames) = ("4K to 1080p on Vulkan", 30)
+        let filters = [
+            "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv", "hwupload",
+            "libplacebo=w=1920:h=1080:format=yuv420p:upscaler=catmull_rom:downscaler=catmull_rom"
+                + ":disable_linear=1:sigmoid=0:dithering=none", "hwdownload", "format=yuv420p",
+        ].joined(separator: ",")
+        let peer = Footage.ffmpeg(
+            "-init_hw_device vulkan=gpu -filter_hw_device gpu -i \(input) -frames:v \(frames) "
+                + "-vf \(filters) -f yuv4mpegpipe peer.y4m")
+        let own = halation("--size 1080p --range 0-1", on: "vulkan", to: "own.y4m")
+        let laps = try board.race(
+            work, frames: frames, in: footage, ["Halation": own, "libplacebo": peer])
+        try footage.requireFrames(frames, in: "own.y4m", "peer.y4m")
+        board.expect(work, laps[0], atLeast: 1, times: laps[1])
+        board.check(
+            work, decibels: try footage.psnr("own.y4m", "peer.y4m"), against: "libplacebo",
+            atLeast: 45)
+    }
+
     /// On a software device FFmpeg takes most of a minute a frame, so each program gets only two.
     func vulkanBlur(_ board: inout Scoreboard) throws {
         let work = "4K blur 8 on Vulkan"

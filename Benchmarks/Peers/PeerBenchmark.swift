@@ -25,6 +25,7 @@ enum PeerBenchmark {
         "still": { try ExportWorkloads(footage: $0).still(&$1) },
         "vulkan": { try EffectWorkloads($0).vulkan(&$1) },
         "vulkan-blur": { try EffectWorkloads($0).vulkanBlur(&$1) },
+        "placebo": { try EffectWorkloads($0).placebo(&$1) },
         "vaapi": { try ExportWorkloads(footage: $0).hardware(&$1) },
         "memory": { try ExportWorkloads(footage: $0).memory(&$1) },
         "many-cuts": { try ExportWorkloads(footage: $0).manyCuts(&$1) },

@@ -34,6 +34,9 @@ enum Main {
     private static func run(_ words: [String]) async throws {
         var words = words
         if words == ["--version"] { return Console().print(Version.text) }
+        if words.count == 2, words[0] == TrialProcess.argument {
+            return Console().print(try TrialProcess.respond(to: words[1]))
+        }
         if words.first == "help" { words = words.dropFirst() + ["--help"] }
         guard let name = words.first, !["-h", "--help"].contains(name) else {
             guard words.isEmpty else { return Console().print(Command.overview) }

@@ -15,7 +15,7 @@ public struct CacheUsage: Hashable, Sendable {
 
     /// The kinds that it has any files of.
     public let sections: [Section]
-    /// How many bytes it may hold. Compiled shaders are small, and do not count against this.
+    /// How many bytes it may hold. Compiled shaders and checks are small, and do not count.
     public let byteLimit: Int
 
     /// The size of all its files.
@@ -29,6 +29,7 @@ extension CompositionEngine {
             let parts =
                 resources.store.usage.map { ($0, [$1]) }.sorted { $0.0 < $1.0 }
                 + [("shaders", resources.compiledShaders.map(\.usage))]
+                + [(SelfCheck.section, [resources.verdicts.usage])]
             let sections = parts.map { name, usage in
                 CacheUsage.Section(
                     name: name, fileCount: usage.reduce(0) { $0 + $1.files },
@@ -43,11 +44,12 @@ extension CompositionEngine {
     public func clearCache() async throws {
         try await onDedicatedThread("cache") { [resources] _ in
             try resources.store.clear()
-            for section in resources.compiledShaders { section.clear() }
+            for section in resources.compiledShaders + [resources.verdicts] { section.clear() }
         }
     }
 }
 
 extension EngineResources {
     fileprivate var compiledShaders: [DiskCache] { ["spirv", "pipelines"].map(cache.section) }
+    fileprivate var verdicts: DiskCache { cache.section(SelfCheck.section) }
 }

@@ -7,7 +7,14 @@ extension CompositionEngine {
     /// The machine's hardware for encoding and decoding, and why any of it cannot be used.
     public func videoHardware() async throws -> VideoHardware {
         try await onDedicatedThread("devices") { [resources] _ in
-            try VideoHardware(vaapiDevice: resources.settings.vaapiDevice)
+            VideoHardware(resources.devices)
+        }
+    }
+
+    /// Tries every device and hardware path against software.
+    package func checkDevices() async throws -> DeviceReport {
+        try await onDedicatedThread("devices") { [resources] group in
+            try DeviceReport(trying: resources, in: group)
         }
     }
 }

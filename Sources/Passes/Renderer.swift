@@ -9,6 +9,24 @@ package protocol Renderer: AnyObject, Sendable {
 
     /// Makes a frame, and blocks until it is done. Several threads may call this at once.
     func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering
+
+    /// The same, but the frame stays resident if `exchange` is still on the renderer's device.
+    func render(
+        _ plan: FramePlan, from sources: [Frame], into exchange: (any FrameExchange)?
+    ) throws -> Rendering
+
+    /// A place for one job's resident frames, or nil if it renders in host memory.
+    func makeExchange(forCUDA: Bool) -> (any FrameExchange)?
+}
+
+extension Renderer {
+    package func render(
+        _ plan: FramePlan, from sources: [Frame], into exchange: (any FrameExchange)?
+    ) throws -> Rendering {
+        try render(plan, from: sources)
+    }
+
+    package func makeExchange(forCUDA: Bool) -> (any FrameExchange)? { nil }
 }
 
 /// A finished frame, and the seconds that each stage spent on it.

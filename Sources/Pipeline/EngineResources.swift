@@ -3,7 +3,6 @@ import HalationCache
 import HalationCore
 import HalationMedia
 import HalationPasses
-import HalationVulkan
 
 /// What all of an engine's work shares: its settings, its device and its compiled shaders.
 package final class EngineResources: Sendable {
@@ -15,23 +14,47 @@ package final class EngineResources: Sendable {
     package let background: BackgroundJobs
     /// The pipelines of drafts, which tend to be asked for in runs.
     package let draftPipelines = Pool<Int, FramePipeline>(capacity: 2)
+    package let devices: VideoDevices
+    /// What keeps an export's frames on the GPU. Other work has none.
+    package let sharing: FrameSharing?
+    let selfCheck: SelfCheck
     private let opened: Guarded<(any Renderer)?>
-    private let probed = Memo<SourceVersion, SourceInfo>(capacity: 1_024)
+    private let probed: Memo<SourceVersion, SourceInfo>
 
     private struct SourceVersion: Hashable {
         let url: URL
         let stamp: FileStamp
     }
 
-    package init(settings: EngineSettings, renderer: (any Renderer)? = nil) {
+    package convenience init(settings: EngineSettings, renderer: (any Renderer)? = nil) {
+        self.init(settings, opened: Guarded(renderer), like: nil, sharing: nil)
+    }
+
+    /// It shares with `parent` all that does not depend on the settings that a job may change.
+    private init(
+        _ settings: EngineSettings, opened: Guarded<(any Renderer)?>, like parent: EngineResources?,
+        sharing: FrameSharing?
+    ) {
         var settings = settings
         settings.threads = settings.threads.clamped(to: 1...1_024)
-        self.settings = settings
+        (self.settings, self.opened, self.sharing) = (settings, opened, sharing)
         cache = DiskCache(folder: settings.cacheFolder)
-        store = FileStore(folder: settings.cacheFolder, size: settings.cacheSize)
-        compiler = ShaderCompiler(cache: cache)
-        background = BackgroundJobs(settings: settings, cache: cache, store: store)
-        opened = Guarded(renderer)
+        store = parent?.store ?? FileStore(folder: settings.cacheFolder, size: settings.cacheSize)
+        compiler = parent?.compiler ?? ShaderCompiler(cache: cache)
+        probed = parent?.probed ?? Memo(capacity: 1_024)
+        selfCheck = parent?.selfCheck ?? SelfCheck(command: settings.checkCommand, cache: cache)
+        let selection = RendererSelection(choice: settings.device, checker: selfCheck, cache: cache)
+        devices =
+            parent?.devices
+            ?? VideoDevices(vaapiDevice: settings.vaapiDevice, checker: selfCheck) { selection.gpu }
+        background =
+            parent?.background
+            ?? BackgroundJobs(settings: settings, devices: devices, cache: cache, store: store)
+    }
+
+    /// How one job decodes. The devices that it opens stay so for as long as this lasts.
+    package var decoding: DecodingSettings {
+        DecodingSettings(threads: settings.threads, decoder: settings.decoder, devices: devices)
     }
 
     /// What a source holds. An editor builds its timeline after every edit, so this is kept.
@@ -45,7 +68,7 @@ package final class EngineResources: Sendable {
     /// The renderer, which is opened when it is first needed.
     package func renderer() throws -> any Renderer {
         try opened.withLock { opened in
-            let renderer = try opened ?? open()
+            let renderer = try opened ?? selection.open(threads: settings.threads)
             opened = renderer
             return renderer
         }
@@ -56,19 +79,26 @@ package final class EngineResources: Sendable {
     package func changed(to settings: EngineSettings) throws -> EngineResources {
         let renderer = try renderer()
         let isKept = settings.device != .cpu || renderer.device.kind == .cpu
-        return EngineResources(settings: settings, renderer: isKept ? renderer : nil)
+        return EngineResources(
+            settings, opened: Guarded(isKept ? renderer : nil), like: self,
+            sharing: isKept ? sharing : nil)
     }
 
-    private func open() throws -> any Renderer {
-        let choice = settings.device
-        guard choice.kind != .vulkan else {
-            return try VulkanRenderer(index: choice.index, cache: cache)
+    /// The resources of exports that run together. A strict one decodes in software, since
+    /// hardware hides damage and says nothing.
+    package func exporting(isStrict: Bool) -> EngineResources {
+        var settings = settings
+        if isStrict { settings.decoder = .software }
+        let sharing = FrameSharing(checker: selfCheck) {
+            try? self.renderer().makeExchange(forCUDA: $0)
         }
-        let vulkan =
-            choice == .auto && VulkanDevices.mayHaveHardware
-            ? try? VulkanRenderer(cache: cache) : nil
-        return AutomaticRenderer(
-            gpu: vulkan?.isSoftware == false ? vulkan : nil, isCPUOnly: choice == .cpu,
-            cache: cache, threads: settings.threads)
+        return EngineResources(settings, opened: opened, like: self, sharing: sharing)
+    }
+
+    /// The best Vulkan device, even a software one, whatever the settings ask for.
+    package func anyVulkan() throws -> any Renderer { try selection.vulkan(nil) }
+
+    private var selection: RendererSelection {
+        RendererSelection(choice: settings.device, checker: selfCheck, cache: cache)
     }
 }

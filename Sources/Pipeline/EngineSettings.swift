@@ -20,11 +20,10 @@ public struct EngineSettings: Hashable, Sendable {
     public var threads = Machine.processorCount
     /// How many bytes decoded frames may take.
     public var memory = Machine.memoryBytes / 2
+    /// The `halation` command of the same version, in which hardware is tried before it is used.
+    /// With nil that happens in this process, which a driver that crashes then ends.
+    public var checkCommand: URL?
 
     /// All the cores and half the memory that the process is allowed.
     public init() {}
-
-    package var decoding: DecodingSettings {
-        DecodingSettings(threads: threads, decoder: decoder, vaapiDevice: vaapiDevice)
-    }
 }

@@ -13,9 +13,11 @@ package final class FrameStream: Sendable {
     private let latest = Mutex<Frame?>(nil)
 
     /// Renders on threads of `group`, once `start` has had its feed run. The `runs` are in order.
+    /// Frames may be resident, as rendered ones are with an `exchange`.
     package init(
         _ composition: Composition, runs: [Range<Int>], format: FrameFormat,
-        renderer: any Renderer, metrics: JobMetrics, group: ThreadGroup, start: (FrameFeed) -> Void
+        renderer: any Renderer, exchange: (any FrameExchange)? = nil, metrics: JobMetrics,
+        group: ThreadGroup, start: (FrameFeed) -> Void
     ) {
         deliveries = group.makeQueue(capacity: renderer.concurrency + 1)
         let feed = FrameFeed(
@@ -24,7 +26,7 @@ package final class FrameStream: Sendable {
         for _ in 0..<renderer.concurrency {
             group.spawn("render") {
                 while let (job, delivery) = try feed.jobs.pop() {
-                    try delivery.push(job.run(on: renderer, metrics: metrics))
+                    try delivery.push(job.run(on: renderer, into: exchange, metrics: metrics))
                 }
             }
         }

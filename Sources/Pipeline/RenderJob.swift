@@ -14,23 +14,36 @@ package struct RenderJob: Equatable, Sendable {
     /// The source frame that is the result as it stands, if one is.
     var untouched: Frame? { patches.isEmpty ? plan.untouchedSource.map { frames[$0] } : nil }
 
-    package func run(on renderer: any Renderer, metrics: JobMetrics = JobMetrics()) throws -> Frame
-    {
-        func render(_ plan: FramePlan) throws -> Frame {
-            let rendering = try renderer.render(plan, from: frames)
+    /// With an `exchange`, the frame may be resident.
+    package func run(
+        on renderer: any Renderer, into exchange: (any FrameExchange)? = nil,
+        metrics: JobMetrics = JobMetrics()
+    ) throws -> Frame {
+        func render(_ plan: FramePlan, into exchange: (any FrameExchange)?) throws -> Frame {
+            let rendering = try renderer.render(plan, from: frames, into: exchange)
             metrics.add(
                 rendering,
                 passes: patches.reduce(self.plan.passes.count) { $0 + $1.plan.passes.count })
             try metrics.warnings.add(rendering.warning)
             return rendering.frame
         }
-        guard let source = plan.untouchedSource.map({ frames[$0] }) else { return try render(plan) }
+        guard let source = plan.untouchedSource.map({ frames[$0] }) else {
+            return try render(plan, into: exchange)
+        }
         guard !patches.isEmpty else { return source }
+        if let exchange, let base = try source.resident?.buffer() {
+            let buffer = try exchange.makeBuffer(source.format)
+            try buffer.paste(Frame(format: source.format, resident: base), at: .zero)
+            for patch in patches {
+                try buffer.paste(render(patch.plan, into: exchange), at: patch.origin)
+            }
+            return Frame(format: source.format, resident: buffer)
+        }
         let frame = try Self.pool.makeFrame(source.format)
-        frame.paste(source, asTile: 0)
+        frame.paste(try source.inMemory(), asTile: 0)
         for patch in patches {
             frame.cropped(to: patch.plan.format.size, at: patch.origin).paste(
-                try render(patch.plan), asTile: 0)
+                try render(patch.plan, into: nil), asTile: 0)
         }
         return frame
     }

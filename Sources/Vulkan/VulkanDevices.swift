@@ -20,11 +20,25 @@ package enum VulkanDevices {
     package static func list() throws -> [VulkanDeviceInfo] {
         let instance = try Instance(validates: false)
         defer { withExtendedLifetime(instance) {} }
-        return instance.physicalDevices.enumerated().map { index, device in
+        return instance.physicalDevices.map { device in
             VulkanDeviceInfo(
-                index: index, name: device.name, isSoftware: device.isSoftware,
+                index: device.index, name: device.name, isSoftware: device.isSoftware,
                 largestSide: Int(device.limits.maxImageDimension2D), fault: device.fault)
         }
+    }
+
+    /// The indices of the devices that are hardware, best first.
+    package static func gpus() throws -> [Int] {
+        let instance = try Instance(validates: false)
+        defer { withExtendedLifetime(instance) {} }
+        return ranked(instance.physicalDevices).filter { !$0.isSoftware }.map(\.index)
+    }
+
+    private static func ranked(_ devices: [PhysicalDevice]) -> [PhysicalDevice] {
+        func rank(_ device: PhysicalDevice) -> Int {
+            device.fault != nil ? 3 : device.isDiscrete ? 0 : device.isSoftware ? 2 : 1
+        }
+        return devices.sorted { (rank($0), $0.index) < (rank($1), $1.index) }
     }
 
     /// Whether the kernel offers any GPU. Asking Vulkan instead loads every driver, which takes
@@ -44,11 +58,7 @@ package enum VulkanDevices {
             }
             return devices[index]
         }
-        let usable = devices.filter { $0.fault == nil }
-        guard
-            let best = usable.first(where: \.isDiscrete) ?? usable.first(where: { !$0.isSoftware })
-                ?? usable.first
-        else {
+        guard let best = ranked(devices).first, best.fault == nil else {
             throw HalationError(
                 .deviceUnavailable, "there is no usable Vulkan device. `halation devices` says why."
             )

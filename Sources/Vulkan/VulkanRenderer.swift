@@ -11,9 +11,8 @@ package final class VulkanRenderer: Renderer {
     private let vulkan: Device
     private let compiler: ShaderCompiler
     private let pipelineCache: DiskCache
-    /// What failed frames were using. A dispatch cannot be stopped, and freeing these would block
-    /// or corrupt it, so they stay until the process ends.
-    private static let abandoned = Guarded<[AnyObject]>([])
+    private let budget: MemoryBudget
+    private let slotsMade = Guarded(0)
     private let timeLimit: Duration
     private let pipelines = Memo<PassShader, Pipeline>(capacity: 256)
     private let slots: Pool<Bool, FrameSlot>
@@ -21,13 +20,17 @@ package final class VulkanRenderer: Renderer {
     private let outputs = Pool<Int, HostBuffer>(capacity: 24)
 
     /// Opens the device with this index in `VulkanDevices.list()`, or else the best one.
+    ///
+    /// A GPU draws new and slow passes in bands, and gives frames in flight a quarter of its memory.
     package init(
         index: Int? = nil, cache: DiskCache, validates: Bool = false,
-        timeLimit: Duration = Limits.shaderTime
+        timeLimit: Duration = Limits.shaderTime, drawsInBands: Bool? = nil, byteLimit: Int? = nil
     ) throws {
         let instance = try Instance(validates: validates)
         let physical = try VulkanDevices.choose(index, among: instance.physicalDevices)
-        vulkan = try Device(physical, of: instance)
+        vulkan = try Device(
+            physical, of: instance, drawsInBands: drawsInBands ?? !physical.isSoftware)
+        budget = MemoryBudget(byteLimit: byteLimit ?? physical.localBytes / 4)
         device = DeviceDescription(
             kind: .vulkan, name: physical.name, driver: physical.driverIdentity)
         isSoftware = physical.isSoftware
@@ -42,32 +45,78 @@ package final class VulkanRenderer: Renderer {
     /// What the validation layers have complained of so far.
     package var complaints: [String] { vulkan.instance.complaints.current }
 
-    package func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
-        guard isSoftware else { return try draw(plan, from: sources) }
-        // Lavapipe keeps to no fence's time limit, and can compile one shader for many minutes.
-        return try watching(limit: timeLimit) { try self.draw(plan, from: sources) }
+    package var gpu: GPUIdentity { vulkan.physical.identity }
+
+    /// How many submissions it has made, and for how many frames at once it has taken memory.
+    package var work: (submissions: Int, slots: Int) {
+        (vulkan.submissions.load(ordering: .relaxed), slotsMade.current)
     }
 
-    private func draw(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
+    package func makeExchange(forCUDA: Bool) -> (any FrameExchange)? {
+        VulkanExchange(on: vulkan, forCUDA: forCUDA)
+    }
+
+    package func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
+        try render(plan, from: sources, into: nil)
+    }
+
+    package func render(
+        _ plan: FramePlan, from sources: [Frame], into exchange: (any FrameExchange)?
+    ) throws -> Rendering {
+        let frames = plan.frames(from: sources)
+        let byteCount = plan.deviceBytes(from: frames)
+        guard isSoftware || byteCount <= vulkan.physical.localBytes else {
+            throw HalationError(
+                .limitExceeded,
+                "\(device.name) has \(vulkan.physical.localBytes >> 20) MiB of memory, and this "
+                    + "needs \(byteCount >> 20)")
+        }
+        let own = (exchange as? VulkanExchange).flatMap { $0.device === vulkan ? $0 : nil }
+        return try budget.holding(byteCount) {
+            guard isSoftware else { return try draw(plan, from: frames, into: own) }
+            // Lavapipe keeps to no fence's time limit, and can compile one shader for many minutes.
+            return try watching(limit: timeLimit) { try self.draw(plan, from: frames, into: own) }
+        }
+    }
+
+    private func draw(
+        _ plan: FramePlan, from frames: [Frame], into exchange: VulkanExchange?
+    ) throws -> Rendering {
+        if let resident = try exchange?.makeResidentBuffer(plan.format) {
+            let frame = Frame(format: plan.format, resident: resident)
+            return try draw(plan, from: frames, as: frame, in: resident.memory)
+        }
         let byteCount = plan.format.byteCount
         let output = try outputs.lease(byteCount) {
             try HostBuffer(on: vulkan, byteCount: byteCount, for: .readBack)
         }
-        var rendering = Rendering(
-            frame: Frame(format: plan.format, base: output.item.base, owner: output))
-        let slot = try slots.take(true) ?? FrameSlot(on: vulkan)
-        try slot.record(
-            plan, from: plan.frames(from: sources), into: output.item, pipeline: pipeline)
-        do {
-            try slot.run(timing: &rendering, timeLimit: timeLimit)
-        } catch {
-            Self.abandoned.withLock { $0 += [slot, output] }
-            throw error
-        }
-        try slot.checkLoops()
-        slots.put(slot, for: true)
+        let frame = Frame(format: plan.format, base: output.item.base, owner: output)
+        let rendering = try draw(plan, from: frames, as: frame, in: output.item.buffer)
         try output.item.invalidate()
         return rendering
+    }
+
+    private func draw(
+        _ plan: FramePlan, from frames: [Frame], as frame: Frame, in output: Buffer
+    ) throws -> Rendering {
+        var rendering = Rendering(frame: frame)
+        let slot = try slots.take(true) ?? makeSlot()
+        let inUse: [AnyObject] = [slot, frame] + frames
+        do {
+            try slot.record(plan, from: frames, into: output, pipeline: pipeline)
+        } catch let error where slot.isStuck {
+            Device.abandon(inUse)
+            throw error
+        }
+        try vulkan.abandoning(inUse) { try slot.run(timing: &rendering, timeLimit: timeLimit) }
+        try slot.checkLoops()
+        slots.put(slot, for: true)
+        return rendering
+    }
+
+    private func makeSlot() throws -> FrameSlot {
+        slotsMade.withLock { $0 += 1 }
+        return try FrameSlot(on: vulkan, timeLimit: timeLimit)
     }
 
     private func pipeline(for shader: PassShader, bindings: [Pipeline.Binding]) throws -> Pipeline {

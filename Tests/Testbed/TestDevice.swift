@@ -32,7 +32,8 @@ package struct TestDevice: Sendable, CustomTestStringConvertible {
         }
     }
 
-    package static let all = [vulkan] + processors
+    /// A run for the sake of another Vulkan driver has no need of the rest.
+    package static let all = [vulkan] + (getenv("HALATION_VULKAN_ALONE") == nil ? processors : [])
 
     /// The one for tests that are not about rendering.
     package static let quickest = processors[0]

@@ -3,15 +3,20 @@
 #include "allocation.h"
 #include "decoder.h"
 #include "encoder.h"
+#include "faults.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct {
-    /// Null in a decode context, which needs no state of its own.
+    /// Null in a decode context.
     Encoder *encoder;
+    Decoder decoder;
+    /// The first slice of the picture that is being decoded. It stays the client's.
+    const Buffer *slice;
     /// The surface of the picture in progress: an encoder's input, or a decoder's output.
     VASurfaceID target;
-    /// How many pictures have ended, failed ones included.
+    /// How many pictures have been encoded, failed ones included.
     int pictureCount;
 } Context;
 
@@ -64,6 +69,7 @@ static VAStatus beginPicture(VADriverContextP device, VAContextID id, VASurfaceI
         return VA_STATUS_ERROR_INVALID_SURFACE;
     }
     context->target = target;
+    context->slice = NULL;
     if (context->encoder) {
         beginEncoding(context->encoder);
     }
@@ -83,8 +89,35 @@ static VAStatus renderPicture(VADriverContextP device, VAContextID id, VABufferI
             status = VA_STATUS_ERROR_INVALID_BUFFER;
         } else if (context->encoder) {
             status = acceptEncodeBuffer(context->encoder, buffer);
+        } else if (buffer->type == VASliceDataBufferType && !context->slice) {
+            context->slice = buffer;
         }
     }
+    return status;
+}
+
+/// The picture reaches the surface only once that is waited for.
+static VAStatus decode(Context *context, const Quirks *quirks, Surface *target) {
+    finishSurface(target);
+    Surface picture = *target;
+    picture.bytes = target->unfinished = allocateZeroed(target->size);
+    target->isDecoded = true;
+    const Buffer *slice = context->slice;
+    return slice && decodePicture(&context->decoder, quirks, slice->bytes, slice->size, &picture)
+               ? VA_STATUS_SUCCESS
+               : VA_STATUS_ERROR_DECODING_ERROR;
+}
+
+static VAStatus encode(Context *context, const Quirks *quirks, Surface *source) {
+    finishSurface(source);
+    Surface picture = *source;
+    picture.bytes = allocateZeroed(source->size);
+    if (!source->isDecoded || !quirks->misreadsDecoded) {
+        memcpy(picture.bytes, source->bytes, source->size);
+    }
+    spoil(quirks, &picture);
+    VAStatus status = encodePicture(context->encoder, &picture, context->pictureCount++);
+    free(picture.bytes);
     return status;
 }
 
@@ -98,9 +131,7 @@ static VAStatus endPicture(VADriverContextP device, VAContextID id) {
         return VA_STATUS_ERROR_INVALID_SURFACE;
     }
     context->target = VA_INVALID_SURFACE;
-    int pictureIndex = context->pictureCount++;
-    return context->encoder ? encodePicture(context->encoder, target, pictureIndex)
-                            : decodePicture(quirksOf(device), target, pictureIndex);
+    return (context->encoder ? encode : decode)(context, quirksOf(device), target);
 }
 
 void installContexts(VADriverContextP device) {

@@ -4,10 +4,12 @@
 #include "buffer.h"
 #include "config.h"
 #include "context.h"
+#include "export.h"
 #include "image.h"
 #include "surface.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <va/va_drmcommon.h>
 
@@ -120,6 +122,9 @@ VAStatus __vaDriverInit_1_0(VADriverContextP device) {
     if (!node || !readQuirks(node->fd, &quirks)) {
         return VA_STATUS_ERROR_INVALID_DISPLAY;
     }
+    if (quirks.crashesAtStart) {
+        raise(SIGSEGV);
+    }
 
     Driver *driver = allocateZeroed(sizeof *driver);
     driver->quirks = quirks;
@@ -130,10 +135,11 @@ VAStatus __vaDriverInit_1_0(VADriverContextP device) {
     driver->slotCount = 1;
 
     device->pDriverData = driver;
-    device->str_vendor = "Halation PCM test driver";
+    device->str_vendor = quirks.isOldMesa ? "Mesa Gallium driver 22.3.6 for the Halation PCM test driver" : "Halation PCM test driver";
     device->vtable->vaTerminate = terminate;
     installConfigs(device);
     installSurfaces(device);
+    installExport(device);
     installBuffers(device);
     installImages(device);
     installContexts(device);

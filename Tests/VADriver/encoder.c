@@ -3,6 +3,7 @@
 #include "allocation.h"
 #include "h264.h"
 #include "hevc.h"
+#include "pcm.h"
 #include "request_log.h"
 
 #include <stdlib.h>
@@ -104,7 +105,12 @@ VAStatus encodePicture(Encoder *encoder, const Surface *source, int pictureIndex
     if (isH264(encoder)) {
         status = writeH264Picture(&stream, &encoder->h264, source);
     } else {
-        writeHEVCPicture(&stream, &encoder->hevc, source);
+        Surface whole = *source;
+        if (quirksOf(encoder->device)->leavesPadding) {
+            whole.width = blocksCovering(source->width) * blockSide;
+            whole.height = blocksCovering(source->height) * blockSide;
+        }
+        writeHEVCPicture(&stream, &encoder->hevc, &whole);
     }
     if (status == VA_STATUS_SUCCESS) {
         status = fillCodedBuffer(coded, stream.bytes, stream.byteCount);

@@ -2,9 +2,11 @@
 
 #include "allocation.h"
 #include "buffer.h"
+#include "faults.h"
 #include "surface.h"
 
 #include <stdlib.h>
+#include <sys/mman.h>
 
 typedef struct {
     /// Laid out as a surface is. The bytes are those of the buffer.
@@ -76,10 +78,18 @@ static VAStatus deriveImage(VADriverContextP device, VASurfaceID id, VAImage *de
     if (!surface) {
         return VA_STATUS_ERROR_INVALID_SURFACE;
     }
-    if (quirksOf(device)->refusesDerivedImages) {
+    const Quirks *quirks = quirksOf(device);
+    if (quirks->refusesDerivedImages || surface->isTiled) {
         return VA_STATUS_ERROR_OPERATION_FAILED;
     }
-    *description = addImage(device, *surface, true);
+    tally(quirks, "derive");
+    Surface view = *surface;
+    if (quirks->isOldMesa && view.bitDepth == 10) {
+        // It says that both planes are mapped, and a write to chroma crashes.
+        view.bytes = mmap(NULL, view.size, PROT_NONE, MAP_SHARED, view.file, 0);
+        mprotect(view.bytes, view.chromaOffset, PROT_READ | PROT_WRITE);
+    }
+    *description = addImage(device, view, true);
     return VA_STATUS_SUCCESS;
 }
 
@@ -111,6 +121,8 @@ static VAStatus transfer(VADriverContextP device, VASurfaceID surfaceID, VAImage
     if (!covers(surface, width, height) || !covers(&image->pixels, width, height)) {
         return VA_STATUS_ERROR_INVALID_PARAMETER;
     }
+    tally(quirksOf(device), direction == surfaceToImage ? "get" : "put");
+    finishSurface(surface);
     if (direction == surfaceToImage) {
         copyPixels(&image->pixels, surface, width, height);
     } else {

@@ -48,28 +48,36 @@ static bool parseWord(const char *word, Quirks *quirks) {
            parseFlag(word, "noderive", &quirks->refusesDerivedImages) ||
            parseFlag(word, "noencode", &quirks->lacksEncoder) ||
            parseFlag(word, "decode", &quirks->hasDecoder) ||
+           parseFlag(word, "oldmesa", &quirks->isOldMesa) ||
+           parseFlag(word, "nocrop", &quirks->leavesPadding) ||
+           parseFlag(word, "nochroma", &quirks->losesChroma) ||
+           parseFlag(word, "blank", &quirks->drawsNothing) ||
+           parseFlag(word, "crash", &quirks->crashes) ||
+           parseFlag(word, "crashopen", &quirks->crashesAtStart) ||
+           parseFlag(word, "late", &quirks->finishesLate) ||
+           parseFlag(word, "misreads", &quirks->misreadsDecoded) ||
+           parseFlag(word, "noexport", &quirks->lacksExport) ||
+           parseFlag(word, "badpitch", &quirks->misstatesPitch) ||
+           parseFlag(word, "badoffset", &quirks->misstatesOffset) ||
+           parseFlag(word, "badmodifier", &quirks->misstatesModifier) ||
+           parseFlag(word, "tiled", &quirks->hidesTiling) ||
+           parseFlag(word, "othergpu", &quirks->isAnotherGPU) ||
+           parseNumber(word, "liesfrom=", &quirks->firstLie) ||
+           parseNumber(word, "sessions=", &quirks->sessionLimit) ||
+           parsePath(word, "tally=", quirks->tallyPath) ||
            parseNumber(word, "max=", &quirks->largestSide) ||
            parseNumber(word, "failat=", &quirks->firstFailingEncode) ||
            parseNumber(word, "decodefailat=", &quirks->firstFailingDecode) ||
            parsePath(word, "log=", quirks->logPath);
 }
 
-bool readQuirks(int descriptor, Quirks *quirks) {
+bool parseQuirks(char *text, Quirks *quirks) {
     *quirks = (Quirks){
         .largestSide = 4096,
         .firstFailingEncode = INT_MAX,
         .firstFailingDecode = INT_MAX,
+        .sessionLimit = INT_MAX,
     };
-
-    // The descriptor is the client's, so its offset must stay where it is.
-    char text[2 * PATH_MAX];
-    ssize_t length = pread(descriptor, text, sizeof text, 0);
-    if (length < 0 || (size_t)length == sizeof text) {
-        fprintf(stderr, "pcm driver: the node is not a short, readable list of quirks\n");
-        return false;
-    }
-    text[length] = '\0';
-
     const char *whiteSpace = " \t\n\v\f\r";
     char *rest;
     for (char *word = strtok_r(text, whiteSpace, &rest); word;
@@ -80,4 +88,16 @@ bool readQuirks(int descriptor, Quirks *quirks) {
         }
     }
     return true;
+}
+
+bool readQuirks(int descriptor, Quirks *quirks) {
+    // The descriptor is the client's, so its offset must stay where it is.
+    char text[3 * PATH_MAX];
+    ssize_t length = pread(descriptor, text, sizeof text, 0);
+    if (length < 0 || (size_t)length == sizeof text) {
+        fprintf(stderr, "pcm driver: the node is not a short, readable list of quirks\n");
+        return false;
+    }
+    text[length] = '\0';
+    return parseQuirks(text, quirks);
 }

@@ -1,16 +1,24 @@
+#define _GNU_SOURCE
+
 #include "surface.h"
 
 #include "allocation.h"
+#include "faults.h"
 
 #include <stdlib.h>
+#include <pthread.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 /// P010 keeps its ten bits at the top of a little-endian 16-bit word.
 enum { p010Shift = 6 };
 
 static void releaseSurface(void *object) {
     Surface *surface = object;
-    free(surface->bytes);
+    munmap(surface->bytes, surface->size);
+    close(surface->file);
+    free(surface->unfinished);
     free(surface);
 }
 
@@ -47,7 +55,8 @@ Surface *findSurface(VADriverContextP device, VASurfaceID id) {
 static uint8_t *sampleAddress(const Surface *surface, Component component, unsigned x, unsigned y) {
     size_t plane = component == componentY ? 0 : surface->chromaOffset;
     size_t column = component == componentY ? x : 2 * x + (component == componentCr);
-    return surface->bytes + plane + y * surface->pitch + column * bytesPerSample(surface->bitDepth);
+    size_t row = surface->isTiled ? y ^ 1 : y;
+    return surface->bytes + plane + row * surface->pitch + column * bytesPerSample(surface->bitDepth);
 }
 
 unsigned readSample(const Surface *surface, Component component, unsigned x, unsigned y) {
@@ -93,7 +102,14 @@ static VAStatus createSurfaces(VADriverContextP device, unsigned format, unsigne
     for (unsigned index = 0; index < count; index++) {
         Surface *surface = allocateZeroed(sizeof *surface);
         *surface = surfaceLayout(width, height, format == VA_RT_FORMAT_YUV420 ? 8 : 10);
-        surface->bytes = allocateZeroed(surface->size);
+        surface->isTiled = quirksOf(device)->hidesTiling;
+        surface->file = memfd_create("surface", MFD_CLOEXEC);
+        // The spare room keeps a wrong pitch or offset inside it, so that only pixels tell.
+        if (ftruncate(surface->file, 2 * surface->size) != 0) {
+            abort();
+        }
+        surface->bytes = mmap(NULL, surface->size, PROT_READ | PROT_WRITE, MAP_SHARED, surface->file, 0);
+        tally(quirksOf(device), "surface");
         ids[index] = addObject(device, &surfaceKind, surface);
     }
     return VA_STATUS_SUCCESS;
@@ -107,9 +123,24 @@ static VAStatus destroySurfaces(VADriverContextP device, VASurfaceID *ids, int c
     return status;
 }
 
-/// All work is done by the time `vaEndPicture` returns, so there is nothing to wait for.
+void finishSurface(Surface *surface) {
+    // A renderer and an encoder may both wait for one surface.
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (surface->unfinished) {
+        memcpy(surface->bytes, surface->unfinished, surface->size);
+        free(surface->unfinished);
+        surface->unfinished = NULL;
+    }
+    pthread_mutex_unlock(&lock);
+}
+
 static VAStatus syncSurface(VADriverContextP device, VASurfaceID id) {
-    return findSurface(device, id) ? VA_STATUS_SUCCESS : VA_STATUS_ERROR_INVALID_SURFACE;
+    Surface *surface = findSurface(device, id);
+    if (surface && !quirksOf(device)->finishesLate) {
+        finishSurface(surface);
+    }
+    return surface ? VA_STATUS_SUCCESS : VA_STATUS_ERROR_INVALID_SURFACE;
 }
 
 void installSurfaces(VADriverContextP device) {

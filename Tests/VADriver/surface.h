@@ -18,7 +18,14 @@ typedef struct {
     size_t pitch;
     size_t chromaOffset;
     size_t size;
+    /// Whether each pair of rows lies the other way round, which stands for a tiling.
+    bool isTiled;
     uint8_t *bytes;
+    /// For one of the device's own: the file in memory that holds the bytes.
+    int file;
+    /// What a decoder has painted, until that is waited for.
+    uint8_t *unfinished;
+    bool isDecoded;
 } Surface;
 
 /// The layout of a picture, with no memory yet. Rows and columns are padded as on real hardware.
@@ -26,6 +33,9 @@ typedef struct {
 Surface surfaceLayout(unsigned width, unsigned height, int bitDepth);
 
 Surface *findSurface(VADriverContextP device, VASurfaceID id);
+
+/// Waits for a decoder's work on a surface, as all of the driver's own uses of it do.
+void finishSurface(Surface *surface);
 
 /// `x` and `y` count samples of that component, so chroma has half as many each way.
 unsigned readSample(const Surface *surface, Component component, unsigned x, unsigned y);

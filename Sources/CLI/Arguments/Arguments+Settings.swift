@@ -10,6 +10,9 @@ extension Arguments {
             try parsed(.device, "auto, vulkan, vulkan:N or cpu", DeviceChoice.init)
             ?? settings.device
         settings.decoder = try choice(.decoder) ?? settings.decoder
+        // Hardware hides damage, and says nothing.
+        if has(.strict) { settings.decoder = .software }
+        settings.checkCommand = URL(filePath: "/proc/self/exe")
         settings.vaapiDevice = url(.vaapiDevice)
         settings.effectFolders = try all(.effectsDir) { path in
             guard URL(typed: path).exists else {

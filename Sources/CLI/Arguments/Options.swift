@@ -91,9 +91,10 @@ extension Option {
         "What runs the effects. auto takes the best GPU, and else the CPU.")
     static let decoder = Option(
         "decoder", value: DecoderChoice.choices,
-        "What decodes the sources. A clip that VA-API cannot decode goes to software.")
+        "What decodes the sources. A clip that hardware cannot decode goes to software.")
     static let vaapiDevice = Option(
         "vaapi-device", value: "PATH", "The render node for VA-API. Default: each in turn.")
+    static let check = Option("check", "Test every device and hardware path against software.")
     static let threads = Option(
         "threads", value: "N", "How many cores to use. Default: all that are allowed.")
     static let memory = Option(

@@ -5,12 +5,16 @@ extension Command {
     static let devices = Command(
         name: "devices", usage: "",
         summary: "List what can run effects and encode, and why anything cannot.",
-        groups: [OptionGroup("Options", .json, .vaapiDevice)], examples: []
+        groups: [OptionGroup("Options", .check, .json, .vaapiDevice, .cacheDir)],
+        examples: ["", "--check"]
     ) { arguments, console in
         guard arguments.operands.isEmpty else {
             throw HalationError(.usage, "devices takes no file")
         }
         let engine = try arguments.engine()
+        guard !arguments.has(.check) else {
+            return try await engine.checkDevices().show(on: console, asJSON: arguments.has(.json))
+        }
         var (devices, fault) = ([VulkanDeviceInfo](), String?.none)
         do {
             devices = try await engine.vulkanDevices()

@@ -57,7 +57,8 @@ package final class CPURenderer: Renderer {
     }
 
     package func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
-        let (start, sources) = (halation_seconds(), plan.frames(from: sources))
+        let start = halation_seconds()
+        let sources = try plan.frames(from: sources).map { try $0.inMemory() }
         var rendering = Rendering(frame: try pool.makeFrame(plan.format))
         var buffers: [Int: KernelImage] = [:]
         // The kernels filter one axis after the other, so two filters need no buffer between them.

@@ -12,8 +12,12 @@ package struct FileStamp: Hashable, Sendable, CustomStringConvertible {
 
     /// Nil if there is no such file.
     package init?(_ url: URL) {
+        self.init(path: url.path)
+    }
+
+    package init?(path: String) {
         var status = stat()
-        guard stat(url.systemPath, &status) == 0 else { return nil }
+        guard stat(path.systemPath, &status) == 0 else { return nil }
         self.init(status)
     }
 

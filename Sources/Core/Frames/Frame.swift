@@ -1,7 +1,7 @@
 import Synchronization
 
 /// A picture in memory. The memory may be a decoder's, a pool's or a GPU's; it stays valid as
-/// long as the frame does.
+/// long as the frame does. One that is `resident` on a GPU has no planes: see `inMemory`.
 ///
 /// Only a frame's maker writes to it, before handing it on, which is what makes it `Sendable`.
 package final class Frame: @unchecked Sendable {
@@ -20,23 +20,48 @@ package final class Frame: @unchecked Sendable {
     package let planes: [Plane]
     /// Whatever keeps the memory alive.
     package let owner: AnyObject
+    /// Where its samples are, if the host cannot reach them.
+    package let resident: (any DevicePicture)?
     /// A pixel's width over its height, where that has changed since its source's first frame.
     package var pixelAspect: Rational?
     /// Never used twice in a process, so a renderer can tell a frame that it has already uploaded.
     package let serial = Frame.counter.add(1, ordering: .relaxed).newValue
 
+    private let downloaded = Mutex<Frame?>(nil)
+
     private static let counter = Atomic(0)
+    private static let downloads = FramePool(capacity: 8)
 
     package init(format: FrameFormat, planes: [Plane], owner: AnyObject) {
         self.format = format
         self.planes = planes
         self.owner = owner
+        resident = nil
+    }
+
+    package init(format: FrameFormat, resident: any DevicePicture) {
+        self.format = format
+        self.resident = resident
+        (planes, owner) = ([], resident)
     }
 
     /// A frame in the format's own layout, over `format.byteCount` bytes at `base`.
     package convenience init(format: FrameFormat, base: UnsafeMutableRawPointer, owner: AnyObject) {
         let planes = format.layout.map { Plane(base: base + $0.offset, stride: $0.stride) }
         self.init(format: format, planes: planes, owner: owner)
+    }
+
+    /// The frame itself, or if it is resident a copy that the host can read, which is made once.
+    package func inMemory() throws -> Frame {
+        guard let resident else { return self }
+        return try downloaded.withLock { known in
+            if let known { return known }
+            let copy = try Self.downloads.makeFrame(format)
+            try resident.download(into: copy)
+            copy.pixelAspect = pixelAspect
+            known = copy
+            return copy
+        }
     }
 
     /// The code value of a component at a place in that component's own plane.

@@ -71,6 +71,8 @@ public struct VideoInfo: Hashable, Sendable {
     public let pixelFormat: String
     /// The nominal frames a second, or nil for a still.
     public package(set) var fps: Rational?
+    /// libav's number for the codec's profile.
+    package var profile = 0
     /// The first frame's format.
     package var format: FrameFormat
     /// What a PQ picture says of its light, or else the usual values.

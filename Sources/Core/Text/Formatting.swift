@@ -34,6 +34,11 @@ extension StringProtocol {
     }
 }
 
+/// The text in an array of characters that is part of a C structure.
+package func fieldText(_ field: some BitwiseCopyable) -> String {
+    withUnsafeBytes(of: field) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
+}
+
 extension Duration {
     package var seconds: Double { self / .seconds(1) }
 }

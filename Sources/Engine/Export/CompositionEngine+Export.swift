@@ -67,8 +67,8 @@ extension CompositionEngine {
         try await onDedicatedThread("outline") { [resources] group in
             let warnings = WarningLog(isStrict: settings.isStrict)
             var planner = try ExportPlanner(
-                composition, to: output, settings: settings, resources: resources,
-                warnings: warnings,
+                composition, to: output, settings: settings,
+                resources: resources.exporting(isStrict: settings.isStrict), warnings: warnings,
                 group: group)
             if settings.shard != nil { try planner.request.checkShards() }
             let (plan, tools) = try planner.plan(commits: false)

@@ -35,8 +35,10 @@ public struct ExportReport: Hashable, Sendable {
     public internal(set) var device: DeviceDescription?
     /// What compressed the picture.
     public internal(set) var encoder: EncoderDescription?
-    /// What decoded the sources' pictures: VA-API, software or both.
+    /// What decoded the sources' pictures: any of VA-API, NVDEC and software.
     public internal(set) var decoders: [DecoderChoice] = []
+    /// Whether frames stayed on the GPU.
+    public internal(set) var transfers = FrameTransfers()
     /// How many frames went through the encoder.
     public internal(set) var framesRendered = 0
     /// How many frames came from segments in the cache, or from equal ones before them.
@@ -112,6 +114,7 @@ public struct ExportReport: Hashable, Sendable {
                 ])
             } ?? .null,
             "decoders": decoders.map(\.name),
+            "transfers": JSON(["decode": transfers.decode.name, "encode": transfers.encode.name]),
             "framesRendered": framesRendered, "framesCached": framesCached,
             "framesCopied": framesCopied, "framesDropped": framesDropped,
             "maxPassesPerFrame": maxPassesPerFrame,

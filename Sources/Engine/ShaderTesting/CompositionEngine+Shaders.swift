@@ -76,10 +76,11 @@ extension ShaderTrial {
     /// 0 of a negative number's power, where a GPU makes NaN.
     private func rival(of renderer: any Renderer) -> (any Renderer)? {
         guard renderer.device.kind == .vulkan else {
-            return try? VulkanRenderer(cache: resources.cache)
+            return try? resources.anyVulkan()
         }
         return AutomaticRenderer(
-            gpu: nil, isCPUOnly: false, cache: resources.cache, threads: Machine.processorCount)
+            gpu: nil, isCPUOnly: false, cache: resources.cache, threads: Machine.processorCount
+        ) { [resources] in try resources.anyVulkan() }
     }
 
     /// The seconds that a frame takes at each size, and the device that they were measured on.

@@ -13,7 +13,7 @@ final class Decoder {
 
     private let stream: MediaStream
     private let threads: Int
-    private let device: VAAPIDevice?
+    private let device: (any VideoDevice)?
     private let weaver: FieldWeaver?
     private var codec: Codec
     private let original: Setup
@@ -29,7 +29,8 @@ final class Decoder {
     var weavesFields: Bool { weaver?.order != nil }
 
     init(
-        _ stream: MediaStream, threads: Int, device: VAAPIDevice? = nil, isRough: Bool = false
+        _ stream: MediaStream, threads: Int, device: (any VideoDevice)? = nil,
+        isRough: Bool = false
     ) throws {
         (self.stream, self.threads, self.device) = (stream, threads, device)
         original = Setup(codec: stream.parameters.codec_id, header: stream.parameters.header)
@@ -40,7 +41,7 @@ final class Decoder {
     }
 
     private static func open(
-        _ setup: Setup, for stream: MediaStream, threads: Int, device: VAAPIDevice?
+        _ setup: Setup, for stream: MediaStream, threads: Int, device: (any VideoDevice)?
     ) throws -> Codec {
         // Only libavcodec's own decoders, which bear their codec's name, drive hardware.
         let kind =
@@ -62,8 +63,7 @@ final class Decoder {
         }
         if let device {
             codec.handle.pointee.hw_device_ctx = try device.context.newReference()
-            // The pool of surfaces may be fixed, and a reader holds this many frames.
-            codec.handle.pointee.extra_hw_frames = 4
+            device.prepare(codec)
             codec.handle.pointee.thread_count = 1
         }
         try codec.open(orFailWith: .unsupportedMedia)
@@ -136,9 +136,8 @@ final class Decoder {
     private func checked(_ frame: CodecFrame) throws -> CodecFrame {
         guard isOnDevice else { return frame }
         let isCropped = frame.handle.pointee.crop_left > 0 || frame.handle.pointee.crop_top > 0
-        guard frame.pixels.isOnDevice, !isCropped, !frame.isInterlaced, !weavesFields else {
-            throw HardwareFault.refused
-        }
+        guard !isCropped, !frame.isInterlaced, !weavesFields else { throw HardwareFault.unsuited }
+        guard frame.pixels.isOnDevice else { throw HardwareFault.refused }
         guard !frame.isDamaged else { throw HardwareFault.failed("a frame is damaged") }
         return frame
     }

@@ -1,4 +1,3 @@
-import FoundationEssentials
 import HalationCore
 
 /// What decodes the pictures of sources.
@@ -6,14 +5,16 @@ public struct DecoderChoice: Choice {
     /// Its name in text.
     public let name: String
 
-    /// VA-API for each clip that a device can decode, and software for the rest.
+    /// VA-API or NVDEC for each clip that a device can decode, and software for the rest.
     public static let auto = DecoderChoice(name: "auto")
-    /// The same, but a machine with no device is an error, and a clip in software gets a warning.
+    /// VA-API alone. A machine with no device is an error, and a clip in software gets a warning.
     public static let vaapi = DecoderChoice(name: "vaapi")
+    /// NVIDIA's decoder alone, in the same way.
+    public static let nvdec = DecoderChoice(name: "nvdec")
     /// libavcodec's own decoders.
     public static let software = DecoderChoice(name: "software")
     /// All that can be chosen by name.
-    public static let allCases = [auto, vaapi, software]
+    public static let allCases = [auto, vaapi, nvdec, software]
 }
 
 /// How sources are decoded. Its copies share their devices.
@@ -24,13 +25,10 @@ package struct DecodingSettings: Sendable {
     package var isRough = false
     let hardware: HardwareDecoding?
 
-    package init(threads: Int, decoder: DecoderChoice = .software, vaapiDevice: URL? = nil) {
+    /// Without `devices`, it is software.
+    package init(threads: Int, decoder: DecoderChoice = .auto, devices: VideoDevices? = nil) {
         // More threads than this gain nothing in libavcodec.
         self.threads = min(threads, 16)
-        hardware =
-            decoder == .software
-            ? nil
-            : HardwareDecoding(
-                nodes: RenderNodes.paths(named: vaapiDevice), isRequired: decoder == .vaapi)
+        hardware = decoder == .software ? nil : devices.map { HardwareDecoding(decoder, devices: $0) }
     }
 }

@@ -5,6 +5,8 @@ package struct DecodingWork: Hashable, Sendable {
     package var frames = 0
     /// How many bytes have been read from files.
     package var bytes = 0
+    /// How many frames have been copied from a device to the host.
+    package var downloads = 0
 
     package init() {}
 
@@ -12,5 +14,6 @@ package struct DecodingWork: Hashable, Sendable {
         left.seeks += right.seeks
         left.frames += right.frames
         left.bytes += right.bytes
+        left.downloads += right.downloads
     }
 }

@@ -16,6 +16,7 @@ final class StreamReader {
     private let frameLength: Time
     private let threads: Int
     private let decoder: Decoder
+    private let lender: SurfaceLender?
     private let converter = PixelConverter()
     /// Memory for the frames that come from a device, or that hold floats.
     private let pool = FramePool(capacity: 4)
@@ -42,9 +43,10 @@ final class StreamReader {
     var interruption: (() throws -> Void)?
 
     init(
-        _ url: URL, origin: Time, video: VideoInfo, threads: Int, device: VAAPIDevice? = nil,
-        isRough: Bool = false
+        _ url: URL, origin: Time, video: VideoInfo, threads: Int,
+        device: (any VideoDevice)? = nil, lender: SurfaceLender? = nil, isRough: Bool = false
     ) throws {
+        self.lender = lender
         self.url = url
         self.video = video
         self.threads = threads
@@ -239,7 +241,7 @@ final class StreamReader {
         format.color.peak = video.format.color.peak
         var frame =
             if picture.pixels.isOnDevice {
-                try picture.download(into: pool.makeFrame(format))
+                try frame(ofSurface: picture, as: format)
             } else if picture.pixels.isFloat {
                 try picture.compand(into: pool.makeFrame(format))
             } else if picture.pixels.isLaidOut(as: format.pixels) {
@@ -253,6 +255,12 @@ final class StreamReader {
         if decoded.pixelAspect != video.codedAspect { frame.pixelAspect = decoded.pixelAspect }
         shown = (decoded, field, frame)
         return frame
+    }
+
+    private func frame(ofSurface surface: CodecFrame, as format: FrameFormat) throws -> Frame {
+        if let lent = try lender?.frame(of: surface, as: format) { return lent }
+        work.downloads += 1
+        return try surface.download(into: pool.makeFrame(format))
     }
 }
 

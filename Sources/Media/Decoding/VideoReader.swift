@@ -5,7 +5,7 @@ import HalationCore
 package final class VideoReader {
     private enum Source {
         case software(StreamReader)
-        case hardware(StreamReader, VAAPIDevice)
+        case hardware(StreamReader, DeviceAddress)
         case images(any PictureReader)
     }
 
@@ -15,14 +15,15 @@ package final class VideoReader {
     private var source: Source
     private var fallback: HalationError?
 
-    /// A drawing is made `scale` times its own size.
+    /// A drawing is made `scale` times its own size. With `sharing`, frames may be resident.
     package init(
         _ url: URL, info: SourceInfo, video: VideoInfo, settings: DecodingSettings,
-        scale: Double = 1
+        scale: Double = 1, sharing: FrameSharing? = nil
     ) throws {
-        func open(on device: VAAPIDevice?) throws -> StreamReader {
+        func open(on device: (any VideoDevice)?) throws -> StreamReader {
             try StreamReader(
                 url, origin: info.origin, video: video, threads: settings.threads, device: device,
+                lender: device.flatMap { sharing?.lender(of: video, at: url, on: $0) },
                 isRough: settings.isRough)
         }
         self.url = url
@@ -35,22 +36,22 @@ package final class VideoReader {
                 try locating(file: url.displayPath) {
                     try PhotoReader(file, in: kind, scale: scale)
                 })
-        } else if video.fps != nil, video.fieldOrder == nil,
-            let device = try settings.hardware?.device(for: video),
-            let reader = try? open(on: device)
-        {
-            source = .hardware(reader, device)
         } else {
-            source = .software(try openSoftware())
-            if video.fps != nil, isHardwareRequired {
-                fallBack(since: "no VA-API device takes \(video.codec) in \(video.pixelFormat)")
+            let choice = try video.fps == nil ? nil : settings.hardware?.device(for: video, at: url)
+            let faults = choice?.faults.joined(separator: "; ") ?? ""
+            if let device = choice?.device, let reader = try? open(on: device) {
+                source = .hardware(reader, device.address)
+                if !faults.isEmpty { fallBack(to: "on \(device.address)", since: faults) }
+            } else {
+                source = .software(try openSoftware())
+                if !faults.isEmpty { fallBack(since: faults) }
             }
         }
     }
 
     /// What decodes it now.
     package var decoder: DecoderChoice {
-        if case .hardware = source { .vaapi } else { .software }
+        if case .hardware(_, let address) = source { address.decoder } else { .software }
     }
 
     /// One of the warnings that have arisen since this was last asked, if there are any.
@@ -99,15 +100,15 @@ package final class VideoReader {
         case .software(let reader):
             reader.interruption = interruption
             return try reader.frame(before: cutoff, step: step)
-        case .hardware(let reader, let device):
+        case .hardware(let reader, let address):
             do {
                 reader.interruption = interruption
                 return try reader.frame(before: cutoff, step: step)
             } catch HardwareFault.failed(let cause) {
-                fallBack(since: "\(device.path) failed at \(max(cutoff, 0).inWords): \(cause)")
-            } catch HardwareFault.refused {
+                fallBack(since: "\(address) failed at \(max(cutoff, 0).inWords): \(cause)")
+            } catch is HardwareFault {
                 if isHardwareRequired {
-                    fallBack(since: "\(device.path) does not take this kind of stream")
+                    fallBack(since: "\(address) does not take this kind of stream")
                 }
             }
             // What the failed decoder still holds cannot be trusted, so it is dropped undrained.
@@ -125,9 +126,9 @@ package final class VideoReader {
         }
     }
 
-    private func fallBack(since cause: String) {
+    private func fallBack(to way: String = "in software", since cause: String) {
         fallback = HalationError(
-            .fallback, "decoding it in software, since \(cause)", file: url.displayPath)
+            .fallback, "decoding it \(way), since \(cause)", file: url.displayPath)
     }
 }
 

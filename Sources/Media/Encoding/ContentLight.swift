@@ -17,12 +17,13 @@ public struct ContentLight: Hashable, Sendable, Codable {
     package init() {}
 
     /// Measures one frame. It is nil unless that is in PQ, and deeper than eight bits.
-    package init?(of frame: Frame) {
+    package init?(of frame: Frame) throws {
         let (pixels, size) = (frame.format.pixels, frame.format.size)
         let places = pixels.components.prefix(3).compactMap(\.self)
         guard frame.format.color.transfer == .pq, pixels.depth > 8, places.count == 3 else {
             return nil
         }
+        let frame = try frame.inMemory()
         var bins = [UInt32](repeating: 0, count: Self.nits.count)
         for y in 0..<size.height {
             let rows = places.map { place -> UnsafePointer<UInt16>? in

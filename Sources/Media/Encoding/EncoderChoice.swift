@@ -5,7 +5,7 @@ public struct EncoderChoice: Hashable, Sendable, CustomStringConvertible {
     /// One of the three words, or the encoder's name.
     public let description: String
 
-    /// The first of VA-API and NVENC whose trial encode works, and else software.
+    /// The first VA-API or NVENC device whose trial encode works, and else software.
     public static let auto = EncoderChoice("auto")
     /// VA-API, or an error that says why not.
     public static let vaapi = EncoderChoice("vaapi")

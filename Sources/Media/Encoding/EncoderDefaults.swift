@@ -18,11 +18,15 @@ struct EncoderDefaults {
         "veryslow", "placebo",
     ]
 
-    init(for codec: Codec, kind: EncoderKind, pixels: PixelFormat, target: VideoTarget) {
+    init(for codec: Codec, of recipe: VideoEncoder.Recipe, pixels: PixelFormat) {
         self.codec = codec
         // Its profile alone sets its quality.
-        guard target.codec != .dnxhr else { return }
-        if kind.isHardware { setUp(hardware: kind) } else { setUp(software: kind, pixels: pixels) }
+        guard recipe.target.codec != .dnxhr else { return }
+        if recipe.kind.isHardware {
+            setUp(hardware: recipe, pixels: pixels)
+        } else {
+            setUp(software: recipe.kind, pixels: pixels)
+        }
     }
 
     private mutating func setUp(software kind: EncoderKind, pixels: PixelFormat) {
@@ -70,28 +74,35 @@ struct EncoderDefaults {
         }
     }
 
-    private mutating func setUp(hardware kind: EncoderKind) {
-        let usual: [UInt32: Double] = [
-            AV_CODEC_ID_H264.rawValue: 20, AV_CODEC_ID_HEVC.rawValue: 22,
-        ]
-        func use(_ keys: String..., with mode: [String: String] = [:], isIndex: Bool = true) {
+    private mutating func setUp(hardware recipe: VideoEncoder.Recipe, pixels: PixelFormat) {
+        let (kind, tuning, format) = (recipe.kind, recipe.tuning, recipe.target.codec)
+        func use(
+            _ keys: String..., with mode: [String: String] = [:],
+            as text: @escaping (Double) -> String = { max($0, 1).formatted(places: 0) }
+        ) {
             quality = (
-                usual[kind.id.rawValue] ?? 24,
-                { value in
-                    let text =
-                        isIndex
-                        ? Self.quantizer(value, of: kind) : max(value, 1).formatted(places: 0)
-                    return keys.reduce(into: mode) { $0[$1] = text }
-                }
+                format == .h264 ? 20 : format == .hevc ? 22 : 24,
+                { value in keys.reduce(into: mode) { $0[$1] = text(value) } }
             )
         }
         options = ["forced-idr": "1", "forced_idr": "1"]
         switch kind.name.split(separator: "_").last {
-        case "vaapi": use("global_quality")
-        case "qsv": use("global_quality", isIndex: false)
-        case "nvenc": use("cq", with: ["rc": "vbr"], isIndex: false)
-        case "amf": use("qp_i", "qp_p", with: ["rc": "cqp"])
-        default: bitsPerPixel = 0.2
+        case "vaapi":
+            options["rc_mode"] = tuning.rateControl
+            use("global_quality") {
+                "\(HardwareTuning.quality(crf: $0, of: format, rateControl: tuning.rateControl))"
+            }
+        case "qsv":
+            use("global_quality")
+        case "nvenc":
+            // Its own default is Main, which has no 8x8 transform.
+            if format == .h264, pixels == .nv12 { options["profile"] = "high" }
+            let peak = tuning.liftsCeiling ? HardwareTuning.ceiling(for: recipe.target) : 0
+            use("cq", with: ["rc": "vbr", "maxrate": "\(peak)"])
+        case "amf":
+            use("qp_i", "qp_p", with: ["rc": "cqp"]) { Self.quantizer($0, of: kind) }
+        default:
+            bitsPerPixel = 0.2
         }
     }
 

@@ -37,6 +37,7 @@ struct EncoderKind {
     var name: String { String(cString: handle.pointee.name) }
     var id: AVCodecID { handle.pointee.id }
     var isVAAPI: Bool { name.hasSuffix("_vaapi") }
+    var isNVENC: Bool { name.hasSuffix("_nvenc") }
 
     var isHardware: Bool {
         // Not every wrapper of a device says that it is one.
@@ -66,6 +67,8 @@ struct EncoderKind {
         guard known?.isEmpty != true else {
             throw HalationError(.encoderUnavailable, "\(name) takes no frames from memory")
         }
+        // It takes planar chroma too, but frames on a GPU have theirs in one plane.
+        if isNVENC, let packed = wanted.semiPlanar { return packed }
         if wanted != AV_PIX_FMT_NONE, known?.contains(wanted) ?? true { return wanted }
         if let packed = wanted.semiPlanar, known?.contains(packed) == true { return packed }
         guard let asked else {

@@ -1,5 +1,4 @@
 import CHalationLibav
-import FoundationEssentials
 import HalationCore
 
 /// Finds the encoder that an export's settings mean on this machine.
@@ -10,21 +9,21 @@ package struct EncoderSelection {
     private let target: VideoTarget
     private let settings: EncodingSettings
     private let threads: Int
-    private let nodes: [String]
+    private let devices: VideoDevices
+    private let sharing: FrameSharing?
 
-    package init(_ target: VideoTarget, settings: EncodingSettings, threads: Int, vaapiDevice: URL?)
-    {
-        self.target = target
-        self.settings = settings
-        self.threads = threads
-        nodes = RenderNodes.paths(named: vaapiDevice)
+    package init(
+        _ target: VideoTarget, settings: EncodingSettings, threads: Int, devices: VideoDevices,
+        sharing: FrameSharing?
+    ) {
+        (self.target, self.settings, self.threads) = (target, settings, threads)
+        self.devices = devices
+        // The host measures the light of each frame of a PQ film.
+        self.sharing = target.transfer == .pq ? nil : sharing
     }
 
     package func open() throws -> Outcome {
-        if let kind = try settings.encoder.named() {
-            guard !kind.isVAAPI else { return (try vaapi(kind), nil) }
-            return (try VideoEncoder(kind, for: target, settings: settings, threads: threads), nil)
-        }
+        if let kind = try settings.encoder.named() { return (try open(named: kind), nil) }
         if settings.encoder == .vaapi { return (try vaapi(hardware("vaapi")), nil) }
         guard settings.encoder == .auto, suitsHardware else { return (try software(), nil) }
         return try best()
@@ -49,19 +48,13 @@ package struct EncoderSelection {
 
     private func best() throws -> Outcome {
         var faults: [String] = []
-        func tryOut(_ open: () throws -> VideoEncoder) throws -> VideoEncoder? {
+        for address in devices.addresses {
             do {
-                return try open()
+                let kind = try hardware(address.node == nil ? "nvenc" : "vaapi")
+                return (try open(kind, at: address), nil)
             } catch let error as HalationError {
-                faults.append(error.message)
-                return nil
+                faults.append(error.message(about: address))
             }
-        }
-        if !nodes.isEmpty, let encoder = try tryOut({ try vaapi(hardware("vaapi")) }) {
-            return (encoder, nil)
-        }
-        if NVENC.hasDevice, let encoder = try tryOut({ try trial.pass(hardware("nvenc")) }) {
-            return (encoder, nil)
         }
         guard faults.isEmpty else { return try fallBack(after: faults.joined(separator: "; ")) }
         return (try software(because: "there is no VA-API or NVENC device"), nil)
@@ -73,26 +66,60 @@ package struct EncoderSelection {
         return encoder
     }
 
-    private var trial: EncoderTrial { EncoderTrial(target: target, settings: settings) }
-
     private func hardware(_ family: String) throws -> EncoderKind {
         let name = "\(target.codec)_\(family)"
         if let kind = EncoderKind(name) { return kind }
         throw HalationError(.encoderUnavailable, "this build of libavcodec has no \(name)")
     }
 
+    private func open(named kind: EncoderKind) throws -> VideoEncoder {
+        guard kind.isHardware else {
+            return try VideoEncoder(
+                VideoEncoder.Recipe(kind: kind, target: target, settings: settings),
+                threads: threads)
+        }
+        guard !kind.isVAAPI else { return try vaapi(kind) }
+        // With its `gpu` option, NVENC chooses its own.
+        let usesCUDA = kind.isNVENC && settings.encoderOptions["gpu"] == nil
+        do {
+            return try open(kind, at: usesCUDA ? devices.addresses.first { $0.node == nil } : nil)
+        } catch let error as HalationError where !error.code.blamesInput {
+            throw HalationError(.encoderUnavailable, error.message)
+        }
+    }
+
     /// The encoder on the first render node that passes the trial.
     private func vaapi(_ kind: EncoderKind) throws -> VideoEncoder {
         var faults: [String] = []
-        for path in nodes {
+        for address in devices.addresses where address.node != nil {
             do {
-                return try trial.pass(kind, on: VAAPIDevice(path: path))
+                return try open(kind, at: address)
             } catch let error as HalationError where !error.code.blamesInput {
-                faults.append(
-                    error.message.hasPrefix(path) ? error.message : "\(path): \(error.message)")
+                faults.append(error.message(about: address))
             }
         }
         let cause = faults.isEmpty ? RenderNodes.absence : faults.joined(separator: "; ")
         throw HalationError(.encoderUnavailable, "VA-API cannot be used: \(cause)")
+    }
+
+    /// A hardware encoder, once one like it has passed its trial.
+    private func open(_ kind: EncoderKind, at address: DeviceAddress?) throws -> VideoEncoder {
+        try address?.node.map(RenderNodes.checkAccess)
+        var sample = EncoderSample(kind, target: target, settings: settings)
+        var recipe = VideoEncoder.Recipe(kind: kind, target: target, settings: settings)
+        let finding = try devices.checker.prove(HardwareCheck(.encoder(address, sample)))
+        if case .encoder(let tuning) = finding { (sample.tuning, recipe.tuning) = (tuning, tuning) }
+        recipe.device = try address.map(devices.open)
+        let pixels = try kind.pixels(asked: settings.pixelFormat, usual: target.usualPixels)
+        if let device = recipe.device, pixels.semiPlanar == pixels {
+            recipe.permit = sharing?.permit(for: sample, on: device)
+        }
+        return try VideoEncoder(recipe, threads: threads)
+    }
+}
+
+extension HalationError {
+    fileprivate func message(about address: DeviceAddress) -> String {
+        message.hasPrefix("\(address)") ? message : "\(address): \(message)"
     }
 }

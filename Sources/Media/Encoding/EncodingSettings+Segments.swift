@@ -13,9 +13,7 @@ extension EncodingSettings {
         guard VideoCodec.accelerated.contains(codec) else {
             return "only H.264, HEVC, AV1 and VP9 are encoded in segments"
         }
-        if let kind = try encoder.named(), kind.isHardware, !kind.isVAAPI,
-            !kind.name.hasSuffix("_nvenc")
-        {
+        if let kind = try encoder.named(), kind.isHardware, !kind.isVAAPI, !kind.isNVENC {
             return "the segments of \(kind.name) are not known to join"
         }
         guard bitrate == nil else { return "a bit rate is spread over the whole film" }

@@ -4,25 +4,35 @@ import HalationCore
 /// Compresses frames into packets. One thread encodes with it at a time, and others read only what
 /// is settled once it is open, which makes it `Sendable`.
 package final class VideoEncoder: @unchecked Sendable {
-    typealias Recipe = (
-        kind: EncoderKind, device: VAAPIDevice?, target: VideoTarget, settings: EncodingSettings
-    )
+    /// All that an encoder is opened from.
+    struct Recipe {
+        let kind: EncoderKind
+        var target: VideoTarget
+        let settings: EncodingSettings
+        /// A VA-API encoder needs one, and NVENC makes its own without.
+        var device: (any VideoDevice)?
+        var tuning = HardwareTuning()
+        var permit: FrameSharing.Permit?
+    }
+
+    /// What it and the encoders that are made like it have met with.
+    private struct History {
+        var hasHardwareFailed = false
+        var transfer = FrameTransfers.Way.none
+    }
 
     /// The frames that it takes. They may also come with their chroma packed the other way.
     package let format: FrameFormat
     package internal(set) var description: EncoderDescription
     package let isHardware: Bool
-    let codec: Codec
+    private(set) var codec: Codec
     let recipe: Recipe
     let pixels: AVPixelFormat
-    /// The parameter sets that a driver wrote in its trial, if it writes its own.
-    private(set) var parameterSets: [UInt8]?
-    /// Shared with the encoders that are made like it.
-    private var hardwareFailure = Guarded(false)
+    private var history = Guarded(History())
     private let tags: ColorTags
     private let repacker = PixelConverter()
     private let converter = PixelConverter()
-    private var surfaces: SurfacePool?
+    private var surfaces: SurfaceFeed?
     private var headers: HeaderRepair?
     private var palette: Palette?
     private var gifClock: GIFClock?
@@ -31,22 +41,21 @@ package final class VideoEncoder: @unchecked Sendable {
     /// The software encoder of the target's codec.
     package convenience init(_ target: VideoTarget, settings: EncodingSettings, threads: Int) throws
     {
-        try self.init(
-            EncoderKind(software: target.codec), for: target, settings: settings, threads: threads)
+        let kind = try EncoderKind(software: target.codec)
+        try self.init(Recipe(kind: kind, target: target, settings: settings), threads: threads)
     }
 
-    /// `device` is for a VA-API encoder, which needs one.
-    init(
-        _ kind: EncoderKind, on device: VAAPIDevice? = nil, for target: VideoTarget,
-        settings: EncodingSettings, threads: Int
-    ) throws {
-        let target = try target.inProfile(settings.profile)
+    init(_ wanted: Recipe, threads: Int) throws {
+        var recipe = wanted
+        recipe.target = try wanted.target.inProfile(wanted.settings.profile)
+        self.recipe = recipe
+        let (kind, target, settings) = (recipe.kind, recipe.target, recipe.settings)
+        let vaapi = recipe.device as? VAAPIDevice
         codec = try Codec(kind.handle)
-        recipe = (kind, device, target, settings)
         isHardware = kind.isHardware
         description = EncoderDescription(
-            kind: device != nil ? .vaapi : isHardware ? .other : .software, name: codec.name,
-            node: device?.path, driver: device?.driver)
+            kind: vaapi != nil ? .vaapi : isHardware ? .other : .software, name: codec.name,
+            node: vaapi?.path, driver: vaapi?.driver)
         let isIndexed =
             target.codec == .gif && settings.pixelFormat.map { $0.lowercased() == "pal8" } ?? true
         pixels =
@@ -57,32 +66,56 @@ package final class VideoEncoder: @unchecked Sendable {
         tags = ColorTags(format)
         if isIndexed { palette = Palette() }
         if target.codec == .gif { gifClock = GIFClock(fps: target.fps) }
-        if device != nil { headers = try HeaderRepair(for: codec, tags: tags) }
+        if vaapi != nil {
+            headers = try HeaderRepair(for: codec, tags: tags, padding: recipe.tuning.padding)
+        }
         describe(target, threads: threads)
-        try EncoderDefaults(for: codec, kind: kind, pixels: format.pixels, target: target).apply(
-            with: settings, to: target)
-        surfaces = try device.map { try SurfacePool(on: $0, for: codec) }
+        try EncoderDefaults(for: codec, of: recipe, pixels: format.pixels)
+            .apply(with: settings, to: target)
+        try recipe.device.map(attach)
         try codec.open(orFailWith: isHardware ? .encoderUnavailable : .invalidSettings)
     }
 
-    /// A fresh encoder whose stream joins this one's.
-    package func another(threads: Int) throws -> VideoEncoder {
-        let other = try blamingHardware {
-            try VideoEncoder(
-                recipe.kind, on: recipe.device, for: recipe.target, settings: recipe.settings,
-                threads: threads)
+    /// Has it take a device's surfaces, or in any other format than theirs upload for itself.
+    private func attach(_ device: any VideoDevice) throws {
+        guard format.pixels.isSemiPlanar else {
+            codec.handle.pointee.hw_device_ctx = try device.context.newReference()
+            return
         }
-        other.parameterSets = parameterSets ?? headers?.parameterSets
-        other.hardwareFailure = hardwareFailure
+        let feed = try SurfaceFeed(format, on: device, permit: recipe.permit)
+        codec.handle.pointee.pix_fmt = device.surfacePixels
+        codec.handle.pointee.hw_frames_ctx = try feed.pool.context.newReference()
+        surfaces = feed
+    }
+
+    /// A fresh encoder whose stream joins this one's. A device may refuse it while others are open,
+    /// so its error is yet to be made a `failure`.
+    package func another(threads: Int) throws -> VideoEncoder {
+        let other = try VideoEncoder(recipe, threads: threads)
+        other.history = history
         return other
     }
 
+    /// Gives its session back to its device. It takes no more frames, and has no header.
+    package func close() {
+        if let unopened = try? Codec(recipe.kind.handle) { (codec, surfaces) = (unopened, nil) }
+    }
+
+    /// Where a renderer may leave the frames for it.
+    package var exchange: (any FrameExchange)? { recipe.permit?.exchange }
+
+    /// How frames have come to it, and to the encoders that are made like it.
+    package var transfer: FrameTransfers.Way { history.current.transfer }
+
     /// Whether its device has failed, so that software could still do the work.
-    package var hasHardwareFailed: Bool { hardwareFailure.current }
+    package var hasHardwareFailed: Bool { history.current.hasHardwareFailed }
+
+    /// The parameter sets that its driver has written, if that writes its own.
+    var writtenParameterSets: [UInt8]? { headers?.parameterSets }
 
     /// The error for a fault in its work, for which any device is to blame.
     package func failure(_ message: String) -> HalationError {
-        hardwareFailure.withLock { $0 = isHardware }
+        history.withLock { $0.hasHardwareFailed = isHardware }
         return HalationError(.encoderFailed, (description.node.map { "\($0): " } ?? "") + message)
     }
 
@@ -123,7 +156,11 @@ package final class VideoEncoder: @unchecked Sendable {
     ) throws -> [Packet] {
         defer { frameCount += 1 }
         guard gifClock?.shows(frame: frameCount) ?? true else { return [] }
-        let picture = try picture(of: frame)
+        let shared = try surfaces?.surface(showing: frame, audits: isKey)
+        if isHardware {
+            history.withLock { $0.transfer = shared == nil || $0.transfer == .copied ? .copied : .shared }
+        }
+        let picture = try shared ?? picture(of: frame)
         picture.handle.pointee.pts = Int64(frameCount)
         if isHeld { try picture.refine() }
         let type = isKey ? AV_PICTURE_TYPE_I : isHeld ? AV_PICTURE_TYPE_P : AV_PICTURE_TYPE_NONE
@@ -140,7 +177,7 @@ package final class VideoEncoder: @unchecked Sendable {
 
     /// A frame in the layout that the encoder takes.
     private func picture(of frame: Frame) throws -> CodecFrame {
-        var picture = try CodecFrame(sharing: frame)
+        var picture = try CodecFrame(sharing: frame.inMemory())
         if frame.format.pixels != format.pixels {
             picture = try repacker.convert(picture, to: format.pixels.libav)
         }
@@ -157,7 +194,9 @@ package final class VideoEncoder: @unchecked Sendable {
         _ picture: CodecFrame?, as type: AVPictureType = AV_PICTURE_TYPE_NONE
     ) throws -> [Packet] {
         try blamingHardware {
-            let picture = try picture.map { try surfaces?.upload($0) ?? $0 }
+            let picture = try picture.map {
+                try $0.pixels.isOnDevice ? $0 : surfaces?.upload($0) ?? $0
+            }
             if let picture {
                 tags.apply(to: picture)
                 if isHardware { try recipe.target.metadata?.attach(to: picture) }

@@ -1,7 +1,8 @@
 import CHalationLibav
 
 /// Makes up for VA-API drivers that write a stream's headers themselves. Those leave out the
-/// colour tags, and tell libavcodec of no parameter sets, or of others than they use.
+/// colour tags, and tell libavcodec of no parameter sets, or of others than they use. Some
+/// also leave out the crop of the `padding` that they add.
 final class HeaderRepair {
     /// Whether the parameter sets must be taken from the stream.
     let findsParameterSets: Bool
@@ -10,14 +11,15 @@ final class HeaderRepair {
     private(set) var parameterSets: [UInt8]?
 
     /// Nil for a codec whose headers are always libavcodec's own.
-    init?(for codec: Codec, tags: ColorTags) throws {
+    init?(for codec: Codec, tags: ColorTags, padding: SIMD2<Int>?) throws {
         let id = codec.handle.pointee.codec_id
         let isFull = tags.range == AVCOL_RANGE_JPEG
         findsParameterSets = id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC
         if findsParameterSets {
             let name = String(cString: avcodec_get_name(id))
+            let crop = padding.map { "crop_right=\($0.x):crop_bottom=\($0.y):" } ?? ""
             filter = try PacketFilter(
-                "\(name)_metadata=video_full_range_flag=\(isFull ? 1 : 0)"
+                "\(name)_metadata=\(crop)video_full_range_flag=\(isFull ? 1 : 0)"
                     + ":colour_primaries=\(tags.primaries.rawValue)"
                     + ":transfer_characteristics=\(tags.transfer.rawValue)"
                     + ":matrix_coefficients=\(tags.matrix.rawValue),extract_extradata", for: codec)

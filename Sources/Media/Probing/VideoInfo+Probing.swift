@@ -10,7 +10,7 @@ extension VideoInfo {
         self.init(
             codec: stream.codecName, pixelFormat: first.pixels.name,
             format: try first.format(in: stream))
-        streamIndex = stream.index
+        (streamIndex, profile) = (stream.index, Int(stream.parameters.profile))
         ticksPerSecond = Int(stream.timeBase.den)
         codedAspect = first.pixelAspect
         pixelAspect = stream.handle.pointee.sample_aspect_ratio.asPixelAspect ?? codedAspect ?? 1

@@ -46,11 +46,13 @@ package final class BackgroundJobs: Sendable {
 
     private let store: FileStore
     private let settings: EngineSettings
+    private let devices: VideoDevices
     private let cache: DiskCache
     private let state = Guarded((queue: [Waiting](), isWorking: false))
 
-    init(settings: EngineSettings, cache: DiskCache, store: FileStore) {
+    init(settings: EngineSettings, devices: VideoDevices, cache: DiskCache, store: FileStore) {
         self.settings = settings
+        self.devices = devices
         self.cache = cache
         self.store = store
     }
@@ -86,8 +88,10 @@ package final class BackgroundJobs: Sendable {
         while let (waiting, job) = next() {
             do {
                 let draft = try store.draft(job.key)
+                let decoding = DecodingSettings(
+                    threads: settings.threads, decoder: settings.decoder, devices: devices)
                 try job.write(
-                    to: draft.path, with: renderer, decoding: settings.decoding,
+                    to: draft.path, with: renderer, decoding: decoding,
                     byteLimit: store.limit - heldBytes
                 ) { fraction in
                     guard let request = waiting.request else { throw CancellationError() }

@@ -1,4 +1,5 @@
 import HalationCore
+import HalationMedia
 import HalationPlanning
 
 /// Works out, before anything is decoded, how much memory a film's readers take.
@@ -11,7 +12,7 @@ package struct MemoryCheck {
 
     package init(_ composition: Composition, settings: EngineSettings) {
         self.composition = composition
-        threads = settings.decoding.threads
+        threads = DecodingSettings(threads: settings.threads).threads
         limit = settings.memory
     }
 

@@ -48,7 +48,8 @@ private final class OpenVideo: OpenSource {
         _ file: MediaFile, video: VideoInfo, scale: Double, in environment: SourceReader.Environment
     ) throws {
         reader = try VideoReader(
-            file.url, info: file.info, video: video, settings: environment.decoding, scale: scale)
+            file.url, info: file.info, video: video, settings: environment.decoding, scale: scale,
+            sharing: environment.sharing)
         metrics = environment.metrics
         reverse = ReverseBuffer(for: video)
     }

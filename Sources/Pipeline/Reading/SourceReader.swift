@@ -21,6 +21,7 @@ final class SourceReader: Sendable {
     /// What all the readers of a pipeline share.
     struct Environment {
         let decoding: DecodingSettings
+        let sharing: FrameSharing?
         let store: FileStore
         let cache: DiskCache
         /// What does the work that a viewer is not to wait for. An export has none.

@@ -55,8 +55,8 @@ final class SourceReaders {
             case .viewing(let usesProxies): (true, usesProxies ? resources.store : nil)
             }
         environment = SourceReader.Environment(
-            decoding: settings.decoding, store: resources.store, cache: resources.cache,
-            background: isForViewing ? resources.background : nil, metrics: metrics)
+            decoding: resources.decoding, sharing: resources.sharing, store: resources.store,
+            cache: resources.cache, background: isForViewing ? resources.background : nil, metrics: metrics)
     }
 
     /// Starts reading a frame's sources. For one that `isEarly`, it is nil if they must wait.

@@ -61,6 +61,13 @@ static inline const enum AVPixelFormat *halation_pixel_formats(const AVCodec *co
 #endif
 }
 
+/// Has NVDEC hand out its own surfaces. From FFmpeg 6 on it would first copy each.
+static inline void halation_skip_decoder_copy(AVCodecContext *decoder) {
+#ifdef AV_HWACCEL_FLAG_UNSAFE_OUTPUT
+    decoder->hwaccel_flags |= AV_HWACCEL_FLAG_UNSAFE_OUTPUT;
+#endif
+}
+
 /// Whether a frame is two fields from different moments.
 static inline int halation_is_interlaced(const AVFrame *frame) {
 #if LIBAVUTIL_VERSION_INT >= AV_VERSION_INT(58, 7, 100)

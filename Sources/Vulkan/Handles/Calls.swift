@@ -66,5 +66,8 @@ final class CallMemory {
 
     func one<Item: BitwiseCopyable>(_ item: Item) -> UnsafePointer<Item> { array([item]) }
 
+    /// A structure as another's `pNext`.
+    func link(_ item: some BitwiseCopyable) -> UnsafeRawPointer { UnsafeRawPointer(one(item)) }
+
     func string(_ text: String) -> UnsafePointer<CChar> { array(Array(text.utf8CString)) }
 }

@@ -5,13 +5,24 @@ import HalationCore
 /// the device, and followed by a semaphore that the next stage waits for.
 final class Commands {
     let handle: VkCommandBuffer
-    private let device: Device
-    private let queue: Device.Queue
+    let device: Device
+    let queue: Device.Queue
+    /// The pipelines that were recorded since the last submission, and how much of one each takes.
+    var unsubmitted: [(capacity: Guarded<Int?>, share: Double)] = []
+    /// Whether the device may still be at work on a band that it failed to finish.
+    private(set) var isStuck = false
     private let pool: Owned
     private let timestamps: Owned
     private let finished: Owned
+    private let timeLimit: Duration
+    /// The stage before, until it has been submitted.
+    private var previous: Commands?
+    private var bandFence: Fence?
+    /// The time of the submissions that this recording has made already.
+    private var flushedSeconds = 0.0
 
-    init(on device: Device, queue: Device.Queue) throws {
+    init(on device: Device, queue: Device.Queue, timeLimit: Duration = Limits.shaderTime) throws {
+        self.timeLimit = timeLimit
         self.device = device
         self.queue = queue
         let poolInfo = VkCommandPoolCreateInfo(
@@ -36,7 +47,44 @@ final class Commands {
             "a semaphore", on: device, semaphoreInfo, vkCreateSemaphore, vkDestroySemaphore)
     }
 
-    func record(_ body: () throws -> Void) throws {
+    /// Submitting the commands submits the stage before them, and they wait for it.
+    func record(after previous: Commands? = nil, _ body: () throws -> Void) throws {
+        (self.previous, flushedSeconds, unsubmitted) = (previous, 0, [])
+        try begin()
+        try body()
+        try end()
+    }
+
+    /// Runs what has been recorded so far, and returns the seconds that it took. Recording goes on.
+    @discardableResult
+    func flush() throws -> Double {
+        let fence = try bandFence ?? Fence(on: device)
+        bandFence = fence
+        try end()
+        isStuck = true
+        let waited = try ContinuousClock().measure {
+            try submit(signalling: fence)
+            try fence.wait(atMost: timeLimit)
+        }
+        isStuck = false
+        let seconds = measuredSeconds ?? waited.seconds
+        review(seconds: seconds)
+        flushedSeconds += seconds
+        guard flushedSeconds < timeLimit.seconds else {
+            throw HalationError.shaderTimeout(after: timeLimit)
+        }
+        try begin()
+        return seconds
+    }
+
+    /// How long the finished commands took on the device, as far as its queue can tell.
+    func finish() -> Double {
+        let seconds = measuredSeconds ?? 0
+        review(seconds: seconds)
+        return flushedSeconds + seconds
+    }
+
+    private func begin() throws {
         try vkResetCommandPool(device.handle, pool.handle, 0).check("reset commands")
         vkResetQueryPool(device.handle, timestamps.handle, 0, 2)
         var info = VkCommandBufferBeginInfo(
@@ -44,7 +92,9 @@ final class Commands {
             flags: VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT.rawValue, pInheritanceInfo: nil)
         try vkBeginCommandBuffer(handle, &info).check("record commands")
         stamp(0)
-        try body()
+    }
+
+    private func end() throws {
         stamp(1)
         try vkEndCommandBuffer(handle).check("record commands")
     }
@@ -54,9 +104,11 @@ final class Commands {
         vkCmdWriteTimestamp(handle, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps.handle, index)
     }
 
-    /// Starts the commands once `previous` has finished. The last stage signals a fence, and any
-    /// other its semaphore.
-    func submit(after previous: Commands? = nil, signalling fence: Fence? = nil) throws {
+    /// The last stage signals a fence, and any other its semaphore.
+    func submit(signalling fence: Fence? = nil) throws {
+        let previous = previous.take()
+        try previous?.submit()
+        device.submissions.add(1, ordering: .relaxed)
         try CallMemory.with { callMemory in
             var info = VkSubmitInfo(
                 sType: VK_STRUCTURE_TYPE_SUBMIT_INFO, pNext: nil,
@@ -71,15 +123,14 @@ final class Commands {
         }
     }
 
-    /// How long the finished commands took on the device, or 0 if its queue cannot tell.
-    var seconds: Double {
+    private var measuredSeconds: Double? {
         var ticks: [UInt64] = [0, 0]
         guard queue.hasTimestamps,
             vkGetQueryPoolResults(
                 device.handle, timestamps.handle, 0, 2, 16, &ticks, 8,
                 VK_QUERY_RESULT_64_BIT.rawValue) == VK_SUCCESS,
             ticks[1] > ticks[0]
-        else { return 0 }
+        else { return nil }
         return Double(ticks[1] - ticks[0]) * Double(device.physical.limits.timestampPeriod) / 1e9
     }
 
@@ -128,11 +179,7 @@ final class Commands {
     func copy(_ source: Buffer, offset: Int, to image: Image) {
         let filling = (VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, Access.copying)
         transition(image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .none), to: filling)
-        var region = VkBufferImageCopy()
-        region.bufferOffset = VkDeviceSize(offset)
-        region.imageSubresource = VkImageSubresourceLayers(
-            aspectMask: Image.whole.aspectMask, mipLevel: 0, baseArrayLayer: 0, layerCount: 1)
-        region.imageExtent = VkExtent3D(image.size)
+        var region = VkBufferImageCopy(whole: image.size, at: offset)
         vkCmdCopyBufferToImage(handle, source.handle, image.handle, filling.0, 1, &region)
         transition(image, from: filling, to: (VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL, .none))
     }

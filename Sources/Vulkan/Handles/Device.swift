@@ -1,5 +1,6 @@
 import CHalationVulkan
 import HalationCore
+import Synchronization
 
 /// An open device and its queues. Each queue has a lock, and nothing else here changes.
 final class Device: @unchecked Sendable {
@@ -16,8 +17,15 @@ final class Device: @unchecked Sendable {
     let upload: Queue
     let compute: Queue
     let download: Queue
+    let drawsInBands: Bool
+    let submissions = Atomic(0)
 
-    init(_ physical: PhysicalDevice, of instance: Instance) throws {
+    /// What failed submissions were using. They cannot be stopped, and freeing these would block
+    /// or corrupt them, so they stay until the process ends.
+    private static let abandoned = Guarded<[AnyObject]>([])
+
+    init(_ physical: PhysicalDevice, of instance: Instance, drawsInBands: Bool) throws {
+        self.drawsInBands = drawsInBands
         guard let computeFamily = physical.computeFamily, physical.fault == nil else {
             throw HalationError(.deviceUnavailable, "\(physical.name): \(physical.fault ?? "")")
         }
@@ -66,8 +74,30 @@ final class Device: @unchecked Sendable {
                         queueFamilyIndex: UInt32(family), queueCount: UInt32(count),
                         pQueuePriorities: callMemory.array([1, 1]))
                 })
+            let extensions = physical.sharingExtensions
+            info.enabledExtensionCount = UInt32(extensions.count)
+            info.ppEnabledExtensionNames = callMemory.array(extensions.map(callMemory.string))
             return try create("a device") { vkCreateDevice(physical.handle, &info, nil, $0) }
         }
+    }
+
+    /// A function of one of its extensions.
+    func function<Function>(_ name: String) -> Function {
+        unsafeBitCast(vkGetDeviceProcAddr(handle, name), to: Function.self)
+    }
+
+    /// Submits work that uses some objects, and waits for it. They outlive it even if that fails.
+    func abandoning(_ objects: [AnyObject], _ work: () throws -> Void) rethrows {
+        do {
+            try withExtendedLifetime(objects, work)
+        } catch {
+            Self.abandon(objects)
+            throw error
+        }
+    }
+
+    static func abandon(_ objects: [AnyObject]) {
+        abandoned.withLock { $0 += objects }
     }
 
     /// The families that share every buffer and image, which spares transfers of ownership.

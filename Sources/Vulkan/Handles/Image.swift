@@ -74,6 +74,17 @@ extension VkExtent3D {
     }
 }
 
+extension VkBufferImageCopy {
+    /// The copy of an image's top left corner, from or to rows that start at `offset`.
+    init(whole size: Size, at offset: Int) {
+        self.init()
+        bufferOffset = VkDeviceSize(offset)
+        imageSubresource = VkImageSubresourceLayers(
+            aspectMask: Image.whole.aspectMask, mipLevel: 0, baseArrayLayer: 0, layerCount: 1)
+        imageExtent = VkExtent3D(size)
+    }
+}
+
 extension Device {
     /// A sampler that extends the edges.
     func makeSampler(_ filter: VkFilter) throws -> Owned {

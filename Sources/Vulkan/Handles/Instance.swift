@@ -52,7 +52,7 @@ final class Instance: @unchecked Sendable {
 
     var physicalDevices: [PhysicalDevice] {
         enumerate(VkPhysicalDevice?.none) { _ = vkEnumeratePhysicalDevices(handle, $0, $1) }
-            .compactMap { $0.map(PhysicalDevice.init) }
+            .compactMap(\.self).enumerated().map { PhysicalDevice($1, index: $0) }
     }
 
     private func function<Function>(_ name: String) -> Function {

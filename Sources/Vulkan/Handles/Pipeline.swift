@@ -25,6 +25,8 @@ final class Pipeline: @unchecked Sendable {
     private let setLayout: Owned
     private let layout: Owned
     private let pipeline: Owned
+    /// How many workgroups it may draw in one submission, once that is known. See `Bands`.
+    private let capacity = Guarded<Int?>(nil)
 
     /// Compiles `spirv` for bindings of these kinds, with the driver's help from `cache`.
     init(spirv: [UInt32], bindings: [Binding], on device: Device, cache: DiskCache) throws {
@@ -73,6 +75,7 @@ final class Pipeline: @unchecked Sendable {
                 vkDestroyPipelineCache)
             var info = VkComputePipelineCreateInfo()
             info.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO
+            info.flags = VK_PIPELINE_CREATE_DISPATCH_BASE_BIT.rawValue
             info.layout = layout.handle
             info.stage = VkPipelineShaderStageCreateInfo(
                 sType: VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO, pNext: nil, flags: 0,
@@ -135,9 +138,10 @@ final class Pipeline: @unchecked Sendable {
             }
             vkUpdateDescriptorSets(device.handle, UInt32(writes.count), writes, 0, nil)
         }
-        vkCmdBindPipeline(commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle)
-        vkCmdBindDescriptorSets(
-            commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, layout.handle, 0, 1, &set, 0, nil)
-        vkCmdDispatch(commands.handle, UInt32(groups.width), UInt32(groups.height), 1)
+        try commands.dispatch(groups, capacity: capacity) {
+            vkCmdBindPipeline(commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle)
+            vkCmdBindDescriptorSets(
+                commands.handle, VK_PIPELINE_BIND_POINT_COMPUTE, layout.handle, 0, 1, &set, 0, nil)
+        }
     }
 }

@@ -31,10 +31,13 @@ final class FrameSlot {
     private static let spareCount = 4
     private static let imagesEach = 64
 
-    init(on device: Device) throws {
+    /// Whether the device may still be using it, since a band has failed.
+    var isStuck: Bool { compute.isStuck }
+
+    init(on device: Device, timeLimit: Duration) throws {
         self.device = device
         upload = try Commands(on: device, queue: device.upload)
-        compute = try Commands(on: device, queue: device.compute)
+        compute = try Commands(on: device, queue: device.compute, timeLimit: timeLimit)
         download = try Commands(on: device, queue: device.download)
         fence = try Fence(on: device)
         nearest = try device.makeSampler(VK_FILTER_NEAREST)
@@ -46,9 +49,9 @@ final class FrameSlot {
         sets = try DescriptorPool(on: device, passCount: 8, imagesEach: Self.imagesEach)
     }
 
-    /// Records the commands that render a plan into `output`.
+    /// Records the commands that render a plan into `output`. New and slow passes run at once.
     func record(
-        _ whole: FramePlan, from frames: [Frame], into output: HostBuffer, pipeline: PipelineSource
+        _ whole: FramePlan, from frames: [Frame], into output: Buffer, pipeline: PipelineSource
     ) throws {
         // Lavapipe limits the rounds of one invocation's loops, and one that writes a frame draws
         // 18 pixels. One that fills a buffer draws only one.
@@ -67,36 +70,36 @@ final class FrameSlot {
         try assignImages(to: frames)
         try upload.record {
             for (images, frame) in zip(sources, frames) {
-                images.upload(frame, in: upload)
+                try images.upload(frame, in: upload)
             }
             try uploadValues(dispatches, at: ranges, numbers: layout)
         }
-        let target =
-            try device.physical.sharesMemory ? output.buffer : resultBuffer(plan.format.byteCount)
+        let isDirect = device.physical.sharesMemory || output.use != .readBack
+        let target = try isDirect ? output : resultBuffer(plan.format.byteCount)
         inUse = [output]
-        try compute.record {
-            try recordPasses(
-                dispatches, of: plan, work: steady.work(for: plan, from: frames), ranges: ranges,
-                target: target, pipeline: pipeline)
+        try compute.record(after: upload) {
+            try compute.borrowing(target) {
+                try recordPasses(
+                    dispatches, of: plan, work: steady.work(for: plan, from: frames),
+                    ranges: ranges, target: target, pipeline: pipeline)
+            }
             compute.barrier(from: .shading, to: .hostReading)
         }
-        try download.record {
-            guard target !== output.buffer else { return }
-            download.copy(target, to: output.buffer, byteCount: plan.format.byteCount)
+        try download.record(after: compute) {
+            guard target !== output else { return }
+            download.copy(target, to: output, byteCount: plan.format.byteCount)
             download.barrier(from: .copying, to: .hostReading)
         }
     }
 
     /// Runs the recorded commands, and adds the device's times to `rendering`.
     func run(timing rendering: inout Rendering, timeLimit: Duration) throws {
-        try upload.submit()
-        try compute.submit(after: upload)
-        try download.submit(after: compute, signalling: fence)
+        try download.submit(signalling: fence)
         try fence.wait(atMost: timeLimit)
         inUse = []
-        rendering.upload += upload.seconds
-        rendering.effects += compute.seconds
-        rendering.download += download.seconds
+        rendering.upload += upload.finish()
+        rendering.effects += compute.finish()
+        rendering.download += download.finish()
     }
 
     /// Throws if the device gave up on the loops of the frame that has just run.

@@ -6,23 +6,25 @@ final class SourceImages {
     let planes: [Image]
     /// The serial number of the frame that the images hold.
     private(set) var serial: Int?
-    private let staging: HostBuffer
+    /// Frames that are on the device already need none.
+    private var staging: HostBuffer?
 
     init(format: FrameFormat, on device: Device) throws {
         layout = format.layout
         planes = try layout.map {
             try Image(.plane, size: Size(width: $0.stride / 4, height: $0.rows), on: device)
         }
-        staging = try HostBuffer(on: device, byteCount: format.byteCount, for: .upload)
     }
 
     /// Records the frame's upload, unless it is there already, as a still is after its first.
-    func upload(_ frame: Frame, in commands: Commands) {
+    func upload(_ frame: Frame, in commands: Commands) throws {
         guard serial != frame.serial else { return }
+        let source = try frame.buffer(on: commands.device, staging: &staging)
         serial = frame.serial
-        frame.copy(to: staging.base)
-        for (plane, image) in zip(layout, planes) {
-            commands.copy(staging.buffer, offset: plane.offset, to: image)
+        commands.borrowing(source) {
+            for (plane, image) in zip(layout, planes) {
+                commands.copy(source, offset: plane.offset, to: image)
+            }
         }
     }
 }

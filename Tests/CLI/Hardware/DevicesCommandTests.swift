@@ -29,7 +29,8 @@ struct DevicesCommandTests {
     @Test(
         "An unusable node comes with its cause",
         arguments: [
-            ("gpu.fakeva", "noencode", "offers no encoder"),
+            ("gpu.fakeva", "noencode", "offers no encoder.\""),
+            ("gpu.fakeva", "noencode oldmesa", "this Mesa was built without"),
             ("gpu.fakeva", "no-such-quirk", "no VA-API driver starts on it. Install"),
             ("plain", "", "not a render node"), ("gone", "", "no such file"),
         ])

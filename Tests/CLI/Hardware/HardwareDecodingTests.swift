@@ -1,21 +1,12 @@
 import HalationTestbed
 
-/// The test driver paints a pattern in place of the stream, which shows who decoded each frame.
+/// The test driver gives the pictures that software does, and its tally shows which were its own.
 struct HardwareDecodingTests {
     let workspace: Workspace
 
     init() throws {
         workspace = try Workspace()
-        // Without B-frames, the driver's count of pictures is the frame's number.
         try workspace.makeClip("in.mp4", seconds: 0.5, options: "-c:v libx264 -bf 0 -g 6")
-    }
-
-    /// The driver's 64x64 pictures as planar samples, by the formulas in its README.
-    private func pattern(_ numbers: some Sequence<Int>) -> [UInt8] {
-        let luma = Size(64, 64).places.map { 64 + ($0.x + 2 * $0.y) % 128 }
-        let blue = Size(32, 32).places.map { 112 + ($0.x + $0.y) % 32 }
-        return numbers.flatMap { luma + blue + repeatElement(112 + $0 % 32, count: 32 * 32) }.map(
-            UInt8.init)
     }
 
     private func frames(_ name: String) throws -> [UInt8] {
@@ -29,29 +20,29 @@ struct HardwareDecodingTests {
 
     @Test(
         "The device's frames reach the output, untouched or through the renderer",
-        arguments: [
-            "--decoder vaapi", "--decoder auto",
-            "--effect brightness:amount=0.5 --effect brightness:amount=2",
-        ])
+        arguments: ["--decoder vaapi", "--decoder auto", "--effect sepia"])
     func decodes(options: String) throws {
         try workspace.render("in.mp4 \(options) -o out.y4m", quirks: "decode")
         #expect(try workspace.reported("decoders") == ["vaapi"].json)
-        let (found, expected) = (try frames("out.y4m"), pattern(0..<15))
-        try #require(found.count == expected.count)
-        // Resampling chroma softens the pattern's edges, so rendered frames are judged by the mean.
-        let error = zip(found, expected).reduce(0) { $0 + abs(Int($1.0) - Int($1.1)) }
-        #expect(error <= (options.contains("effect") ? found.count / 2 : 0))
+        #expect(try workspace.reported("transfers.decode") == .string("copied"))
+        // Its trial has taken four.
+        #expect(try workspace.takeTally()["get"] == 15 + 4)
+        let effect = options.contains("effect") ? options : ""
+        try workspace.halation("render in.mp4 \(effect) --decoder software -o plain.y4m")
+        try expectOutput(frames("plain.y4m"))
     }
 
     @Test("Ten bits come through whole")
     func tenBits() throws {
-        try workspace.makeClip(
-            "deep.mp4", seconds: 0.2,
-            options: "-c:v libx265 -pix_fmt yuv420p10le -x265-params bframes=0:log-level=none")
+        try workspace.ffmpeg(
+            "-f lavfi -i testsrc2=s=64x64:d=0.2,format=yuv420p10le,gblur",
+            "-c:v libx265 -x265-params log-level=none deep.mp4")
         try workspace.render(
             "deep.mp4 --pixel-format yuv420p10le -o out.y4m", quirks: "decode noderive")
-        let expected = pattern(0..<6).flatMap { [$0 << 2, $0 >> 6] }
-        let isSame = try workspace.pixels("out.y4m", as: "yuv420p10le") == expected
+        #expect(try workspace.reported("decoders") == ["vaapi"].json)
+        let isSame =
+            try workspace.pixels("out.y4m", as: "yuv420p10le")
+            == workspace.pixels("deep.mp4", as: "yuv420p10le")
         #expect(isSame)
     }
 
@@ -61,7 +52,8 @@ struct HardwareDecodingTests {
         #expect(outcome.errors.contains("in.mp4: decoding it in software"))
         #expect(try workspace.reported("decoders") == ["vaapi", "software"].json)
         // A frame is shown only once the one after it has been decoded.
-        try expectOutput(pattern(0..<8) + frames("in.mp4").dropFirst(pattern(0..<8).count))
+        #expect(try workspace.takeTally()["get"] == 8 + 4)
+        try expectOutput(frames("in.mp4"))
     }
 
     @Test("Each clip falls back by itself")
@@ -71,14 +63,33 @@ struct HardwareDecodingTests {
         try workspace.makeClip("other.webm", seconds: 0.1, first: 3, options: "-c:v libvpx-vp9")
         try workspace.render(
             "deep.mkv other.webm in.mp4 --decoder vaapi -o out.y4m", quirks: "decode")
-        #expect(try workspace.frameNumbers("out.y4m").prefix(6) == [0, 1, 2, 3, 4, 5])
-        let isSame = try frames("out.y4m").dropFirst(pattern(0..<6).count).elementsEqual(
-            pattern(0..<15))
-        #expect(isSame)
+        #expect(try workspace.frameNumbers("out.y4m") == Array(0..<6) + Array(0..<15))
+        #expect(try workspace.takeTally()["get"] == 15 + 4)
         let files = try ["0", "1", "2"].compactMap {
             try workspace.reported("warnings.\($0).file")?.text()
         }
         #expect(files.sorted() == ["deep.mkv".quoted, "other.webm".quoted])
+    }
+
+    @Test("Clips share one pool of surfaces, which holds only what they use at once")
+    func surfaces() throws {
+        try workspace.makeClip("next.mp4", seconds: 0.5, first: 15, options: "-c:v libx264 -bf 0")
+        let line = "in.mp4 next.mp4 in.mp4 next.mp4 -y -o out.y4m"
+        try workspace.render(line, quirks: "decode")
+        _ = try workspace.takeTally()
+        try workspace.render(line, quirks: "decode")
+        #expect(try workspace.frameNumbers("out.y4m") == Array(0..<30) + Array(0..<30))
+        // Each of up to four decoders holds x264's three references and three pictures more. The
+        // pool that libavcodec would make for one alone has 24.
+        #expect((1..<24).contains(try workspace.takeTally()["surface"] ?? 0))
+    }
+
+    @Test("--strict decodes in software, which alone tells of damage")
+    func strict() throws {
+        try workspace.render("in.mp4 --strict -o out.y4m", quirks: "decode")
+        #expect(try workspace.reported("decoders") == ["software"].json)
+        #expect(try workspace.reported("transfers.decode") == .string("none"))
+        #expect(try workspace.takeTally().isEmpty)
     }
 
     @Test(
@@ -98,5 +109,14 @@ struct HardwareDecodingTests {
         #expect(outcome.status == 1)
         #expect(outcome.errors.contains("gone: cannot open it"))
         #expect(workspace.names == ["in.mp4"])
+    }
+
+    @Test(
+        "Asking for NVDEC with no driver is an error",
+        .disabled(if: access("/dev/nvidiactl", F_OK) == 0, "NVIDIA's driver is running"))
+    func noNVDEC() throws {
+        let outcome = try workspace.halation("render in.mp4 --decoder nvdec -o out.y4m")
+        #expect(outcome.status == 1)
+        #expect(outcome.errors.contains("NVDEC cannot decode: NVIDIA's driver is not running"))
     }
 }

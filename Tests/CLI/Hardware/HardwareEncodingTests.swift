@@ -31,6 +31,7 @@ struct HardwareEncodingTests {
             ("", "h264", "mp4"), ("", "h264", "ts"), ("lowpower", "h264", "mkv"),
             ("nopacked", "h264", "mkv"), ("nopacked noderive", "h264", "mp4"),
             ("cqponly nob", "h264", "mov"), ("", "hevc", "mp4"), ("", "hevc", "mkv"),
+            ("nocrop", "hevc", "mp4"),
         ])
     func exactPixels(quirks: String, codec: String, container: String) throws {
         let name = "out.\(container)"
@@ -48,10 +49,12 @@ struct HardwareEncodingTests {
         #expect(abs(try #require(sound[4_800..<9_600].map(\.x).max()) - 0.5) < 0.05)
     }
 
-    @Test("HDR is 10-bit HEVC with the tags of BT.2100")
-    func tenBits() throws {
+    @Test(
+        "HDR is 10-bit HEVC with the tags of BT.2100, also where a mapped surface lacks chroma",
+        arguments: ["", "oldmesa"])
+    func tenBits(quirks: String) throws {
         let film = "\(film) --color hlg"
-        try workspace.render("\(film) --codec hevc --encoder vaapi -o out.mkv", quirks: "")
+        try workspace.render("\(film) --codec hevc --encoder vaapi -o out.mkv", quirks: quirks)
         #expect(try workspace.requests().last?.hasPrefix("profile=HEVCMain10") == true)
         try expectExact("out.mkv", film: film, as: "yuv420p10le")
         #expect(
@@ -77,11 +80,23 @@ struct HardwareEncodingTests {
             ("lowpower cqponly", "--crf 15", "entrypoint=EncSliceLP mode=CQP qp=15"),
             ("", "--bitrate 2M", "mode=VBR bitrate=2000000"),
             ("", "--bitrate 2M --encoder-option rc_mode=CBR", "mode=CBR bitrate=2000000"),
+            ("icq", "--encoder-option qp=31", "mode=CQP qp=31"),
         ])
     func rateControl(quirks: String, options: String, request: String) throws {
         try workspace.render("in.mp4 --encoder vaapi \(options) -o out.mp4", quirks: quirks)
         #expect(try workspace.requests().last?.contains(request) == true)
         #expect(try workspace.frameNumbers("out.mp4") == Array(0..<30))
+    }
+
+    /// VA-API's ICQ_quality_factor runs from 1 to 51, and a q_idx of VP9 or AV1 to 255.
+    @Test(
+        "A quality is on the scale of its mode",
+        arguments: [
+            (VideoCodec.av1, "ICQ", 24.0, 24), (.av1, "CQP", 24, 96), (.vp9, "ICQ", 63, 51),
+            (.vp9, "CQP", 63, 252), (.av1, "QVBR", 30, 30), (.hevc, "CQP", 22, 22),
+        ])
+    func qualityScale(codec: VideoCodec, mode: String, crf: Double, quality: Int) {
+        #expect(HardwareTuning.quality(crf: crf, of: codec, rateControl: mode) == quality)
     }
 
     /// The first few fail the trial, and the last two fail in mid-export and at its end.

@@ -1,15 +1,15 @@
 import HalationTestbed
 
-private let hardware = try? VideoHardware(vaapiDevice: nil)
+private let hardware = VideoHardware(EngineResources(settings: EngineSettings()).devices)
 
 /// The options that choose each H.264 and HEVC encoder of this machine's own hardware.
 private let encoders =
-    (hardware?.nodes ?? []).flatMap { node in
+    hardware.nodes.flatMap { node in
         node.encoders.filter { [.h264, .hevc].contains($0.codec) }
             .map { "--encoder \($0.name) --vaapi-device \(node.path)" }
-    } + (hardware?.nvencEncoders ?? []).map { "--encoder \($0.name)" }
+    } + hardware.nvencEncoders.map { "--encoder \($0.name)" }
 
-private let decodingNodes = (hardware?.nodes ?? []).filter { $0.decoders.contains(.h264) }.map(
+private let decodingNodes = hardware.nodes.filter { $0.decoders.contains(.h264) }.map(
     \.path)
 
 /// The test driver's main checks, on real devices. Those lose detail, and refuse tiny pictures.

@@ -6,7 +6,7 @@ struct EncoderOpener {
 
     /// `choice` stands in for the request's. After a `fault` of the hardware, it is software.
     func open(
-        on machine: EngineSettings, as choice: EncoderChoice? = nil, after fault: String? = nil
+        on resources: EngineResources, as choice: EncoderChoice? = nil, after fault: String? = nil
     ) throws -> VideoEncoder {
         let film = request.composition
         let target = VideoTarget(
@@ -15,7 +15,8 @@ struct EncoderOpener {
         var settings = request.settings.encoding
         settings.encoder = choice ?? settings.encoder
         let selection = EncoderSelection(
-            target, settings: settings, threads: machine.threads, vaapiDevice: machine.vaapiDevice)
+            target, settings: settings, threads: resources.settings.threads,
+            devices: resources.devices, sharing: resources.sharing)
         let (encoder, warning) = try fault.map(selection.fallBack) ?? selection.open()
         try warnings.add(warning)
         for loss in losses(in: encoder.format) {

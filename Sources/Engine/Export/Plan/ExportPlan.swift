@@ -69,6 +69,8 @@ struct PictureTools: Sendable {
 enum Setback {
     /// The hardware that `auto` chose has this fault.
     case hardwareFailed(String)
+    /// Frames that stayed on the GPU may be wrong, and from now on are copied.
+    case sharingFailed
     /// A shard's segment cannot be used.
     case borrowedSegmentLost
     /// The file is too large, or much smaller than it may be.

@@ -41,7 +41,7 @@ struct ExportPlanner {
         let encoders = EncoderOpener(request: request, codec: codec, warnings: warnings)
         if case .hardwareFailed(let fault) = setback {
             return try plan(
-                with: encoders.open(on: resources.settings, after: fault), on: resources)
+                with: encoders.open(on: resources, after: fault), on: resources)
         }
         if request.settings.shard != nil { return try planShard(encoders, commits: commits) }
         // A plain export takes what shards have made, and makes the rest as they did if it can.
@@ -49,7 +49,7 @@ struct ExportPlanner {
             first.satisfies(resources.settings, request.settings.encoding)
         {
             if setback == nil,
-                let encoder = try? encoders.open(on: resources.settings, as: .software),
+                let encoder = try? encoders.open(on: resources, as: .software),
                 case let outcome = try plan(with: encoder, on: resources, borrowing: first),
                 outcome.plan.picture?.pieces.contains(where: \.needsRendering) == false
             {
@@ -57,12 +57,12 @@ struct ExportPlanner {
             }
             if let outcome = try? plan(following: first, encoders) { return outcome }
         }
-        return try plan(with: encoders.open(on: resources.settings), on: resources)
+        return try plan(with: encoders.open(on: resources), on: resources)
     }
 
     private mutating func planShard(_ encoders: EncoderOpener, commits: Bool) throws -> Outcome {
         if let first = hold?.fingerprint { return try plan(following: first, encoders) }
-        let own = try plan(with: encoders.open(on: resources.settings), on: resources)
+        let own = try plan(with: encoders.open(on: resources), on: resources)
         guard commits, let fingerprint = own.tools?.cache?.fingerprint,
             let first = try hold?.agree(on: fingerprint), first != fingerprint
         else { return own }
@@ -83,7 +83,7 @@ struct ExportPlanner {
         let narrowed = try resources.changed(to: machine)
         let encoder: VideoEncoder
         do {
-            encoder = try encoders.open(on: machine, as: choice)
+            encoder = try encoders.open(on: narrowed, as: choice)
         } catch let error as HalationError {
             throw refusal("\(first.encoderDescription.name), but here \(error.message)")
         }

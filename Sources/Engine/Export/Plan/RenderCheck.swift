@@ -10,9 +10,9 @@ struct RenderCheck {
         self.composition = composition
         self.format = format
         self.resources = resources
-        let decoding = resources.settings.decoding
-        for source in composition.allClips.compactMap(\.picture?.source) where !source.isStill {
-            try source.video.map(decoding.check)
+        let sources = composition.allClips.compactMap(\.picture?.source)
+        if sources.contains(where: { !$0.isStill && $0.video != nil }) {
+            try resources.decoding.checkPresence()
         }
     }
 

@@ -22,7 +22,7 @@ struct ChunkEncoder {
                     guard next === picture else { break }
                     end += 1
                 }
-                if let own = ContentLight(of: picture) {
+                if let own = try ContentLight(of: picture) {
                     light = light?.joined(with: own) ?? own
                     cutter?.lights[piece.frames] = light
                 }

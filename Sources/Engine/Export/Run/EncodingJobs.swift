@@ -15,6 +15,7 @@ final class EncodingJobs: Sendable {
     private let resources: EngineResources
     let metrics: JobMetrics
     private let group: ThreadGroup
+    private let sessions: EncoderSessions
     private let deliveries: BoundedQueue<Delivery>
     private let current = Guarded<Delivery?>(nil)
     private let encodedCount = Atomic(0)
@@ -25,6 +26,7 @@ final class EncodingJobs: Sendable {
     ) throws {
         (self.plan, self.request, self.tools) = (plan, request, tools)
         (self.metrics, self.group) = (metrics, group)
+        sessions = EncoderSessions(first: tools.encoder, warnings: metrics.warnings)
         var share = tools.resources.settings
         share.threads = share.threads.dividedRoundingUp(by: plan.jobs)
         share.memory /= plan.jobs
@@ -43,6 +45,7 @@ final class EncodingJobs: Sendable {
                 ? stream(of: pieces, start: share.join) : nil
         }
         share?.leave()
+        if self.chunks.isEmpty || !usesOwnEncoder { sessions.close(tools.encoder) }
         let chunks = Guarded(Array(chunks.enumerated())[...])
         for _ in 0..<plan.jobs {
             group.spawn("encode") { [self] in
@@ -93,14 +96,16 @@ final class EncodingJobs: Sendable {
                 return chunks.popFirst()
             }
             guard let (index, chunk) = taken else { return }
-            // The plan's own encoder has all the threads.
-            let isOwn = index == 0 && (plan.jobs == 1 || tools.encoder.isHardware)
+            let isOwn = index == 0 && usesOwnEncoder
             try encode(
                 chunk, with: isOwn ? tools.encoder : nil, from: pipeline, or: shared,
                 to: delivery.push)
             delivery.finish()
         }
     }
+
+    /// Whether the first chunk goes to the plan's own encoder, which has all the threads.
+    private var usesOwnEncoder: Bool { plan.jobs == 1 || tools.encoder.isHardware }
 
     /// One job keeps one encoder throughout, since each fresh one starts and ends with idle cores.
     /// Several fill those gaps for each other, and take a segment's length at a time.
@@ -127,7 +132,8 @@ final class EncodingJobs: Sendable {
         _ pieces: [Piece], with encoder: VideoEncoder?, from pipeline: FramePipeline,
         or shared: FrameStream? = nil, to deliver: (Packet) throws -> Void
     ) throws {
-        let encoder = try encoder ?? tools.encoder.another(threads: resources.settings.threads)
+        let encoder = try encoder ?? sessions.open(threads: resources.settings.threads, in: group)
+        defer { sessions.close(encoder) }
         func render() throws -> FrameStream {
             try stream(of: pieces) { feed in
                 group.spawn("plan") { FrameFeed.run([feed], from: pipeline) }
@@ -152,6 +158,7 @@ final class EncodingJobs: Sendable {
     private func stream(of pieces: [Piece], start: (FrameFeed) -> Void) throws -> FrameStream {
         FrameStream(
             request.composition, runs: pieces.map(\.frames), format: plan.format,
-            renderer: try resources.renderer(), metrics: metrics, group: group, start: start)
+            renderer: try resources.renderer(), exchange: tools.encoder.exchange, metrics: metrics,
+            group: group, start: start)
     }
 }

@@ -17,6 +17,7 @@ struct ExportRun {
     let share: SharedReading.Share?
 
     private var request: ExportRequest { plan.request }
+    private var sharing: FrameSharing? { tools?.resources.sharing }
 
     /// Works on this thread and on those of `parent`, and returns once they have all ended.
     func run(in parent: ThreadGroup, progress: (ExportProgress) -> Void) throws -> Outcome {
@@ -29,6 +30,7 @@ struct ExportRun {
         let writer =
             try request.settings.shard == nil
             ? FilmWriter(plan, video: tools?.encoder, audio: audio) : nil
+        let wasSharing = sharing?.fault == nil
         var (counts, sound) = (FrameCounts(), SoundJob?.none)
         do {
             try parent.nested { group in
@@ -44,10 +46,17 @@ struct ExportRun {
             }
         } catch {
             if error is HalationError { try checkSources() }
+            if wasSharing, !(error is CancellationError),
+                let setback = try sharingSetback(writer: writer)
+            {
+                return .givenUp(setback)
+            }
             return .givenUp(try setback(from: error, writer: writer))
         }
         try parent.join()
         try checkSources()
+        // Another output may have found the fault, in frames that this one has read too.
+        if wasSharing, let setback = try sharingSetback(writer: writer) { return .givenUp(setback) }
         try writer?.finish()
         if let writer,
             let budget = try request.budget?.revised(
@@ -74,6 +83,17 @@ struct ExportRun {
         where seen.insert(media.url.path).inserted {
             try media.info.checkIsUnchanged(at: media.url)
         }
+    }
+
+    /// Nil unless sharing has failed. The segments of this run are then not to be trusted.
+    private func sharingSetback(writer: FilmWriter?) throws -> Setback? {
+        guard let fault = sharing?.fault else { return nil }
+        for piece in plan.picture?.pieces ?? [] where piece.needsRendering {
+            if let entry = piece.entry { store.remove(entry.name) }
+        }
+        guard writer?.canStartOver == false else { return .sharingFailed }
+        throw HalationError(
+            .deviceFailed, "\(fault)\nA pipe cannot start over. Run it again, or write to a file.")
     }
 
     /// Throws the error again unless another plan could get past it.
@@ -121,6 +141,7 @@ struct ExportRun {
     }
 
     private func updated(_ old: ExportReport, to counts: FrameCounts) throws -> ExportReport {
+        try sharing?.warnings.forEach(metrics.warnings.add)
         let totals = metrics.totals
         var report = old
         // A GPU may have failed, and the CPU taken over.
@@ -129,6 +150,11 @@ struct ExportRun {
         }
         report.seconds = (.now - start).seconds
         report.decoders = totals.decoders
+        if totals.decoders.contains(where: { $0 != .software }) {
+            let downloads = totals.decoding.downloads + (sharing?.downloadCount ?? 0)
+            report.transfers.decode = downloads > 0 ? .copied : .shared
+        }
+        report.transfers.encode = tools?.encoder.transfer ?? .none
         report.framesRendered = counts.rendered
         report.framesCached = counts.cached
         report.framesCopied = counts.copied

@@ -38,7 +38,7 @@ struct RenderFingerprint: Hashable, Sendable, Codable {
         header = encoder.header
         renderer = Self.identity(of: device)
         self.encoder = encoder.identity
-        let decoding = resources.settings.decoding
+        let decoding = resources.decoding
         (decoder, decodesInSoftware) = ("decoding in \(decoding.identity)", !decoding.usesHardware)
         build = try Self.build.get()
         fonts = hasText ? Self.fonts : ""
@@ -89,7 +89,7 @@ struct RenderFingerprint: Hashable, Sendable, Codable {
     func satisfies(_ engine: EngineSettings, _ encoding: EncodingSettings) -> Bool {
         [.auto, EncoderChoice(encoderKind), EncoderChoice(encoderName)].contains(encoding.encoder)
             && [DeviceChoice.Kind.auto.rawValue, deviceKind].contains(engine.device.kind.rawValue)
-            && [.auto, decodesInSoftware ? .software : .vaapi].contains(engine.decoder)
+            && (engine.decoder == .auto || (engine.decoder == .software) == decodesInSoftware)
             && build == (try? Self.build.get())
     }
 }

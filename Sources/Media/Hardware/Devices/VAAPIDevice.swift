@@ -3,9 +3,10 @@ import CHalationVA
 import HalationCore
 
 /// A render node, with its VA-API driver started.
-struct VAAPIDevice: Sendable {
+final class VAAPIDevice: Sendable {
     let path: String
     let context: SharedBuffer
+    let pools = SurfacePool.Store(capacity: 4)
 
     init(path: String) throws(HalationError) {
         LibavLog.install()
@@ -30,7 +31,7 @@ struct VAAPIDevice: Sendable {
         self.context = context
     }
 
-    private var display: VADisplay? {
+    var display: VADisplay? {
         context.contents(as: AVHWDeviceContext.self).pointee.hwctx
             .assumingMemoryBound(to: AVVAAPIDeviceContext.self).pointee.display
     }

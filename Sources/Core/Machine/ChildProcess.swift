@@ -1,15 +1,14 @@
 import CHalationPOSIX
 import Glibc
-import Halation
 
 /// Another program, found on the `PATH` and started with no shell in between. Its methods block.
-final class ChildProcess: Sendable {
+package final class ChildProcess: Sendable {
     private let id: pid_t
     /// This side of its pipe, until that is closed.
     private let end: Guarded<Int32?>
 
     /// Which of the program's streams a pipe leads to. The others are this process's own.
-    enum Pipe {
+    package enum Pipe {
         /// Standard input, which `descriptor` writes to.
         case input
         /// Standard output and standard error, which `readOutput` reads.
@@ -17,7 +16,7 @@ final class ChildProcess: Sendable {
     }
 
     /// A program that cannot be started is an error with the given code.
-    init(_ command: [String], pipe kind: Pipe, orFailWith code: HalationError.Code) throws {
+    package init(_ command: [String], pipe kind: Pipe, orFailWith code: HalationError.Code) throws {
         var ends: [Int32] = [0, 0]
         guard pipe(&ends) == 0 else { throw HalationError(code, doing: "make a pipe", file: nil) }
         for end in ends { _ = fcntl(end, F_SETFD, FD_CLOEXEC) }
@@ -55,14 +54,14 @@ final class ChildProcess: Sendable {
     }
 
     /// This side of the pipe, or -1 once that is closed.
-    var descriptor: Int32 { end.current ?? -1 }
+    package var descriptor: Int32 { end.current ?? -1 }
 
     /// All that it prints, once it has closed its output.
-    func readOutput() throws -> String {
+    package func readOutput() throws -> String {
         try String(readingToEndOf: descriptor, limit: 16 << 20)
     }
 
-    func closePipe() {
+    package func closePipe() {
         end.withLock { end in
             if let end { close(end) }
             end = nil
@@ -70,13 +69,13 @@ final class ChildProcess: Sendable {
     }
 
     /// Asks it to end. It must not have been waited for.
-    func terminate() {
+    package func terminate() {
         kill(id, SIGTERM)
     }
 
     /// Its exit status once it has ended, or 128 plus the number of the signal that ended it.
     @discardableResult
-    func wait() -> Int32 {
+    package func wait() -> Int32 {
         var status: Int32 = 0
         while waitpid(id, &status, 0) < 0, errno == EINTR {}
         return status & 0x7F == 0 ? status >> 8 : 128 + status & 0x7F

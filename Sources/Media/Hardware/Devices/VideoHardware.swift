@@ -1,4 +1,3 @@
-import FoundationEssentials
 import HalationCore
 
 /// The machine's hardware for encoding and decoding video.
@@ -21,22 +20,21 @@ public struct VideoHardware: Hashable, Sendable {
     public private(set) var nvencFault: String?
 
     /// Asks each render node, or only the one that is named, and tries NVENC.
-    package init(vaapiDevice: URL?) throws {
-        nodes = RenderNodes.paths(named: vaapiDevice).map(RenderNodeInfo.init)
-        guard NVENC.hasDevice else {
-            nvencFault = "NVIDIA's driver is not running"
+    package init(_ devices: VideoDevices) {
+        let addresses = devices.addresses
+        nodes = addresses.compactMap(\.node).map(RenderNodeInfo.init)
+        guard let cuda = addresses.first(where: { $0.node == nil }) else {
+            nvencFault = CUDA.absence
             return
         }
         var faults: [String] = []
         for codec in VideoCodec.accelerated {
             guard let kind = EncoderKind("\(codec)_nvenc") else { continue }
-            let target = VideoTarget(
-                codec: codec, container: .mkv, size: Size(width: 640, height: 360), fps: 30,
-                color: ColorPipeline(.sdr), hasAlpha: false)
+            let sample = EncoderSample(kind, size: Size(width: 640, height: 360))
             do {
-                _ = try EncoderTrial(target: target, settings: EncodingSettings()).pass(kind)
+                try devices.checker.prove(HardwareCheck(.encoder(cuda, sample)))
                 nvencEncoders.append(NVENCEncoder(codec: codec, name: kind.name))
-            } catch let error as HalationError {
+            } catch {
                 faults.append(error.message)
             }
         }
@@ -83,9 +81,15 @@ public struct RenderNodeInfo: Hashable, Sendable {
             let device = try VAAPIDevice(path: path)
             (driver, encoders, decoders) = (device.driver, device.encoders, device.decoders)
             guard encoders.isEmpty else { return }
-            fault = "its driver offers no encoder. On Intel, try intel-media-va-driver-non-free."
+            fault = "its driver offers no encoder." + Self.advice(for: device.driver)
         } catch {
             fault = error.message
         }
+    }
+
+    private static func advice(for driver: String) -> String {
+        if driver.hasPrefix("Intel") { return " Try intel-media-va-driver-non-free." }
+        guard driver.hasPrefix("Mesa") else { return "" }
+        return " The GPU has none, or this Mesa was built without H.264 and HEVC."
     }
 }

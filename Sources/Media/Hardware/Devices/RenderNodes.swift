@@ -18,6 +18,12 @@ enum RenderNodes {
         return names.filter { $0.hasPrefix("renderD") }.sorted().map { "\(folder)/\($0)" }
     }
 
+    /// A node's device number, by which Vulkan names it too. It is 0 for any other file.
+    static func number(of path: String) -> UInt64 {
+        var status = stat()
+        return stat(path, &status) == 0 ? UInt64(status.st_rdev) : 0
+    }
+
     /// Says why a node cannot be opened, which libav would keep to itself.
     static func checkAccess(to path: String) throws(HalationError) {
         let descriptor = open(path, O_RDWR | O_CLOEXEC | O_NONBLOCK | O_NOCTTY)
@@ -45,10 +51,4 @@ enum RenderNodes {
             return String(cString: entry.gr_name)
         }
     }
-}
-
-/// NVIDIA's encoder, which has no VA-API driver.
-enum NVENC {
-    /// Trying it loads CUDA, which is slow. So it is tried only where NVIDIA's driver is running.
-    static var hasDevice: Bool { access("/dev/nvidiactl", F_OK) == 0 }
 }
