@@ -88,7 +88,7 @@ struct Exports {
 
     private func export(_ options: String) throws -> (outcome: Subprocess.Outcome, report: Report) {
         // Shaders and verdicts stay in the cache, and segments do not.
-        try? FileManager.default.removeItem(at: workspace["cache/segments"])
+        try? FileManager.default.removeItem(at: workspace["cache/files-v1"])
         let common = "--device \(device) --cache-dir cache --report report.json -q -y"
         let outcome = try workspace.run(
             [Workspace.halation.path, "render", footage] + "\(Self.grade) \(common) \(options)".words)

@@ -44,9 +44,9 @@ package enum VulkanDevices {
     /// Whether the kernel offers any GPU. Asking Vulkan instead loads every driver, which takes
     /// longer than rendering a still.
     package static var mayHaveHardware: Bool {
-        ["dri", "nvidiactl", "dxg", "mali0", "kgsl-3d0"].contains {
-            URL(filePath: "/dev/\($0)").exists
-        }
+        let nodes = URL(filePath: "/dev/dri").entries ?? []
+        return nodes.contains { $0.hasPrefix("renderD") }
+            || ["nvidiactl", "dxg", "mali0", "kgsl-3d0"].contains { URL(filePath: "/dev/\($0)").exists }
     }
 
     static func choose(_ index: Int?, among devices: [PhysicalDevice]) throws -> PhysicalDevice {

@@ -120,6 +120,8 @@ final class Decoder {
                 codec = try Self.open(setup, for: stream, threads: threads, device: device)
                 continue
             }
+            // libavcodec's own AV1 decoder has no software to turn to.
+            if status == -ENOSYS, isOnDevice { throw HardwareFault.refused }
             if status < 0, isOnDevice { throw HardwareFault.failed(status.statusText) }
             if status == -ENOMEM { try status.check(.outOfMemory, "decode it") }
             if status < 0 { failureCount += 1 }

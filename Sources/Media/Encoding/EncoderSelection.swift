@@ -110,8 +110,7 @@ package struct EncoderSelection {
         let finding = try devices.checker.prove(HardwareCheck(.encoder(address, sample)))
         if case .encoder(let tuning) = finding { (sample.tuning, recipe.tuning) = (tuning, tuning) }
         recipe.device = try address.map(devices.open)
-        let pixels = try kind.pixels(asked: settings.pixelFormat, usual: target.usualPixels)
-        if let device = recipe.device, pixels.semiPlanar == pixels {
+        if let device = recipe.device, try recipe.format().pixels.isSemiPlanar {
             recipe.permit = sharing?.permit(for: sample, on: device)
         }
         return try VideoEncoder(recipe, threads: threads)

@@ -13,6 +13,11 @@ package final class VideoEncoder: @unchecked Sendable {
         var device: (any VideoDevice)?
         var tuning = HardwareTuning()
         var permit: FrameSharing.Permit?
+
+        /// The frames that a hardware encoder will take, found without opening it.
+        func format() throws -> FrameFormat {
+            try target.format(for: kind.pixels(asked: settings.pixelFormat, usual: target.usualPixels))
+        }
     }
 
     /// What it and the encoders that are made like it have met with.

@@ -59,7 +59,6 @@ final class ImportedPlane: @unchecked Sendable {
         image = try Self.makeImage(key, on: device)
         var needs = VkMemoryRequirements()
         vkGetImageMemoryRequirements(device.handle, image.handle, &needs)
-        needs.size = VkDeviceSize(byteCount)
         memory = try Self.importMemory(needs, from: descriptor, for: image, on: device)
         try vkBindImageMemory(device.handle, image.handle, memory.handle, 0).check("bind a surface")
     }

@@ -174,12 +174,15 @@ struct HardwareEncodingTests {
         try #require(mkfifo(workspace["out.mkv"].path, 0o600) == 0)
         try workspace.write(
             "film.json", #"{"clips": [{"source": "in.mp4", "loop": true, "duration": 600}]}"#)
+        // With the trial behind it, the driver's first surface is that of the export's own encoder.
+        try workspace.render("in.mp4 --encoder vaapi -o first.mkv", quirks: "")
+        _ = try workspace.takeTally()
         let process = try workspace.start(
             "render film.json --encoder vaapi --vaapi-device gpu.fakeva --report report.json -o out.mkv"
                 .words,
             environment: workspace.makeDevice(""))
         let deadline = ContinuousClock.now + .seconds(60)
-        while try workspace.requests().isEmpty, .now < deadline { usleep(5_000) }
+        while !workspace["tally"].exists, .now < deadline { usleep(5_000) }
         process.send(SIGINT)
         usleep(500_000)
         let reader = open(workspace["out.mkv"].path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)

@@ -53,7 +53,7 @@ struct EncoderTrial {
     func pass(
         as check: HardwareCheck, prepare: (Frame) throws -> Frame = { $0 }
     ) throws -> Verdict {
-        let format = try open().format
+        let format = try recipe.format()
         let charts = try (0..<Self.frameCount).map { try Frame.chart(format, step: $0) }
         let prepared = try charts.map(prepare)
         let result = try encode(prepared)

@@ -48,12 +48,12 @@ package struct HardwareCheck: Hashable, Sendable, Codable {
         try step()
         var count = 0
         let start = ContinuousClock.now
-        while count < 4 || .now - start < .milliseconds(250) {
+        while count < 2 || .now - start < .milliseconds(250) {
             try step()
             count += 1
         }
         let rate = Double(count) / (.now - start).seconds
-        return "; \(rate.formatted(places: 0)) frames a second at \(Self.timedSize)"
+        return "; \(rate.formatted(places: rate < 10 ? 1 : 0)) frames a second at \(Self.timedSize)"
     }
 }
 

@@ -74,7 +74,7 @@ package final class VideoTrials {
             return Frame(format: frame.format, resident: buffer)
         }
         // Back to back on the same surface, so that a late write or a stale cache shows.
-        let format = try VideoEncoder(trial.recipe, threads: 1).format
+        let format = try trial.recipe.format()
         let feed = try SurfaceFeed(format, on: device, permit: permit)
         for seed in 1...8 {
             let noise = try Frame.noise(in: format, seed: seed)

@@ -44,13 +44,17 @@ enum Rig: CaseIterable {
     func environment(_ quirks: String, in workspace: Workspace) throws -> [String: String] {
         var environment = Self.vulkan("lvp")
         environment["VK_INSTANCE_LAYERS"] = "VK_LAYER_KHRONOS_validation"
+        // Lavapipe fills in only the first of the two lists of modifiers, and the layers read the
+        // second. So they take every imported image to allow no copies.
+        environment["VK_LAYER_MESSAGE_ID_FILTER"] =
+            "VUID-vkCmdCopyBufferToImage-dstImage-01997:VUID-vkCmdCopyImageToBuffer-srcImage-01998"
         guard self == .nvidia else {
             return environment.merging(try workspace.makeDevice(quirks)) { $1 }
         }
         let library = try Self.nvidiaDriver.get()
         environment["LD_PRELOAD"] = library.path
         environment["LD_LIBRARY_PATH"]? += ":\(library.deletingLastPathComponent().path)"
-        environment["CUDA_TEST_QUIRKS"] = "\(quirks) tally=\(workspace["tally"].path)"
+        environment["CUDA_TEST_QUIRKS"] = "\(quirks) tally=tally"
         return environment
     }
 
@@ -66,19 +70,26 @@ extension Trait where Self == ConditionTrait {
 }
 
 extension Workspace {
-    /// Runs `halation render` on a rig whose device decodes, with a report and a cache of its own.
+    /// Runs `halation render` on a rig whose device decodes, with a report.
     @discardableResult
     func render(
         _ line: String, on rig: Rig, quirks: String = "", status: Int32 = 0
     ) throws -> Subprocess.Outcome {
-        // Segments are never reused, so that each run is a whole one.
-        try? FileManager.default.removeItem(at: self["cache/segments"])
+        // Segments are never reused, so that each run is a whole one. Shaders and verdicts are.
+        try? FileManager.default.removeItem(at: self["cache"])
+        try FileManager.default.createDirectory(at: self["cache"], withIntermediateDirectories: true)
+        for section in ["checks", "spirv", "pipelines"] {
+            let common = TestDevice.cacheFolder.appending(path: section)
+            try FileManager.default.createDirectory(at: common, withIntermediateDirectories: true)
+            symlink(common.path, self["cache/\(section)"].path)
+        }
         let device = line.contains("--device") ? "" : "--device vulkan"
         let outcome = try halation(
             "render \(line) \(device) \(rig.options) --cache-dir cache --report report.json -y",
             environment: rig.environment("decode \(quirks)", in: self))
         try #require(outcome.status == status, "\(outcome.errors)")
-        #expect(!outcome.output.contains("Validation"), "\(outcome.output.prefix(2_000))")
+        let complaint = outcome.output.split(separator: "\n").first { $0.contains("Validation") }
+        #expect(complaint == nil)
         return outcome
     }
 
