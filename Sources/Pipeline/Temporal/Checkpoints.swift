@@ -24,7 +24,7 @@ struct Checkpoints {
         else { return nil }
         store = resources.store
         digest = Digest(list: [
-            effect, program, device.name, device.driver, resources.settings.decoding.identity,
+            effect, program, device.name, device.driver, resources.decoding.identity,
         ])
     }
 
