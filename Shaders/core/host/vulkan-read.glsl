@@ -3,6 +3,9 @@
 // A frame's planes are images of 32-bit words. One fetch so brings up to four samples, every
 // depth and layout takes the same path, and no optional image format is needed.
 
+// All images share it, since some drivers allow far fewer samplers than images.
+layout(binding = 5) uniform sampler halationBilinear;
+
 // Entry 0 is the size of the pass, and a frame's planes follow. Streams own the rest.
 layout(std140, binding = 1) uniform Geometry {
     ivec4 geometry[GEOMETRY_COUNT];
@@ -37,7 +40,7 @@ float unpack(uint word, int index, Packing packing) {
 }
 
 // The sample that is `place` away from `corner`, which starts a word.
-float sampleNear(usampler2D plane, Packing packing, ivec2 size, ivec2 corner, ivec2 place) {
+float sampleNear(utexture2D plane, Packing packing, ivec2 size, ivec2 corner, ivec2 place) {
     int bits = packing.step * packing.bits;
     ivec2 word = ivec2((corner.x * bits >> 5) + (place.x * bits >> 5), corner.y + place.y);
     ivec2 last = ivec2((size.x - 1) * bits >> 5, size.y - 1);
@@ -45,7 +48,7 @@ float sampleNear(usampler2D plane, Packing packing, ivec2 size, ivec2 corner, iv
 }
 
 // One row of a plane, `quarters` of a sample to the right of `corner`.
-float rowNear(usampler2D plane, Packing packing, ivec2 size, ivec2 corner, int quarters, int row) {
+float rowNear(utexture2D plane, Packing packing, ivec2 size, ivec2 corner, int quarters, int row) {
     int column = quarters >> 2;
     float left = sampleNear(plane, packing, size, corner, ivec2(column, row));
     if ((quarters & 3) == 0) {
@@ -59,7 +62,7 @@ float rowNear(usampler2D plane, Packing packing, ivec2 size, ivec2 corner, int q
 
 // A component at the pixel's own place. Chroma is bilinear, and `lag` says by how many quarters
 // of a sample it is sited after the first luma sample of its block.
-float aligned(usampler2D plane, Packing packing, ivec2 size, ivec2 shift, ivec2 lag) {
+float aligned(utexture2D plane, Packing packing, ivec2 size, ivec2 shift, ivec2 lag) {
     ivec2 corner = block >> shift;
     ivec2 quarters = (within * 4 >> shift) - lag;
     float above = rowNear(plane, packing, size, corner, quarters.x, quarters.y >> 2);
@@ -78,7 +81,7 @@ int entry(ivec4 table, int pixel, int weightsEach) {
 }
 
 // A component through a separable filter. `pixel` is along the plane's own axes.
-float filtered(usampler2D plane, Packing packing, ivec4 columns, ivec4 rows, ivec2 pixel) {
+float filtered(utexture2D plane, Packing packing, ivec4 columns, ivec4 rows, ivec2 pixel) {
     int perWord = 32 / (packing.bits * packing.step);
     int across = entry(columns, pixel.x, perWord);
     int down = entry(rows, pixel.y, 1);
@@ -100,7 +103,7 @@ float filtered(usampler2D plane, Packing packing, ivec4 columns, ivec4 rows, ive
     return total;
 }
 
-vec4 filteredBuffer(sampler2D image, ivec4 columns, ivec4 rows) {
+vec4 filteredBuffer(texture2D image, ivec4 columns, ivec4 rows) {
     int across = entry(columns, block.x + within.x, 1);
     int down = entry(rows, block.y + within.y, 1);
     ivec2 first = ivec2(numbers[across], numbers[down]);
@@ -116,13 +119,14 @@ vec4 filteredBuffer(sampler2D image, ivec4 columns, ivec4 rows) {
 }
 
 // `place` is the offset from the pass's pixels to the image's, then the image's last pixel.
-vec4 shiftedBuffer(sampler2D image, ivec4 place) {
+vec4 shiftedBuffer(texture2D image, ivec4 place) {
     return texelFetch(image, clamp(block + within + place.xy, ivec2(0), place.zw), 0);
 }
 
 // `map` holds the bits of a scale and an offset to the image's coordinates.
-vec4 bilinearBuffer(sampler2D image, ivec4 map) {
-    return textureLod(image, halationMap(halationPixel, intBitsToFloat(map)), 0.0);
+vec4 bilinearBuffer(texture2D image, ivec4 map) {
+    vec2 at = halationMap(halationPixel, intBitsToFloat(map));
+    return textureLod(sampler2D(image, halationBilinear), at, 0.0);
 }
 
 // `table` is the table's start, its number of rows, and the side of the cube in its last rows.

@@ -8,7 +8,10 @@ extension Program {
     /// `tableN(index)` and `cubeN(at)`. Effects come first, so that none can name what a renderer
     /// declares. Code that is set `apart` is for finding errors, as `Template` explains.
     package func glsl(apart: Bool = false) -> String {
-        var lines = ["#version 450", "#extension GL_EXT_control_flow_attributes : enable"]
+        var lines = ["#version 450"]
+        lines += ["control_flow_attributes", "samplerless_texture_functions"].map {
+            "#extension GL_EXT_\($0) : enable"
+        }
         lines.append("#define HALATION_VALUE_COUNT \(valueCount)")
         if stages.contains(where: { $0.file.samplers.contains(where: $0.file.picksLevels) }) {
             lines.append("#define HALATION_MIPMAPS")

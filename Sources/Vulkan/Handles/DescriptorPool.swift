@@ -11,8 +11,8 @@ final class DescriptorPool {
         self.passCount = passCount
         let sizes = [
             (VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 2), (VK_DESCRIPTOR_TYPE_STORAGE_BUFFER, 3),
-            (VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1),
-            (VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER, imagesEach),
+            (VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1), (VK_DESCRIPTOR_TYPE_SAMPLER, 1),
+            (VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, imagesEach),
         ].map { VkDescriptorPoolSize(type: $0, descriptorCount: UInt32($1 * passCount)) }
         pool = try CallMemory.with { callMemory in
             let info = VkDescriptorPoolCreateInfo(

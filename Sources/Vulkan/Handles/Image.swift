@@ -8,14 +8,14 @@ final class Image {
         case plane
         /// What one pass leaves for others. Half floats are enough for 10-bit output.
         case buffer
-        /// A frame's code values, which may have 16 bits.
-        case codes
+        /// A pass of 32 bits, or a frame's code values, which may have 16.
+        case floats
 
         fileprivate var format: VkFormat {
             switch self {
             case .plane: VK_FORMAT_R32_UINT
             case .buffer: VK_FORMAT_R16G16B16A16_SFLOAT
-            case .codes: VK_FORMAT_R32G32B32A32_SFLOAT
+            case .floats: VK_FORMAT_R32G32B32A32_SFLOAT
             }
         }
     }
@@ -88,11 +88,11 @@ extension VkBufferImageCopy {
 }
 
 extension Device {
-    /// A sampler that extends the edges.
-    func makeSampler(_ filter: VkFilter) throws -> Owned {
+    /// A bilinear sampler that extends the edges.
+    func makeSampler() throws -> Owned {
         var info = VkSamplerCreateInfo()
         info.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO
-        (info.magFilter, info.minFilter) = (filter, filter)
+        (info.magFilter, info.minFilter) = (VK_FILTER_LINEAR, VK_FILTER_LINEAR)
         info.addressModeU = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE
         info.addressModeV = VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE
         return try Owned("a sampler", on: self, info, vkCreateSampler, vkDestroySampler)

@@ -9,14 +9,16 @@ final class Pipeline: @unchecked Sendable {
         case uniforms(Buffer, Range<Int>)
         case storage(Buffer)
         case target(Image)
-        case sampled(Image, sampler: Owned, layout: VkImageLayout)
+        case sampler(Owned)
+        case sampled(Image, layout: VkImageLayout)
 
         fileprivate var type: VkDescriptorType {
             switch self {
             case .uniforms: VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
             case .storage: VK_DESCRIPTOR_TYPE_STORAGE_BUFFER
             case .target: VK_DESCRIPTOR_TYPE_STORAGE_IMAGE
-            case .sampled: VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER
+            case .sampler: VK_DESCRIPTOR_TYPE_SAMPLER
+            case .sampled: VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE
             }
         }
     }
@@ -128,11 +130,14 @@ final class Pipeline: @unchecked Sendable {
                         .init(
                             sampler: nil, imageView: image.view.handle,
                             imageLayout: VK_IMAGE_LAYOUT_GENERAL))
-                case .sampled(let image, let sampler, let layout):
+                case .sampler(let sampler):
                     write.pImageInfo = callMemory.one(
                         .init(
-                            sampler: sampler.handle, imageView: image.view.handle,
-                            imageLayout: layout))
+                            sampler: sampler.handle, imageView: nil,
+                            imageLayout: VK_IMAGE_LAYOUT_UNDEFINED))
+                case .sampled(let image, let layout):
+                    write.pImageInfo = callMemory.one(
+                        .init(sampler: nil, imageView: image.view.handle, imageLayout: layout))
                 }
                 return write
             }

@@ -26,7 +26,7 @@ struct Dispatch {
         shader = PassShader(
             program: pass.program, output: isLast ? plan.format.pixels : nil,
             dithers: isLast && plan.dithers, isForSoftware: isForSoftware)
-        if pass.isFloat { shader.target = .codes }
+        if pass.isFloat { shader.target = .floats }
         shader.counts = pass.work == .counting
         values = pass.values
         size = pass.size

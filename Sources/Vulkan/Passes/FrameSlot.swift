@@ -12,7 +12,6 @@ final class FrameSlot {
     private let compute: Commands
     private let download: Commands
     private let fence: Fence
-    private let nearest: Owned
     private let bilinear: Owned
     private let uniforms: StagedBuffer
     private let numbers: StagedBuffer
@@ -29,7 +28,7 @@ final class FrameSlot {
     private var inUse: [AnyObject] = []
 
     private static let spareCount = 4
-    private static let imagesEach = 64
+    private static let imagesEach = 128
 
     /// Whether the device may still be using it, since a band has failed.
     var isStuck: Bool { compute.isStuck }
@@ -40,8 +39,7 @@ final class FrameSlot {
         compute = try Commands(on: device, queue: device.compute, timeLimit: timeLimit)
         download = try Commands(on: device, queue: device.download)
         fence = try Fence(on: device)
-        nearest = try device.makeSampler(VK_FILTER_NEAREST)
-        bilinear = try device.makeSampler(VK_FILTER_LINEAR)
+        bilinear = try device.makeSampler()
         uniforms = try StagedBuffer(on: device)
         numbers = try StagedBuffer(on: device)
         tally = try HostBuffer(on: device, byteCount: 4, for: .readBack)
@@ -64,7 +62,7 @@ final class FrameSlot {
                 pass: $0, of: plan, sources: frames.map(\.format),
                 isForSoftware: device.physical.isSoftware, numbers: &layout)
         }
-        if writesApart { dispatches[dispatches.count - 2].shader.target = .codes }
+        if writesApart { dispatches[dispatches.count - 2].shader.target = .floats }
         try checkLimits(
             dispatches, storageBytes: max(layout.byteCount * 3 / 2, plan.format.byteCount))
         let ranges = uniformRanges(dispatches)
@@ -114,8 +112,6 @@ final class FrameSlot {
 
     private func checkLimits(_ dispatches: [Dispatch], storageBytes: Int) throws {
         let limits = device.physical.limits
-        let images = min(
-            limits.maxPerStageDescriptorSamplers, limits.maxPerStageDescriptorSampledImages)
         let needs = [
             ("bytes in a frame", storageBytes, Int(limits.maxStorageBufferRange)),
             (
@@ -124,7 +120,7 @@ final class FrameSlot {
             ),
             (
                 "pictures in a pass", dispatches.map(\.inputs.count).max() ?? 0,
-                min(Int(images), Self.imagesEach)
+                min(Int(limits.maxPerStageDescriptorSampledImages), Self.imagesEach)
             ),
         ]
         for (what, count, limit) in needs where count > limit {
@@ -215,7 +211,7 @@ final class FrameSlot {
                 }
                 let bindings =
                     ranges[index].map { Pipeline.Binding.uniforms(uniforms.buffer, $0) } + [
-                        .storage(numbers.buffer), output, .storage(tally.buffer),
+                        .storage(numbers.buffer), output, .storage(tally.buffer), .sampler(bilinear),
                     ]
                     + dispatch.inputs.compactMap { binding(for: $0, buffers: filled) }
                 let compiled = try pipeline(dispatch.shader, bindings)
@@ -232,11 +228,9 @@ final class FrameSlot {
     private func binding(for input: Dispatch.Input, buffers: [Int: Image]) -> Pipeline.Binding? {
         switch input {
         case .plane(let plane, let frame):
-            .sampled(
-                sources[frame].planes[plane], sampler: nearest,
-                layout: VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL)
+            .sampled(sources[frame].planes[plane], layout: VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL)
         case .buffer(let buffer):
-            buffers[buffer].map { .sampled($0, sampler: bilinear, layout: VK_IMAGE_LAYOUT_GENERAL) }
+            buffers[buffer].map { .sampled($0, layout: VK_IMAGE_LAYOUT_GENERAL) }
         }
     }
 }

@@ -30,7 +30,7 @@ final class KeptImages: Sendable {
 
     private func image(_ key: Key) throws -> KeptImage {
         let lease = try pool.lease(key) {
-            try Image(key.isFloat ? .codes : .buffer, size: key.size, on: device)
+            try Image(key.isFloat ? .floats : .buffer, size: key.size, on: device)
         }
         return KeptImage(lease, on: device)
     }
@@ -62,7 +62,7 @@ final class KeptImage: PassBuffer, @unchecked Sendable {
     var size: Size { image.size }
 
     func texels() throws -> Texels {
-        let texels = try Texels(size: size, isFloat: image.kind == .codes)
+        let texels = try Texels(size: size, isFloat: image.kind == .floats)
         let host = try HostBuffer(on: device, byteCount: texels.bytes.count, for: .readBack)
         try run { commands in
             var region = region(for: texels)

@@ -35,8 +35,8 @@ struct PassShader: Hashable {
     var inputsArePlanes: [Bool] = []
     var geometryCount = 0
 
-    /// The values, the geometry, the numbers, the target and the tally come before the inputs.
-    static let firstInputBinding = 5
+    /// The values, the geometry, the numbers, the target, the tally and the sampler come first.
+    static let firstInputBinding = 6
 
     /// The GLSL that follows the program's own.
     var host: String {
@@ -44,7 +44,7 @@ struct PassShader: Hashable {
             "#define GEOMETRY_COUNT \(geometryCount)", BuiltInShaders.text("core/host/vulkan-read"),
         ]
         for (index, isPlane) in inputsArePlanes.enumerated() {
-            let type = isPlane ? "usampler2D" : "sampler2D"
+            let type = isPlane ? "utexture2D" : "texture2D"
             lines.append(
                 "layout(binding = \(Self.firstInputBinding + index)) uniform \(type) image\(index);"
             )
@@ -53,8 +53,8 @@ struct PassShader: Hashable {
             lines.append("vec4 stream\(index)() { return \(read.glsl); }")
         }
         for (index, input) in textures.enumerated() {
-            lines.append(
-                "vec4 texture\(index)(vec2 at) { return textureLod(image\(input), at, 0.0); }")
+            let read = "textureLod(sampler2D(image\(input), halationBilinear), at, 0.0)"
+            lines.append("vec4 texture\(index)(vec2 at) { return \(read); }")
         }
         for (index, entry) in tables.enumerated() {
             lines.append(
@@ -62,7 +62,7 @@ struct PassShader: Hashable {
             lines.append("vec4 cube\(index)(vec3 at) { return tableCube(geometry[\(entry)], at); }")
         }
         lines +=
-            output.map(constants) ?? ["#define TARGET_FORMAT rgba\(target == .codes ? 32 : 16)f"]
+            output.map(constants) ?? ["#define TARGET_FORMAT rgba\(target == .floats ? 32 : 16)f"]
         if tallies { lines.append("#define main drawPixels") }
         if counts { lines.append("const int SPAN = \(Pass.histogramRows);") }
         let filling = counts ? "histogram" : program.workgroup == nil ? "buffer" : "workgroup"
