@@ -58,7 +58,8 @@ struct Exports {
                 ? "-rc vbr -cq 20 -b:v 0 -maxrate 150M -profile:v high" : "-global_quality 20"
             goals.append(
                 try race(
-                    "Export", "--encoder \(trial.encoder.name) --crf 20 -o own.mp4", beside: decoding,
+                    "Export", "--encoder \(trial.encoder.name) --crf 20 -o own.mp4",
+                    beside: decoding,
                     "-c:v \(trial.encoder.name) \(quality) peer.mp4", goal: 1))
         }
         print("\nEffects ran on \(trial.device["name"] ?? "").\n" + goals.joined(separator: "\n"))
@@ -68,10 +69,15 @@ struct Exports {
     private func race(
         _ name: String, _ options: String, beside input: String, _ output: String, goal: Double
     ) throws -> String {
-        let peer = "ffmpeg -v error -nostdin -y \(input) -i".words + [footage, "-an"] + output.words
-        let rounds = try (0..<3).map { _ in (own: try export(options), peer: try workspace.run(peer)) }
+        let peer =
+            "ffmpeg -v error -nostdin -y \(input) -i".words + [footage, "-an"] + output.words
+        let rounds = try (0..<3).map { _ in
+            (own: try export(options), peer: try workspace.run(peer))
+        }
         let report = rounds[0].own.report
-        func row(_ program: String, _ runs: [Subprocess.Outcome], _ ways: [String?]) -> (Double, Double) {
+        func row(
+            _ program: String, _ runs: [Subprocess.Outcome], _ ways: [String?]
+        ) -> (Double, Double) {
             let fps = Double(report.frames) / (runs.map(\.seconds).min() ?? 0)
             let cost = 1_000 * (runs.map(\.processorSeconds).min() ?? 0) / Double(report.frames)
             let cells = [name, program, fps.formatted(places: 1), cost.formatted(places: 2)]
@@ -91,8 +97,10 @@ struct Exports {
         try? FileManager.default.removeItem(at: workspace["cache/files-v1"])
         let common = "--device \(device) --cache-dir cache --report report.json -q -y"
         let outcome = try workspace.run(
-            [Workspace.halation.path, "render", footage] + "\(Self.grade) \(common) \(options)".words)
-        let report = try JSONDecoder().decode(Report.self, from: Data(workspace.bytes("report.json")))
+            [Workspace.halation.path, "render", footage]
+                + "\(Self.grade) \(common) \(options)".words)
+        let report = try JSONDecoder().decode(
+            Report.self, from: Data(workspace.bytes("report.json")))
         return (outcome, report)
     }
 }

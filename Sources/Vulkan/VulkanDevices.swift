@@ -46,7 +46,9 @@ package enum VulkanDevices {
     package static var mayHaveHardware: Bool {
         let nodes = URL(filePath: "/dev/dri").entries ?? []
         return nodes.contains { $0.hasPrefix("renderD") }
-            || ["nvidiactl", "dxg", "mali0", "kgsl-3d0"].contains { URL(filePath: "/dev/\($0)").exists }
+            || ["nvidiactl", "dxg", "mali0", "kgsl-3d0"].contains {
+                URL(filePath: "/dev/\($0)").exists
+            }
     }
 
     static func choose(_ index: Int?, among devices: [PhysicalDevice]) throws -> PhysicalDevice {

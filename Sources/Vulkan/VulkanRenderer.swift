@@ -108,7 +108,9 @@ package final class VulkanRenderer: Renderer {
         defer { withExtendedLifetime(inUse) {} }
         rendering.kept = plan.kept.compactMap { lasting[$0] }
         do {
-            try slot.record(plan, from: frames, into: output, lasting: lasting.mapValues(\.image), pipeline: pipeline)
+            try slot.record(
+                plan, from: frames, into: output, lasting: lasting.mapValues(\.image),
+                pipeline: pipeline)
         } catch let error where slot.isStuck {
             Device.abandon(inUse)
             throw error

@@ -104,8 +104,10 @@ CUresult cuDeviceGetAttribute(int *value, UNUSED CUdevice_attribute name, UNUSED
 
 CUresult cuDeviceGetUuid(CUuuid *uuid, UNUSED CUdevice device) {
     memset(uuid, 0xEE, sizeof *uuid);
-    VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_2};
-    VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+    VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .apiVersion = VK_API_VERSION_1_2};
+    VkInstanceCreateInfo info = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pApplicationInfo = &application};
     VkInstance instance;
     if (quirks.isAnotherGPU || vkCreateInstance(&info, NULL, &instance) != VK_SUCCESS) {
         return CUDA_SUCCESS;
@@ -113,8 +115,10 @@ CUresult cuDeviceGetUuid(CUuuid *uuid, UNUSED CUdevice device) {
     uint32_t count = 1;
     VkPhysicalDevice first;
     if (vkEnumeratePhysicalDevices(instance, &count, &first) >= 0 && count == 1) {
-        VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
-        VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &ids};
+        VkPhysicalDeviceIDProperties ids = {.sType =
+                                                VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
+        VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                           .pNext = &ids};
         vkGetPhysicalDeviceProperties2(first, &all);
         memcpy(uuid, ids.deviceUUID, sizeof *uuid);
     }

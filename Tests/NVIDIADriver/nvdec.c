@@ -57,7 +57,8 @@ CUresult cuvidDestroyDecoder(CUvideodecoder decoder) {
 CUresult cuvidDecodePicture(CUvideodecoder decoder, CUVIDPICPARAMS *picture) {
     Ring *ring = decoder;
     // Each slice comes with a start code of three bytes.
-    size_t end = picture->nNumSlices > 1 ? picture->pSliceDataOffsets[1] : picture->nBitstreamDataLen;
+    size_t end =
+        picture->nNumSlices > 1 ? picture->pSliceDataOffsets[1] : picture->nBitstreamDataLen;
     bool isDone = decodePicture(&ring->decoder, cudaQuirks(), picture->pBitstreamData + 3, end - 3,
                                 &ring->surfaces[picture->CurrPicIdx]);
     return isDone ? CUDA_SUCCESS : CUDA_ERROR_NOT_READY;

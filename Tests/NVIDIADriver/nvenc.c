@@ -119,8 +119,8 @@ static NVENCSTATUS getCapability(UNUSED void *session, UNUSED GUID codec, NV_ENC
                                  int *value) {
     bool isSide =
         asked->capsToQuery == NV_ENC_CAPS_WIDTH_MAX || asked->capsToQuery == NV_ENC_CAPS_HEIGHT_MAX;
-    *value = isSide ? cudaQuirks()->largestSide
-                    : asked->capsToQuery == NV_ENC_CAPS_SUPPORT_10BIT_ENCODE;
+    *value =
+        isSide ? cudaQuirks()->largestSide : asked->capsToQuery == NV_ENC_CAPS_SUPPORT_10BIT_ENCODE;
     return NV_ENC_SUCCESS;
 }
 

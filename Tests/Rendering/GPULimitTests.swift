@@ -82,7 +82,8 @@ struct GPULimitTests {
         let opened = Guarded(0)
         let gpu = try ReopeningRenderer {
             opened.withLock { $0 += 1 }
-            return StumblingGPU(opened.current <= losses ? Array(repeating: .deviceFailed, count: 9) : [])
+            return StumblingGPU(
+                opened.current <= losses ? Array(repeating: .deviceFailed, count: 9) : [])
         }
         let outcomes = (0..<5).map { _ in try? gpu.render(plan, from: sources) }
         #expect(opened.current == min(losses, 3) + 1)

@@ -135,7 +135,9 @@ VAStatus __vaDriverInit_1_0(VADriverContextP device) {
     driver->slotCount = 1;
 
     device->pDriverData = driver;
-    device->str_vendor = quirks.isOldMesa ? "Mesa Gallium driver 22.3.6 for the Halation PCM test driver" : "Halation PCM test driver";
+    device->str_vendor = quirks.isOldMesa
+                             ? "Mesa Gallium driver 22.3.6 for the Halation PCM test driver"
+                             : "Halation PCM test driver";
     device->vtable->vaTerminate = terminate;
     installConfigs(device);
     installSurfaces(device);

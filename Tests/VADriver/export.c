@@ -75,6 +75,7 @@ int open64(const char *path, int flags, ...) {
     bool hasMode = (flags & O_CREAT) || (flags & O_TMPFILE) == O_TMPFILE;
     mode_t mode = hasMode ? va_arg(arguments, mode_t) : 0;
     va_end(arguments);
-    int (*original)(const char *, int, ...) = (int (*)(const char *, int, ...))dlsym(RTLD_NEXT, "open64");
+    int (*original)(const char *, int, ...) =
+        (int (*)(const char *, int, ...))dlsym(RTLD_NEXT, "open64");
     return original(strcmp(path, "/dev/udmabuf") == 0 ? "/dev/null" : path, flags, mode);
 }

@@ -5,8 +5,8 @@
 #include "allocation.h"
 #include "faults.h"
 
-#include <stdlib.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -56,7 +56,8 @@ static uint8_t *sampleAddress(const Surface *surface, Component component, unsig
     size_t plane = component == componentY ? 0 : surface->chromaOffset;
     size_t column = component == componentY ? x : 2 * x + (component == componentCr);
     size_t row = surface->isTiled ? y ^ 1 : y;
-    return surface->bytes + plane + row * surface->pitch + column * bytesPerSample(surface->bitDepth);
+    return surface->bytes + plane + row * surface->pitch +
+           column * bytesPerSample(surface->bitDepth);
 }
 
 unsigned readSample(const Surface *surface, Component component, unsigned x, unsigned y) {
@@ -108,7 +109,8 @@ static VAStatus createSurfaces(VADriverContextP device, unsigned format, unsigne
         if (ftruncate(surface->file, 2 * surface->size) != 0) {
             abort();
         }
-        surface->bytes = mmap(NULL, surface->size, PROT_READ | PROT_WRITE, MAP_SHARED, surface->file, 0);
+        surface->bytes =
+            mmap(NULL, surface->size, PROT_READ | PROT_WRITE, MAP_SHARED, surface->file, 0);
         tally(quirksOf(device), "surface");
         ids[index] = addObject(device, &surfaceKind, surface);
     }

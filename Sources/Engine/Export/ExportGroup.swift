@@ -10,7 +10,8 @@ struct ExportGroup: Sendable {
     /// Throws if any of them is refused.
     init(_ renditions: [Rendition], resources: EngineResources) throws {
         self.renditions = try renditions.settled()
-        self.resources = resources.exporting(isStrict: renditions.contains(where: \.settings.isStrict))
+        self.resources = resources.exporting(
+            isStrict: renditions.contains(where: \.settings.isStrict))
         let requests = try self.renditions.map { own in
             try ExportRequest(
                 own.composition, to: own.output, settings: own.settings,

@@ -29,6 +29,7 @@ package struct DecodingSettings: Sendable {
     package init(threads: Int, decoder: DecoderChoice = .auto, devices: VideoDevices? = nil) {
         // More threads than this gain nothing in libavcodec.
         self.threads = min(threads, 16)
-        hardware = decoder == .software ? nil : devices.map { HardwareDecoding(decoder, devices: $0) }
+        hardware =
+            decoder == .software ? nil : devices.map { HardwareDecoding(decoder, devices: $0) }
     }
 }

@@ -30,15 +30,18 @@ extension VideoEncoder {
 
     /// Whether its segments are known to join, and so may be used where nobody has asked for them.
     package var isKnownToJoin: Bool {
-        recipe.settings.encoderOptions.isEmpty && description.name == recipe.target.codec.softwareEncoder
+        recipe.settings.encoderOptions.isEmpty
+            && description.name == recipe.target.codec.softwareEncoder
     }
 
     package var header: StreamHeader {
         let context = codec.handle.pointee
         // x264 alone says just how far it reorders. x265 has two levels of B-frames.
-        let unsaid = description.name == "libx265" ? 2 : recipe.kind.isHardware ? context.max_b_frames : 0
+        let unsaid =
+            description.name == "libx265" ? 2 : recipe.kind.isHardware ? context.max_b_frames : 0
         return StreamHeader(
-            bytes: recipe.tuning.parameterSets ?? codec.header, delay: Int(max(context.has_b_frames, unsaid)))
+            bytes: recipe.tuning.parameterSets ?? codec.header,
+            delay: Int(max(context.has_b_frames, unsaid)))
     }
 
     /// What decides its packets, beside its frames, its settings and its header.

@@ -16,7 +16,8 @@ package final class VideoEncoder: @unchecked Sendable {
 
         /// The frames that a hardware encoder will take, found without opening it.
         func format() throws -> FrameFormat {
-            try target.format(for: kind.pixels(asked: settings.pixelFormat, usual: target.usualPixels))
+            try target.format(
+                for: kind.pixels(asked: settings.pixelFormat, usual: target.usualPixels))
         }
     }
 
@@ -163,7 +164,9 @@ package final class VideoEncoder: @unchecked Sendable {
         guard gifClock?.shows(frame: frameCount) ?? true else { return [] }
         let shared = try surfaces?.surface(showing: frame, audits: isKey)
         if isHardware {
-            history.withLock { $0.transfer = shared == nil || $0.transfer == .copied ? .copied : .shared }
+            history.withLock {
+                $0.transfer = shared == nil || $0.transfer == .copied ? .copied : .shared
+            }
         }
         let picture = try shared ?? picture(of: frame)
         picture.handle.pointee.pts = Int64(frameCount)

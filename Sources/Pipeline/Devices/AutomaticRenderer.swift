@@ -56,7 +56,8 @@ package final class AutomaticRenderer: Renderer {
             if !isSound { gpu.withLock { $0 = nil } }
             rendering = try renderWithoutGPU(plan, from: sources)
             let outcome =
-                isSound ? "the CPU renders some frames" : "\(name) failed, so the CPU renders instead"
+                isSound
+                ? "the CPU renders some frames" : "\(name) failed, so the CPU renders instead"
             rendering.warning = HalationError(.fallback, "\(outcome): \(error.message)")
         }
         rendering.warning = rendering.warning ?? passedOver

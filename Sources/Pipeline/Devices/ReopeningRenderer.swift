@@ -31,7 +31,8 @@ package final class ReopeningRenderer: Renderer {
         let first = state.current.renderer
         do {
             return try first.render(plan, from: sources, into: exchange)
-        } catch let error as HalationError where [.deviceFailed, .outOfMemory].contains(error.code) {
+        } catch let error as HalationError where [.deviceFailed, .outOfMemory].contains(error.code)
+        {
             guard let second = successor(of: first) else { throw error }
             var rendering = try second.render(plan, from: sources, into: exchange)
             rendering.warning = HalationError(

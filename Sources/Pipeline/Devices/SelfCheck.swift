@@ -110,7 +110,8 @@ package final class SelfCheck: HardwareChecker {
     /// that choose drivers or change them.
     private static let setting = {
         let prefixes = [
-            "LD_", "VK_", "LIBVA_", "CUDA_", "MESA_", "RADV_", "AMD", "ANV_", "INTEL_", "DRI_", "__NV",
+            "LD_", "VK_", "LIBVA_", "CUDA_", "MESA_", "RADV_", "AMD", "ANV_", "INTEL_", "DRI_",
+            "__NV",
         ]
         let variables = ProcessInfo.processInfo.environment
             .filter { variable in prefixes.contains(where: variable.key.hasPrefix) }

@@ -30,7 +30,8 @@ package enum TrialProcess {
             let status = child.wait()
             guard let line = output?.split(separator: "\n").last(where: { $0.hasPrefix(marker) })
             else { return Answer(verdict: verdict(onStatus: status)) }
-            return try JSONDecoder().decode(Answer.self, from: Data(line.dropFirst(marker.count).utf8))
+            return try JSONDecoder().decode(
+                Answer.self, from: Data(line.dropFirst(marker.count).utf8))
         } catch {
             return Answer(verdict: .failed("its trial could not be run: \(error)", reach: .moment))
         }

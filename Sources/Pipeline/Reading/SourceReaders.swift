@@ -56,7 +56,8 @@ final class SourceReaders {
             }
         environment = SourceReader.Environment(
             decoding: resources.decoding, sharing: resources.sharing, store: resources.store,
-            cache: resources.cache, background: isForViewing ? resources.background : nil, metrics: metrics)
+            cache: resources.cache, background: isForViewing ? resources.background : nil,
+            metrics: metrics)
     }
 
     /// Starts reading a frame's sources. For one that `isEarly`, it is nil if they must wait.

@@ -22,6 +22,7 @@ package enum Bands {
         let inProportion = Int(Double(count) * aim / max(seconds, 1e-6))
         // A band that does not fill the GPU takes as long as one that does, so quick ones at least
         // double.
-        return seconds < aim ? max(inProportion, 2 * count) : seconds > longest ? inProportion : count
+        return seconds < aim
+            ? max(inProportion, 2 * count) : seconds > longest ? inProportion : count
     }
 }

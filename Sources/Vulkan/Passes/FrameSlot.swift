@@ -211,7 +211,8 @@ final class FrameSlot {
                 }
                 let bindings =
                     ranges[index].map { Pipeline.Binding.uniforms(uniforms.buffer, $0) } + [
-                        .storage(numbers.buffer), output, .storage(tally.buffer), .sampler(bilinear),
+                        .storage(numbers.buffer), output, .storage(tally.buffer),
+                        .sampler(bilinear),
                     ]
                     + dispatch.inputs.compactMap { binding(for: $0, buffers: filled) }
                 let compiled = try pipeline(dispatch.shader, bindings)

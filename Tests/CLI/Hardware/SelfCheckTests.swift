@@ -48,7 +48,8 @@ struct SelfCheckTests {
         for (number, crf) in [20, 20, 25].enumerated() {
             // Each film is new to the cache, and so is encoded.
             try workspace.render(
-                "in.mp4 --effect brightness:amount=1.\(number) --crf \(crf) -y -o out.mp4", quirks: "")
+                "in.mp4 --effect brightness:amount=1.\(number) --crf \(crf) -y -o out.mp4",
+                quirks: "")
         }
         let qualities = try workspace.requests().compactMap { $0.split(separator: "qp=").last }
         #expect(qualities == ["20", "20", "20", "25", "25"])

@@ -52,7 +52,8 @@ extension Workspace {
     /// How often a test driver has done each thing, since this was last asked.
     func takeTally() throws -> [String: Int] {
         defer { unlink(self["tally"].path) }
-        let lines = String(decoding: (try? bytes("tally")) ?? [], as: UTF8.self).split(separator: "\n")
+        let lines = String(decoding: (try? bytes("tally")) ?? [], as: UTF8.self).split(
+            separator: "\n")
         return Dictionary(lines.map { (String($0), 1) }, uniquingKeysWith: +)
     }
 

@@ -81,7 +81,9 @@ class Case(unittest.TestCase):
 
     def pixels(self, user, seconds):
         """How far some seconds reach on the timeline."""
-        return seconds * user.page.evaluate("import('./session/store.js').then((m) => m.state.zoom)")
+        return seconds * user.page.evaluate(
+            "import('./session/store.js').then((m) => m.state.zoom)"
+        )
 
     def starts(self, user):
         """The second at which each layer starts, where all main clips are uncut or have an out."""

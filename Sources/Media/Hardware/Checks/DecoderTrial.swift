@@ -68,7 +68,9 @@ extension Frame {
     /// Whether it is the same picture as another, whose chroma may be packed the other way.
     fileprivate func isSame(as other: Frame) throws -> Bool {
         guard format.size == other.format.size else { return false }
-        return try PixelConverter().convert(CodecFrame(sharing: self), to: other.format.pixels.libav)
-            .shared(as: other.format).hasSamples(of: other)
+        return try PixelConverter().convert(
+            CodecFrame(sharing: self), to: other.format.pixels.libav
+        )
+        .shared(as: other.format).hasSamples(of: other)
     }
 }

@@ -92,7 +92,8 @@ struct EncoderTrial {
             throw failure("does not decode")
         }
         return Result(
-            frames: decoded, parameterSets: encoder.writtenParameterSets, transfer: encoder.transfer)
+            frames: decoded, parameterSets: encoder.writtenParameterSets, transfer: encoder.transfer
+        )
     }
 
     private func open() throws -> VideoEncoder {

@@ -27,7 +27,8 @@ package final class VideoTrials {
             return .passed(offer.driver, finding: .device(offer))
         case .decoder(let address, _):
             return try DecoderTrial(check).pass(
-                on: open(address), as: check) { $0 }
+                on: open(address), as: check
+            ) { $0 }
         case .encoder(let address, let sample):
             return try EncoderTrial(recipe: sample.recipe(on: address.map(open))).tune(as: check)
         case .decoderToRenderer(let address, _, let vulkan):

@@ -112,7 +112,9 @@ package final class FrameSharing: Sendable {
     }
 
     /// Throws unless a surface and a buffer hold the same picture, each as its own driver reads it.
-    func audit(_ surface: CodecFrame, against buffer: any DeviceBuffer, for check: HardwareCheck)
+    func audit(
+        _ surface: CodecFrame, against buffer: any DeviceBuffer, for check: HardwareCheck
+    )
         throws
     {
         let own = try Frame(format: buffer.format, resident: buffer).inMemory()

@@ -64,7 +64,8 @@ final class SurfaceFeed {
 
     /// NVENC reads a buffer where it lies. VA-API's encoders read only their driver's own surfaces.
     private func surface(holding buffer: any DeviceBuffer) throws -> CodecFrame {
-        if let (view, mapping) = try (device as? CUDADevice)?.view(of: buffer, among: pool.context) {
+        if let (view, mapping) = try (device as? CUDADevice)?.view(of: buffer, among: pool.context)
+        {
             let id = ObjectIdentifier(mapping)
             if registered.count < Self.registrationLimit { registered[id] = mapping }
             if registered[id] != nil { return view }

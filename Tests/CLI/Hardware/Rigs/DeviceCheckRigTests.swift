@@ -8,13 +8,17 @@ struct DeviceCheckRigTests {
         workspace = try Workspace()
     }
 
-    private func check(_ options: String, in environment: [String: String]) throws -> Subprocess.Outcome {
-        try workspace.halation("devices --check --cache-dir cache \(options)", environment: environment)
+    private func check(
+        _ options: String, in environment: [String: String]
+    ) throws -> Subprocess.Outcome {
+        try workspace.halation(
+            "devices --check --cache-dir cache \(options)", environment: environment)
     }
 
     @Test("Every path of a sound device passes, with its speed", arguments: Rig.allCases)
     func sound(rig: Rig) throws {
-        let outcome = try check("--json \(rig.options)", in: rig.environment("decode", in: workspace))
+        let outcome = try check(
+            "--json \(rig.options)", in: rig.environment("decode", in: workspace))
         #expect(outcome.status == 0, "\(outcome.output)")
         guard case .array(let checks) = try JSON(parsing: outcome.output).value(at: "checks") else {
             throw Subprocess.Failure("there are no checks")

@@ -61,7 +61,8 @@ struct NVIDIARigTests {
     func noSession() throws {
         for _ in 0..<2 {
             try workspace.render(
-                "in.mp4 --device cpu --decoder software -o out.mkv", on: .nvidia, quirks: "sessions=0")
+                "in.mp4 --device cpu --decoder software -o out.mkv", on: .nvidia,
+                quirks: "sessions=0")
             #expect(try workspace.reported("encoder.name") == .string("libx264"))
             #expect(try workspace.takeTally()["context"] == 1)
         }

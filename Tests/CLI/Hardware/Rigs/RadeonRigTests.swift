@@ -14,7 +14,8 @@ struct RadeonRigTests {
     func blank() throws {
         try workspace.makeClip("in.mp4", seconds: 0.2)
         let line = "render in.mp4 --effect sepia --decoder software --report report.json -o out.y4m"
-        let named = try workspace.halation("\(line) --device vulkan", environment: Rig.radeon("navi21"))
+        let named = try workspace.halation(
+            "\(line) --device vulkan", environment: Rig.radeon("navi21"))
         #expect(named.status == 1 && named.errors.contains("draws a wrong picture"))
         try workspace.halation(line, environment: Rig.radeon("navi21"))
         #expect(try workspace.reported("device.kind") == .string("cpu"))

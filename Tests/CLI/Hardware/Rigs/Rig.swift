@@ -77,7 +77,8 @@ extension Workspace {
     ) throws -> Subprocess.Outcome {
         // Segments are never reused, so that each run is a whole one. Shaders and verdicts are.
         try? FileManager.default.removeItem(at: self["cache"])
-        try FileManager.default.createDirectory(at: self["cache"], withIntermediateDirectories: true)
+        try FileManager.default.createDirectory(
+            at: self["cache"], withIntermediateDirectories: true)
         for section in ["checks", "spirv", "pipelines"] {
             let common = TestDevice.cacheFolder.appending(path: section)
             try FileManager.default.createDirectory(at: common, withIntermediateDirectories: true)

@@ -138,7 +138,8 @@ struct SharingRigTests {
         let (line, quirks) = ("\(graded) \(cuts) \(options) -o out.mkv", "badpitch liesfrom=20")
         for isFirst in [true, false] {
             try workspace.render(line, on: .vaapi, quirks: quirks)
-            #expect(try workspace.fallbacks().map { $0.contains("differs from a copied") } == [true])
+            #expect(
+                try workspace.fallbacks().map { $0.contains("differs from a copied") } == [true])
             #expect(try workspace.transfers() == transfers)
             #expect(try (workspace.takeTally()["export"] != nil) == isFirst)
             try workspace.expectRightFilm("\(graded) \(cuts)")

@@ -115,7 +115,9 @@ class Tests(Case):
         user.wait_for_color(BLUE)
         user.button("Main film").click()
         expect(user.clip(1)).to_have_accessible_name("Group 1, 4 s")
-        self.assertEqual(trims(user.timeline()["clips"][1]["timeline"]["clips"]), [("blue", 0, None)])
+        self.assertEqual(
+            trims(user.timeline()["clips"][1]["timeline"]["clips"]), [("blue", 0, None)]
+        )
         user.press("Home")
         user.wait_for_color(RED)
 
@@ -137,7 +139,9 @@ class Tests(Case):
         expect(user.clip(0, "layers")).to_have_attribute("data-lane", "music")
         timeline = user.timeline()
         self.assertIs(timeline["clips"][1]["audio"], False)
-        self.assertEqual((trims(timeline["layers"]), self.starts(user)), ([("green", 0.5, None)], [3.5]))
+        self.assertEqual(
+            (trims(timeline["layers"]), self.starts(user)), ([("green", 0.5, None)], [3.5])
+        )
 
     def test_source_viewer(self):
         user = self.open(media=["blue.mov"])

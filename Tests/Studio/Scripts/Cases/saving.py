@@ -127,7 +127,9 @@ class Tests(Case):
         user.wait_for_color(GREEN)
 
     def test_slider_that_goes_back_changes_nothing(self):
-        dissolving = [{"source": name, "transition": "dissolve"} for name in ("green.mov", "blue.mov")]
+        dissolving = [
+            {"source": name, "transition": "dissolve"} for name in ("green.mov", "blue.mov")
+        ]
         user = self.open(["red.mov", *dissolving])
         user.clip(1).click()
         before = user.project()

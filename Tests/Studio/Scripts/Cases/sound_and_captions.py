@@ -16,7 +16,9 @@ class Tests(Case):
         user = self.open()
         user.enter("Volume value", "-20")
         self.assertEqual(user.timeline()["clips"][0]["volume"], 0.1)
-        expect(user.page.get_by_role("slider", name="Volume")).to_have_attribute("aria-valuetext", "-20 dB")
+        expect(user.page.get_by_role("slider", name="Volume")).to_have_attribute(
+            "aria-valuetext", "-20 dB"
+        )
         user.button("Film").click()
         user.button("Measure loudness").click()
         # By ITU-R BS.1770, a tone of 1 kHz on both sides has as many LUFS as its peak has dBFS.
