@@ -7,7 +7,7 @@ PREFIX ?= /usr/local
 PORTABLE := --static-swift-stdlib --scratch-path .build/static
 
 .PHONY: build portable install deb demo docs test test-cluster test-library test-package test-current-ffmpeg
-.PHONY: test-hardware suite api sanitize lint format bench gpu-bench clean
+.PHONY: test-studio test-hardware suite api sanitize lint format bench gpu-bench clean
 
 # Leaves the command in .build/release/halation.
 build:
@@ -44,6 +44,12 @@ test:
 	@scripts/install-packages.sh test
 	@$(MAKE) --no-print-directory lint suite
 	python3 Tests/API/check.py
+
+# Drives the studio's page through every case in Chromium, and through its journeys in Firefox.
+test-studio:
+	@scripts/install-packages.sh studio
+	HALATION_PAGE=1 $(MAKE) --no-print-directory suite ONLY=PageTests
+	HALATION_BROWSER=firefox $(MAKE) --no-print-directory suite ONLY=BrowserTests
 
 # Runs the tests that start a Slurm cluster on loopback. Installing Slurm adds system services.
 test-cluster:

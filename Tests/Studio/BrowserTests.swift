@@ -43,20 +43,6 @@ struct BrowserTests {
         #expect(try saved == workspace.bytes("film.mp4"))
     }
 
-    @Test("Cuts, titles, effects, keyframes, scopes, shaders and a stale tab work in the browser")
-    func features() async throws {
-        let workspace = try Workspace()
-        try workspace.ffmpeg(
-            "-f lavfi -i color=0xc86432:s=160x90:r=30:d=4,format=rgb24",
-            "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 plain.mp4")
-        try workspace.ffmpeg(Workspace.sound("sin(2000*t)", seconds: 3), "song.wav")
-        try workspace.write("broken.mp4", "This is no film.")
-        try workspace.write(
-            "dim.glsl",
-            "uniform float by = 0.5;\nvec4 color(vec4 p) { return vec4(p.rgb * by, 1); }")
-        try await drive("features.py", in: workspace)
-    }
-
     @Test("A landscape clip is reframed by hand for a vertical film, which exports as it was shown")
     func verticalShort() async throws {
         let workspace = try Workspace()

@@ -43,6 +43,16 @@ import HalationTestbed
         }
     }
 
+    private static func properties() throws -> [String] {
+        try Workspace().run(["node", Workspace.script("properties.mjs")]).output
+            .split(separator: "\n").map(String.init)
+    }
+
+    @Test("The page's edits have each property on random films", arguments: try properties())
+    func holds(property: String) throws {
+        try Workspace().run(["node", Workspace.script("properties.mjs"), property])
+    }
+
     /// A still has the same picture at all times.
     private static func sourceTimes(of clip: PlacedClip) -> [Double] {
         (0..<clip.frames.count).map {

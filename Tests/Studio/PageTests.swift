@@ -1,0 +1,24 @@
+import HalationTestbed
+
+/// Runs each file of `Scripts/Cases` with a server of its own, and one browser at a time.
+@Suite(
+    .serialized,
+    .enabled(
+        if: ProcessInfo.processInfo.environment["HALATION_PAGE"] == "1",
+        "these take minutes in a browser: run `make test-studio`"))
+struct PageTests {
+    private static func topics() throws -> [String] {
+        try FileManager.default.contentsOfDirectory(atPath: Workspace.script("Cases"))
+            .filter { $0.hasSuffix(".py") }.map { String($0.dropLast(3)) }.sorted()
+    }
+
+    @Test("The page does what each of a topic's cases asks", arguments: try topics())
+    func cases(topic: String) async throws {
+        let workspace = try Workspace()
+        let command = [
+            Workspace.browserPython.path, Workspace.script("cases.py"), Workspace.halation.path,
+            topic,
+        ]
+        _ = try await onDedicatedThread("browser") { _ in try workspace.run(command) }
+    }
+}
