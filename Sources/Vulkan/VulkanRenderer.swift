@@ -38,7 +38,7 @@ package final class VulkanRenderer: Renderer {
         // A GPU has three stages to fill, and frames wait on the host for their copy to staging.
         concurrency = physical.isSoftware ? 2 : (Machine.processorCount / 2).clamped(to: 4...8)
         slots = Pool(capacity: concurrency)
-        keptImages = KeptImages(on: vulkan)
+        keptImages = KeptImages(on: vulkan, budget: budget)
         compiler = ShaderCompiler(cache: cache)
         pipelineCache = cache.section("pipelines")
         self.timeLimit = timeLimit
@@ -54,6 +54,9 @@ package final class VulkanRenderer: Renderer {
         (vulkan.submissions.load(ordering: .relaxed), slotsMade.current)
     }
 
+    /// The memory of the images that effects over time hold on the device.
+    package var keptBytes: Int { budget.lastingBytes }
+
     package func makeExchange(forCUDA: Bool) -> (any FrameExchange)? {
         VulkanExchange(on: vulkan, forCUDA: forCUDA)
     }
@@ -66,7 +69,8 @@ package final class VulkanRenderer: Renderer {
         _ plan: FramePlan, from sources: [Frame], into exchange: (any FrameExchange)?
     ) throws -> Rendering {
         let frames = plan.frames(from: sources)
-        let byteCount = plan.deviceBytes(from: frames)
+        let (passing, lasting) = plan.deviceBytes(from: frames)
+        let byteCount = passing + lasting
         guard isSoftware || byteCount <= vulkan.physical.localBytes else {
             throw HalationError(
                 .limitExceeded,
@@ -74,7 +78,7 @@ package final class VulkanRenderer: Renderer {
                     + "needs \(byteCount >> 20)")
         }
         let own = (exchange as? VulkanExchange).flatMap { $0.device === vulkan ? $0 : nil }
-        return try budget.holding(byteCount) {
+        return try budget.holding(passing) {
             guard isSoftware else { return try draw(plan, from: frames, into: own) }
             // Lavapipe keeps to no fence's time limit, and can compile one shader for many minutes.
             return try watching(limit: timeLimit) { try self.draw(plan, from: frames, into: own) }

@@ -50,6 +50,32 @@ struct GPULimitTests {
         #expect(gpu.work.slots == 1)
     }
 
+    @Test("Images that are kept count against the budget until they are let go")
+    func keptImages() throws {
+        var (keeping, sources) = try job()
+        keeping.kept = [0]
+        let (size, plain) = (keeping.passes[0].size, try job().plan)
+        let (passing, lasting) = keeping.deviceBytes(from: sources)
+        // Four half floats a pixel.
+        #expect(lasting == size.area * 8)
+        #expect(passing + lasting == plain.deviceBytes(from: sources).passing)
+        keeping.passes[0].isFloat = true
+        #expect(keeping.deviceBytes(from: sources).lasting == size.area * 16)
+
+        // There is room for four frames at once, until four of these images are kept.
+        let gpu = try VulkanRenderer(cache: cache, byteLimit: 4 * (passing + lasting))
+        var kept = try (0..<4).flatMap { _ in try gpu.render(keeping, from: sources).kept }
+        #expect(gpu.keptBytes == kept.count * size.area * 16)
+        let group = ThreadGroup()
+        for _ in 0..<4 {
+            group.spawn("render") { [sources] in _ = try gpu.render(plain, from: sources) }
+        }
+        try group.join()
+        #expect(gpu.work.slots == 1)
+        kept = []
+        #expect(gpu.keptBytes == 0)
+    }
+
     /// Draws on the CPU, but for its first few frames.
     private final class StumblingGPU: Renderer {
         let device = DeviceDescription(kind: .vulkan, name: "the GPU")

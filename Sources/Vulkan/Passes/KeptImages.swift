@@ -10,10 +10,11 @@ final class KeptImages: Sendable {
     }
 
     private let device: Device
+    private let budget: MemoryBudget
     private let pool = Pool<Key, Image>(capacity: 8)
 
-    init(on device: Device) {
-        self.device = device
+    init(on device: Device, budget: MemoryBudget) {
+        (self.device, self.budget) = (device, budget)
     }
 
     /// An image for each pass that a plan keeps or is given, by the pass's index.
@@ -32,7 +33,7 @@ final class KeptImages: Sendable {
         let lease = try pool.lease(key) {
             try Image(key.isFloat ? .floats : .buffer, size: key.size, on: device)
         }
-        return KeptImage(lease, on: device)
+        return KeptImage(lease, on: device, budget: budget)
     }
 
     private func image(holding buffer: any PassBuffer) throws -> KeptImage {
@@ -53,18 +54,27 @@ final class KeptImage: PassBuffer, @unchecked Sendable {
     let serial = Texels.makeSerial()
     fileprivate let device: Device
     private let lease: Pool<KeptImages.Key, Image>.Lease
+    private let budget: MemoryBudget
 
-    fileprivate init(_ lease: Pool<KeptImages.Key, Image>.Lease, on device: Device) {
-        (self.lease, self.device) = (lease, device)
+    fileprivate init(
+        _ lease: Pool<KeptImages.Key, Image>.Lease, on device: Device, budget: MemoryBudget
+    ) {
+        (self.lease, self.device, self.budget) = (lease, device, budget)
+        budget.keep(byteCount)
+    }
+
+    deinit {
+        budget.release(byteCount)
     }
 
     var image: Image { lease.item }
     var size: Size { image.size }
+    private var byteCount: Int { size.imageBytes(isFloat: image.kind == .floats) }
 
     func texels() throws -> Texels {
         let texels = try Texels(size: size, isFloat: image.kind == .floats)
         let host = try HostBuffer(on: device, byteCount: texels.bytes.count, for: .readBack)
-        try run { commands in
+        try run(using: host) { commands in
             var region = region(for: texels)
             commands.transition(image, from: Self.resting, to: Self.giving)
             vkCmdCopyImageToBuffer(
@@ -84,8 +94,7 @@ final class KeptImage: PassBuffer, @unchecked Sendable {
     fileprivate func upload(_ texels: Texels) throws {
         let host = try HostBuffer(on: device, byteCount: texels.bytes.count, for: .upload)
         host.base.copyMemory(from: texels.base, byteCount: texels.bytes.count)
-        defer { withExtendedLifetime(host) {} }
-        try run { commands in
+        try run(using: host) { commands in
             var region = region(for: texels)
             commands.transition(image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading), to: Self.taking)
             vkCmdCopyBufferToImage(
@@ -112,12 +121,13 @@ final class KeptImage: PassBuffer, @unchecked Sendable {
     }
 
     /// The image belongs to the compute queue's family, so its copies run there.
-    private func run(_ record: (Commands) -> Void) throws {
+    private func run(using host: HostBuffer, _ record: (Commands) -> Void) throws {
         let commands = try Commands(on: device, queue: device.compute)
         let fence = try Fence(on: device)
         try commands.record { record(commands) }
-        try commands.submit(signalling: fence)
-        try fence.wait(atMost: Limits.shaderTime)
-        withExtendedLifetime(commands) {}
+        try device.abandoning([self, host, commands, fence]) {
+            try commands.submit(signalling: fence)
+            try fence.wait(atMost: Limits.shaderTime)
+        }
     }
 }
