@@ -32,6 +32,7 @@ struct DevicesCommandTests {
             ("gpu.fakeva", "noencode", "offers no encoder.\""),
             ("gpu.fakeva", "noencode oldmesa", "this Mesa was built without"),
             ("gpu.fakeva", "no-such-quirk", "no VA-API driver starts on it. Install"),
+            ("gpu.fakeva", "crashopen", "its driver crashed"),
             ("plain", "", "not a render node"), ("gone", "", "no such file"),
         ])
     func faults(node: String, quirks: String, cause: String) throws {

@@ -22,7 +22,7 @@ public struct VideoHardware: Hashable, Sendable {
     /// Asks each render node, or only the one that is named, and tries NVENC.
     package init(_ devices: VideoDevices) {
         let addresses = devices.addresses
-        nodes = addresses.compactMap(\.node).map(RenderNodeInfo.init)
+        nodes = addresses.compactMap(\.node).map { RenderNodeInfo(path: $0, among: devices) }
         guard let cuda = addresses.first(where: { $0.node == nil }) else {
             nvencFault = CUDA.absence
             return
@@ -75,9 +75,12 @@ public struct RenderNodeInfo: Hashable, Sendable {
     /// What it decodes.
     public private(set) var decoders: [VideoCodec] = []
 
-    init(path: String) {
+    init(path: String, among devices: VideoDevices) {
         self.path = path
         do {
+            try RenderNodes.checkAccess(to: path)
+            // A driver that crashes as it starts must not take the listing with it.
+            try devices.checker.prove(HardwareCheck(.device(.vaapi(path: path))))
             let device = try VAAPIDevice(path: path)
             (driver, encoders, decoders) = (device.driver, device.encoders, device.decoders)
             guard encoders.isEmpty else { return }
