@@ -1,6 +1,7 @@
 #include "buffer.h"
 
 #include "allocation.h"
+#include "faults.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -65,6 +66,9 @@ static VAStatus mapBuffer(VADriverContextP device, VABufferID id, void **address
     Buffer *buffer = findBuffer(device, id);
     if (!buffer) {
         return VA_STATUS_ERROR_INVALID_BUFFER;
+    }
+    if (buffer->isBorrowed) {
+        tally(quirksOf(device), "map");
     }
     *address = buffer->type == VAEncCodedBufferType ? (void *)&buffer->segment : buffer->bytes;
     return VA_STATUS_SUCCESS;

@@ -82,7 +82,6 @@ static VAStatus deriveImage(VADriverContextP device, VASurfaceID id, VAImage *de
     if (quirks->refusesDerivedImages || surface->isTiled) {
         return VA_STATUS_ERROR_OPERATION_FAILED;
     }
-    tally(quirks, "derive");
     Surface view = *surface;
     if (quirks->isOldMesa && view.bitDepth == 10) {
         // It says that both planes are mapped, and a write to chroma crashes.

@@ -30,7 +30,7 @@ struct NVIDIARigTests {
     @Test("Constant quality has a peak rate above its level's, and H.264 is High profile")
     func settings() throws {
         try workspace.render(
-            "in.mp4 --range 0-0.04 --size 1080p --device cpu --crf 19 -o out.mkv", on: .nvidia)
+            "in.mp4 --range 0-0.04 --size 1920x1080 --device cpu --crf 19 -o out.mkv", on: .nvidia)
         let requests = try workspace.takeTally().keys.filter { $0.hasPrefix("high") }
         // Three quarters of a bit for each pixel.
         #expect(requests == ["high=1 quality=19 maxrate=\(1_920 * 1_080 * 30 * 3 / 4)"])

@@ -1,4 +1,3 @@
-import HalationCache
 import HalationTestbed
 
 /// Mesa's real RADV, over a shim of the kernel on which nothing executes.
@@ -42,22 +41,23 @@ struct RadeonRigTests {
         "Every built-in effect is drawn on a Radeon",
         .enabled(if: getenv("AMDGPU_GPU_ID") != nil, "the test of spills runs it, under the shim"))
     func drawsEveryEffect() throws {
-        let gpu = try VulkanRenderer(cache: DiskCache(folder: nil), validates: true)
-        try #require(gpu.device.name.contains("RADV"))
+        try #require(TestDevice.vulkan.renderer().device.name.contains("RADV"))
         let frame = try Frame.chart(FrameFormat(size: Size(640, 360), pixels: .nv12))
         let library = EffectLibrary(folders: [])
         for name in library.names {
-            var scene = Scene(frame)
+            var (scene, number) = (Scene(frame), 2)
             if try library.definition(named: name).file.kind == .transition {
                 var next = scene.clip(frame)
                 next.transition = Transition(name, duration: 10)
                 scene.timeline.clips.append(next)
+                number = 150
             } else {
                 scene.timeline.clips[0].effects = [Effect(name)]
             }
-            let (plan, sources) = try scene.plan(frame: 150, as: .nv12)
-            if plan.untouchedSource == nil { _ = try gpu.render(plan, from: sources) }
+            // This draws the passes that effects over time keep, and fails if validation does.
+            let (plan, sources) = try scene.plan(frame: number, as: .nv12, on: .vulkan)
+            try #require(plan.untouchedSource == nil, "\(name) draws nothing")
+            _ = try TestDevice.vulkan.renderer().render(plan, from: sources)
         }
-        #expect(gpu.complaints.isEmpty)
     }
 }

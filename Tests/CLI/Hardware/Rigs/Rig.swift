@@ -61,7 +61,7 @@ enum Rig: CaseIterable {
     /// How many pictures a tally has seen go to or from host memory.
     func hostCopies(in tally: [String: Int]) -> Int {
         func sum(_ names: String...) -> Int { names.reduce(0) { $0 + (tally[$1] ?? 0) } }
-        return self == .vaapi ? sum("get", "put", "derive") : sum("plane up", "plane down") / 2
+        return self == .vaapi ? sum("get", "put", "map") : sum("plane up", "plane down") / 2
     }
 }
 

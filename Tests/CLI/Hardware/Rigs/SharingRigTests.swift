@@ -28,13 +28,12 @@ struct SharingRigTests {
         #expect(try workspace.reported("decoders") == [rig.decoder].json)
         let codec = depth == 8 ? "h264" : "hevc"
         #expect(try workspace.reported("encoder.name") == .string("\(codec)_\(rig.encoder)"))
-        // One frame is audited each way. libav also asks each of VA-API's two pools whether it maps.
-        let others = rig == .vaapi ? 2 : 0
-        #expect(rig.hostCopies(in: shared) == 2 + others)
+        // One frame is audited each way.
+        #expect(rig.hostCopies(in: shared) == 2)
 
         let copied = try tally(of: "\(film) -o out.mp4", on: rig, quirks: rig.apart)
         #expect(try workspace.transfers() == "copied copied")
-        #expect(rig.hostCopies(in: copied) == 2 * 30 + others)
+        #expect(rig.hostCopies(in: copied) == 2 * 30)
         let isSame = try workspace.bytes("shared.mp4") == workspace.bytes("out.mp4")
         #expect(isSame)
         try workspace.ffmpeg("-i shared.mp4 -c copy out.mkv")
@@ -48,7 +47,7 @@ struct SharingRigTests {
         try workspace.makeFootage()
         let done = try tally(of: "in.mp4 --device \(device) -o out.mkv", on: .vaapi)
         #expect(try workspace.transfers() == "shared shared")
-        #expect(Set(done.keys) == ["surface", "derive"] && done["derive"] == 2)
+        #expect(Set(done.keys) == ["surface"])
         try workspace.expectRightFilm("in.mp4")
     }
 
@@ -79,6 +78,43 @@ struct SharingRigTests {
         #expect(try workspace.transfers() == "shared shared")
         #expect(try workspace.fallbacks().isEmpty)
         try workspace.expectRightFilm("film.json")
+    }
+
+    @Test(
+        "Effects over time take their frames on the GPU, and keep them there",
+        arguments: Rig.allCases)
+    func overTime(rig: Rig) throws {
+        try workspace.makeFootage()
+        let film = "in.mp4 --effect denoise --effect trails"
+        let done = try tally(of: "\(film) -o out.mkv", on: rig)
+        #expect(try workspace.transfers() == "shared shared" && workspace.fallbacks().isEmpty)
+        // Only audits: the first frame of the encoder, and that of at most three readers.
+        #expect(rig.hostCopies(in: done) <= 4)
+        try workspace.expectRightFilm(film)
+    }
+
+    @Test("A still is the same from a device's decoder as from software", arguments: Rig.allCases)
+    func still(rig: Rig) throws {
+        try workspace.makeFootage()
+        for decoder in [rig.decoder, "software"] {
+            let outcome = try workspace.halation(
+                "frame in.mp4 --effect trails --at 0.5 --device vulkan --decoder \(decoder) "
+                    + "\(rig.options) -o \(decoder).png",
+                environment: rig.environment("decode", in: workspace))
+            try #require(outcome.status == 0, "\(outcome.errors)")
+            let copies = try rig.hostCopies(in: workspace.takeTally())
+            #expect(decoder == "software" ? copies == 0 : copies > 15)
+        }
+        let isSame = try workspace.bytes("\(rig.decoder).png") == workspace.bytes("software.png")
+        #expect(isSame)
+    }
+
+    @Test("The frames of a PQ film reach the host, where their light is measured")
+    func measuredLight() throws {
+        try workspace.makeFootage(frames: 6, depth: 10)
+        try workspace.render("\(graded) --color pq -o out.mkv", on: .vaapi)
+        #expect(try workspace.transfers() == "shared copied" && workspace.fallbacks().isEmpty)
+        try workspace.expectRightFilm("\(graded) --color pq", as: "yuv420p10le")
     }
 
     @Test("Each of several outputs takes the frames in its own way", arguments: Rig.allCases)
