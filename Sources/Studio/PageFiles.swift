@@ -12,6 +12,8 @@ enum PageFiles {
     static func response(_ name: String) -> Response {
         guard let text = embeddedFiles[name] else { return .notFound }
         let type = types[name.split(separator: ".").last] ?? "text/plain"
-        return Response(text: text, type: type, headers: Response.lasting)
+        // A page from the browser's cache would not learn that its token is an earlier server's.
+        let headers = type == "text/html" ? [:] : Response.lasting
+        return Response(text: text, type: type, headers: headers)
     }
 }

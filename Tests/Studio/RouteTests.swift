@@ -15,6 +15,7 @@ import HalationTestbed
         "id name state error path linked missing kind duration width height sound bytes source"
     private let effect = "name kind summary file parameters"
     private let job = "preset title summary state"
+    private let ahead = "revision state"
     private let error = "code file place message"
 
     init() throws {
@@ -27,6 +28,7 @@ import HalationTestbed
         try media()
         try effects()
         try exports()
+        try renderingAhead()
 
         let page = try InputFile.text(
             at: Workspace.project.appending(path: "docs/studio.md"), limit: 1 << 20)
@@ -58,6 +60,7 @@ import HalationTestbed
         expect(try made.members(), has: project)
         #expect(try made.string("created").wholeMatch(of: /[\d-]{10}T[\d:]{8}Z/) != nil)
         names["projects"] = try made.string("id")
+        expect(try call("GET handover").members(), has: "proof pad")
         expect(try call("GET projects").members("0"), has: summary)
         #expect(try call("PATCH projects/ID?title=Trip").string("title") == "Trip")
         #expect(try call("DELETE projects/ID").string("deleted").hasSuffix("Z"))
@@ -114,6 +117,15 @@ import HalationTestbed
         let failed = try call("POST projects/ID/media?name=b.mp4", body: "No film")
         #expect(try failed.string("state") == "failed")
         expect(try failed.members(), has: medium)
+
+        let cue = "1\n00:00:01,500 --> 00:00:02,000\n<i>Hello</i>\n"
+        names["media"] = try call("POST projects/ID/media?name=a.srt", body: cue).string("id")
+        let cues = try call("GET projects/ID/media/ID/cues").members("0")
+        expect(cues, has: "start end text bold italic")
+        #expect(
+            [cues["start"], cues["text"], cues["italic"]] == [
+                Double(1.5).json, "Hello".json, true.json,
+            ])
     }
 
     private func effects() throws {
@@ -148,7 +160,7 @@ import HalationTestbed
             return try RunningStudio.Answer(status: 200, head: "", text: text).members()
         }
         expect(try call("GET projects/ID/exports").members("0"), has: job)
-        expect(try export(until: "done"), has: "\(job) bytes started")
+        expect(try export(until: "done"), has: "\(job) bytes started old")
         #expect(try call("GET \(route)/file").head.contains("attachment"))
         #expect(try call("POST \(route)/save").string("path").hasSuffix("Trip ProRes.mov"))
 
@@ -161,5 +173,30 @@ import HalationTestbed
         try #require(try studio.save(#"{"clips": []}"#, to: path).status == 200)
         expect(try export(until: "failed"), has: "\(job) error")
         #expect(try call("GET \(route)").string("state") == "failed")
+        let both = try call("POST projects/ID/exports?presets=sound,still")
+        #expect(
+            try ["0", "1"].map { try both.members($0)["preset"] } == ["sound".json, "still".json])
+    }
+
+    private func renderingAhead() throws {
+        // By ITU-R BS.1770, a tone of 1 kHz on both sides has as many LUFS as its peak has dBFS.
+        try studio.workspace.ffmpeg("-f lavfi -i aevalsrc=0.1*sin(2*PI*1000*t):d=2:c=stereo a.wav")
+        let song = try call("POST projects/ID/media?name=a.wav", body: "@a.wav").string("source")
+        func film(seconds: Double) -> String {
+            """
+            {"output": {"size": "64x64", "fps": 10}, "layers": [{"source": "\(song)"}],
+             "clips": [{"color": "white", "duration": \(seconds)}]}
+            """
+        }
+        let levels = try call("POST projects/ID/loudness", body: film(seconds: 2)).members()
+        expect(levels, has: "loudness truePeak")
+        #expect(levels.values.allSatisfy { abs((Double($0.text().trimmed) ?? 0) + 20) < 0.1 })
+
+        let path = "projects/\(names["projects"] ?? "")"
+        try #require(try studio.save(film(seconds: 0.3), to: path).status == 200)
+        expect(try call("GET projects/ID/ahead").members(), has: ahead)
+        expect(
+            try call("PUT projects/ID/ahead?preset=720p").members(), has: "\(ahead) preset ready")
+        #expect(try call("DELETE projects/ID/ahead").string("state") == "none")
     }
 }

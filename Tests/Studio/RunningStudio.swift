@@ -38,7 +38,7 @@ final class RunningStudio {
     init(in workspace: Workspace? = nil, options: String = "--no-browser") throws {
         let workspace = try workspace ?? Workspace()
         self.workspace = workspace
-        try workspace.run(["mkfifo", "address"])
+        try workspace.run(["sh", "-c", "rm -f address && mkfifo address"])
         let homes = ["CACHE", "CONFIG", "DATA"].map {
             ("XDG_\($0)_HOME", workspace[$0.lowercased()].path)
         }

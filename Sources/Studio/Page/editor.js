@@ -1,6 +1,6 @@
 import { startRenderingAhead } from "./session/ahead.js";
 import { Refusal } from "./session/api.js";
-import { lookForServer } from "./session/connection.js";
+import { connection, lookForServer } from "./session/connection.js";
 import { startEditing } from "./session/editing.js";
 import { startNavigation } from "./session/navigation.js";
 import { startPlayback } from "./session/playback.js";
@@ -54,6 +54,7 @@ try {
     startRenderingAhead();
 } catch (error) {
     if (!(error instanceof Refusal)) throw error;
+    connection.addEventListener("change", () => connection.isOnline && location.reload());
     await ask("This project cannot be opened", error.message, ["Back to the projects"]);
     location.replace("./");
 }

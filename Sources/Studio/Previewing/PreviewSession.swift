@@ -62,9 +62,14 @@ struct PreviewSession {
         let preview = studio.engine.preview(film, settings: settings)
         Task { [socket, ahead = studio.ahead] in
             var pause: AheadJob.Pause?
+            var isApproximate = false
             for await event in preview.events {
                 if let status = event.status {
                     pause = status.isPlaying ? pause ?? ahead.pause() : nil
+                }
+                if let frame = event.frame, frame.isApproximate != isApproximate {
+                    isApproximate = frame.isApproximate
+                    await socket.send(JSON(["approximate": isApproximate]))
                 }
                 await socket.send(event)
             }

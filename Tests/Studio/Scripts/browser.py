@@ -11,8 +11,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 from playwright.sync_api import expect, sync_playwright
 
-# Nothing waits this long unless it is broken, however busy the machine.
-PATIENCE = 180_000
+# Nothing waits this long unless it is broken, however busy the machine. The variable is in seconds.
+PATIENCE = 1000 * int(os.environ.get("HALATION_PATIENCE", "180"))
 expect.set_options(timeout=PATIENCE)
 
 IS_FIREFOX = os.environ.get("HALATION_BROWSER") == "firefox"
@@ -56,7 +56,7 @@ class Studio:
     """A server and a browser, with the steps that a user takes again and again."""
 
     def __init__(self, server, browser, renders_ahead=False, **options):
-        self.server, self.errors = server, []
+        self.server, self.errors, self.excused = server, [], []
         options.setdefault("viewport", {"width": 1280, "height": 720})
         self.context = browser.new_context(**options)
         self.context.set_default_timeout(PATIENCE)
@@ -80,11 +80,12 @@ class Studio:
     def close(self):
         """Any error in a page's console is a failure."""
         self.context.close()
-        assert not self.errors, "\n".join(self.errors)
+        errors = [text for text in self.errors if not any(word in text for word in self.excused)]
+        assert not errors, "\n".join(errors)
 
     def excuse(self, *words):
-        """Takes out the console's notes of requests that were meant to fail."""
-        self.errors[:] = [text for text in self.errors if not any(word in text for word in words)]
+        """Allows the console's notes of requests that are meant to fail."""
+        self.excused += words
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -158,6 +159,7 @@ class Studio:
         self.wait_for(
             """([selector, color, at]) => {
                 const canvas = document.querySelector(selector);
+                if (!canvas?.width) return false;
                 const pen = new OffscreenCanvas(1, 1).getContext("2d");
                 const [x, y] = [at[0] * canvas.width, at[1] * canvas.height].map(Math.floor);
                 pen.drawImage(canvas, x, y, 1, 1, 0, 0, 1, 1);

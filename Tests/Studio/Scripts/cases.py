@@ -14,10 +14,10 @@ RED, GREEN, BLUE = [200, 100, 50], [50, 180, 80], [40, 80, 200]
 SECOND = 30
 
 
-def video(color, size="160x90"):
+def video(color, size="160x90", change="null"):
     """Four seconds of one colour, with a tone at half of full scale."""
     return (
-        f"-f lavfi -i color=0x{bytes(color).hex()}:s={size}:r=30:d=4,format=rgb24 "
+        f"-f lavfi -i color=0x{bytes(color).hex()}:s={size}:r=30:d=4,format=rgb24,{change} "
         "-f lavfi -i aevalsrc=0.5*sin(2*PI*1000*t):d=4:s=48000 -c:a pcm_s16le "
         "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 -preset ultrafast"
     )
@@ -28,6 +28,7 @@ RECIPES = {
     "green.mov": video(GREEN),
     "blue.mov": video(BLUE),
     "tall.mov": video(GREEN, "54x96"),
+    "turning.mov": video(GREEN, change=f"drawbox=c=0x{bytes(BLUE).hex()}:t=fill:enable='gte(t,1)'"),
     "song.wav": "-f lavfi -i aevalsrc=0.1*sin(2*PI*1000*t):d=3:s=48000",
     "blue.png": f"-f lavfi -i color=0x{bytes(BLUE).hex()}:s=160x90,format=rgb24 -frames:v 1",
 }

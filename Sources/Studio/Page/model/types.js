@@ -172,6 +172,15 @@
  * @property {Effect["params"]} [example]
  */
 
+/**
+ * A frame of the preview.
+ * @typedef {object} Picture
+ * @property {ImageBitmap} bitmap
+ * @property {number} frame
+ * @property {number} seconds What its passes took.
+ * @property {boolean} isApproximate Whether an effect's feedback has been warmed up only briefly.
+ */
+
 /** @typedef {{list: "clips" | "layers", index: number}} Place */
 /** @typedef {"start" | "end"} Edge */
 

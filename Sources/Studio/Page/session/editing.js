@@ -4,8 +4,9 @@ import { pinned } from "../model/format.js";
 import { clipAt } from "../model/layout.js";
 import { filmAt, withFilmAt } from "../model/nesting.js";
 import { clamp, seconds } from "../model/time.js";
+import { seek } from "./playback.js";
 import { enqueue } from "./saving.js";
-import { state, update, watch } from "./store.js";
+import { select, state, update, watch } from "./store.js";
 
 /** The open film after the last finished edit. */
 let settled = state.layout;
@@ -98,7 +99,8 @@ export function openFilm(nest) {
     const root = state.nest.length ? state.root : pinned(state.root, state.film);
     update({ root, nest, range: [], selection: [], frame: 0 });
     const span = left ? settled[left.list][left.index] : settled.clips[0];
-    update({ selection: span ? [span] : [], frame: Math.max(span?.start ?? 0, 0) });
+    seek(span?.start ?? 0);
+    select(span);
 }
 
 /** Ends the edit of a key that is down, as before something that reads the saved project. */

@@ -6,7 +6,7 @@ const headerBytes = 16;
 
 /**
  * @typedef {object} FeedReader
- * @property {(bitmap: ImageBitmap, frame: number, seconds: number) => void} picture
+ * @property {(picture: Picture) => void} picture
  * @property {(samples: Float32Array, run: number, time: number) => void} [sound]
  * @property {(message: any, timeline?: Timeline) => void} [news]
  * @property {() => void} [lost]
@@ -24,8 +24,10 @@ export class Feed {
     #waiting;
     /** @type {Map<string, number>} The latest of each command, which waits too. */
     #held = new Map();
-    /** @type {ArrayBuffer | undefined} The latest picture, while an earlier one is decoded. */
+    /** @type {[ArrayBuffer, boolean] | undefined} The latest picture, while another is decoded. */
     #undecoded;
+    /** What the server has said of the pictures that follow. */
+    #isApproximate = false;
     #isDecoding = false;
     /** That of the latest sound. */
     #run = 0;
@@ -92,13 +94,14 @@ export class Feed {
             this.#run = run;
             return this.#reader.sound?.(new Float32Array(data, headerBytes), run, time);
         }
-        this.#undecoded = data;
+        this.#undecoded = [data, this.#isApproximate];
         if (!this.#isDecoding) this.#decode();
     }
 
     /** @param {any} message */
     #hear(message) {
         const timeline = this.#sent;
+        this.#isApproximate = message.approximate ?? this.#isApproximate;
         if (message.film || message.refusal || message.rendered) {
             this.#isBusy = false;
             // What was heard meanwhile is no longer.
@@ -111,15 +114,12 @@ export class Feed {
     async #decode() {
         this.#isDecoding = true;
         while (this.#undecoded) {
-            const data = this.#undecoded;
+            const [data, isApproximate] = this.#undecoded;
             this.#undecoded = undefined;
             const jpeg = new Blob([new Uint8Array(data, headerBytes)], { type: "image/jpeg" });
             const bitmap = await createImageBitmap(jpeg);
-            this.#reader.picture(
-                bitmap,
-                new Int32Array(data, 4, 1)[0],
-                new Float64Array(data, 8, 1)[0],
-            );
+            const [[frame], [seconds]] = [new Int32Array(data, 4, 1), new Float64Array(data, 8, 1)];
+            this.#reader.picture({ bitmap, frame, seconds, isApproximate });
         }
         this.#isDecoding = false;
     }

@@ -1,7 +1,7 @@
 // Moving about the film, and marking places in it.
 import { clipAt } from "../model/layout.js";
 import { markersOf, withMarkers } from "../model/markers.js";
-import { clamp, frames, rounded, seconds } from "../model/time.js";
+import { frames, rounded, seconds } from "../model/time.js";
 import { edit } from "./editing.js";
 import { recall, remember } from "./memory.js";
 import { pause, seek } from "./playback.js";
@@ -67,10 +67,8 @@ export function startNavigation() {
     const name = `place ${state.project.id}`;
     /** @type {{frame: number, range: (number | null)[]}} */
     const { frame, range } = recall(name) ?? { frame: 0, range: [] };
-    update({
-        frame: clamp(frame, 0, state.layout.frames - 1),
-        range: range.map((end) => end ?? undefined),
-    });
+    update({ range: range.map((end) => end ?? undefined) });
+    seek(frame);
     select(clipAt(state.layout, state.frame));
     watch(["frame", "range", "rate"], () => {
         if (state.rate || state.nest.length) return;

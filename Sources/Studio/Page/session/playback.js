@@ -188,10 +188,10 @@ function hear({ film, refusal, error, warning, status, rendered }, timeline) {
 
 /** @type {import("./feed.js").FeedReader} */
 const reader = {
-    picture(bitmap, frame, seconds) {
+    picture(picture) {
         if (!state.layout.frames) return;
         const old = state.picture;
-        update({ picture: { bitmap, frame, seconds }, ...(isRunning && { frame }) });
+        update({ picture, ...(isRunning && { frame: picture.frame }) });
         old?.bitmap.close();
         if (isRunning && !isLoaded()) showFilm();
         if (isRunning && state.status.behind) useRender();
@@ -226,7 +226,7 @@ function compare() {
     plainFeed?.close();
     plainFeed = undefined;
     if (!state.isComparing || !feed) return;
-    plainFeed = new Feed({ picture: (before) => update({ before }) });
+    plainFeed = new Feed({ picture: ({ bitmap }) => update({ before: bitmap }) });
     showFilm(true);
     if (state.rate) send("play", state.rate);
 }

@@ -39,7 +39,7 @@ export const state = {
     effects: [],
     /** @type {(Effect & {kind: string, savedAs: string}) | undefined} The shader being written. */
     trial: undefined,
-    /** @type {{bitmap: ImageBitmap, frame: number, seconds: number} | undefined} */
+    /** @type {Picture | undefined} */
     picture: undefined,
     /** @type {ImageBitmap | undefined} The same frame without effects. */
     before: undefined,

@@ -57,6 +57,8 @@ function keyName({ key, ctrlKey, metaKey, shiftKey }) {
 function isTaken(target, key) {
     const typed =
         "dialog, #shader, textarea, input:not([type=range], [type=checkbox], [type=color])";
+    // A dialog that has just closed may keep the focus until the page is next drawn.
+    if (target.closest("dialog:not([open])")) return false;
     if (target.closest(typed)) return true;
     if (key === "Ctrl+C" && getSelection()?.toString()) return true;
     // In a side panel, these would seem to be about a file or an effect, and not about a clip.

@@ -16,6 +16,8 @@ const starters = {
     color: "Colour effect",
     effect: "Effect that reads anywhere",
     multipass: "Effect with several passes",
+    feedback: "Effect that remembers earlier frames",
+    sound: "Effect that follows the sound",
     transition: "Transition",
 };
 const nameField = find("shader-name", HTMLInputElement);

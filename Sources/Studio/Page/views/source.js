@@ -43,7 +43,7 @@ class Viewer {
         );
         this.frame = this.range[0] ?? 0;
         this.feed = new Feed({
-            picture: (bitmap, frame) => this.#paint(bitmap, frame),
+            picture: ({ bitmap, frame }) => this.#paint(bitmap, frame),
             sound: (samples, run, time) => {
                 if (this.isPlaying) speaker?.queue(samples, run, time);
                 const heard = speaker?.heard;

@@ -115,6 +115,7 @@ class Tests(Case):
         user.wait_for_color(BLUE)
         user.button("Main film").click()
         expect(user.clip(1)).to_have_accessible_name("Group 1, 4 s")
+        expect(user.page.locator("#picture")).to_have_attribute("data-frame", "120")
         self.assertEqual(
             trims(user.timeline()["clips"][1]["timeline"]["clips"]), [("blue", 0, None)]
         )

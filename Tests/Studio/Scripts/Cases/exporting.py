@@ -21,15 +21,16 @@ class Tests(Case):
         probe = ["ffprobe", "-v", "error", "-show_streams", "-of", "json", title]
         return json.loads(subprocess.check_output(probe))["streams"]
 
-    def colors(self, name, size):
-        """The first frame of a file, in so few pixels."""
-        scale = f"scale={size}:flags=area,format=rgb24"
+    def colors(self, name):
+        """The two ends of the middle row of a file's first frame."""
+        scale = "scale=flags=accurate_rnd+full_chroma_int,format=rgb24,crop=iw:1"
         command = ["ffmpeg", "-v", "error", "-i", name, "-vf", scale, "-frames:v", "1"]
-        return list(subprocess.check_output([*command, "-f", "rawvideo", "-"]))
+        row = subprocess.check_output([*command, "-f", "rawvideo", "-"])
+        return [*row[:3], *row[-3:]]
 
     def assert_near(self, found, wanted):
         pairs = zip(found, wanted, strict=True)
-        self.assertLessEqual(max(abs(one - other) for one, other in pairs), 6, found)
+        self.assertLessEqual(max(abs(one - other) for one, other in pairs), 3, found)
 
     def test_several_outputs_of_a_range(self):
         user = self.open(["red.mov", "green.mov"])
@@ -37,7 +38,7 @@ class Tests(Case):
             user.enter("Timecode", time)
             user.press(key)
         user.press("e")
-        user.field("Loudness").select_option("-23")
+        user.page.get_by_role("combobox", name="Loudness").select_option("-23")
         for title in ("ProRes", "Sound", "Still"):
             user.field(f"Select {title}").click()
         user.button("Export 3 selected").click()
@@ -48,7 +49,7 @@ class Tests(Case):
         report = subprocess.run(meter, capture_output=True, text=True).stderr
         self.assertAlmostEqual(float(report.split("I:")[-1].split()[0]), -23, delta=0.5)
         self.assertEqual(self.download(user, "Still")[0]["codec_name"], "png")
-        self.assert_near(self.colors("Still", "1:1"), GREEN)
+        self.assert_near(self.colors("Still"), GREEN * 2)
 
     def test_other_shape_is_seen_and_reframed_first(self):
         moved = {"source": "tall.mov", "position": [0.2, 0.5], "duration": 0.1}
@@ -66,7 +67,7 @@ class Tests(Case):
         row(user, "Vertical").get_by_role("button", name="Export").click()
         picture = self.download(user, "Vertical")[0]
         self.assertEqual((picture["width"], picture["height"]), (1080, 1920))
-        self.assert_near(self.colors("Vertical", "2:1"), GREEN * 2)
+        self.assert_near(self.colors("Vertical"), GREEN * 2)
 
     def test_export_is_old_once_its_shader_is_replaced(self):
         shader = b"vec4 color(vec4 pixel) { return pixel; }"

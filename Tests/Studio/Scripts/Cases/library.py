@@ -41,6 +41,25 @@ class Tests(Case):
         expect(tiles).to_have_count(2)
         expect(user.clip(0, "layers")).to_have_accessible_name("song.wav, 3 s")
 
+    def test_thumbnails_have_stand_ins_until_they_come(self):
+        user, held = self.open(), []
+        user.page.route("**/thumbnails", lambda route: held.append(route))
+        user.page.reload()
+        expect(user.page.locator("#picture")).to_have_attribute("data-frame", "0")
+        expect(user.page.locator("#bin .face > svg")).to_be_visible()
+        # The tile's canvas lets its icon through, and the clip has a film's perforations.
+        count_colors = """([selector, from, to]) => {
+            const pen = document.querySelector(selector).getContext("2d");
+            return new Set(new Uint32Array(pen.getImageData(...from, ...to).data.buffer)).size;
+        }"""
+        clip, sheet = user.clip(0).bounding_box(), user.page.locator("#strips").bounding_box()
+        row = [clip["x"] - sheet["x"] + 24, clip["y"] - sheet["y"] + 5]
+        self.assertEqual(user.page.evaluate(count_colors, ["#strips", row, [48, 1]]), 2)
+        self.assertEqual(user.page.evaluate(count_colors, ["#bin canvas", [0, 0], [256, 144]]), 1)
+        for route in held:
+            route.continue_()
+        user.wait_for_color(RED, "#bin canvas")
+
     def test_shuttle(self):
         user = self.open()
         for key, end in (("l", "00:00:03:29"), ("j", "00:00:00:00")):
@@ -59,16 +78,16 @@ class Tests(Case):
 
     def test_projects_are_copied_renamed_and_deleted(self):
         user = self.open()
-        user.enter("Project title", "First")
-        expect(user.page).to_have_title("First · Halation")
+        user.enter("Project title", "Aspen")
+        expect(user.page).to_have_title("Aspen · Halation")
         user.page.get_by_role("link", name="Projects").click()
-        first, second = (user.page.locator(".card", has_text=name) for name in ("First", "Second"))
-        user.button("Duplicate First").click()
-        user.button("Rename First copy").click()
-        user.enter("Title", "Second")
+        first, second = (user.page.locator(".card", has_text=name) for name in ("Aspen", "Birch"))
+        user.button("Duplicate Aspen").click()
+        user.button("Rename Aspen copy").click()
+        user.enter("Title", "Birch")
         expect(second).to_have_count(1)
         for answer in ("Cancel", "Delete"):
-            user.button("Delete First").click()
+            user.button("Delete Aspen").click()
             user.button(answer).click()
         expect(first).to_have_count(0)
         user.button("Undo").click()

@@ -51,7 +51,7 @@ class Tests(Case):
     def relayed(self):
         user, relay = self.open(["red.mov", "green.mov"]), Relay(self.server.address)
         self.addCleanup(relay.stop)
-        self.addCleanup(user.excuse, *OUTAGE)
+        user.excuse(*OUTAGE)
         user.page.goto(user.page.url.replace(self.server.address, relay.address))
         user.wait_for_color(RED)
         return user, relay
@@ -71,7 +71,7 @@ class Tests(Case):
 
     def test_page_finds_a_restarted_server(self):
         user = self.open(["red.mov", "green.mov"])
-        self.addCleanup(user.excuse, *OUTAGE)
+        user.excuse(*OUTAGE)
         self.server.stop()
         user.press("Delete")
         self.server.start()
@@ -81,7 +81,7 @@ class Tests(Case):
 
     def test_edit_and_draft_outlast_a_closed_tab_and_a_restart(self):
         user = self.open(["red.mov", "green.mov"])
-        self.addCleanup(user.excuse, *OUTAGE)
+        user.excuse(*OUTAGE)
         user.tab("Shader")
         expect(user.page.locator("#shader-status")).to_have_text("Compiled")
         self.server.stop()
@@ -110,6 +110,37 @@ class Tests(Case):
         first.bring_to_front()
         user.wait_for_color(GREEN)
         expect(user.clip(1)).to_be_hidden()
+
+    def test_many_tabs_each_have_a_picture(self):
+        """A browser keeps only six connections to a host for its requests."""
+        user = self.open(["red.mov", "green.mov"])
+        tabs = [user.page, *(user.open(user.page.url) for _ in range(8))]
+        user.clip(0).click()
+        user.press("Delete")
+        for user.page in tabs:
+            user.page.bring_to_front()
+            user.wait_for_color(GREEN)
+
+    def test_reload_keeps_the_playhead(self):
+        user = self.open(["red.mov", "green.mov"])
+        user.enter("Timecode", "5.5")
+        user.page.reload()
+        expect(user.page.locator("#picture")).to_have_attribute("data-frame", "165")
+
+    def test_export_that_a_restart_cuts_off_is_told_of(self):
+        user = self.open([{"color": "white", "duration": 80_000}])
+        user.excuse(*OUTAGE)
+        user.press("e")
+        user.field("ProRes").get_by_role("button", name="Export").click()
+        expect(user.field("ProRes")).to_contain_text("left")
+        user.page.close()
+        self.server.stop()
+        self.server.start()
+        user.open(f"{self.server.address}edit.html?project={self.path.split('/')[1]}")
+        user.page.locator(".notice", has_text="ProRes export has failed").get_by_text(
+            "Show"
+        ).click()
+        expect(user.field("ProRes")).to_contain_text("stopped before this export was done")
 
     def test_conflict_keeps_both_versions(self):
         user, relay = self.relayed()
@@ -142,9 +173,9 @@ class Tests(Case):
             user.page.mouse.move(x, y)
             user.page.mouse.down()
             user.page.mouse.move(box["x"] + box["width"], y)
-            expect(user.page.locator(".joint.set")).to_have_count(1)
+            expect(user.button("Add a transition before blue.mov")).to_be_visible()
             user.page.mouse.move(x, y)
-            expect(user.page.locator(".joint.set")).to_have_count(2)
+            expect(user.button("Dissolve before blue.mov")).to_be_visible()
             user.page.mouse.up()
             self.assertEqual(user.project(), before)
 

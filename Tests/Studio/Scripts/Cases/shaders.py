@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from browser import expect
-from cases import BLUE, RED, Case
+from cases import BLUE, GREEN, RED, Case
 
 
 def write(user, expression):
@@ -71,43 +71,87 @@ class Tests(Case):
         user.enter("By value", "1")
         user.wait_for_color(BLUE)
 
-    def test_controls_of_each_kind(self):
-        """The page's own controls are given parameters as the effects' JSON describes them."""
-        user = self.open()
-        parameters = [
-            {"name": "master", "type": "sampler2D", "control": "curve", "default": None},
-            {"name": "eye", "type": "vec2", "control": "point", "default": [0.5, 0.5]},
-            {"name": "tilt", "type": "float", "control": "angle", "default": 0},
-            {"name": "bass", "type": "float", "control": "audio", "default": 0},
-            {"name": "weights", "type": "float[5]", "control": None, "default": [1, 2, 3, 4, 5]},
-        ]
-        user.page.evaluate(
-            """async (parameters) => {
-                const { control } = await import("./views/controls/control.js");
-                const { fieldsFor } = await import("./views/controls/fields.js");
-                window.params = {};
-                const rows = parameters.flatMap((own) => fieldsFor(own, [])).map((field) => {
-                    const set = (value) => {
-                        window.params[field.name] = value;
-                        row.refresh();
-                    };
-                    const row = control(field, { get: () => window.params[field.name], set });
-                    return row.element;
-                });
-                document.querySelector("#settings").replaceChildren(...rows);
+    def with_shader(self, name, text, **options):
+        """Opens a red clip that has an effect."""
+        self.server.call("PUT", f"effects/{name}", text.encode())
+        return self.open([{"source": "red.mov", "effects": [name]}], **options)
+
+    def test_point_angle_and_arrays(self):
+        user = self.with_shader(
+            "kinds",
+            """
+            uniform vec2 eye = vec2(0.5); // [point]
+            uniform float tilt = 90.0; // [angle]
+            uniform float weights[5];
+            uniform vec3 inks[2]; // [color]
+            uniform float bass; // [audio 40-120]
+            vec4 effect(vec2 uv) {
+                vec3 numbers = vec3(eye.x, tilt / 360.0, weights[4]);
+                return vec4(uv.x < 0.5 ? numbers : inks[1], 1.0 + bass);
             }""",
-            parameters,
         )
-        expect(user.page.locator("#settings .control")).to_have_count(4)
-        curve = user.page.get_by_role("group", name="Master")
-        user.hold(curve, 0, -curve.bounding_box()["height"] / 4)
-        user.page.mouse.up()
-        user.button("Master point 3").focus()
-        user.press("Shift+ArrowDown")
-        for label, value in (("Eye X", "25"), ("Tilt", "-90"), ("Weights 5", "7")):
+        expect(user.page.get_by_role("region", name="Kinds").locator(".control")).to_have_count(4)
+        user.wait_for_color([255 / 2, 255 / 4, 0], at=(0.2, 0.5))
+        for label, value in (("Eye X", "25"), ("Tilt", "180"), ("Weights 5", "0.8")):
             user.enter(f"{label} value", value)
-        params = user.page.evaluate("params")
-        points = [[round(share, 1) for share in point] for point in params.pop("master")]
-        self.assertEqual([points[0], points[1][0], points[2]], [[0, 0], 0.5, [1, 0.9]])
-        self.assertIn(points[1][1], (0.7, 0.8))
-        self.assertEqual(params, {"eye": [0.25, 0.5], "tilt": -90, "weights": [1, 2, 3, 4, 7]})
+        user.field("Inks 2").fill(f"#{bytes(GREEN).hex()}")
+        user.wait_for_color([255 / 4, 255 / 2, 255 * 0.8], at=(0.2, 0.5))
+        user.wait_for_color(GREEN, at=(0.8, 0.5))
+
+    def test_curves(self):
+        user = self.open([{"source": "red.mov", "effects": ["curves"]}])
+        curve = user.page.get_by_role("group", name="Red", exact=True)
+        user.drag(curve, 0, -curve.bounding_box()["height"] / 4)
+        _, (x, y), _ = user.timeline()["clips"][0]["effects"][0]["params"]["red"]
+        self.assertLess(max(abs(x - 0.5), abs(y - 0.75)), 0.02)
+        user.button("Red point 2").dblclick()
+        user.button("Red point 2").focus()
+        user.press(*["Shift+ArrowDown"] * 5)
+        user.wait_for_color([RED[0] / 2, *RED[1:]])
+
+    def test_video_or_layer_as_a_parameter(self):
+        # The video is green for its first second, and then blue.
+        user = self.with_shader(
+            "shows",
+            "uniform sampler2D other;\nvec4 effect(vec2 uv) { return texture(other, uv); }",
+            layers=[{"color": "white", "opacity": 0, "duration": 4}],
+            media=["turning.mov"],
+        )
+        user.field("Other").select_option(label="turning.mov")
+        user.wait_for_color(GREEN)
+        user.enter("From", "2")
+        user.wait_for_color(BLUE)
+        user.field("Other").select_option("@0")
+        user.wait_for_color([255] * 3)
+        expect(user.field("From")).to_be_hidden()
+
+    def test_every_starter_is_offered_and_compiles(self):
+        user = self.editor()
+        files = sorted((Path(__file__).parents[4] / "Shaders/starters").glob("*.glsl"))
+        expect(user.page.locator("#shader-open [label=New] option")).to_have_count(len(files))
+        # The first is open already.
+        for file in files[1:]:
+            text = file.read_text()
+            with user.page.expect_response(lambda it: it.url.endswith("/drafts")) as answer:
+                user.field("Open a shader").select_option(f"starter:{file.stem}")
+            expect(user.page.locator(".CodeMirror")).to_contain_text(text.splitlines()[0])
+            self.assertIn("effect", answer.value.json())
+
+    def test_brief_warm_up_is_marked_until_the_frame_is_exact(self):
+        """Each frame adds a hundredth, so frame 79 is at 0.8. A seek warms up for 8 frames."""
+        user = self.with_shader(
+            "counts",
+            """
+            #pragma pass sum = add feedback all
+            vec4 add(vec2 uv) { return vec4(previous(sum, uv).rgb + 0.01, 1.0); }
+            vec4 effect(vec2 uv) { return sum(uv); }""",
+        )
+        user.page.evaluate("""() => {
+            const chip = document.querySelector("#approximate");
+            const note = () => (window.wasMarked ||= !chip.hidden);
+            new MutationObserver(note).observe(chip, { attributes: true });
+        }""")
+        user.enter("Timecode", "79f")
+        user.wait_for_color([0.8 * 255] * 3)
+        expect(user.page.locator("#approximate")).to_be_hidden()
+        self.assertIs(user.page.evaluate("window.wasMarked"), True)

@@ -24,6 +24,13 @@ class Tests(Case):
         # By ITU-R BS.1770, a tone of 1 kHz on both sides has as many LUFS as its peak has dBFS.
         expect(user.page.locator("#loudness")).to_have_text("−26.0 LUFS, −26.0 dBTP")
 
+    def test_ducking_has_its_unit(self):
+        user = self.open(layers=[{"source": "song.wav", "duck": 10, "volume": 0.5}])
+        user.clip(0, "layers").click()
+        for name, words in (("Duck", "10 dB"), ("Volume", "-6 dB")):
+            slider = user.page.get_by_role("slider", name=name)
+            expect(slider).to_have_attribute("aria-valuetext", words)
+
     def test_sound_effect(self):
         user = self.open()
         user.button("Add a sound effect").click()
@@ -77,7 +84,7 @@ class Tests(Case):
     def test_file_in_a_code_page(self):
         Path("old.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nDéjà\n", "windows-1252")
         user = self.open()
-        self.addCleanup(user.excuse, "400")
+        user.excuse("400")
         user.import_files("old.srt")
         expect(user.field("Align")).to_have_value("bottom")
         expect(user.field("Outline value")).to_have_value(str(round(90 / 18 / 16 + 1e-9, 3)))

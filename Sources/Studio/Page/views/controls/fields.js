@@ -101,16 +101,7 @@ const units = new Map(Object.entries({ degrees: "°", kelvin: "K", stops: "EV" }
 export function fieldsFor(parameter, media) {
     const { name, type, control, range, pixels, summary } = parameter;
     if (control === "audio" || control === "spectrum") return [];
-    if (control === "curve")
-        return [
-            {
-                ...parameter,
-                default: [
-                    [0, 0],
-                    [1, 1],
-                ],
-            },
-        ];
+    if (control === "curve") return [parameter];
     if (type === "sampler2D") {
         const { choices, labels } = menu(name, "", {
             "": "Its own",

@@ -1,6 +1,6 @@
 // The inputs for each type of parameter.
 import { channelsOf, hexOf } from "../../model/color.js";
-import { write } from "../../model/paths.js";
+import { spliced, write } from "../../model/paths.js";
 import { sliderScale } from "../../model/slider.js";
 import { clamp, frames, rounded, seconds, timecode, typedFrame } from "../../model/time.js";
 import { state } from "../../session/store.js";
@@ -129,6 +129,23 @@ function colorWidget({ type }, label, change) {
     return { parts: type === "vec4" ? [alpha, well] : [well], show };
 }
 
+/** @type {Maker} An array of colours is one list of all their numbers. */
+function paletteWidget(field, label, change) {
+    const [type, size] = field.type.startsWith("vec4") ? ["vec4", 4] : ["vec3", 3];
+    let shown = /** @type {number[]} */ (field.default);
+    const widgets = Array.from({ length: shown.length / size }, (_, index) =>
+        colorWidget({ ...field, type }, `${label} ${index + 1}`, (value, isFinal) => {
+            const channels = [...channelsOf(value), 1].slice(0, size).map(rounded);
+            change(spliced(shown, size * index, size, ...channels), isFinal);
+        }),
+    );
+    const show = (/** @type {Value} */ value) => {
+        shown = /** @type {number[]} */ ([value].flat(2));
+        widgets.forEach((own, index) => own.show(shown.slice(size * index, size * (index + 1))));
+    };
+    return { parts: widgets.map(({ parts }) => make("div", { class: "widget" }, ...parts)), show };
+}
+
 /** @type {Maker} */
 export function menuWidget({ choices = [], labels = {} }, label, change) {
     const option = (/** @type {string} */ value) =>
@@ -218,7 +235,7 @@ function labelWidget() {
 /** @param {Field} field */
 export function widgetFor({ choices, color, type, default: usual }) {
     if (choices) return menuWidget;
-    if (color) return colorWidget;
+    if (color) return type.includes("[") ? paletteWidget : colorWidget;
     const words = { text: textWidget, line: lineWidget, time: timeWidget, label: labelWidget };
     return (
         { bool: switchWidget, ...words }[type] ??

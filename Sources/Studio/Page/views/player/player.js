@@ -8,6 +8,7 @@ import { timeField } from "../controls/widgets.js";
 function showPicture() {
     const canvas = find("picture", HTMLCanvasElement);
     canvas.hidden = !state.picture;
+    find("approximate").hidden = !state.picture?.isApproximate;
     if (!state.picture) return;
     paint(canvas, state.picture.bitmap);
     canvas.dataset.frame = String(state.picture.frame);
