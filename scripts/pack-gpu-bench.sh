@@ -24,17 +24,14 @@ ldd "$programs/halation" "$programs/halation-gpu-bench" "$(command -v ffmpeg)" |
     esac
 done
 
-# Twenty seconds of 4K, from one second of a real phone recording, with a little noise. Shorter
-# footage would time the drivers' start.
-if [ ! -f "$pack/footage.mp4" ]; then
+# One second of 4K from a real phone recording, with a little noise. `run` repeats it.
+if [ ! -f "$pack/second.mp4" ]; then
     recording=/usr/share/forensics-samples/original-files/movie1/VID_20191220_170832.mp4
     ffmpeg -v error -nostdin -y -i "$recording" -an -frames:v 30 -r 30 \
         -vf 'setpts=N/30/TB,scale=3840:2160,noise=alls=3:allf=t' -pix_fmt yuv420p \
-        -c:v libx264 -preset veryfast -b:v 30M -colorspace bt709 -color_primaries bt709 \
-        -color_trc bt709 "$pack/second.mp4"
-    ffmpeg -v error -nostdin -y -stream_loop 19 -i "$pack/second.mp4" -c copy "$pack/whole.mp4"
-    mv "$pack/whole.mp4" "$pack/footage.mp4"
-    rm "$pack/second.mp4"
+        -c:v libx264 -preset veryfast -b:v 40M -maxrate 40M -bufsize 10M -colorspace bt709 \
+        -color_primaries bt709 -color_trc bt709 "$pack/draft.mp4"
+    mv "$pack/draft.mp4" "$pack/second.mp4"
 fi
 
 tar -czf "$pack.tar.gz" -C .build gpu-bench

@@ -13,6 +13,7 @@ struct Exports {
         }
 
         let frames: Int
+        let framesRendered: Int
         let device: [String: String]
         let encoder: Encoder
         let decoders: [String]
@@ -101,6 +102,9 @@ struct Exports {
                 + "\(Self.grade) \(common) \(options)".words)
         let report = try JSONDecoder().decode(
             Report.self, from: Data(workspace.bytes("report.json")))
+        guard report.framesRendered == report.frames else {
+            throw HalationError(.deviceFailed, "an export took frames from the cache")
+        }
         return (outcome, report)
     }
 }

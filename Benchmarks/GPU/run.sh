@@ -4,20 +4,23 @@
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
 # The host's drivers need the host's own versions of these, so a packed one only fills a gap.
-gaps=$(mktemp -d)
-trap 'rm -rf "$gaps"' EXIT
 known=$(PATH=$PATH:/sbin:/usr/sbin ldconfig -p)
 for library in "$here"/spare/*; do
     case $known in
     *"/${library##*/}"*) ;;
-    *) ln -s "$library" "$gaps" ;;
+    *) ln -s "$library" "$scratch" ;;
     esac
 done
-export LD_LIBRARY_PATH="$here/lib:$gaps${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" PATH="$here/bin:$PATH"
+export LD_LIBRARY_PATH="$here/lib:$scratch${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" PATH="$here/bin:$PATH"
 
 status=0
 halation devices --check || status=1
 echo
-halation-gpu-bench "$here/footage.mp4" "$@" || status=1
+# Less than twenty seconds of footage would time the drivers' start.
+ffmpeg -v error -nostdin -stream_loop 19 -i "$here/second.mp4" -c copy "$scratch/footage.mp4"
+halation-gpu-bench "$scratch/footage.mp4" "$@" || status=1
 exit $status
