@@ -56,6 +56,22 @@ import HalationTestbed
         #expect(upload.status == 100 && upload.text.hasPrefix("HTTP/1.1 200"))
     }
 
+    @Test("Rendering ahead stops before the cache passes its limit")
+    func staysWithinCache() throws {
+        try studio.stop()
+        let small = try RunningStudio(in: studio.workspace, options: "--no-browser --cache-size 1M")
+        let film = """
+            {"output": {"size": "128x72", "fps": 5},
+             "clips": [{"color": "#808080", "duration": 600, "effects": ["grain"]}]}
+            """
+        try #require(try small.save(film, to: project).status == 200)
+        try small.call("PUT \(project)/ahead?preset=720p")
+        let ended = try small.poll("GET \(project)/ahead") { !$0.contains("running") }
+        #expect(try JSON(parsing: ended)["state"] == "full".json, "\(ended)")
+        let sizes = try small.workspace.run("find cache -path */segments/* -printf %s\\n".words)
+        #expect(sizes.output.words.compactMap { Int($0) }.reduce(0, +) <= 1 << 20)
+    }
+
     @Test("What is rendered ahead is the export, and counts only until the next edit")
     func rendersAhead() throws {
         #expect(try studio.call("PUT \(project)/ahead?preset=sound").status == 400)

@@ -75,6 +75,8 @@ class Case(unittest.TestCase):
         user = Studio(self.server, self.browser, **options)
         self.addCleanup(user.close)
         user.open(f"{self.server.address}edit.html?project={project['id']}")
+        # The inspector is built anew when the effects' descriptions come.
+        expect(user.page.locator("#effect-grid .tile").first).to_be_attached()
         if clips:
             expect(user.page.locator("#picture")).to_have_attribute("data-frame", "0")
             expect(user.clip(0)).to_be_visible()

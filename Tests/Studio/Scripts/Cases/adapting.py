@@ -71,5 +71,9 @@ class Tests(Case):
         user = self.open(["red.mov", "green.mov"], forced_colors="active")
         for index, width in enumerate(("3px", "1px")):
             expect(user.clip(index)).to_have_css("border-top-width", width)
+        tabs = user.page.get_by_role("tab").evaluate_all(
+            "(all) => all.map((tab) => getComputedStyle(tab).backgroundColor)"
+        )
+        self.assertNotIn(tabs[0], tabs[1:])
         for role in ("slider", "switch"):
             expect(user.page.get_by_role(role).first).to_have_css("appearance", "auto")

@@ -100,3 +100,17 @@ class Tests(Case):
         user.wait_for_color(RED)
         user.button("Render ahead").click()
         expect(user.page.locator("#ahead")).to_have_text("Render ahead")
+
+    def test_rendering_ahead_yields_to_playback_and_can_be_switched_off(self):
+        user = self.open(
+            [{"source": "red.mov", "loop": True, "duration": 3600}], renders_ahead=True
+        )
+        label = user.page.locator("#ahead")
+        for key, stage in (("k", "running"), ("l", "paused"), ("k", "running")):
+            user.press(key)
+            expect(label).to_have_attribute("data-state", stage)
+        with user.page.expect_response(lambda it: it.request.method == "DELETE") as answer:
+            user.button("Render ahead").click()
+        self.assertEqual(answer.value.json()["state"], "none")
+        user.page.reload()
+        expect(user.button("Render ahead")).to_have_attribute("aria-pressed", "false")

@@ -36,6 +36,12 @@ class Tests(Case):
         self.assertAlmostEqual(layer["position"][0], 0.7, delta=0.01)
         self.assertEqual((layer["rotation"], layer["position"][1]), (90, 0.5))
 
+    def test_handles_of_a_punch_in_stay_in_reach(self):
+        user = self.open([{"source": "red.mov", "scale": 4}])
+        width, height = screen(user)
+        user.drag(handle(user, "Scale"), width / 4, height / 4)
+        self.assertAlmostEqual(user.timeline()["clips"][0]["scale"], 2, delta=0.05)
+
     def test_crop_and_mask(self):
         user = self.open([{"source": "red.mov", "effects": ["invert"]}])
         width, _ = screen(user)
@@ -93,6 +99,7 @@ class Tests(Case):
             correctors.get_by_role("button", name=name, exact=True).click()
         user.button("Invert").click()
         user.wait_for_color(INVERTED)
+        expect(user.page.get_by_role("switch", name="Invert")).to_be_in_viewport()
         expect(user.page.get_by_role("region", name="For testing")).to_contain_text("Test chart")
 
     def test_luts_and_transitions_have_pictures(self):

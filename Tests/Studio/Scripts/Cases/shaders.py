@@ -71,10 +71,10 @@ class Tests(Case):
         user.enter("By value", "1")
         user.wait_for_color(BLUE)
 
-    def with_shader(self, name, text, **options):
-        """Opens a red clip that has an effect."""
+    def with_shader(self, name, text, clip=None, **options):
+        """Opens a clip that has an effect."""
         self.server.call("PUT", f"effects/{name}", text.encode())
-        return self.open([{"source": "red.mov", "effects": [name]}], **options)
+        return self.open([(clip or {"source": "red.mov"}) | {"effects": [name]}], **options)
 
     def test_point_angle_and_arrays(self):
         user = self.with_shader(
@@ -138,20 +138,17 @@ class Tests(Case):
             self.assertIn("effect", answer.value.json())
 
     def test_brief_warm_up_is_marked_until_the_frame_is_exact(self):
-        """Each frame adds a hundredth, so frame 79 is at 0.8. A seek warms up for 8 frames."""
+        """Each frame adds a hundredth, so frame 79 is at 0.8. The end takes hours to reach."""
         user = self.with_shader(
             "counts",
             """
             #pragma pass sum = add feedback all
             vec4 add(vec2 uv) { return vec4(previous(sum, uv).rgb + 0.01, 1.0); }
             vec4 effect(vec2 uv) { return sum(uv); }""",
+            {"color": "black", "duration": 80_000},
         )
-        user.page.evaluate("""() => {
-            const chip = document.querySelector("#approximate");
-            const note = () => (window.wasMarked ||= !chip.hidden);
-            new MutationObserver(note).observe(chip, { attributes: true });
-        }""")
+        user.enter("Timecode", "79000")
+        expect(user.page.locator("#approximate")).to_be_visible()
         user.enter("Timecode", "79f")
         user.wait_for_color([0.8 * 255] * 3)
         expect(user.page.locator("#approximate")).to_be_hidden()
-        self.assertIs(user.page.evaluate("window.wasMarked"), True)

@@ -12,6 +12,20 @@ import { controls } from "./form.js";
 
 /** What the controls were made for. They are kept while it holds, so that a drag can go on. */
 let shape = "";
+/** The clip that they were made for, and the titles of its cards. */
+let listed = { subject: "", titles: /** @type {(string | null)[]} */ ([]) };
+
+/** Scrolls to an effect or a mask that the same clip did not have a moment ago. */
+function revealNewCard() {
+    const [body, before] = [find("settings"), listed];
+    const cards = [...body.querySelectorAll(".effect")];
+    const titles = cards.map((card) => card.getAttribute("aria-label"));
+    listed = { subject: JSON.stringify([state.nest, state.selection]), titles };
+    if (listed.subject !== before.subject || titles.length !== before.titles.length + 1) return;
+    const added = cards[titles.findIndex((title, index) => title !== before.titles[index])];
+    const [own, view] = [added, body].map((each) => each.getBoundingClientRect());
+    body.scrollTop += Math.min(Math.max(own.bottom - view.bottom, 0), own.top - view.top);
+}
 
 function rebuild() {
     const [span, body, focus] = [selected(), find("settings"), document.activeElement];
@@ -22,6 +36,7 @@ function rebuild() {
     controls.length = 0;
     fill(body, ...(span ? clipSections(span) : filmSections()));
     refreshControls();
+    revealNewCard();
     if (name === false) return;
     const again = [...body.querySelectorAll("button, input, select, textarea")].find(
         (next) => nameFor(next) === name,

@@ -150,10 +150,12 @@ export function placeFigure(subject) {
     /** @type {Handle["follow"]} */
     const turn = (move) =>
         subject.withPlace("rotation", turnedBy(placement.rotation, position, move, sides));
+    // The handles of a clip that reaches past the frame wait at its edge.
+    const inReach = (/** @type {number[]} */ point) => point.map((share) => clamp(share, 0, 1));
     const handles = [
         mover(subject),
-        ...outline.map((point) => ({ name: "Scale", point, follow: resize })),
-        { name: "Rotation", point: placement.inFrame([0.5, 0]), follow: turn },
+        ...outline.map((point) => ({ name: "Scale", point: inReach(point), follow: resize })),
+        { name: "Rotation", point: inReach(placement.inFrame([0.5, 0])), follow: turn },
     ];
     return { outline, handles };
 }

@@ -61,7 +61,7 @@ function clipContent({ span, x, origin, width }) {
     const handles = ["start", "end"].map((edge) =>
         make("i", { class: "handle", "data-edge": edge }),
     );
-    return width < 16 && !isSelected(span) ? [] : [width > 36 && label, ...marks, ...handles];
+    return width < 16 && !isSelected(span) ? [] : [width > 48 && label, ...marks, ...handles];
 }
 
 /**
