@@ -13,10 +13,12 @@ vec4 weighted(vec2 point) {
 vec4 effect(vec2 uv) {
     // The nudge settles a pixel whose centre lies on a border the same way on every device.
     vec2 point = uv * resolution + 0.01;
-    vec2 start = region.xy * resolution;
+    // Any two opposite corners will do, since a region that hid nothing could show a face.
+    vec4 part = vec4(min(region.xy, region.zw), max(region.xy, region.zw));
+    vec2 start = part.xy * resolution;
     // At the picture's own edges the region reaches on, over any pixel that is partly covered.
-    bvec4 isBeyond = greaterThan(vec4(start, point), vec4(point, region.zw * resolution));
-    bvec4 isEdge = equal(region, vec4(0.0, 0.0, 1.0, 1.0));
+    bvec4 isBeyond = greaterThan(vec4(start, point), vec4(point, part.zw * resolution));
+    bvec4 isEdge = equal(part, vec4(0.0, 0.0, 1.0, 1.0));
     if (dot(vec4(isBeyond), 1.0 - vec4(isEdge)) > 0.0) {
         return source(uv);
     }

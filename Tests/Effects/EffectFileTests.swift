@@ -63,7 +63,7 @@ struct EffectFileTests {
                 "from 0 to 2"
             ),
             (
-                "\nuniform mat3 turn;\nvec4 color(vec4 p) { return p; }", "2",
+                "\nuniform mat3x2 turn;\nvec4 color(vec4 p) { return p; }", "2",
                 "a parameter must be"
             ),
             (
@@ -81,7 +81,7 @@ struct EffectFileTests {
             ("#pragma history 2\n\(plain)", "1", #"no pragma is named "history""#),
             ("#pragma linear off\n\(plain)", "1", "takes no value"),
             ("vec4 color(vec4 p) { return p * luma(p.rgb); }", "1", "Add #include <color.glsl>."),
-            ("vec4 effect(vec2 uv) { return source(uv, 1.0); }", "1", "as source(uv)."),
+            ("vec4 effect(vec2 uv) { return source(uv, 1.0); }", "1", "#pragma frames -1 1"),
             (
                 "uniform float amount;\nvec4 color(vec4 p) { return p * amuont; }", "2",
                 #"mean "amount"?"#

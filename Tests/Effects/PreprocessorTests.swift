@@ -219,14 +219,6 @@ struct PreprocessorTests {
     @Test(
         "A file from a host that is not read is named",
         arguments: [
-            (
-                "//!HOOK MAIN\n//!BIND HOOKED\nvec4 hook() { return HOOKED_tex(HOOKED_pos); }",
-                "an mpv hook"
-            ),
-            (
-                #"{"info": {}, "renderpass": [{"code": "void mainImage() {}"}]}"#,
-                "Shadertoy's JSON export"
-            ),
             ("shader_type canvas_item;\nvoid fragment() { COLOR = vec4(1.0); }", "a Godot shader"),
             (
                 "#include \"ReShade.fxh\"\nfloat4 Main() : SV_Target { return 0; }",

@@ -103,10 +103,15 @@ struct FeedbackTests {
     func preview() async throws {
         let engine = try workspace.engine()
         var viewer = Viewer(engine, try await engine.build(film(memory: "all")), isPaced: false)
+        // It plays, since a paused frame may be exact before a slow reader has seen it.
+        viewer.preview.play(rate: 1)
         viewer.preview.seek(to: 20)
         let first = try await viewer.frame { $0.number == 40 }
-        #expect(try first.isApproximate && first.still.number() == 8)
-        #expect(try await viewer.frame { !$0.isApproximate }.still.number() == 41)
+        #expect(try first.isApproximate && first.still.number() < 20)
+        viewer.preview.pause()
+        viewer.preview.seek(to: 20)
+        let exact = try await viewer.frame { $0.number == 40 && !$0.isApproximate }
+        #expect(try exact.still.number() == 41)
     }
 
     @Test("Frames in reach count against the memory")

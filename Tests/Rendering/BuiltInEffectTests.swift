@@ -16,7 +16,9 @@ struct BuiltInEffectTests {
             #expect(file.summary.hasSuffix("."), "\(name)")
             for parameter in file.parameters {
                 #expect(parameter.summary.hasSuffix("."), "\(name).\(parameter.name)")
-                #expect(parameter.range != nil || parameter.isColor || parameter.isDiscrete)
+                let isNumber =
+                    !parameter.isColor && !parameter.isDiscrete && parameter.control != .curve
+                #expect(parameter.range != nil || !isNumber)
             }
         }
     }

@@ -89,6 +89,9 @@ struct OpticsTests {
             return Size(4, 4).places.reduce(.zero) { $0 + source[left + $1.x, top + $1.y] } / 16
         }
         #expect(error <= 2)
+        let backwards = "pixelate:size=4,region=\(shares.z)/\(shares.y)/\(shares.x)/\(shares.w)"
+        let forwards = try source.through(effect, on: device)
+        #expect(try source.through(backwards, on: device).error { forwards[$0, $1] } <= 0.01)
     }
 
     @Test("Aberration enlarges red and shrinks blue about the centre", arguments: TestDevice.all)

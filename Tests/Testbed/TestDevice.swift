@@ -17,12 +17,13 @@ package struct TestDevice: Sendable, CustomTestStringConvertible {
     }()
 
     /// Vulkan under the validation layers, with synchronisation checked too. The layers leak when
-    /// several frames are in flight, so the leak sanitizer runs without them.
+    /// several frames are in flight, so the leak sanitizer runs without them. All tests' frames wait
+    /// in its one queue, so the usual time limit would measure the machine's load.
     package static let vulkan = TestDevice("vulkan") {
         try ValidatedRenderer(
             VulkanRenderer(
                 cache: DiskCache(folder: cacheFolder),
-                validates: getenv("HALATION_UNVALIDATED") == nil))
+                validates: getenv("HALATION_UNVALIDATED") == nil, timeLimit: .seconds(3_600)))
     }
 
     /// The CPU renderer on each instruction set that the machine has, fastest first.

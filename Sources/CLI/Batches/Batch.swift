@@ -24,18 +24,17 @@ struct Batch {
     init(_ arguments: Arguments, outputs: [Arguments], engine: CompositionEngine) async throws {
         (self.outputs, self.engine) = (outputs, engine)
         table = arguments.url(.data)
-        guard let url = arguments.url(.data) else {
+        if let table {
+            guard !arguments.has(.each) else {
+                throw HalationError(.usage, "give --data or --each, not both")
+            }
+            rows = try DataTable(table, encoding: arguments[.dataEncoding]).rows.map {
+                Row(name: "row \($0.number)", data: $0)
+            }
+            template = try await Self.template(of: outputs[0], on: engine)
+        } else {
             (rows, warnings) = try await Self.rows(ofEach: arguments, into: outputs, on: engine)
-            try checkColumns()
-            return
         }
-        guard !arguments.has(.each) else {
-            throw HalationError(.usage, "give --data or --each, not both")
-        }
-        rows = try DataTable(url, encoding: arguments[.dataEncoding]).rows.map {
-            Row(name: "row \($0.number)", data: $0)
-        }
-        template = try await Self.template(of: outputs[0], on: engine)
         try checkColumns()
     }
 
@@ -92,10 +91,8 @@ struct Batch {
 
     /// Refuses once what would be wrong with every row.
     private func checkColumns() throws {
-        let known = RowValues(
-            values: rows.reduce(into: [:]) { $0.merge($1.data.values) { _, _ in "x" } }.mapValues {
-                _ in "x"
-            })
+        let columns = Set(rows.lazy.flatMap(\.data.values.keys))
+        let known = RowValues(values: Dictionary(uniqueKeysWithValues: columns.map { ($0, "x") }))
         for output in outputs {
             _ = try output.outputFile()
             let path = output[.output] ?? ""

@@ -31,10 +31,9 @@ struct RowValues {
     ) throws -> String {
         try Self.pieces(of: text).map { column, text in
             guard let column else { return String(text) }
+            if let value = values[column] { return try change(value) }
             let alike = values.filter { $0.key.lowercased() == column.lowercased() }
-            if let value = values[column] ?? (alike.count == 1 ? alike.first?.value : nil) {
-                return try change(value)
-            }
+            if alike.count == 1, let value = alike.first?.value { return try change(value) }
             throw HalationError(
                 .invalidValue,
                 "it has no column \(column.quoted).\(column.suggestion(among: values.keys.sorted()))"

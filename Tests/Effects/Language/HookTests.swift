@@ -107,12 +107,14 @@ struct HookTests {
             00000000000000000000000000000000000000400000803f0000003f0000803f
             """
         let picture = try Frame.noise()
-        let result = try render(hook, picture, size: picture.format.size, as: .rgba, on: device)
+        // Sixteen bits are not dithered.
+        let deep = PixelFormat(.rgb, depth: 16)
+        let result = try render(hook, picture, size: picture.format.size, as: deep, on: device)
         let error = result.error { x, y in
             let own = picture[min(x, 22), y]
             return RGBA(own.z / 4, own.y / 2, own.x, 1)
         }
-        #expect(error < 1)
+        #expect(error < 0.5)
     }
 
     @Test("A compute hook shares memory on Vulkan, and the CPU renderer turns it down")

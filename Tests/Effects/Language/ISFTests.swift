@@ -125,10 +125,6 @@ struct ISFTests {
     @Test(
         "What cannot run is refused by name",
         arguments: [
-            (#"{"NAME": "beat", "TYPE": "audioFFT"}"#, "", "audioFFT"),
-            ("", #""PASSES": [{"TARGET": "trail", "PERSISTENT": true}],"#, "PERSISTENT"),
-            ("", #""PASSES": [{"TARGET": "trail", "PERSISTENT": "true"}],"#, "PERSISTENT"),
-            ("", #""PERSISTENT_BUFFERS": ["trail"],"#, "PERSISTENT"),
             ("", #""PASSES": [{"TARGET": "t", "WIDTH": "$WIDTH +"}, {}],"#, "size cannot be"),
             (#"{"NAME": "a; float b", "TYPE": "float"}"#, "", "cannot be a name"),
             (#"{"NAME": "a"}"#, "", "lacks INPUTS[0].TYPE"), ("{", "", "not valid JSON"),

@@ -38,7 +38,7 @@ struct IncludeTests {
         "An error names the file and the line that it is in",
         arguments: [
             ("\n\nfloat f() { return q; }", "", "b.glsl", "3", "undeclared"),
-            ("\nuniform mat2 m;", "", "b.glsl", "2", "a parameter must be"),
+            ("\nuniform mat2x3 m;", "", "b.glsl", "2", "a parameter must be"),
             ("\n\n\n\n", "\nfloat g() { return q; }", "a.glsl", "4", "undeclared"),
             ("\n#include \"c.glsl\"", "", "b.glsl", "2", "c.glsl: cannot open it"),
             ("#include \"a.glsl\"", "", "b.glsl", "1", "the includes form a cycle"),

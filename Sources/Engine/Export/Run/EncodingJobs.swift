@@ -13,7 +13,7 @@ final class EncodingJobs: Sendable {
     private let tools: PictureTools
     /// Each job's share of the machine.
     private let resources: EngineResources
-    let metrics: JobMetrics
+    private let metrics: JobMetrics
     private let group: ThreadGroup
     private let sessions: EncoderSessions
     private let deliveries: BoundedQueue<Delivery>

@@ -124,7 +124,9 @@ struct ExportRun {
             let jobs = try EncodingJobs(
                 picture, of: request, tools: tools, metrics: metrics, group: group)
             try jobs.start(sharing: share)
-            let joiner = Joiner(picture, of: request, jobs: jobs, cache: tools.cache, group: group)
+            let joiner = Joiner(
+                picture, of: request, jobs: jobs, cache: tools.cache, metrics: metrics, group: group
+            )
             try joiner.run { packet in
                 try writeSound(until: packet.decodingTime ?? 0)
                 try metrics.timing(\.encode) { try writer?.write(packet, to: .video) }

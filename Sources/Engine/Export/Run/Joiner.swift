@@ -16,6 +16,7 @@ struct Joiner {
     private let fps: Rational
     private let jobs: EncodingJobs
     private let cache: SegmentCache?
+    private let metrics: JobMetrics
     private let group: ThreadGroup
     /// Set where encoded packets mix with copied ones, and so must bring their parameter sets.
     private let syntax: NALSyntax?
@@ -23,9 +24,10 @@ struct Joiner {
 
     init(
         _ plan: PicturePlan, of request: ExportRequest, jobs: EncodingJobs, cache: SegmentCache?,
-        group: ThreadGroup
+        metrics: JobMetrics, group: ThreadGroup
     ) {
-        (self.plan, self.jobs, self.cache, self.group) = (plan, jobs, cache, group)
+        (self.plan, self.jobs, self.cache) = (plan, jobs, cache)
+        (self.metrics, self.group) = (metrics, group)
         fps = request.composition.fps
         syntax = plan.header.isChanging ? NALSyntax(request.videoCodec, header: plan.header) : nil
         numbering = RefreshNumbering(request.videoCodec, header: plan.header)
@@ -83,7 +85,7 @@ struct Joiner {
                 piece.isCached ? entry : cache.entry(for: entry.key), frameCount: piece.frames.count
             )
         {
-            jobs.metrics.add(stored.light)
+            metrics.add(stored.light)
             for packet in stored.packets { try take(packet, \.cached) }
         } else if plan.isBorrowed {
             throw BorrowedSegmentLost()
