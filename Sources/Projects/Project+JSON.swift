@@ -13,9 +13,23 @@ extension ProjectSummary: JSONWritable {
 }
 
 extension Project: JSONWritable {
-    package var json: JSON {
-        summary.json
-            + JSON(["layers": timeline.layers.count, "canUndo": canUndo, "canRedo": canRedo])
+    package var json: JSON { json(layerCount: timeline.layers.count) }
+
+    fileprivate func json(layerCount: Int) -> JSON {
+        summary.json + JSON(["layers": layerCount, "canUndo": canUndo, "canRedo": canRedo])
+    }
+}
+
+extension ProjectLibrary {
+    /// A project with its timeline as it is stored. For a long film, that is much quicker than
+    /// reading it into a `Timeline` and writing it again.
+    package func jsonWithTimeline(of id: Project.ID) async throws -> JSON {
+        try await read { catalog in
+            let project = try catalog.project(id, timeline: Timeline(clips: []))
+            let timeline = try JSON(parsing: catalog.text(ofStep: project.summary.step, in: id))
+            let count = if case .array(let layers) = timeline["layers"] { layers.count } else { 0 }
+            return project.json(layerCount: count) + JSON(["timeline": timeline])
+        }
     }
 }
 

@@ -23,10 +23,9 @@ extension Studio {
     }
 
     /// A project with its media and its timeline, whose paths count from the library's folder.
-    func whole(_ project: Project) async throws -> Response {
-        let timeline = try JSON(parsing: project.timeline.json(relativeTo: library.folder))
-        let media = try await library.media(of: project.id).map(json)
-        return Response(project.json + JSON(["media": media, "timeline": timeline]))
+    func whole(_ id: Project.ID) async throws -> Response {
+        let project = try await library.jsonWithTimeline(of: id)
+        return try await Response(project + JSON(["media": library.media(of: id).map(json)]))
     }
 
     func delete(_ id: Project.ID) async throws -> Project {

@@ -101,7 +101,9 @@ class Studio:
             self.page.keyboard.press(key)
 
     def enter(self, label, text):
-        self.field(label).fill(text)
+        """It types, since in Firefox a box that Playwright fills has no change event."""
+        self.field(label).press("Control+a")
+        self.page.keyboard.type(text)
         self.press("Enter")
 
     def choose(self, item):

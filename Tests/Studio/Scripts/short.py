@@ -40,8 +40,7 @@ def title(user):
 
     # The inspector changes to the song while the text box still has the focus.
     user.clip(0, "layers").click()
-    page.get_by_label("Fade out value").fill("2")
-    page.keyboard.press("Enter")
+    user.enter("Fade out value", "2")
     expect(page.get_by_role("slider", name="Fade out")).to_have_attribute("aria-valuetext", "2 s")
     page.keyboard.press("ArrowLeft")
     expect(page.get_by_label("Timecode")).to_have_value("00:00:03:03")
