@@ -130,7 +130,7 @@ def ahead(user: Studio, source: str, count: int) -> list[float]:
     expect(label).to_have_text("Ready to export", timeout=NO_LIMIT)
     ready = export(user, "ready.mp4")
     user.button("Render ahead").click()
-    user.server.run("cache", "clear")
+    user.server.run("cache", "clear", "--quiet")
     return [rate, ready, export(user, "fresh.mp4")]
 
 

@@ -24,17 +24,20 @@ import HalationTestbed
         }
         let printed = try workspace.run(["node", Workspace.script("edits.mjs"), fps] + files).bytes
         let steps = try JSONDecoder().decode([Step].self, from: Data(printed))
-        #expect(Set(steps.map(\.move)).count == 8)
+        #expect(Set(steps.map(\.move)).count == 18)
 
         var before: Composition?
         for step in steps {
             let film = try await engine.build(
                 Timeline(json: step.timeline, folder: workspace.folder))
-            try #require(film.clipFrames == step.frames, "\(step.move): \(step.timeline)")
+            try #require(
+                film.picture.clips.map(\.frames) == step.frames, "\(step.move): \(step.timeline)")
             #expect(film.warnings.isEmpty)
             if step.move == "split", let before {
                 let whole = Self.sourceTimes(of: before.picture.clips[step.index])
-                let parts = film.picture.clips[step.index...step.index + 1].flatMap(
+                // A loop is also cut where it next starts over.
+                let added = film.clipFrames.count - before.clipFrames.count
+                let parts = film.picture.clips[step.index...step.index + added].flatMap(
                     Self.sourceTimes)
                 #expect(parts.count == whole.count, "\(step.timeline)")
                 #expect(zip(parts, whole).allSatisfy { abs($0 - $1) < 1e-5 }, "\(step.timeline)")

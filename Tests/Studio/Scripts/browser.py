@@ -161,7 +161,7 @@ class Studio:
         self.wait_for(
             """([selector, color, at]) => {
                 const canvas = document.querySelector(selector);
-                if (!canvas?.width) return false;
+                if (!canvas?.width || !canvas.height) return false;
                 const pen = new OffscreenCanvas(1, 1).getContext("2d");
                 const [x, y] = [at[0] * canvas.width, at[1] * canvas.height].map(Math.floor);
                 pen.drawImage(canvas, x, y, 1, 1, 0, 0, 1, 1);

@@ -10,8 +10,10 @@ const library = files.map((file) => {
 });
 const media = new Map(library);
 
-const steps = [...randomEdits(fps, { fps: seconds(fps), media }, 150)].map(({ move, after }) => ({
+const edits = randomEdits(fps, { fps: seconds(fps), media }, 150);
+const steps = [...edits].map(({ move, span, after }) => ({
     move,
+    index: span.index,
     timeline: JSON.stringify(after.timeline),
     frames: [...after.clips, ...after.layers].map(({ start, length }) => [
         start,
