@@ -38,6 +38,26 @@ import HalationTestbed
         #expect(try second.fetch(second.address + "edit.html").head.contains("no-store"))
     }
 
+    @Test("A project of a version 1 library is served with its timeline and its history")
+    func opensReleasedLibrary() throws {
+        let workspace = try Workspace()
+        let fixture = Workspace.project.appending(path: "Tests/Fixtures/version-1/library.sql")
+        let load = """
+            import sqlite3, sys
+            sqlite3.connect(sys.argv[1]).executescript(open(sys.argv[2], encoding="utf-8").read())
+            """
+        try workspace.run("mkdir -p data/halation/projects".words)
+        try workspace.run([
+            "python3", "-c", load, "data/halation/projects/library.sqlite", fixture.path,
+        ])
+        let studio = try RunningStudio(in: workspace)
+        let path = "projects/75650663a3de"
+        let clip = try studio.call("GET \(path)").members("timeline", "clips", "1")
+        #expect(clip["source"] == "/footage/dunes.mp4".json && clip["effects"] == nil)
+        let redone = try studio.call("POST \(path)/redo?revision=\(studio.revision(of: path))")
+        #expect(try redone.members("timeline", "clips", "1")["effects"] == ["sepia"].json)
+    }
+
     @Test("An export that a restart has cut off is said to have failed, until that is dismissed")
     func tellsOfCutOffExport() throws {
         let first = try RunningStudio()
