@@ -135,6 +135,7 @@ package final class VulkanRenderer: Renderer {
             var spirv = try compiler.compile(shader.program, host: shader.host)
             spirv.zeroVariables()
             spirv.clampIndices()
+            spirv.settleFunctions()
             return try Pipeline(
                 spirv: spirv.words, bindings: bindings, on: vulkan,
                 cache: pipelineCache)

@@ -41,7 +41,8 @@ struct RecipeTests {
     private func makeFootage(in workspace: Workspace) throws {
         for name in ["trip.mp4", "talk.mp4"] {
             try workspace.makeClip(
-                name, rate: 5, seconds: 4, sound: "0.2*sin(500*t)", options: "-pix_fmt yuv420p -g 5")
+                name, rate: 5, seconds: 4, sound: "0.2*sin(500*t)", options: "-pix_fmt yuv420p -g 5"
+            )
         }
         try workspace.ffmpeg(
             "-i trip.mp4 -pix_fmt yuv420p10le -color_trc arib-std-b67 -color_primaries bt2020",

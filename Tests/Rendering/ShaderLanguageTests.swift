@@ -273,8 +273,10 @@ struct ShaderLanguageTests {
         arguments: ["p.r >= 0.0", "true", ""])
     func endlessLoopOnVulkan(condition: String) throws {
         let renderer = try VulkanRenderer(cache: .init(folder: TestDevice.cacheFolder))
-        // On hardware, only a reset of the whole device would end it.
-        guard renderer.isSoftware else { try Test.cancel("It needs a software device.") }
+        // On hardware only a reset of the whole device would end it, and on SwiftShader nothing.
+        guard renderer.device.name.contains("llvmpipe") else {
+            try Test.cancel("It needs lavapipe.")
+        }
         let source = try Frame.noise()
         func render(while condition: String) throws -> Frame {
             let loop = "for (int i = 0; \(condition); ++i) p.g = fract(p.g + 0.25);"

@@ -48,6 +48,8 @@ struct PhysicalDevice {
     var name: String { fieldText(properties.deviceName) }
 
     var isSoftware: Bool { properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU }
+    /// SwiftShader, which has Google's vendor number, takes seconds to compile an unrolled pass.
+    var compilesSlowly: Bool { isSoftware && properties.vendorID == 0x1AE0 }
     var isDiscrete: Bool { properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU }
     /// Whether the device's memory is the host's, so that results need no download.
     var sharesMemory: Bool {

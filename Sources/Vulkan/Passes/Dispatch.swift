@@ -18,14 +18,15 @@ struct Dispatch {
     let size: Size
 
     init(
-        pass index: Int, of plan: FramePlan, sources: [FrameFormat], isForSoftware: Bool,
+        pass index: Int, of plan: FramePlan, sources: [FrameFormat], on device: PhysicalDevice,
         numbers: inout NumberLayout
     ) {
         let pass = plan.passes[index]
         let isLast = index == plan.passes.count - 1
         shader = PassShader(
             program: pass.program, output: isLast ? plan.format.pixels : nil,
-            dithers: isLast && plan.dithers, isForSoftware: isForSoftware)
+            dithers: isLast && plan.dithers, isForSoftware: device.isSoftware,
+            mayUnroll: !device.compilesSlowly)
         if pass.isFloat { shader.target = .floats }
         shader.counts = pass.work == .counting
         values = pass.values

@@ -60,7 +60,7 @@ final class FrameSlot {
         var dispatches = plan.passes.indices.map {
             Dispatch(
                 pass: $0, of: plan, sources: frames.map(\.format),
-                isForSoftware: device.physical.isSoftware, numbers: &layout)
+                on: device.physical, numbers: &layout)
         }
         if writesApart { dispatches[dispatches.count - 2].shader.target = .floats }
         try checkLimits(

@@ -24,6 +24,7 @@ struct PassShader: Hashable {
     let output: PixelFormat?
     let dithers: Bool
     let isForSoftware: Bool
+    let mayUnroll: Bool
     /// What it fills, if that is no frame.
     var target = Image.Kind.buffer
     /// Whether it makes a histogram, and does not run its program.
@@ -77,7 +78,7 @@ struct PassShader: Hashable {
     /// Unrolling lets a block's pixels share their fetches, but repeats the code for each column.
     /// Lavapipe takes ten seconds to compile so many reads of a table.
     private var unrolls: Bool {
-        program.isLight && !(isForSoftware && program.tableCount > 0)
+        mayUnroll && program.isLight && !(isForSoftware && program.tableCount > 0)
             && streams.allSatisfy { if case .alignedFrame = $0 { true } else { false } }
     }
 

@@ -36,7 +36,7 @@ struct HardwareDecodingTests {
     func tenBits() throws {
         try workspace.ffmpeg(
             "-f lavfi -i testsrc2=s=64x64:d=0.2,format=yuv420p10le,gblur",
-            "-c:v libx265 -x265-params log-level=none deep.mp4")
+            "-c:v libx265 -x265-params log-level=none -colorspace bt709 deep.mp4")
         try workspace.render(
             "deep.mp4 --pixel-format yuv420p10le -o out.y4m", quirks: "decode noderive")
         #expect(try workspace.reported("decoders") == ["vaapi"].json)
