@@ -24,8 +24,8 @@ struct TemporalWorkloads {
         func runners(to outputs: [String]) -> KeyValuePairs<String, String> {
             [
                 "Halation": halation(noisy, "--effect denoise", to: outputs[0]),
-                "hqdn3d": ffmpeg(noisy, "hqdn3d=HQ", to: outputs[1]),
-                "atadenoise": ffmpeg(noisy, "atadenoise=ATA", to: outputs[2]),
+                "hqdn3d": ffmpeg(noisy, "hqdn3d=24:14:10:5", to: outputs[1]),
+                "atadenoise": ffmpeg(noisy, "atadenoise=0.12:1:0.06:0.5:0.06:0.5", to: outputs[2]),
             ]
         }
         let outputs = ["own.y4m", "peer.y4m", "other.y4m"]

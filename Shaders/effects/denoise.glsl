@@ -1,34 +1,41 @@
-// Takes noise out, by averaging each pixel with the frames and the pixels around it that match it.
+// Takes noise out, by averaging matching frames and then smoothing what stands out no more than noise.
 //
 // For example: strength=0.06
 uniform float strength = 0.03; // [0, 0.2] The noise's standard deviation, with white at 1.
-#pragma frames -2 2
+#pragma frames -1 1
+#pragma pass soft = blur(source, 2.0)
 
-// How far two colours are apart, in squares of the noise.
-float gap(vec3 difference) {
-    float sum = difference.r + 2.0 * difference.g + difference.b;
-    return sum * sum / (16.0 * max(strength * strength, 1e-12));
+// Each pixel is judged with this many to either side, since one alone cannot tell noise from detail.
+const int reach = 2;
+const float count = float(2 * reach + 1);
+
+float squared(vec3 difference) {
+    return dot(difference * difference, vec3(0.2126, 0.7152, 0.0722));
 }
 
 vec4 effect(vec2 uv) {
+    float variance = max(strength * strength, 1e-12);
     vec2 across = vec2(1.0 / resolution.x, 0.0);
-    vec2 down = vec2(0.0, 1.0 / resolution.y);
-    vec4 own = source(uv);
-    vec3 left = source(uv - across).rgb;
-    vec3 right = source(uv + across).rgb;
-    vec4 sum = vec4(own.rgb, 1.0);
-    for (int offset = -2; offset <= 2; ++offset) {
-        if (offset != 0) {
-            vec3 other = source(uv, offset).rgb;
-            // Movement changes neighbours alike, where noise cancels out among them.
-            vec3 beside = source(uv - across, offset).rgb + source(uv + across, offset).rgb;
-            float change = gap(other + beside - own.rgb - left - right);
-            sum += vec4(other, 1.0) * clamp(1.3 - change / 30.0, 0.0, 1.0);
-        }
+    vec2 change = vec2(0.0);
+    for (int x = -reach; x <= reach; ++x) {
+        vec2 at = uv + float(x) * across;
+        vec3 own = source(at).rgb;
+        change += vec2(squared(source(at, -1).rgb - own), squared(source(at, 1).rgb - own));
     }
-    vec3 steady = sum.rgb / sum.a;
-    // The fewer frames match, the more the neighbours count.
-    vec3 around = 0.25 * (left + right + source(uv - down).rgb + source(uv + down).rgb);
-    float flatness = clamp(1.0 - gap(around - steady) / 12.0, 0.0, 1.0);
-    return vec4((sum.rgb + around * (2.0 * flatness)) / (sum.a + 2.0 * flatness), own.a);
+    // Two frames differ by twice the noise's variance. At four times that, something has moved.
+    vec2 matches = clamp(2.0 - change / (4.0 * count * variance), 0.0, 1.0);
+    vec3 shares = vec3(matches, 1.0) / (matches.x + matches.y + 1.0);
+
+    vec3 detail;
+    float energy = 1e-12;
+    for (int x = -reach; x <= reach; ++x) {
+        vec2 at = uv + float(x) * across;
+        vec3 steady = mat3(source(at, -1).rgb, source(at, 1).rgb, source(at).rgb) * shares;
+        vec3 fine = steady - soft(at).rgb;
+        energy += squared(fine) / count;
+        if (x == 0) detail = fine;
+    }
+    // A Wiener filter, with a margin for how few pixels measure the energy.
+    float kept = max(1.0 - 2.0 * variance * dot(shares, shares) / energy, 0.0);
+    return vec4(soft(uv).rgb + kept * detail, source(uv).a);
 }

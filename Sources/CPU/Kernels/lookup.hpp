@@ -95,8 +95,11 @@ void readTexelRow(const HalationStep &step, const Strip &strip) {
     const float place = *strip.at(step.operands[0]) * texture.height - 0.5f;
     const int fixed = int(clamp(place, 0.0f, texture.height - 1.0f) * 256 + 0.5f);
     const float share = (fixed & 255) / 256.0f;
+    const int texelBytes = texture.hasFloats ? 16 : 8;
     for (int x = 0; x < strip.length + HalationBlockLength; x += LANES) {
         Floats upper[4], lower[4];
+        prefetch(rowOf<char>(texture, fixed >> 8), 2 * texture.stride + (strip.x + x) * texelBytes,
+                 LANES * texelBytes);
         loadTexels(texture, fixed >> 8, strip.x + step.count + x, upper);
         if (share != 0) {
             loadTexels(texture, (fixed >> 8) + 1, strip.x + step.count + x, lower);
