@@ -7,7 +7,7 @@ PREFIX ?= /usr/local
 PORTABLE := --static-swift-stdlib --scratch-path .build/static
 
 .PHONY: build portable install deb demo docs test test-cluster test-library test-package test-current-ffmpeg
-.PHONY: test-studio test-hardware suite api sanitize lint format bench gpu-bench clean
+.PHONY: test-studio test-hardware test-arm suite api sanitize lint format bench gpu-bench clean
 
 # Leaves the command in .build/release/halation.
 build:
@@ -70,10 +70,18 @@ test-library:
 	@scripts/install-packages.sh demo
 	scripts/test-library.sh
 
-# Installs the Debian package on this machine, renders with it, and removes it.
+# Installs the Debian package on this machine, renders with it, and removes it. The command's tests
+# then run on that optimised build, which can have faults that the debug build lacks.
 test-package: deb
-	@scripts/install-packages.sh demo
+	@scripts/install-packages.sh test
 	scripts/test-package.sh .build/halation_*.deb
+	HALATION_COMMAND=$(CURDIR)/.build/static/release/halation MALLOC_PERTURB_=165 \
+		$(MAKE) --no-print-directory suite ONLY=HalationCLITests
+
+# Runs the CPU renderer's kernels on an emulated arm64 processor.
+test-arm:
+	@scripts/install-packages.sh arm
+	scripts/test-arm.sh
 
 # Runs the tests against conda-forge's FFmpeg, which micromamba installs. It takes ONLY too.
 test-current-ffmpeg:

@@ -19,13 +19,14 @@ demo) wanted=$demo ;;
 test) wanted="$demo $browser $linters vulkan-validationlayers nodejs curl fontconfig time
     groff-base fish zsh fonts-noto-color-emoji libvips-tools libheif-examples libavif-bin" ;;
 hardware) wanted="$demo chromium vulkan-validationlayers libffmpeg-nvenc-dev libxcb-xfixes0" ;;
+arm) wanted="$swift qemu-user g++-aarch64-linux-gnu" ;;
 deb) wanted="$build dpkg-dev" ;;
 studio) wanted="$demo $browser firefox-esr" ;;
 cluster) wanted="$demo slurmctld slurmd slurm-client munge" ;;
 gpu-bench) wanted="$demo forensics-samples-files" ;;
 bench) wanted="$demo $browser melt forensics-samples-files" ;;
 *)
-    echo "usage: $0 build|demo|test|studio|hardware|cluster|deb|bench|gpu-bench" >&2
+    echo "usage: $0 build|demo|test|studio|hardware|cluster|arm|deb|bench|gpu-bench" >&2
     exit 2
     ;;
 esac

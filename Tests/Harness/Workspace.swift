@@ -5,8 +5,10 @@ import HalationCore
 package final class Workspace: Sendable {
     package let folder: URL
 
-    /// The `halation` command, which is built into the same folder as the running program.
-    package static let halation = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath()
+    /// The command that `HALATION_COMMAND` names, or else the one beside the running program.
+    package static let halation =
+        ProcessInfo.processInfo.environment["HALATION_COMMAND"].map { URL(filePath: $0) }
+        ?? URL(filePath: "/proc/self/exe").resolvingSymlinksInPath()
         .deletingLastPathComponent().appending(path: "halation")
 
     /// The project's own folder.
