@@ -87,7 +87,7 @@ struct BatchTests {
         #expect(run.status == 2)
         let expected = ["done", "failed", "failed", "failed", "done", "failed", "failed"]
         #expect(try statuses(run) == expected)
-        #expect(run.errors.contains("a.csv: row 3: it has no column \"color\""))
+        #expect(run.errors.contains("a.csv: row 3: it has no value in the column \"color\""))
         #expect(run.errors.contains("row 5: out/A.mkv: row 2 writes this file too"))
         #expect(workspace["out"].entries?.sorted() == ["a.mkv", "x_.._.._y.mkv"])
     }
@@ -159,5 +159,41 @@ struct BatchTests {
         try workspace.write("b.mov", bytes: workspace.bytes("in/a.mov"))
         let run = try workspace.halation("render b.mov in/b.mp4 --each -y -o in/{{name}}.mp4")
         #expect(try run.status == 2 && workspace.bytes("in/b.mp4") == before)
+    }
+
+    @Test(
+        "Films beside their footage are no footage the next time, and a namesake is never replaced")
+    func besideFootage() throws {
+        try workspace.write("in/notes.txt", "")
+        try workspace.makeClip("in/a.mp4", seconds: 0.1)
+        let line = "render in --each -y -o in/{{name}}-small.mp4"
+        for _ in 0..<2 { #expect(try workspace.halation(line).status == 0) }
+        #expect(workspace["in"].entries?.count == 3)
+
+        try workspace.makeClip("own.mp4", seconds: 0.1, first: 20)
+        try workspace.write("in/a-small.mp4", bytes: workspace.bytes("own.mp4"))
+        #expect(try workspace.halation(line).errors.contains("is never replaced"))
+        #expect(try workspace.frameNumbers("in/a-small.mp4") == [20, 21, 22])
+    }
+
+    @Test("Files of one name on two cards are told apart by their folders")
+    func folders() throws {
+        for day in [1, 2] {
+            try workspace.write("in/day\(day)/notes.txt", "")
+            try workspace.makeClip("in/day\(day)/C01.mp4", seconds: 0.1, first: 10 * day)
+        }
+        try workspace.halation("render in --each -o out/{{folder}}/{{name}}.mp4")
+        #expect(try workspace.frameNumbers("out/day2/C01.mp4") == [20, 21, 22])
+    }
+
+    @Test("A dry run gives a row's warning, once")
+    func earlyWarning() throws {
+        try workspace.write(
+            "card.json", #"{"output": {"size": "64x64"}, "clips": [{"text": "{{name}}"}]}"#)
+        // No font has a character of the last private plane.
+        try workspace.write("a.csv", "id,name\n1,Ann\n2,\u{10FFF0}\n3,\u{10FFF0}\n")
+        let run = try workspace.halation("render card.json --data a.csv -o {{id}}.mp4 --dry-run")
+        let warnings = run.errors.split(separator: "\n").filter { $0.contains("no font") }
+        #expect(run.status == 0 && warnings.map { $0.contains("a.csv: row 3") } == [true])
     }
 }

@@ -12,14 +12,19 @@ struct Batch {
         var input: String?
     }
 
-    let rows: [Row]
+    /// The timeline with its placeholders, and what is known of its file.
+    private struct Template {
+        let json: JSON
+        let model: Timeline
+    }
+
+    private(set) var rows: [Row]
     /// What was passed over in the folders.
     private(set) var warnings: [HalationError] = []
     private let outputs: [Arguments]
     private let engine: CompositionEngine
     let table: URL?
-    /// The timeline with its placeholders, and what is known of its file.
-    private var template: (json: JSON, model: Timeline)?
+    private var template: Template?
 
     init(_ arguments: Arguments, outputs: [Arguments], engine: CompositionEngine) async throws {
         (self.outputs, self.engine) = (outputs, engine)
@@ -36,6 +41,25 @@ struct Batch {
             (rows, warnings) = try await Self.rows(ofEach: arguments, into: outputs, on: engine)
         }
         try checkColumns()
+        let made = await earlierFilms()
+        rows.removeAll { $0.input.map(made.contains) ?? false }
+    }
+
+    /// The paths of the inputs that are no footage, but what an earlier run has written beside it.
+    private func earlierFilms() async -> Set<String> {
+        let inputs = Set(rows.compactMap(\.input))
+        var made: Set<String> = []
+        for row in rows where row.input != nil {
+            let paths = outputs.compactMap {
+                try? RowValues(values: row.data.values).filling(path: $0[.output] ?? "")
+            }
+            .map { URL(typed: $0).path }
+            guard paths.contains(where: inputs.contains),
+                (try? await engine.receipt(for: renditions(of: row)))?.report != nil
+            else { continue }
+            made.formUnion(paths)
+        }
+        return made
     }
 
     private static func rows(
@@ -57,7 +81,10 @@ struct Batch {
             warnings += found.warnings
         }
         let rows = files.enumerated().map { index, file in
-            let values = ["name": file.deletingPathExtension().lastPathComponent]
+            let values = [
+                "name": file.deletingPathExtension().lastPathComponent,
+                "folder": file.deletingLastPathComponent().lastPathComponent,
+            ]
             return Row(
                 name: file.displayPath, data: DataTable.Row(number: index + 1, values: values),
                 input: file.path)
@@ -68,13 +95,14 @@ struct Batch {
     /// A timeline's file is not read as a timeline, since a placeholder may stand for a time or a colour.
     private static func template(
         of arguments: Arguments, on engine: CompositionEngine
-    ) async throws -> (JSON, Timeline) {
+    ) async throws -> Template {
         guard let name = arguments.timelineOperand, arguments.operands.count == 1,
             !arguments.has(.trim),
             !arguments.has(.project), case let url = URL(typed: name), !url.isOTIO
         else {
             let timeline = try await arguments.timeline(on: engine)
-            return (try JSON(parsing: timeline.json(relativeTo: timeline.baseFolder)), timeline)
+            let json = try JSON(parsing: timeline.json(relativeTo: timeline.baseFolder))
+            return Template(json: json, model: timeline)
         }
         var model = Timeline(clips: [])
         (model.file, model.fileName) =
@@ -86,18 +114,18 @@ struct Batch {
                     ? Arguments.standardInput.get()
                     : InputFile.text(at: url, limit: Limits.timelineBytes))
         }
-        return (json, model)
+        return Template(json: json, model: model)
     }
 
     /// Refuses once what would be wrong with every row.
     private func checkColumns() throws {
         let columns = Set(rows.lazy.flatMap(\.data.values.keys))
-        let known = RowValues(values: Dictionary(uniqueKeysWithValues: columns.map { ($0, "x") }))
+        let known = RowValues(columns: columns)
         for output in outputs {
             _ = try output.outputFile()
             let path = output[.output] ?? ""
             guard rows.count == 1 || !RowValues.columns(in: path).isEmpty else {
-                let example = rows[0].data.values.keys.min() ?? "name"
+                let example = table == nil ? "name" : columns.min() ?? "name"
                 throw HalationError(
                     .usage, "each film needs a name of its own, as in -o 'out/{{\(example)}}.mp4'")
             }
@@ -111,8 +139,8 @@ struct Batch {
     func renditions(of row: Row) async throws -> [Rendition] {
         if let fault = row.data.fault { throw HalationError(.invalidValue, fault) }
         let values = RowValues(values: row.data.values)
-        let timeline = try template.map { json, model in
-            let filled = try values.filling(json)
+        let timeline = try template.map { template in
+            let (filled, model) = (try values.filling(template.json), template.model)
             var timeline = try locating(file: model.fileName) {
                 try Timeline(filled, folder: model.baseFolder)
             }

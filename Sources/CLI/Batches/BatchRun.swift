@@ -20,6 +20,7 @@ final class BatchRun {
     /// The row that writes each file, by its path in one case, since some disks know no other.
     private var writers: [String: Int] = [:]
     private var samples: [String: URL] = [:]
+    private var told: Set<HalationError> = []
     private var total = ExportReport()
 
     init(_ batch: Batch, engine: CompositionEngine, display: ProgressDisplay) {
@@ -48,7 +49,9 @@ final class BatchRun {
                 guard isOwn else { return nil }
                 if let report = receipt.report { return .done(report) }
                 existing += renditions.map(\.output).filter(\.exists).map { (index, $0) }
-                return .waiting(frames: try await engine.check(renditions))
+                let checked = try await engine.check(renditions)
+                tell(checked.warnings, in: row)
+                return .waiting(frames: checked.frames)
             }
         }
         for (index, output) in existing where FileIdentity(output).map(inputs.contains) == true {
@@ -114,11 +117,18 @@ final class BatchRun {
             progress(joint.adding($1, of: $0).frame)
         }
         let sum = ExportReport(summing: reports)
-        for warning in sum.warnings { display.warn(batch.placing(warning, in: row)) }
+        tell(sum.warnings, in: row)
         total = total.frames == 0 ? sum : ExportReport(summing: [total, sum])
         total.warnings = []
         return JSON(["output": renditions[0].output.outputName])
             + JSON(reports, of: renditions.map(\.output))
+    }
+
+    /// What all rows have in common is told of the first alone. Each row's report has its own.
+    private func tell(_ warnings: [HalationError], in row: Batch.Row) {
+        for warning in warnings where told.insert(warning).inserted {
+            display.warn(batch.placing(warning, in: row))
+        }
     }
 
     private func attempt(

@@ -4,7 +4,18 @@ import HalationJSON
 
 /// Puts a row's values in place of each `{{column}}`. A value is text, and nothing is read into it.
 struct RowValues {
-    let values: [String: String]
+    private let values: [String: String]
+    private var isHeader = false
+
+    init(values: [String: String]) {
+        self.values = values
+    }
+
+    /// Stands for any row that has all these columns.
+    init(columns: Set<String>) {
+        values = Dictionary(uniqueKeysWithValues: columns.map { ($0, "x") })
+        isHeader = true
+    }
 
     /// The columns that a text names.
     static func columns(in text: String) -> [String] {
@@ -36,8 +47,9 @@ struct RowValues {
             if alike.count == 1, let value = alike.first?.value { return try change(value) }
             throw HalationError(
                 .invalidValue,
-                "it has no column \(column.quoted).\(column.suggestion(among: values.keys.sorted()))"
-            )
+                isHeader
+                    ? "it has no column \(column.quoted).\(column.suggestion(among: values.keys.sorted()))"
+                    : "it has no value in the column \(column.quoted)")
         }.joined()
     }
 

@@ -30,8 +30,10 @@ extension CompositionEngine {
 
     /// Refuses whatever can be without a device or an encoder, and counts some outputs' frames.
     @discardableResult
-    package func check(_ renditions: [Rendition]) throws -> Int {
-        try ExportGroup(renditions, resources: resources).frameCount
+    package func check(_ renditions: [Rendition]) throws -> (frames: Int, warnings: [HalationError])
+    {
+        let group = try ExportGroup(renditions, resources: resources)
+        return (group.frameCount, group.warnings)
     }
 
     /// Clears away what the exports of a batch have left for its end.

@@ -6,18 +6,21 @@ struct ExportGroup: Sendable {
     /// Nil for an output that a shard leaves to the join, as it does sound alone.
     private let requests: [ExportRequest?]
     private let resources: EngineResources
+    /// Those that are known before anything is decoded.
+    let warnings: [HalationError]
 
     /// Throws if any of them is refused.
     init(_ renditions: [Rendition], resources: EngineResources) throws {
         self.renditions = try renditions.settled()
         self.resources = resources.exporting(
             isStrict: renditions.contains(where: \.settings.isStrict))
-        let requests = try self.renditions.map { own in
+        let logs = self.renditions.map { WarningLog(isStrict: $0.settings.isStrict) }
+        let requests = try zip(self.renditions, logs).map { own, log in
             try ExportRequest(
                 own.composition, to: own.output, settings: own.settings,
-                hasCache: resources.settings.cacheFolder != nil,
-                warnings: WarningLog(isStrict: own.settings.isStrict))
+                hasCache: resources.settings.cacheFolder != nil, warnings: log)
         }
+        warnings = logs.flatMap(\.all)
         self.requests = requests.map { $0.settings.shard == nil || $0.usesCache ? $0 : nil }
         if self.requests.allSatisfy({ $0 == nil }) { try requests.first?.checkShards() }
     }
