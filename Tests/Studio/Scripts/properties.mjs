@@ -7,7 +7,7 @@ import { excerpt } from "../../../Sources/Studio/Page/model/excerpts.js";
 import { Placement, cropped } from "../../../Sources/Studio/Page/model/framing.js";
 import { valueAt } from "../../../Sources/Studio/Page/model/keyframes.js";
 import { restacked, stackOf } from "../../../Sources/Studio/Page/model/lanes.js";
-import { covers, lay, overlaps, sourceTime } from "../../../Sources/Studio/Page/model/layout.js";
+import { covers, lay, layNested, overlaps, sourceTime } from "../../../Sources/Studio/Page/model/layout.js";
 import { retimed } from "../../../Sources/Studio/Page/model/retiming.js";
 import { framedFor, shapes } from "../../../Sources/Studio/Page/model/shapes.js";
 import { timecode, typedFrame } from "../../../Sources/Studio/Page/model/time.js";
@@ -42,6 +42,8 @@ function* editsOf(...kinds) {
 }
 
 const startsOf = ({ layers }) => layers.map(({ start }) => start);
+/** The frames that layers cover, one layer after another. */
+const framesOf = ({ layers }) => layers.flatMap(({ start, length }) => times(length).map((k) => start + k));
 const ownerOf = ({ clips }, layer) => clips.find(({ clip }) => clip.id === layer.clip.attach);
 
 /** A main clip's opacity and gain at each frame, by the rules of docs/timeline.md and sound.md. */
@@ -60,15 +62,36 @@ const properties = {
     "a split keeps each frame's opacity and gain, and each layer's place"() {
         for (const { before, after } of editsOf("split")) {
             assert.equal(after.frames, before.frames);
-            assert.deepEqual(startsOf(after), startsOf(before));
+            assert.deepEqual(framesOf(after), framesOf(before));
             near(levels(after), levels(before));
         }
     },
 
-    "a roll, a slip and a group move no layer, and keep the film's length"() {
-        for (const { before, after } of editsOf("roll", "slip", "group")) {
+    "a roll and a slip move no layer, and keep the film's length"() {
+        for (const { before, after } of editsOf("roll", "slip")) {
             assert.equal(after.frames, before.frames);
             assert.deepEqual(startsOf(after), startsOf(before));
+        }
+    },
+
+    "a group moves no layer, whether that goes inside or not, and keeps the film's length"() {
+        for (const { span, before, after } of editsOf("group")) {
+            const inside = startsOf(layNested(after.clips[span.index].clip.timeline, basis));
+            const starts = [...startsOf(after), ...inside.map((start) => start + span.start)];
+            assert.equal(after.frames, before.frames);
+            assert.deepEqual(starts.sort(), startsOf(before).sort());
+        }
+    },
+
+    "a group's captions are saved where they show, at any speed and either way"() {
+        const timeline = { clips: [{ source: "wide.mp4" }], layers: [{ ...cue("a", 1, {}), at: 1 }] };
+        for (const [keys, wanted] of [
+            [{}, "00:00:04,000 --> 00:00:05,000"],
+            [{ in: 1.5, speed: 0.5 }, "00:00:03,000 --> 00:00:04,000"],
+            [{ reverse: true }, "00:00:05,000 --> 00:00:06,000"],
+            [{ in: 2 }, undefined],
+        ]) {
+            assert.equal(subRip(layOut([{ source: "tall.mp4" }, { timeline, ...keys }])).split("\n")[1], wanted);
         }
     },
 

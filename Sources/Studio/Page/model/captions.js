@@ -1,8 +1,9 @@
 // A cue is a title that is marked as a caption, so it is cut, moved and attached like any layer.
 import { placed } from "./attachments.js";
-import { endOf, isCue } from "./layout.js";
+import { endOf, hasPicture, isCue, layNested } from "./layout.js";
 import { noted } from "./notes.js";
-import { frames, rounded } from "./time.js";
+import { distanceAfter, timeToPlay } from "./speed.js";
+import { clamp, frames, rounded, seconds } from "./time.js";
 
 /**
  * In the order of their starts.
@@ -10,6 +11,39 @@ import { frames, rounded } from "./time.js";
  */
 export function cuesOf({ layers }) {
     return layers.filter(isCue).sort((first, second) => first.start - second.start);
+}
+
+/**
+ * The cues of a clip's nested film, at the frames of the film around it. A loop gives one round.
+ * @param {Span} span
+ * @param {Layout} layout
+ */
+function nestedCues(span, layout) {
+    const { clip, start, length } = span;
+    if (!clip.timeline || !hasPicture(span)) return [];
+    const film = layNested(clip.timeline, layout);
+    const reach = distanceAfter(clip, length / layout.fps);
+    const outerFrame = (/** @type {number} */ frame) => {
+        const distance = Math.min(frame, film.frames) / film.fps - seconds(clip.in);
+        const time = timeToPlay(clip, clip.reverse ? reach - distance : distance);
+        return start + clamp(Math.round(time * layout.fps) || 0, 0, length);
+    };
+    return shownCues(film).map((own) => {
+        const ends = [own.start, endOf(own)].map(outerFrame);
+        return { ...own, start: Math.min(...ends), length: Math.abs(ends[1] - ends[0]) };
+    });
+}
+
+/**
+ * All the cues that a viewer sees, in order.
+ * @param {Layout} layout
+ * @returns {Span[]}
+ */
+export function shownCues(layout) {
+    const nested = [...layout.clips, ...layout.layers].flatMap((span) => nestedCues(span, layout));
+    return [...layout.layers.filter(isCue), ...nested]
+        .filter((span) => span.length > 0 && span.start < layout.frames && endOf(span) > 0)
+        .sort((first, second) => first.start - second.start);
 }
 
 /**
@@ -77,10 +111,8 @@ function subRipTime(frame, fps) {
  * @param {Layout} layout
  */
 export function subRip(layout) {
-    const isShown = (/** @type {Span} */ span) =>
-        span.clip.text?.trim() && span.start < layout.frames && endOf(span) > 0;
-    const blocks = cuesOf(layout)
-        .filter(isShown)
+    const blocks = shownCues(layout)
+        .filter(({ clip }) => clip.text?.trim())
         .map((span, index) => {
             const ends = [Math.max(span.start, 0), Math.min(endOf(span), layout.frames)];
             // SRT has no escapes. An unseen word joiner keeps text from reading as a tag or as

@@ -1,5 +1,13 @@
 // Each edit is a pure function from a layout to a new timeline. Positions are frames of the film.
-import { attached, carried, idMaker, isSoundOf, passengers, placed } from "./attachments.js";
+import {
+    attached,
+    carried,
+    idMaker,
+    isAttachedTo,
+    isSoundOf,
+    passengers,
+    placed,
+} from "./attachments.js";
 import { cueHalves } from "./captions.js";
 import { mapParts } from "./keyframes.js";
 import { endOf, hasPicture, isCue, lay, overlaps, stillSeconds } from "./layout.js";
@@ -107,9 +115,19 @@ export function canSplit({ clips }, span, frame) {
  * @param {Layout} layout
  * @param {Span} span
  * @param {number} frame The first frame of the second part.
+ * @returns {Timeline}
  */
 export function split(layout, span, frame) {
     const [{ timeline, fps }, head] = [layout, frame - span.start];
+    // Each part keeps its share of the clip's detached sound.
+    const sound = layout.layers.find(
+        (layer) =>
+            isAttachedTo(layer, span) && isSoundOf(layer, span) && canSplit(layout, layer, frame),
+    );
+    if (sound) {
+        const parted = tidied(split(layout, sound, frame), layout);
+        return split(parted, parted.clips[span.index], frame);
+    }
     const parts = pieces(span, head, layout);
     if (span.list === "layers") {
         const words = isCue(span) ? cueHalves(span.clip.text ?? "", head / span.length) : [];

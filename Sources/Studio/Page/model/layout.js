@@ -24,6 +24,16 @@ function lengthOf(clip, media, fps, room) {
 }
 
 /**
+ * A nested film's own layout.
+ * @param {Timeline} timeline
+ * @param {Basis} basis That of the film around it.
+ */
+export function layNested(timeline, basis) {
+    const fps = seconds(timeline.output?.fps ?? basis.fps);
+    return lay({ ...timeline, layers: timeline.layers ?? [] }, { ...basis, fps });
+}
+
+/**
  * The file that a clip plays. A nested film counts as one, with no id.
  * @param {Clip} clip
  * @param {Basis} basis
@@ -31,8 +41,7 @@ function lengthOf(clip, media, fps, room) {
  */
 function mediaOf({ source, timeline }, basis) {
     if (!timeline) return basis.media.get(source);
-    const fps = seconds(timeline.output?.fps ?? basis.fps);
-    const film = lay({ ...timeline, layers: timeline.layers ?? [] }, { ...basis, fps });
+    const film = layNested(timeline, basis);
     const [width, height] = timeline.output?.size?.split("x").map(Number) ?? [];
     return {
         id: "",
@@ -41,7 +50,7 @@ function mediaOf({ source, timeline }, basis) {
         error: null,
         source: "",
         kind: "video",
-        duration: film.frames / fps,
+        duration: film.frames / film.fps,
         width: width || null,
         height: height || null,
         sound: [...film.clips, ...film.layers].some(({ media }) => media?.sound),

@@ -1,7 +1,7 @@
 // Nested films: making one, and editing inside one. A nest is the places that lead to it.
-import { atOf, idMaker, isAttachedTo, placed } from "./attachments.js";
+import { atOf, idMaker, isAttachedTo, passengers, placed } from "./attachments.js";
 import { fitted } from "./edits.js";
-import { endOf, lay } from "./layout.js";
+import { endOf, hasPicture, lay, overlaps } from "./layout.js";
 import { spliced, write } from "./paths.js";
 import { rounded, seconds } from "./time.js";
 
@@ -76,8 +76,35 @@ function groupedLayers({ timeline, layers, fps }, spans, title) {
 }
 
 /**
- * Makes one nested film of some clips, and of any main clips between them. Layers that are not
- * among them, or that reach beyond them, stay where they are.
+ * The layers that go into a group with a run of main clips: the chosen ones that lie within it, and
+ * its clips' own wherever that leaves the picture as it is.
+ * @param {Layout} layout
+ * @param {Span[]} run
+ * @param {Span[]} chosen
+ */
+function layersWithin(layout, run, chosen) {
+    const [first, last] = [run[0], run[run.length - 1]];
+    const own = new Set(passengers(layout, run));
+    // A layer in the group would take part in a transition at either end.
+    const start = first.start + first.overlap;
+    const end = endOf(last) - (layout.clips[last.index + 1]?.overlap ?? 0);
+    /** @type {[Span[], Span[]]} */
+    const [inside, outside] = [[], []];
+    for (const layer of layout.layers) {
+        const liesIn = (/** @type {number} */ from, /** @type {number} */ to) =>
+            layer.start >= from && endOf(layer) <= to;
+        const covers = (/** @type {Span} */ other) =>
+            hasPicture(layer) && hasPicture(other) && overlaps(layer, other);
+        const goes = chosen.includes(layer)
+            ? liesIn(first.start, endOf(last))
+            : own.has(layer) && !layer.clip.id && liesIn(start, end) && !outside.some(covers);
+        (goes ? inside : outside).push(layer);
+    }
+    return inside;
+}
+
+/**
+ * Makes one nested film of some clips, and of any main clips between them.
  * @param {Layout} layout
  * @param {Span[]} spans
  * @param {string} title
@@ -91,17 +118,20 @@ export function grouped(layout, spans, title) {
     if (!main.length) return groupedLayers(layout, chosen, title);
     const [first, last] = [main[0], main[main.length - 1]];
     const run = layout.clips.slice(first.index, last.index + 1);
-    const inside = chosen.filter((span) => span.start >= first.start && endOf(span) <= endOf(last));
+    const inside = layersWithin(layout, run, chosen);
+    const isOfRun = (/** @type {Span} */ layer) => run.some((span) => isAttachedTo(layer, span));
     const film = {
         title,
         output: { background: timeline.output.background },
         clips: run.map(({ clip }, index) => (index ? clip : { ...clip, transition: undefined })),
-        layers: inside.map((span) => placed(span.clip, span.start - first.start, fps)),
+        layers: inside.map((span) =>
+            isOfRun(span) ? span.clip : placed(span.clip, span.start - first.start, fps),
+        ),
     };
     const id = idMaker(timeline)();
     const layers = layout.layers.flatMap((layer) => {
         if (inside.includes(layer)) return [];
-        if (!run.some((span) => isAttachedTo(layer, span))) return [layer.clip];
+        if (!isOfRun(layer)) return [layer.clip];
         return [{ ...layer.clip, attach: id, at: atOf(layer, layer.start - first.start, fps) }];
     });
     const clip = { id, timeline: film, transition: first.clip.transition };

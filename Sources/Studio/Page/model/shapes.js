@@ -3,6 +3,7 @@
 import { resized } from "./format.js";
 import { Placement } from "./framing.js";
 import { isKeyed } from "./keyframes.js";
+import { layNested } from "./layout.js";
 import { notesOf } from "./notes.js";
 import { rounded, seconds } from "./time.js";
 
@@ -18,6 +19,14 @@ export const shapes = {
  */
 export function isSameShape(first, second) {
     return Math.abs(first.width / first.height - second.width / second.height) < 0.01;
+}
+
+/**
+ * The film of a clip, if that takes the shape of the film around it, as a group does.
+ * @param {Clip} clip
+ */
+function groupOf({ timeline, fit = "contain" }) {
+    return fit === "contain" && !timeline?.output?.size ? timeline : undefined;
 }
 
 /**
@@ -61,7 +70,7 @@ function automatic(span, film, frame) {
     const { clip, media } = span;
     const first = new Placement(span, 0, film);
     const fills = span.list === "clips" || Math.min(...first.shares) * first.scale > 0.995;
-    if (!fills || clip.fit === "stretch" || clip.fit === "blur") return {};
+    if (!fills || clip.fit === "stretch" || clip.fit === "blur" || groupOf(clip)) return {};
     if (!media?.width) return clip.timeline && span.list === "clips" ? { fit: "cover" } : {};
     const keys = [clip.scale, clip.position].filter(isKeyed).flat();
     const moments = [...new Map(keys.map((key) => [seconds(key.at), key]))]
@@ -86,15 +95,32 @@ export function framedFor(span, shape, film) {
 }
 
 /**
+ * A film's clips and layers in a shape, and those of its groups.
+ * @param {Layout} layout
+ * @param {Shape} shape
+ * @param {Size} film
+ * @returns {Pick<Timeline, "clips" | "layers">}
+ */
+function framedClips(layout, shape, film) {
+    const framed = (/** @type {Span} */ span) => {
+        const clip = framedFor(span, shape, film);
+        const group = groupOf(clip);
+        if (!group) return clip;
+        const inside = framedClips(layNested(group, layout), shape, film);
+        return { ...clip, timeline: { ...group, ...inside } };
+    };
+    return { clips: layout.clips.map(framed), layers: layout.layers.map(framed) };
+}
+
+/**
  * @param {Layout} layout
  * @param {Shape} shape
  * @param {Size} film
  * @returns {Timeline}
  */
-export function reshaped({ timeline, clips, layers }, shape, film) {
-    const { width, height } = shapes[shape];
+export function reshaped(layout, shape, film) {
+    const [{ timeline }, { width, height }] = [layout, shapes[shape]];
     if (isSameShape(film, shapes[shape])) return timeline;
-    const framed = (/** @type {Span} */ span) => framedFor(span, shape, film);
     const sized = resized(timeline, `${width}x${height}`, film);
-    return { ...sized, clips: clips.map(framed), layers: layers.map(framed) };
+    return { ...sized, ...framedClips(layout, shape, film) };
 }

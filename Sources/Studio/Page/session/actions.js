@@ -8,7 +8,7 @@ import { read, write } from "../model/paths.js";
 import { frames, rounded } from "../model/time.js";
 import { ask, notify } from "../ui/dialogs.js";
 import { Refusal, call } from "./api.js";
-import { edit } from "./editing.js";
+import { edit, sketch } from "./editing.js";
 import { seek } from "./playback.js";
 import { projectPath, select, selected, selectedSpans, state, update } from "./store.js";
 
@@ -42,10 +42,17 @@ export function addClip(clip, index = state.layout.clips.length) {
     seek(state.layout.clips[index].start);
 }
 
-/** Where a main clip goes in at the playhead: before the clip that starts there, else after. */
-export function slotAtPlayhead() {
-    const span = clipAt(state.layout, state.frame);
-    return span ? span.index + Number(state.frame > span.start + span.overlap) : 0;
+/**
+ * Makes way for a main clip at the playhead, as a sketch, and gives its index. A transition cannot
+ * be split, so there the clip goes to its cut.
+ */
+export function partAtPlayhead() {
+    const { layout, frame } = state;
+    const span = clipAt(layout, frame);
+    if (!span) return 0;
+    const splits = edits.canSplit(layout, span, frame) && frame < layout.frames - 1;
+    if (splits) sketch(edits.split(layout, span, frame));
+    return span.index + Number(splits || frame > span.start + span.overlap);
 }
 
 /** The clip that an effect would go to. With none, it goes to the finished film. */
@@ -94,7 +101,7 @@ export async function addCues(media, layer) {
     /** @type {Cue[]} */
     const cues = await call("GET", path, encoding ? { encoding } : {});
     const answers = ["Cancel", "Keep both", "Replace them"];
-    const question = `What is to become of them, now that ${media.name} is added?`;
+    const question = `Should those of ${media.name} replace them?`;
     const answer =
         cuesOf(state.layout).length > 0 && (await ask("The film has captions", question, answers));
     if (answer === "" || answer === answers[0]) return;
@@ -136,7 +143,7 @@ export function setTransition(span, effect) {
 
 /** A title near the film's end starts early enough to be seen whole. */
 export function addTitle() {
-    const title = { text: "Title", duration: 3, style: { shadow: 3 } };
+    const title = { text: "Title", duration: 3, style: { bold: true, shadow: 3 } };
     const latest = state.layout.frames - frames(title.duration, state.layout.fps);
     addLayer(title, Math.min(state.frame, latest));
 }

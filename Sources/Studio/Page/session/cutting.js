@@ -7,11 +7,10 @@ import { grouped } from "../model/nesting.js";
 import { detachSound, freeze, roll, slip } from "../model/retiming.js";
 import { clamp } from "../model/time.js";
 import { notify } from "../ui/dialogs.js";
-import { editAndSelect, slotAtPlayhead } from "./actions.js";
-import { edit } from "./editing.js";
+import { editAndSelect, partAtPlayhead } from "./actions.js";
+import { edit, editWithLoss } from "./editing.js";
 import { recall, remember } from "./memory.js";
 import { seek } from "./playback.js";
-import { travel } from "./saving.js";
 import { current, selected, selectedSpans, state } from "./store.js";
 
 /** The tabs of a project share it. Another project would not have its files. */
@@ -30,8 +29,10 @@ export function splittable() {
 
 export function split() {
     let { layout } = state;
-    // From the last on, so that no split moves a clip that is yet to be cut.
-    const spans = splittable().sort((first, second) => second.index - first.index);
+    // Layers first and from the last on, so that no split moves a clip that is yet to be cut.
+    const spans = splittable().sort(
+        (first, second) => second.list.localeCompare(first.list) || second.index - first.index,
+    );
     for (const { list, index } of spans) {
         layout = lay(edits.split(layout, layout[list][index], state.frame), layout);
     }
@@ -45,10 +46,9 @@ export function remove() {
     const timeline = edits.remove(layout, selectedSpans());
     if (nest.length && !timeline.clips.length) return notify("A nested film needs one clip.");
     const others = layout.layers.length - timeline.layers.length - selectedIn("layers").length;
-    edit(timeline, []);
-    if (others === 0) return;
+    if (others === 0) return edit(timeline, []);
     const words = others === 1 ? "The layer on it has" : `The ${others} layers on it have`;
-    notify(`${words} gone too.`, { label: "Undo", action: () => travel("undo") });
+    editWithLoss(timeline, `${words} gone too.`);
 }
 
 /** @param {Edge} edge */
@@ -135,7 +135,8 @@ function insert(cutting, index, frame) {
 }
 
 export function paste() {
-    insert(recall(clipboard), slotAtPlayhead(), state.frame);
+    const cutting = recall(clipboard);
+    insert(cutting, cutting.clips.length ? partAtPlayhead() : 0, state.frame);
 }
 
 export function duplicate() {

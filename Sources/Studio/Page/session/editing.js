@@ -4,14 +4,21 @@ import { pinned } from "../model/format.js";
 import { clipAt } from "../model/layout.js";
 import { filmAt, withFilmAt } from "../model/nesting.js";
 import { clamp, seconds } from "../model/time.js";
+import { notify } from "../ui/dialogs.js";
 import { seek } from "./playback.js";
-import { enqueue } from "./saving.js";
+import { enqueue, travel } from "./saving.js";
 import { select, state, update, watch } from "./store.js";
 
 /** The open film after the last finished edit. */
 let settled = state.layout;
 /** All that is done while a key is down is one edit, which then waits for it to come up. */
 let [isKeyDown, isWaiting] = [false, false];
+/** @type {string | undefined} What the edit at hand takes that was not selected. */
+let loss;
+/** @type {HTMLElement | undefined} It offers to undo the latest edit, and goes with the next. */
+let offer;
+/** @type {(typeof state.range)[]} The marks of each film around the open one. */
+const outerRanges = [];
 
 /** @param {Timeline} timeline */
 function layOut(timeline) {
@@ -68,6 +75,29 @@ export function amend(change, isFinal) {
     (isFinal ? edit : sketch)(change(settled));
 }
 
+/**
+ * Makes an edit that takes more than was selected, and says so.
+ * @param {Timeline} timeline
+ * @param {string} words
+ */
+export function editWithLoss(timeline, words) {
+    loss = words;
+    edit(timeline, []);
+}
+
+/**
+ * A caption goes when all of the picture under it is trimmed away.
+ * @param {Layout} layout
+ */
+function trimmedCaptions({ clips, layers }) {
+    const count = settled.layers.length - layers.length;
+    const isTrim =
+        clips.length === settled.clips.length &&
+        clips.some(({ length }, index) => length !== settled.clips[index].length);
+    if (!isTrim || count <= 0) return undefined;
+    return `${count === 1 ? "A caption has" : `${count} captions have`} gone with the trim.`;
+}
+
 /** Whether `state.film` is what the first video makes of this timeline. */
 function hasShape() {
     const [{ timeline, media }, { built }] = [state.layout, state];
@@ -81,11 +111,14 @@ function finish() {
     isWaiting = false;
     const { layout, nest, film } = state;
     if (JSON.stringify(layout.timeline) === JSON.stringify(settled.timeline)) return revert();
+    const words = loss ?? trimmedCaptions(layout);
+    loss = undefined;
     const timeline = !nest.length && hasShape() ? pinned(layout.timeline, film) : layout.timeline;
     settled = timeline === layout.timeline ? layout : layOut(timeline);
     const root = withFilmAt(state.root, nest, settled.timeline, settled);
     update({ root });
     enqueue(root);
+    if (words) offer = notify(words, { label: "Undo", action: () => travel("undo") });
 }
 
 /**
@@ -97,7 +130,9 @@ export function openFilm(nest) {
     const left = state.nest[nest.length];
     // A nested film takes its size and its rate from the one around it.
     const root = state.nest.length ? state.root : pinned(state.root, state.film);
-    update({ root, nest, range: [], selection: [], frame: 0 });
+    outerRanges[state.nest.length] = state.range;
+    const range = left ? outerRanges[nest.length] : [];
+    update({ root, nest, range, selection: [], frame: 0 });
     const span = left ? settled[left.list][left.index] : settled.clips[0];
     seek(span?.start ?? 0);
     select(span);
@@ -110,6 +145,7 @@ export function release() {
 }
 
 function followRoot() {
+    offer?.remove();
     const film = filmAt(state.root, state.nest);
     if (!film) return update({ nest: [], selection: [] });
     if (film !== settled.timeline) settled = layOut(film);

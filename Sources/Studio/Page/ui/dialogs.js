@@ -73,4 +73,5 @@ export function notify(message, { isError = false, label, action } = {}) {
     );
     find("notices").replaceChildren(notice);
     setTimeout(() => notice.remove(), isError ? 15_000 : 8000);
+    return notice;
 }

@@ -1,5 +1,5 @@
 // The film's captions as a list, in which their words and times are typed.
-import { cuesOf, subRip } from "../model/captions.js";
+import { cuesOf, shownCues, subRip } from "../model/captions.js";
 import { changed, moveLayers, remove, split, trim } from "../model/edits.js";
 import { covers, endOf } from "../model/layout.js";
 import { write } from "../model/paths.js";
@@ -89,7 +89,7 @@ function showCues() {
         find("cues").append(rows[rows.length - 1].element);
     }
     cues.forEach((cue, number) => rows[number].show(cue));
-    find("save-captions").toggleAttribute("disabled", cues.length === 0);
+    find("save-captions").toggleAttribute("disabled", shownCues(state.layout).length === 0);
     find("add-caption").toggleAttribute("disabled", state.layout.frames === 0);
 }
 

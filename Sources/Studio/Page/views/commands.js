@@ -160,7 +160,7 @@ const groups = {
             hasFilm,
         ),
         color: command("Add a colour", "", () =>
-            actions.addClip({ color: "black" }, actions.slotAtPlayhead()),
+            actions.addClip({ color: "black" }, actions.partAtPlayhead()),
         ),
     },
     View: {

@@ -1,7 +1,7 @@
 // The source viewer plays one file, in which to mark the part that is wanted.
 import { layerOf } from "../model/edits.js";
 import { clamp, frames, lengthInWords, rounded, timecode } from "../model/time.js";
-import { addClip, addLayer, addMedia, slotAtPlayhead } from "../session/actions.js";
+import { addClip, addLayer, addMedia, partAtPlayhead } from "../session/actions.js";
 import { drawWave, waveOf } from "../session/artwork.js";
 import { Feed } from "../session/feed.js";
 import { recall, remember } from "../session/memory.js";
@@ -136,7 +136,7 @@ function finish({ feed, media }) {
     const [trim, answer] = [markedTrim(media), dialog.returnValue];
     dialog.returnValue = "";
     if (answer === "append") addMedia(media, trim);
-    if (answer === "insert") addClip({ source: media.source, ...trim }, slotAtPlayhead());
+    if (answer === "insert") addClip({ source: media.source, ...trim }, partAtPlayhead());
     if (answer === "layer") addLayer({ ...layerOf(media), ...trim });
 }
 

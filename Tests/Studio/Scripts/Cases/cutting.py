@@ -122,6 +122,60 @@ class Tests(Case):
         user.press("Home")
         user.wait_for_color(RED)
 
+    def test_group_takes_its_layers_and_leaves_the_marks(self):
+        user = self.open(THREE, [TITLE])
+        user.press("Shift+ArrowRight", "i")
+        user.clip(1).click()
+        user.clip(2).click(modifiers=["Shift"])
+        user.press("Control+g")
+        user.clip(1).dblclick()
+        expect(user.clip(0)).to_have_accessible_name("green.mov, 4 s")
+        user.press("Delete")
+        inside = user.timeline()["clips"][1]["timeline"]
+        self.assertEqual(inside["layers"][0]["attach"], inside["clips"][0]["id"])
+        user.button("Main film").click()
+        user.press("e")
+        expect(user.field("Range")).to_contain_text("00:00:01:00 to")
+
+    def test_offer_to_undo_goes_with_the_next_edit(self):
+        user = self.open(THREE, [TITLE])
+        offer = user.page.locator(".notice").get_by_role("button", name="Undo")
+        user.clip(2).click()
+        user.press("Delete")
+        offer.click()
+        self.assertEqual((len(names(user)), self.starts(user)), (3, [9]))
+        user.clip(2).click()
+        user.press("Delete")
+        user.wait_until_saved()
+        expect(offer).to_be_visible()
+        user.press("m")
+        self.assertEqual(offer.count(), 0)
+
+    def test_trim_tells_of_captions_that_it_takes(self):
+        caption = TITLE | {"at": 3, "metadata": {"studio": {"isCaption": True}}}
+        user = self.open(THREE, [caption])
+        user.drag(user.clip(0).locator("[data-edge=end]"), -self.pixels(user, 2))
+        expect(user.page.locator(".notice")).to_contain_text("A caption has gone")
+
+    def test_paste_splits_at_the_playhead_in_one_step(self):
+        user = self.open(THREE[:2])
+        user.clip(1).click()
+        user.press("Control+c", "Home", "Shift+ArrowRight", "Control+v")
+        wanted = [("red", 0, 1), ("green", 0, None), ("red", 1, None), ("green", 0, None)]
+        self.assertEqual(trims(user.timeline()["clips"]), wanted)
+        user.press("Control+z")
+        self.assertEqual(names(user), ["red", "green"])
+
+    def test_each_part_of_a_split_keeps_its_detached_sound(self):
+        user = self.open()
+        user.press("d")
+        user.clip(0).click()
+        user.press("Home", "Shift+ArrowRight", "s")
+        user.clip(0).click()
+        user.press("Delete")
+        sounds = trims(user.timeline()["layers"])
+        self.assertEqual((sounds, self.starts(user)), ([("red", 1, None)], [0]))
+
     def test_roll_and_slip(self):
         clips = [{"source": name, "in": 1, "out": 3} for name in THREE]
         user = self.open(clips)

@@ -69,6 +69,16 @@ class Tests(Case):
         self.assertEqual((picture["width"], picture["height"]), (1080, 1920))
         self.assert_near(self.colors("Vertical"), GREEN * 2)
 
+    def test_grouped_clip_keeps_its_framing(self):
+        aside = {"studio": {"vertical": {"position": [2.5, 0.5]}}}
+        clips = [{"source": "red.mov", "duration": 0.1, "metadata": aside}]
+        user = self.open(clips, output={"background": "#" + bytes(GREEN).hex()})
+        user.press("Control+g", "e")
+        row(user, "Vertical").get_by_role("button").click()
+        # It is 3.16 frames wide, and so starts at 0.92.
+        user.wait_for_color(RED, at=(0.98, 0.5))
+        user.wait_for_color(GREEN, at=(0.5, 0.5))
+
     def test_export_is_old_once_its_shader_is_replaced(self):
         shader = b"vec4 color(vec4 pixel) { return pixel; }"
         self.server.call("PUT", "effects/own", shader)

@@ -29,7 +29,8 @@ function draw(now) {
             bar.style.setProperty("--level", `${100 * (1 - levels[side] / floor)}%`);
         });
     find("meter").setAttribute("aria-valuenow", Math.max(...levels).toFixed(0));
-    const words = highest > floor ? highest.toFixed(1).replace("-", "−") : "dB";
+    const rounded = Math.round(highest * 10) / 10;
+    const words = highest > floor ? rounded.toFixed(1).replace("-", "−") : "dB";
     if (find("peak").textContent !== words) find("peak").textContent = words;
     find("peak").classList.toggle("over", highest > -0.1);
     drawn = state.rate ? now : undefined;

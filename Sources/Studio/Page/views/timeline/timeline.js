@@ -61,7 +61,9 @@ function clipContent({ span, x, origin, width }) {
     const handles = ["start", "end"].map((edge) =>
         make("i", { class: "handle", "data-edge": edge }),
     );
-    return width < 16 && !isSelected(span) ? [] : [width > 48 && label, ...marks, ...handles];
+    // A title or a caption has no picture to be known by.
+    const isNamed = width > (span.clip.text === undefined ? 48 : 20);
+    return width < 16 && !isSelected(span) ? [] : [isNamed && label, ...marks, ...handles];
 }
 
 /**
@@ -111,6 +113,7 @@ function showClip(kept, box) {
         element.setAttribute("aria-pressed", String(isSelected(span)));
         const length = lengthInWords(span.length / state.layout.fps);
         element.setAttribute("aria-label", `${nameOf(span)}, ${length}`);
+        element.title = nameOf(span);
         fill(element, ...clipContent(box));
     });
 }
@@ -135,6 +138,7 @@ function showJoint(kept, { span, x, y, height }) {
     reuse(kept, `joint ${index}`, facts, create, (element) => {
         position(element, place);
         element.className = overlap ? "joint set" : "joint";
+        fill(element, icon(overlap ? "transition" : "plus"));
         element.title = clip.transition ? effectTitle(clip.transition.name) : "Add a transition";
         element.setAttribute("aria-label", `${element.title} before ${nameOf(span)}`);
     });
