@@ -23,7 +23,7 @@ extension DeviceReport {
 
     private var facts: JSON {
         JSON([
-            "version": Version.number, "system": Self.system,
+            "version": Version.number, "libraries": Version.text, "system": Self.system,
             "checks": tried.map {
                 JSON(["name": $0.name, "passed": $0.outcome == .passed, "detail": $0.detail])
             },

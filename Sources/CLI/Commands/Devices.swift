@@ -29,6 +29,7 @@ extension Command {
                 "vaapi": hardware.nodes.map(\.facts),
                 "vaapiFault": hardware.vaapiFault?.json ?? .null,
                 "nvencFault": hardware.nvencFault?.json ?? .null,
+                "nvdec": hardware.nvdecCodecs,
                 "encoders": hardware.encoderFacts
                     + encoders.map {
                         JSON([
@@ -73,7 +74,8 @@ extension VideoHardware {
         let absent = vaapiFault.map { [["vaapi", "none: \($0)"]] } ?? []
         let nvenc =
             nvencFault.map { "none: \($0)" } ?? nvencEncoders.map(\.name).listed(with: "and")
-        return absent + nodes.flatMap(\.rows) + [["nvenc", nvenc]]
+        let nvdec = nvdecCodecs.isEmpty ? [] : [["nvdec", nvdecCodecs.listed(with: "and")]]
+        return absent + nodes.flatMap(\.rows) + nvdec + [["nvenc", nvenc]]
     }
 
     fileprivate var encoderFacts: [JSON] {

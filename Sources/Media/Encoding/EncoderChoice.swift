@@ -23,6 +23,13 @@ public struct EncoderChoice: Hashable, Sendable, CustomStringConvertible {
     func named() throws -> EncoderKind? {
         guard !Self.words.contains(self) else { return nil }
         if let kind = EncoderKind(description) { return kind }
+        let family = EncoderKind.names.filter { $0.hasSuffix("_\(description)") }
+        guard family.isEmpty else {
+            throw HalationError(
+                .invalidSettings,
+                "\(description.quoted) has an encoder for each codec. Use \(family.listed(with: "or"))."
+            )
+        }
         let hint = description.suggestion(among: Self.words.map(\.description) + EncoderKind.names)
         throw HalationError(
             .invalidSettings,

@@ -47,14 +47,16 @@ final class CUDADevice: VideoDevice {
         }
     }
 
-    func copy(_ surface: CodecFrame, to buffer: any DeviceBuffer) throws {
+    func copy(_ surface: CodecFrame, to buffer: any DeviceBuffer) throws -> SurfaceLayout {
         let frames = try SharedBuffer(owning: av_buffer_ref(surface.handle.pointee.hw_frames_ctx))
         try copy(from: surface, to: view(of: buffer, among: frames).surface)
+        return [UInt64(surface.handle.pointee.linesize.0)]
     }
 
-    func copy(_ buffer: any DeviceBuffer, to surface: CodecFrame) throws {
+    func copy(_ buffer: any DeviceBuffer, to surface: CodecFrame) throws -> SurfaceLayout {
         let frames = try SharedBuffer(owning: av_buffer_ref(surface.handle.pointee.hw_frames_ctx))
         try copy(from: view(of: buffer, among: frames).surface, to: surface)
+        return [UInt64(surface.handle.pointee.linesize.0)]
     }
 
     /// Vulkan knows nothing of CUDA's stream, so the copy is waited for.

@@ -56,17 +56,17 @@ extension VAAPIDevice: VideoDevice {
             .check(.encoderFailed, "upload a frame", detail: complaint)
     }
 
-    func copy(_ surface: CodecFrame, to buffer: any DeviceBuffer) throws {
+    func copy(_ surface: CodecFrame, to buffer: any DeviceBuffer) throws -> SurfaceLayout {
         try exporting(surface, for: VA_EXPORT_SURFACE_READ_ONLY, buffer.read)
     }
 
-    func copy(_ buffer: any DeviceBuffer, to surface: CodecFrame) throws {
+    func copy(_ buffer: any DeviceBuffer, to surface: CodecFrame) throws -> SurfaceLayout {
         try exporting(surface, for: VA_EXPORT_SURFACE_WRITE_ONLY, buffer.write)
     }
 
     private func exporting(
         _ surface: CodecFrame, for access: Int32, _ body: (DMABufSurface) throws -> Void
-    ) throws {
+    ) throws -> SurfaceLayout {
         defer { withExtendedLifetime(surface) {} }
         let id = VASurfaceID(truncatingIfNeeded: UInt(bitPattern: surface.handle.pointee.data.3))
         // An export does not wait for the driver's own work on a surface.
@@ -94,6 +94,7 @@ extension VAAPIDevice: VideoDevice {
         }
         let size = Size(width: Int(description.width), height: Int(description.height))
         try body(DMABufSurface(size: size, planes: planes))
+        return planes.flatMap { [$0.modifier, UInt64($0.offset), UInt64($0.pitch)] }
     }
 
     private func check(_ status: VAStatus, _ action: String) throws(HalationError) {

@@ -55,6 +55,9 @@ package struct DeviceOffer: Hashable, Sendable, Codable {
     }
 }
 
+/// The numbers by which a driver has said how a surface lies in memory.
+typealias SurfaceLayout = [UInt64]
+
 /// An open device, whose pictures are called surfaces.
 protocol VideoDevice: AnyObject, Sendable {
     var address: DeviceAddress { get }
@@ -71,6 +74,6 @@ protocol VideoDevice: AnyObject, Sendable {
     func upload(_ picture: CodecFrame, to surface: CodecFrame) throws
 
     /// These two stay on the GPU, and block until the copy is done.
-    func copy(_ surface: CodecFrame, to buffer: any DeviceBuffer) throws
-    func copy(_ buffer: any DeviceBuffer, to surface: CodecFrame) throws
+    func copy(_ surface: CodecFrame, to buffer: any DeviceBuffer) throws -> SurfaceLayout
+    func copy(_ buffer: any DeviceBuffer, to surface: CodecFrame) throws -> SurfaceLayout
 }

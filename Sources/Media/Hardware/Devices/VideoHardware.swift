@@ -18,6 +18,8 @@ public struct VideoHardware: Hashable, Sendable {
     public private(set) var nvencEncoders: [NVENCEncoder] = []
     /// Why none does, if none does.
     public private(set) var nvencFault: String?
+    /// The codecs that NVDEC says it decodes.
+    package private(set) var nvdecCodecs: [String] = []
 
     /// Asks each render node, or only the one that is named, and tries NVENC.
     package init(_ devices: VideoDevices) {
@@ -26,6 +28,9 @@ public struct VideoHardware: Hashable, Sendable {
         guard let cuda = addresses.first(where: { $0.node == nil }) else {
             nvencFault = CUDA.absence
             return
+        }
+        if case .device(let offer) = try? devices.checker.prove(HardwareCheck(.device(cuda))) {
+            nvdecCodecs = offer.decoders
         }
         var faults: [String] = []
         for codec in VideoCodec.accelerated {

@@ -25,9 +25,6 @@ package final class FrameSharing: Sendable {
         var downloadCount = 0
     }
 
-    /// A shared frame is compared with a copied one at least this often.
-    static let auditInterval = 120
-
     private let checker: any HardwareChecker
     private let makeExchange: @Sendable (_ forCUDA: Bool) -> (any FrameExchange)?
     private let made = Memo<Bool, (any FrameExchange)?>(capacity: 2)
@@ -83,14 +80,23 @@ package final class FrameSharing: Sendable {
     func passes(_ check: HardwareCheck) -> Bool {
         guard fault == nil else { return false }
         let verdict = checker.verdict(on: check)
-        if verdict.outcome == .failed { warn(of: verdict, at: check.path.address) }
+        if verdict.outcome == .failed, case .decoderToEncoder = check.path {
+            warn(
+                of: verdict, at: check.path.address,
+                doing: "not handing frames straight to the encoder")
+        } else if verdict.outcome == .failed {
+            warn(of: verdict, at: check.path.address)
+        }
         return verdict.outcome == .passed
     }
 
-    private func warn(of verdict: Verdict, at address: DeviceAddress?) {
+    private func warn(
+        of verdict: Verdict, at address: DeviceAddress?,
+        doing remedy: String = "copying frames through memory"
+    ) {
         let place = address.map { "\($0): " } ?? ""
         let warning = HalationError(
-            .fallback, "copying frames through memory, since \(place)\(verdict.detail)")
+            .fallback, "\(remedy), since \(place)\(verdict.detail)")
         state.withLock { if !$0.warnings.contains(warning) { $0.warnings.append(warning) } }
     }
 

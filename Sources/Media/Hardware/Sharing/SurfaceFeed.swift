@@ -11,7 +11,7 @@ final class SurfaceFeed {
     private var registered: [ObjectIdentifier: AnyObject] = [:]
     /// Whether it may take the surfaces of each kind of clip as they are.
     private var takenKinds: [String: Bool] = [:]
-    private var unauditedCount = 0
+    private var schedule = AuditSchedule()
 
     /// What libavcodec's NVENC has room for.
     private static let registrationLimit = 64
@@ -29,7 +29,7 @@ final class SurfaceFeed {
     }
 
     /// A surface with a resident frame's picture, or nil if that must go through the host. If it
-    /// `audits`, or has not for a while, it compares the two.
+    /// `audits`, or one is due, it compares the two.
     func surface(showing frame: Frame, audits: Bool) throws -> CodecFrame? {
         guard let permit, let resident = frame.resident, permit.sharing.fault == nil,
             frame.format.pixels == format.pixels, frame.format.size == format.size
@@ -41,13 +41,12 @@ final class SurfaceFeed {
         }
         guard let exchange = permit.exchange, let buffer = try resident.buffer() else { return nil }
         return try permit.sharing.guarding(at: device.address) {
-            let surface = try surface(holding: buffer)
-            unauditedCount += 1
-            if audits || unauditedCount >= FrameSharing.auditInterval {
+            let (surface, layout) = try surface(holding: buffer)
+            if schedule.isDue(for: layout) || audits {
                 let path = HardwareCheck.Path.rendererToEncoder(
                     device.address, permit.sample, vulkan: exchange.gpu.index)
                 try permit.sharing.audit(surface, against: buffer, for: HardwareCheck(path))
-                unauditedCount = 0
+                schedule.passed(layout)
             }
             return surface
         }
@@ -63,15 +62,14 @@ final class SurfaceFeed {
     }
 
     /// NVENC reads a buffer where it lies. VA-API's encoders read only their driver's own surfaces.
-    private func surface(holding buffer: any DeviceBuffer) throws -> CodecFrame {
+    private func surface(holding buffer: any DeviceBuffer) throws -> (CodecFrame, SurfaceLayout) {
         if let (view, mapping) = try (device as? CUDADevice)?.view(of: buffer, among: pool.context)
         {
             let id = ObjectIdentifier(mapping)
             if registered.count < Self.registrationLimit { registered[id] = mapping }
-            if registered[id] != nil { return view }
+            if registered[id] != nil { return (view, []) }
         }
         let surface = try pool.makeSurface()
-        try device.copy(buffer, to: surface)
-        return surface
+        return (surface, try device.copy(buffer, to: surface))
     }
 }

@@ -1,7 +1,6 @@
 import CHalationLibav
 import FoundationEssentials
 import HalationCore
-import Synchronization
 
 /// Hands one reader's surfaces on as frames that stay on the GPU.
 final class SurfaceLender: Sendable {
@@ -11,7 +10,7 @@ final class SurfaceLender: Sendable {
     let url: URL
     /// Where its frames reach the renderer, and the check that has proven that, if they do.
     let proof: (exchange: any FrameExchange, check: HardwareCheck)?
-    private let copyCount = Atomic(0)
+    private let schedule = Guarded(AuditSchedule())
 
     init(
         sharing: FrameSharing, device: any VideoDevice, video: VideoInfo, url: URL,
@@ -40,9 +39,10 @@ final class SurfaceLender: Sendable {
         guard let (exchange, check) = proof else { return nil }
         return try sharing.guarding(at: device.address) {
             let buffer = try exchange.makeBuffer(format)
-            try device.copy(surface, to: buffer)
-            if copyCount.add(1, ordering: .relaxed).oldValue % FrameSharing.auditInterval == 0 {
+            let layout = try device.copy(surface, to: buffer)
+            if schedule.withLock({ $0.isDue(for: layout) }) {
                 try sharing.audit(surface, against: buffer, for: check)
+                schedule.withLock { $0.passed(layout) }
             }
             return buffer
         }

@@ -25,6 +25,9 @@ struct NVIDIARigTests {
         try workspace.render("in.mp4 --effect sepia -o out.mkv", on: .nvidia, quirks: "noencode")
         #expect(try workspace.transfers() == "shared none")
         #expect(try workspace.fallbacks().map { $0.contains("unsupported device") } == [true])
+        let listing = try workspace.halation(
+            "devices", environment: Rig.nvidia.environment("decode noencode", in: workspace))
+        #expect(listing.output.words.contains("nvdec"))
     }
 
     @Test("Constant quality has a peak rate above its level's, and H.264 is High profile")

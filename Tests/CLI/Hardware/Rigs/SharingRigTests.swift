@@ -161,16 +161,21 @@ struct SharingRigTests {
         try workspace.expectRightFilm(graded)
     }
 
-    /// The lie starts after more exports than any trial makes. On the way out it shows at the second
-    /// segment, and on the way in at the 121st frame.
+    @Test("One frame in 120 is audited each way")
+    func auditRate() throws {
+        try workspace.makeFootage(frames: 130)
+        #expect(try Rig.vaapi.hostCopies(in: tally(of: "\(graded) -o out.mkv", on: .vaapi)) == 4)
+    }
+
+    /// The lie starts after more exports than any trial makes, and after the last regular audit.
     @Test(
         "A lie that starts in mid-export is found, the film is redone, and the path stays shut",
         arguments: [
-            ("--trim 0-1 --trim 2-3", "--decoder software", "none copied"),
+            ("--trim 0-0.2 --trim 0.3-1", "--decoder software", "none copied"),
             ("", "--codec ffv1", "copied none"),
         ])
     func audits(cuts: String, options: String, transfers: String) throws {
-        try workspace.makeFootage(frames: 130)
+        try workspace.makeFootage()
         let (line, quirks) = ("\(graded) \(cuts) \(options) -o out.mkv", "badpitch liesfrom=20")
         for isFirst in [true, false] {
             try workspace.render(line, on: .vaapi, quirks: quirks)
