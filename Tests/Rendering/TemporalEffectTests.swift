@@ -97,6 +97,34 @@ struct TemporalEffectTests {
         }
     }
 
+    @Test("Deflicker leaves a cut, to a far lighter shot or to another picture", arguments: devices)
+    func deflickerAtCuts(device: TestDevice) throws {
+        let ramps = try (0..<6).map { frame in
+            try Frame.picture(Size(16, 16)) { _, y in
+                RGBA(SIMD3(repeating: frame < 3 ? 0.4 : 0.3 + Double(y) / 32), 1)
+            }
+        }
+        for shots in [try flat([0.2, 0.2, 0.2, 0.8, 0.8, 0.8]), ramps] {
+            for frame in [2, 3] {
+                let result = try scene([Effect("deflicker")], of: shots).render(
+                    on: device, frame: frame)
+                #expect(result.error { x, y in shots[frame][x, y] } < 1.5)
+            }
+        }
+    }
+
+    @Test("What is clear leaves no dark trail", arguments: devices)
+    func darkTrails(device: TestDevice) throws {
+        var film = Timeline(
+            clips: [Color.transparent, .white].map { Clip(color: $0, duration: 1) })
+        film.output.background = .transparent
+        var scene = scene([])
+        scene.timeline.clips = [Clip(timeline: film)]
+        scene.timeline.output.fps = 2
+        scene.timeline.clips[0].effects = [try Effect(parsing: "trails:mode=darken")]
+        #expect(try scene.render(on: device, frame: 2).error { _, _ in RGBA(repeating: 1) } < 1.5)
+    }
+
     @Test("Auto-levels stretches to black and white, and leaves a flat tone", arguments: devices)
     func autoLevels(device: TestDevice) throws {
         let ramp = try Frame.picture(Size(128, 8)) { x, _ in RGBA(repeating: Double(64 + x) / 255) }

@@ -23,7 +23,8 @@ extension Outline {
             $0.text.hasPrefix(EffectPass.previousPrefix) && !pictures.contains($0.text)
         }.map {
             let name = String($0.text.dropFirst(EffectPass.previousPrefix.count))
-            return $0.fault("\(name.quoted) is not a pass with `feedback` or `repeat`")
+            let hint = name == "source" ? ". Its frame before is source(uv, -1)." : ""
+            return $0.fault("\(name.quoted) is not a pass with `feedback` or `repeat`\(hint)")
         }
         guard pictures.contains("source") else { return strays }
         return strays

@@ -44,7 +44,7 @@ package struct EffectPass: Sendable {
 
     /// The name under which code reads what the frame or the iteration before left in a pass.
     package static func previousName(of name: String) -> String { previousPrefix + name }
-    static let previousPrefix = "halationPrevious"
+    package static let previousPrefix = "halationPrevious"
 
     /// The file's function that fills the buffer, if one does.
     package var function: String? { if case .function(let name) = work { name } else { nil } }

@@ -10,7 +10,10 @@ extension EffectImage {
         self = try locating(file: url.displayPath) {
             guard let video = info.video, video.fps == nil else {
                 throw HalationError(
-                    .unsupportedMedia, "an effect's image must be a still, such as a PNG or a JPEG")
+                    .unsupportedMedia,
+                    info.video == nil
+                        ? "it has no picture"
+                        : "this image must be a still, such as a PNG or a JPEG")
             }
             let reader = try VideoReader(
                 url, info: info, video: video, settings: DecodingSettings(threads: 1))

@@ -83,7 +83,8 @@ struct InputFormat {
         let refusal = "it is not a video, a picture or a sound"
         // libav takes much JSON for this format of subtitles.
         if guess == "tedcaptions" || start.has("{") {
-            return "\(refusal), but JSON. A timeline's name ends in .json or .otio."
+            return
+                "\(refusal), but JSON. Only a clip's source can be a timeline, whose name ends in .json or .otio."
         }
         return refusal + (guess.map { " that Halation reads (\($0))" } ?? "")
     }

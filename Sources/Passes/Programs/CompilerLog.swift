@@ -33,7 +33,8 @@ struct CompilerLog: Error {
             else { continue }
             let plain = program.stages.indices.reduce(line.dropFirst("ERROR: ".count)) {
                 $0.replacing(Program.prefix(ofStage: $1), with: "")
-            }.replacing("halation_", with: "")
+            }.replacing("halation_", with: "").replacing(
+                EffectPass.previousPrefix, with: "previous ")
             let fields = plain.split(separator: ":", maxSplits: 2)
             guard fields.count == 3, let number = Int(fields[0]), let token = Int(fields[1]) else {
                 inEntry.append(
@@ -117,7 +118,9 @@ extension EffectFile {
             return "Add #include \(library)."
         }
         if !isAdapted, inputs.contains(name) || passes.contains(where: { $0.name == name }) {
-            return "Read it as \(name)(uv)."
+            let hasOffsets = name == "source" && frames != 0...0
+            return
+                "Read it as \(name)(uv)\(hasOffsets ? ", or with an int as source(uv, -1)" : "")."
         }
         return CompilerLog.suggestion(for: name, among: knownNames)
     }

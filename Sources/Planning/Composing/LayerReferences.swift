@@ -31,9 +31,11 @@ struct LayerReferences {
         }
         guard let named = written[id] else {
             throw invalid(
-                "no layer has the id \(id.quoted).\(id.suggestion(among: written.keys.sorted()))")
+                "no layer of this film has the id \(id.quoted).\(id.suggestion(among: written.keys.sorted()))"
+            )
         }
-        guard named.count == 1, !named[0].adjustment else {
+        let isSound = placed[id]?.first?.media.map { $0.info.video == nil } ?? false
+        guard named.count == 1, !named[0].adjustment, named[0].video, !isSound else {
             throw invalid("\(id.quoted) must be one layer with a picture")
         }
         if let start = open.firstIndex(of: id) {
