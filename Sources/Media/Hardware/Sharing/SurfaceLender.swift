@@ -40,9 +40,11 @@ final class SurfaceLender: Sendable {
         return try sharing.guarding(at: device.address) {
             let buffer = try exchange.makeBuffer(format)
             let layout = try device.copy(surface, to: buffer)
-            if schedule.withLock({ $0.isDue(for: layout) }) {
+            // Other frames wait for the verdict.
+            try schedule.withLock { schedule in
+                guard schedule.isDue(for: layout) else { return }
                 try sharing.audit(surface, against: buffer, for: check)
-                schedule.withLock { $0.passed(layout) }
+                schedule.passed(layout)
             }
             return buffer
         }

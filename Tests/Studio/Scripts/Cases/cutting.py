@@ -135,7 +135,7 @@ class Tests(Case):
         self.assertEqual(inside["layers"][0]["attach"], inside["clips"][0]["id"])
         user.button("Main film").click()
         user.press("e")
-        expect(user.field("Range")).to_contain_text("00:00:01:00 to")
+        expect(user.page.locator("#export-options")).to_contain_text("00:00:01:00 to")
 
     def test_offer_to_undo_goes_with_the_next_edit(self):
         user = self.open(THREE, [TITLE])
