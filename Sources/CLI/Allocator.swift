@@ -5,8 +5,12 @@ import Halation
 /// command does it.
 enum Allocator {
     static func prepare(for composition: Composition) {
-        if composition.allClips.contains(where: { $0.media?.info.video?.codec == "rawvideo" }) {
-            // Each uncompressed frame is allocated anew, and faulting one in again is slow.
+        let videos = composition.allClips.compactMap { $0.media?.info.video }
+        if videos.allSatisfy({ $0.fps == nil })
+            || videos.contains(where: { $0.codec == "rawvideo" })
+        {
+            // Each uncompressed frame and each block of sound is allocated anew, and faulting one
+            // in again is slow.
             mallopt(M_MMAP_THRESHOLD, 32 << 20)
             mallopt(M_TOP_PAD, 64 << 20)
         } else {
