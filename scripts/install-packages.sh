@@ -11,7 +11,8 @@ build="$swift g++ pkg-config libavcodec-dev libavfilter-dev libavformat-dev liba
     libasmjit-dev libcsv-dev libvidstab-dev"
 demo="$build ffmpeg mesa-vulkan-drivers fonts-dejavu-core"
 browser='chromium python3-venv ca-certificates'
-linters='clang-format shellcheck eslint node-typescript'
+# Each version of clang-format lays code out in its own way, and Debian 12 and 13 both have this one.
+linters='clang-format-19 shellcheck eslint node-typescript'
 
 case "${1:-}" in
 build) wanted=$build ;;

@@ -17,11 +17,11 @@ c_sources() {
 # shellcheck disable=SC2086 # The list is meant to be split.
 if [ "${1:-}" = --fix ]; then
     swift format --in-place --parallel --recursive $swift_sources
-    c_sources | xargs clang-format -i
+    c_sources | xargs clang-format-19 -i
     [ ! -x $ruff ] || $ruff format --quiet Tests Benchmarks
 else
     swift format lint --strict --parallel --recursive $swift_sources
-    c_sources | xargs clang-format --dry-run --Werror
+    c_sources | xargs clang-format-19 --dry-run --Werror
     shellcheck scripts/*.sh Benchmarks/GPU/run.sh .ci/run
     eslint --format unix $page
     tsc --checkJs --project $page/jsconfig.json

@@ -41,25 +41,23 @@ void sampleTexture(const HalationStep &step, const Strip &strip) {
         store(lowerShares + x, down - convert<float>(row));
     }
     for (int x = 0; texture.hasFloats && x < strip.length; x += LANES) {
-        storeApart(
-            results.places, x, [&](int lane) __attribute__((always_inline)) {
-                const char *corner = rowOf<char>(texture, rows[x + lane]) + columns[x + lane] * 16;
-                const auto pair =
-                    blended(load<Vector<float, 8>>(corner), load<Vector<float, 8>>(corner + below),
-                            lowerShares[x + lane]);
-                return blended(Quad(pair.lo), Quad(pair.hi), rightShares[x + lane]);
-            });
+        storeApart(results.places, x, [&](int lane) __attribute__((always_inline)) {
+            const char *corner = rowOf<char>(texture, rows[x + lane]) + columns[x + lane] * 16;
+            const auto pair =
+                blended(load<Vector<float, 8>>(corner), load<Vector<float, 8>>(corner + below),
+                        lowerShares[x + lane]);
+            return blended(Quad(pair.lo), Quad(pair.hi), rightShares[x + lane]);
+        });
     }
     for (int x = 0; !texture.hasFloats && x < strip.length; x += LANES) {
         __builtin_prefetch(rowOf<char>(texture, rows[x] + 2) + columns[x] * 8);
-        storeApart(
-            results.places, x, [&](int lane) __attribute__((always_inline)) {
-                const char *corner = rowOf<char>(texture, rows[x + lane]) + columns[x + lane] * 8;
-                const auto upper = loadHalves<8>(corner);
-                const auto pair =
-                    (loadHalves<8>(corner + below) - upper) * lowerShares[x + lane] + upper;
-                return Quad((pair.hi - pair.lo) * rightShares[x + lane] + pair.lo);
-            });
+        storeApart(results.places, x, [&](int lane) __attribute__((always_inline)) {
+            const char *corner = rowOf<char>(texture, rows[x + lane]) + columns[x + lane] * 8;
+            const auto upper = loadHalves<8>(corner);
+            const auto pair =
+                (loadHalves<8>(corner + below) - upper) * lowerShares[x + lane] + upper;
+            return Quad((pair.hi - pair.lo) * rightShares[x + lane] + pair.lo);
+        });
     }
 }
 
@@ -68,10 +66,9 @@ INLINE void loadTexels(const HalationPlane &texture, int row, int first, Floats 
     if (texture.hasFloats) {
         float *const places[] = {(float *)&components[0], (float *)&components[1],
                                  (float *)&components[2], (float *)&components[3]};
-        return storeApart(
-            places, 0, [&](int lane) __attribute__((always_inline)) {
-                return rowOf<Quad>(texture, row)[clamp(first + lane, 0, texture.width - 1)];
-            });
+        return storeApart(places, 0, [&](int lane) __attribute__((always_inline)) {
+            return rowOf<Quad>(texture, row)[clamp(first + lane, 0, texture.width - 1)];
+        });
     }
     const uint64_t *texels = rowOf<uint64_t>(texture, row);
     uint64_t extended[LANES];
@@ -83,8 +80,7 @@ INLINE void loadTexels(const HalationPlane &texture, int row, int first, Floats 
     [&]<int... Component>(std::integer_sequence<int, Component...>) __attribute__((always_inline)) {
         const Vector<uint16_t, LANES> apart[] = {everyFourthLane<Component>(halves)...};
         ((components[Component] = loadHalves<LANES>(&apart[Component])), ...);
-    }
-    (std::make_integer_sequence<int, 4>());
+    }(std::make_integer_sequence<int, 4>());
 }
 
 /// Unpacks a row, so that reads at whole pixels from it are plain loads.
@@ -149,10 +145,9 @@ void lookUp(const HalationStep &step, const Strip &strip) {
               clamp(load<Ints>(strip.at(step.operands[0]) + x), 0, table.count - 1) * 4);
     }
     for (int x = 0; x < strip.length; x += LANES) {
-        storeApart(
-            results.places, x, [&](int lane) __attribute__((always_inline)) {
-                return load<Quad>(table.rows + offsets[x + lane]);
-            });
+        storeApart(results.places, x, [&](int lane) __attribute__((always_inline)) {
+            return load<Quad>(table.rows + offsets[x + lane]);
+        });
     }
 }
 
@@ -192,15 +187,13 @@ void interpolate(const HalationStep &step, const Strip &strip) {
         store(weights[3] + x, least);
     }
     for (int x = 0; x < strip.length; x += LANES) {
-        storeApart(
-            results.places, x, [&](int lane) __attribute__((always_inline)) {
-                Quad sum =
-                    load<Quad>(cube + diagonal + corners[0][x + lane]) * weights[3][x + lane];
-                for (int corner = 0; corner < 3; ++corner) {
-                    sum += load<Quad>(cube + corners[corner][x + lane]) * weights[corner][x + lane];
-                }
-                return sum;
-            });
+        storeApart(results.places, x, [&](int lane) __attribute__((always_inline)) {
+            Quad sum = load<Quad>(cube + diagonal + corners[0][x + lane]) * weights[3][x + lane];
+            for (int corner = 0; corner < 3; ++corner) {
+                sum += load<Quad>(cube + corners[corner][x + lane]) * weights[corner][x + lane];
+            }
+            return sum;
+        });
     }
 }
 

@@ -94,8 +94,7 @@ template <int Count, auto Pick, class Value> INLINE auto shuffle(Value first, Va
     return [&]<int... Lane>(std::integer_sequence<int, Lane...>) __attribute__((always_inline)) {
         using Result = Vector<__remove_cvref(decltype(first[0])), Count>;
         return Result(__builtin_shufflevector(first, second, Pick(Lane)...));
-    }
-    (std::make_integer_sequence<int, Count>());
+    }(std::make_integer_sequence<int, Count>());
 }
 
 template <class Value> INLINE auto join(Value first, Value second) {

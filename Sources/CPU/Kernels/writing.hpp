@@ -41,9 +41,8 @@ void writeSamples(const HalationTarget &target, const float *values, const Strip
     const Floats offset = bias(target, strip.y);
     const int length = strip.length, depth = target.depth, padding = target.padding;
     prefetch<true>(row, 2 * target.planes[0].stride, length * sizeof(Sample));
-    const auto biased = [&](int x) __attribute__((always_inline)) {
-        return load(values + x) + offset;
-    };
+    const auto biased = [&](int x)
+                            __attribute__((always_inline)) { return load(values + x) + offset; };
     for (int x = 0; x < length; x += HalationBlockLength) {
         store(row + x,
               toSamples<Sample>(truncated<HalationBlockLength>(x, biased), depth, padding));
