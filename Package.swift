@@ -54,7 +54,7 @@ let package = Package(
         system("POSIX"),
         system("XXHash"),
         system("JSON"),
-        system("Glslang"),
+        system("Glslang", pkgConfig: "glslang"),
         system("SPIRV"),
         system("Vulkan"),
         system("ASS", pkgConfig: "harfbuzz"),
