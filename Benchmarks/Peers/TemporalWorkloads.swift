@@ -14,7 +14,7 @@ struct TemporalWorkloads {
         Footage.ffmpeg("-i \(input) -vf \(filters) -f yuv4mpegpipe \(output)")
     }
 
-    /// The peers have the strengths that gave them their highest PSNR on this noise.
+    /// Halation is told the noise's deviation, and the peers have the best strengths that were tried.
     func denoise(_ board: inout Scoreboard) throws {
         let (work, frames) = ("1080p denoising", 60)
         let clean = try footage.file(
@@ -23,7 +23,7 @@ struct TemporalWorkloads {
         let noisy = try footage.file("noisy.y4m", "-i \(clean) -vf noise=c0s=12:c1s=6:c2s=6:allf=t")
         func runners(to outputs: [String]) -> KeyValuePairs<String, String> {
             [
-                "Halation": halation(noisy, "--effect denoise", to: outputs[0]),
+                "Halation": halation(noisy, "--effect denoise:strength=0.03", to: outputs[0]),
                 "hqdn3d": ffmpeg(noisy, "hqdn3d=24:14:10:5", to: outputs[1]),
                 "atadenoise": ffmpeg(noisy, "atadenoise=0.12:1:0.06:0.5:0.06:0.5", to: outputs[2]),
             ]

@@ -1,7 +1,5 @@
 // Takes noise out, by averaging matching frames and then smoothing what stands out no more than noise.
-//
-// For example: strength=0.06
-uniform float strength = 0.03; // [0, 0.2] The noise's standard deviation, with white at 1.
+uniform float strength = 0.01; // [0, 0.2] The noise's standard deviation, with white at 1.
 #pragma frames -1 1
 #pragma pass soft = blur(source, 2.0)
 

@@ -145,7 +145,8 @@ struct TemporalEffectTests {
                 RGBA(repeating: (x < 4 * frame ? 0.8 : 0.2) + random.double(-0.05...0.05))
             }
         }
-        let result = try scene([Effect("denoise")], of: noisy).render(on: device, frame: 2)
+        let result = try scene([Effect("denoise", ["strength": 0.03])], of: noisy).render(
+            on: device, frame: 2)
         let gaps = result.format.size.places.map { x, y in result[x, y].y - (x < 8 ? 0.8 : 0.2) }
         // Even noise over a span of 0.1 has a deviation of 0.1 over the root of 12.
         let (before, after) = (0.1 / sqrt(12), sqrt(gaps.map { $0 * $0 }.reduce(0, +) / 512))
