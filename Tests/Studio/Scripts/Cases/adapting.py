@@ -6,6 +6,7 @@ from browser import IS_FIREFOX, expect
 from cases import Case, trims
 
 CHROMIUM_ONLY = unittest.skipIf(IS_FIREFOX, "Playwright cannot have Firefox emulate this")
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
 
 
 class Tests(Case):
@@ -51,8 +52,7 @@ class Tests(Case):
 
     @CHROMIUM_ONLY
     def test_touch_selects_and_trims(self):
-        phone = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
-        user = self.open(["red.mov", "green.mov"], **phone)
+        user = self.open(["red.mov", "green.mov"], **PHONE)
         user.clip(1).tap()
         expect(user.clip(1)).to_have_attribute("aria-pressed", "true")
         box = user.clip(1).locator("[data-edge=end]").bounding_box()
@@ -62,9 +62,16 @@ class Tests(Case):
             points = [] if seconds is None else [{"x": x - self.pixels(user, seconds), "y": y}]
             finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": points})
         expect(user.clip(1)).to_have_accessible_name("green.mov, 3 s")
+        self.assertEqual(trims(user.timeline()["clips"])[1:], [("green", 0, 3)])
+
+    @CHROMIUM_ONLY
+    def test_touch_opens_the_clip_menu(self):
+        user = self.open(["red.mov", "green.mov"], **PHONE)
+        user.clip(1).tap()
+        expect(user.clip(1)).to_have_attribute("aria-pressed", "true")
         user.button("Clip menu").tap()
         user.choose("Duplicate")
-        self.assertEqual(trims(user.timeline()["clips"])[1:], [("green", 0, 3)] * 2)
+        self.assertEqual(trims(user.timeline()["clips"])[1:], [("green", 0, None)] * 2)
 
     @CHROMIUM_ONLY
     def test_forced_colours_show_state(self):
