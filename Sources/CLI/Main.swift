@@ -9,6 +9,8 @@ enum Main {
         // A closed pipe or a file too large is an error to report, and not the end of the process.
         signal(SIGPIPE, SIG_IGN)
         signal(SIGXFSZ, SIG_IGN)
+        // If it were inherited as ignored, a child's exit status would be lost.
+        signal(SIGCHLD, SIG_DFL)
         let words = (1..<Int(max(CommandLine.argc, 1))).compactMap { index in
             CommandLine.unsafeArgv[index].map { String(systemPath: $0) }
         }

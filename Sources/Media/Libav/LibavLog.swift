@@ -21,7 +21,7 @@ package enum LibavLog {
             record(String(terminated: line), isError: level <= AV_LOG_ERROR)
         }
         // SVT-AV1 prints for itself, and has no other switch.
-        setenv("SVT_LOG", "1", 0)
+        Environment.setDefault("SVT_LOG", to: "1")
     }()
 
     package static var isVerbose: Bool {

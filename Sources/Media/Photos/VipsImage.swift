@@ -23,6 +23,9 @@ final class VipsImage {
             )
         }
         _ = vips.g_log_set_default_handler({ _, _, _, _ in }, nil)
+        // libvips calls `setenv` as it starts. A process's first such call frees nothing, but it
+        // could lose a variable that is set at the same moment.
+        LibavLog.install()
         guard vips.vips_init("halation") == 0 else { throw failure(of: vips) }
         // It would keep decoded pictures, and their files open.
         vips.vips_cache_set_max(0)

@@ -51,3 +51,9 @@ static inline char **halation_environment(void) {
     extern char **environ;
     return environ;
 }
+
+/// Replaces that list in one step.
+static inline void halation_set_environment(char **list) {
+    extern char **environ;
+    __atomic_store_n(&environ, list, __ATOMIC_RELEASE);
+}
