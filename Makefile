@@ -95,7 +95,7 @@ api:
 
 # Runs the tests alone, or with ONLY=PATTERN those whose names match.
 suite:
-	swift test $(STRICT) --disable-xctest $(if $(ONLY),--filter '$(ONLY)')
+	scripts/suite.sh $(STRICT) $(if $(ONLY),--filter '$(ONLY)')
 
 # Runs the scheduler's tests under the thread and address sanitizers, and the CPU renderer's too
 # under the latter.
