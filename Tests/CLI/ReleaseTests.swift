@@ -1,11 +1,13 @@
 import HalationTestbed
 
-/// What users stored and scripted with the first release must keep working.
-struct VersionOneTests {
-    @Test("The timelines, effect files and command lines of version 1 do what they did")
-    func fixturesStillWork() throws {
+/// What users stored and scripted with a release must keep working.
+struct ReleaseTests {
+    @Test(
+        "A release's timelines, effect files and command lines do what they did",
+        arguments: [("version-1", 40), ("version-1.1", 30)])
+    func fixturesStillWork(folder: String, commands: Int) throws {
         let workspace = try Workspace()
-        let fixtures = Workspace.project.appending(path: "Tests/Fixtures/version-1")
+        let fixtures = Workspace.project.appending(path: "Tests/Fixtures/\(folder)")
         try workspace.run(["cp", "-R", fixtures.path + "/.", "."])
         try workspace.makeClip("count.mp4", seconds: 2, sound: "0.2*sin(2000*t)")
         try workspace.ffmpeg("-f lavfi -i color=white:s=64x64,format=rgb24 -frames:v 1 white.png")
@@ -14,7 +16,7 @@ struct VersionOneTests {
         for line in text.split(separator: "\n") where !line.hasPrefix("#") {
             try script.take(String(line))
         }
-        #expect(script.commandCount > 40)
+        #expect(script.commandCount > commands)
     }
 }
 

@@ -33,6 +33,20 @@ struct VersionTests {
         #expect(try await library.undo(project.id).timeline.sourceNames == ["red.ppm"])
     }
 
+    @Test("A version 2 library opens, with its history, and no clip is given an end")
+    func versionTwo() async throws {
+        try FileManager.default.removeItem(at: file)
+        let fixture = Workspace.project.appending(path: "Tests/Fixtures/version-1.1/library.sql")
+        try shelf.database().execute(script: InputFile.text(at: fixture, limit: 1 << 20))
+        let library = try await shelf.open()
+        let id = try await library.projects()[0].id
+        let timeline = try await library.project(id).timeline
+        #expect(timeline.clips[0].timeline?.clips[0].color == .white)
+        #expect(timeline.clips[1].out == nil && timeline.chapters.map(\.title) == ["Opening"])
+        #expect(try await library.media(of: id).map(\.name) == ["dunes.mp4"])
+        #expect(try await library.undo(id).timeline.clips.count == 1)
+    }
+
     @Test("A clip whose source now lasts longer keeps its end, so that no layer moves")
     func keepsLengths() async throws {
         let workspace = shelf.workspace

@@ -3,7 +3,7 @@ import HalationStudio
 
 /// What `halation --version` prints.
 enum Version {
-    static let number = "1.0.0"
+    static let number = "1.1.0"
 
     static var text: String {
         let libraries = [
