@@ -43,6 +43,12 @@ if ! command -v dpkg-query >/dev/null; then
 fi
 
 job=$1
+
+# Debian 13 keeps libheif's codecs in plugins.
+if ! grep -q '^12' /etc/debian_version; then
+    case $job in test) wanted="$wanted libheif-plugin-x265" ;; esac
+fi
+
 set --
 for package in $wanted; do
     if ! dpkg-query --show --showformat='${Status}' "$package" 2>/dev/null | grep -q 'ok installed'; then

@@ -27,10 +27,10 @@ done
 # One second of 4K from a real phone recording, with a little noise. `run` repeats it.
 if [ ! -f "$pack/second.mp4" ]; then
     recording=/usr/share/forensics-samples/original-files/movie1/VID_20191220_170832.mp4
+    tags=setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709
     ffmpeg -v error -nostdin -y -i "$recording" -an -frames:v 30 -r 30 \
-        -vf 'setpts=N/30/TB,scale=3840:2160,noise=alls=3:allf=t' -pix_fmt yuv420p \
-        -c:v libx264 -preset veryfast -b:v 40M -maxrate 40M -bufsize 10M -colorspace bt709 \
-        -color_primaries bt709 -color_trc bt709 "$pack/draft.mp4"
+        -vf "setpts=N/30/TB,scale=3840:2160,noise=alls=3:allf=t,$tags" -pix_fmt yuv420p \
+        -c:v libx264 -preset veryfast -b:v 40M -maxrate 40M -bufsize 10M "$pack/draft.mp4"
     mv "$pack/draft.mp4" "$pack/second.mp4"
 fi
 

@@ -36,12 +36,10 @@ struct Footage {
     /// unless it is a Y4M.
     func clip(_ name: String, size: String, frames: Int, filter: String = "null") throws -> String {
         let filters = "setpts=N/30/TB,scale=\(size),\(filter),noise=alls=3:allf=t"
-        let codec =
-            name.hasSuffix(".y4m")
-            ? "" : "\(Self.x264) -g 30 -colorspace bt709 -color_primaries bt709 -color_trc bt709"
+        let coding = name.hasSuffix(".y4m") ? "" : ",\(Workspace.asBT709) \(Self.x264) -g 30"
         return try file(
             name,
-            "-stream_loop -1 -i \(Self.recording) -an -vf \(filters) -r 30 -frames:v \(frames) -pix_fmt yuv420p \(codec)"
+            "-stream_loop -1 -i \(Self.recording) -an -vf \(filters)\(coding) -r 30 -frames:v \(frames) -pix_fmt yuv420p"
         )
     }
 

@@ -44,9 +44,7 @@ struct RecipeTests {
                 name, rate: 5, seconds: 4, sound: "0.2*sin(500*t)", options: "-pix_fmt yuv420p -g 5"
             )
         }
-        try workspace.ffmpeg(
-            "-i trip.mp4 -pix_fmt yuv420p10le -color_trc arib-std-b67 -color_primaries bt2020",
-            "-colorspace bt2020nc phone.mov")
+        try workspace.ffmpeg("-i trip.mp4 -vf format=yuv420p10le,\(Workspace.asHLG) phone.mov")
         try workspace.ffmpeg("-i trip.mp4 -frames:v 1 logo.png -vn music.flac")
         try workspace.write("talk.srt", "1\n00:00:01,000 --> 00:00:02,000\nHello\n")
         try workspace.write("look.cube", "LUT_1D_SIZE 2\n0.1 0 0\n1 1 0.9\n")

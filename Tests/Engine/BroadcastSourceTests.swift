@@ -45,7 +45,7 @@ struct BroadcastSourceTests {
         try workspace.ffmpeg(
             "-f lavfi -i color=s=64x64:d=0.12,format=yuv422p,lutyuv=90:100:180,setfield=tff",
             "-pix_fmt uyvy422 -field_order tt -c:v rawvideo",
-            "-colorspace bt709 -color_primaries bt709 -color_trc bt709 in.mov")
+            "-vf \(Workspace.asBT709) in.mov")
         try await workspace.export(
             Timeline(clips: [Clip(source: workspace["in.mov"])]), to: "out.y4m")
         #expect(try Set(workspace.pixels("out.y4m", as: "yuv420p")) == [90, 100, 180])

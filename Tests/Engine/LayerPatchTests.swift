@@ -11,8 +11,8 @@ struct LayerPatchTests {
     @Test("Around small layers a source keeps its own bytes", arguments: ["cpu", "vulkan"])
     func patches(device: String) throws {
         try workspace.ffmpeg(
-            "-f lavfi -i testsrc2=s=320x180:d=0.1:r=30 -pix_fmt yuv420p -colorspace bt709",
-            "-color_primaries bt709 -color_trc bt709 -c:v ffv1 -chroma_sample_location left in.mkv")
+            "-f lavfi -i testsrc2=s=320x180:d=0.1:r=30 -pix_fmt yuv420p",
+            "-vf \(Workspace.asBT709) -c:v ffv1 -chroma_sample_location left in.mkv")
         try workspace.write(
             "film.json",
             """

@@ -60,6 +60,13 @@ package final class Workspace: Sendable {
         return outcome
     }
 
+    /// A filter that tags frames as BT.709. From version 7, FFmpeg takes a stream's primaries and
+    /// transfer from its frames, and passes over options such as `-color_trc`.
+    package static let asBT709 = "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"
+    /// A filter that tags frames as a phone's HDR.
+    package static let asHLG =
+        "setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=arib-std-b67"
+
     /// Runs FFmpeg in the folder. Each argument is split at its spaces.
     @discardableResult
     package func ffmpeg(_ arguments: String...) throws -> Subprocess.Outcome {

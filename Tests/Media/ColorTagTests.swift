@@ -46,15 +46,15 @@ struct ColorTagTests {
         let grey = pow(pow(0.5, 2.6) * 52.37 / 48, 1 / 2.4)
         let cases = [
             (
-                "-colorspace bt2020c", [luma, (blue - luma) / 1.9404, (red - luma) / 0.9936],
+                "colorspace=bt2020c", [luma, (blue - luma) / 1.9404, (red - luma) / 0.9936],
                 [red, green, blue]
             ),
             (
-                "-colorspace smpte2085",
+                "colorspace=smpte2085",
                 [green, (0.986_566 * blue - green) / 2, (red - 0.991_902 * green) / 2],
                 [red, green, blue]
             ),
-            ("-colorspace bt709 -color_trc smpte428", [0.5, 0, 0], [grey, grey, grey]),
+            ("colorspace=bt709:color_trc=smpte428", [0.5, 0, 0], [grey, grey, grey]),
         ]
         for (tags, signal, expected) in cases {
             let codes = [64 + 876 * signal[0], 512 + 896 * signal[1], 512 + 896 * signal[2]].map {
@@ -62,7 +62,7 @@ struct ColorTagTests {
             }
             try workspace.ffmpeg(
                 "-f lavfi -i nullsrc=s=16x16,format=yuv444p10le,geq=\(codes.joined(separator: ":"))",
-                "-frames:v 1 -color_primaries bt709 \(tags) -c:v ffv1 in.mkv")
+                "-frames:v 1 -vf setparams=color_primaries=bt709:\(tags) -c:v ffv1 in.mkv")
             let found = try await pixel(Timeline(clips: [Clip(source: workspace["in.mkv"])]))
             #expect(
                 isNear(found, expected.map { Int(($0 * 255).rounded()) }, within: 1),
@@ -73,8 +73,8 @@ struct ColorTagTests {
     @Test("A tag that cannot be converted is refused by name, unless the timeline corrects it")
     func refused() async throws {
         try workspace.ffmpeg(
-            "-f lavfi -i color=white:s=16x16 -frames:v 1 -colorspace chroma-derived-c -c:v ffv1 in.mkv"
-        )
+            "-f lavfi -i color=white:s=16x16 -frames:v 1",
+            "-vf format=yuv420p,setparams=colorspace=chroma-derived-c -c:v ffv1 in.mkv")
         var film = Timeline(clips: [Clip(source: workspace["in.mkv"])])
         let error = try await failure { [film] in try await pixel(film) }
         #expect(
@@ -148,8 +148,9 @@ struct ColorTagTests {
         ])
     func hdr10(name: String, codec: VideoCodec?) async throws {
         try workspace.ffmpeg(
-            "-f lavfi -i testsrc2=s=128x128:d=0.1 -pix_fmt yuv420p10le -c:v libx265 -color_primaries bt2020",
-            "-color_trc smpte2084 -colorspace bt2020nc -x265-params log-level=none:max-cll=3000,350:"
+            "-f lavfi -i testsrc2=s=128x128:d=0.1,format=yuv420p10le",
+            "-vf setparams=colorspace=bt2020nc:color_primaries=bt2020:color_trc=smpte2084",
+            "-c:v libx265 -x265-params log-level=none:max-cll=3000,350:"
                 + "master-display=G(8500,39850)B(6550,2300)R(35400,14600)WP(15635,16450)L(40000000,50) in.mp4"
         )
         var film = Timeline(clips: [Clip(source: workspace["in.mp4"], effects: [Effect("sepia")])])

@@ -61,7 +61,7 @@ struct FieldTests {
     func containerCrop(container: String) async throws {
         let name = "in.\(container)"
         let room =
-            container == "mkv" ? "-write_crc32 0 -color_range tv -chroma_sample_location left" : ""
+            container == "mkv" ? "-write_crc32 0 -vf \(Workspace.asBT709):range=tv" : ""
         try workspace.ffmpeg(
             "-f lavfi -i testsrc2=s=128x96:d=0.12 -c:v libx264 -colorspace bt709", room, name)
         let expected = try frames(name, filter: "crop=96:64:10:20")

@@ -102,7 +102,7 @@ struct JoinedRecordingTests {
             try workspace.makeClip(
                 "\(index).flv", rate: 25, seconds: 1, first: index * 25,
                 options: "-c:v libx264 -bf 0 -g 10 -output_ts_offset \(index) \(options) "
-                    + "-color_primaries bt709 -color_trc bt709")
+                    + "-vf \(Workspace.asBT709)")
         }
         // FLV's tags follow a header of 13 bytes. QuickTime then describes each half by itself.
         try workspace.write(

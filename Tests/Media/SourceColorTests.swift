@@ -14,7 +14,7 @@ struct SourceColorTests {
     {
         try workspace.ffmpeg(
             "-f lavfi -i color=s=\(size):d=0.04,format=\(format),lutyuv=\(codes)",
-            "-c:v ffv1 \(tags) in.mkv")
+            "-vf setparams=field_mode=prog:\(tags) -c:v ffv1 in.mkv")
     }
 
     @Test(
@@ -22,15 +22,15 @@ struct SourceColorTests {
         arguments: [
             ("64x64", "yuv420p", "", [0.299, 0.114]),
             ("1280x720", "yuv420p", "", [0.2126, 0.0722]),
-            ("1280x720", "yuv420p", "-colorspace smpte170m", [0.299, 0.114]),
-            ("64x64", "yuv422p", "-colorspace bt709", [0.2126, 0.0722]),
-            ("64x64", "yuv411p", "-color_range pc", [0.299, 0.114]),
+            ("1280x720", "yuv420p", "colorspace=smpte170m", [0.299, 0.114]),
+            ("64x64", "yuv422p", "colorspace=bt709", [0.2126, 0.0722]),
+            ("64x64", "yuv411p", "range=pc", [0.299, 0.114]),
             (
-                "64x64", "yuv444p10le", "-colorspace bt2020nc -color_primaries bt709",
+                "64x64", "yuv444p10le", "colorspace=bt2020nc:color_primaries=bt709",
                 [0.2627, 0.0593]
             ),
-            ("64x64", "yuv420p12le", "-colorspace bt709", [0.2126, 0.0722]),
-            ("64x64", "yuv422p16le", "-colorspace bt709", [0.2126, 0.0722]),
+            ("64x64", "yuv420p12le", "colorspace=bt709", [0.2126, 0.0722]),
+            ("64x64", "yuv422p16le", "colorspace=bt709", [0.2126, 0.0722]),
         ])
     func matrix(size: String, format: String, tags: String, weights: [Double]) async throws {
         let unit = 1 << ((Int(format.dropFirst(7).prefix(2)) ?? 8) - 8)
@@ -86,7 +86,7 @@ struct SourceColorTests {
     func primaries(tag: String, matrix: [[Double]]) async throws {
         try workspace.ffmpeg(
             "-f lavfi -i color=s=16x16:d=0.04,format=gbrp,geq=r=180:g=120:b=90",
-            "-c:v ffv1 -color_primaries \(tag) in.mkv")
+            "-vf setparams=color_primaries=\(tag) -c:v ffv1 in.mkv")
         let light = [180.0, 120, 90].map { pow($0 / 255, 2.4) }
         let expected = matrix.map {
             Int(pow(zip($0, light).map(*).reduce(0, +), 1 / 2.4) * 255 + 0.5)
@@ -159,8 +159,8 @@ struct SourceColorTests {
         try workspace.ffmpeg(
             "-f lavfi -i color=s=96x64:d=0.04,format=yuv420p10le,"
                 + "geq='if(lt(X,32),64,if(lt(X,64),397,\(levels[2])))':512:512",
-            "-c:v ffv1 -color_range tv -colorspace bt2020nc -color_primaries bt2020 -color_trc \(tag) in.mkv"
-        )
+            "-vf setparams=range=tv:colorspace=bt2020nc:color_primaries=bt2020:color_trc=\(tag)",
+            "-c:v ffv1 in.mkv")
         try workspace.ffmpeg("-f lavfi -i color=white:s=96x64:d=0.04 -c:v ffv1 white.mkv")
         let clip = #"{"source": "in.mkv"}"#
         for (color, expected) in Self.levels {

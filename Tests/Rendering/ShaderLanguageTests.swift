@@ -277,16 +277,21 @@ struct ShaderLanguageTests {
         guard renderer.device.name.contains("llvmpipe") else {
             try Test.cancel("It needs lavapipe.")
         }
-        let source = try Frame.noise()
-        func render(while condition: String) throws -> Frame {
+        let source = try Frame.picture(Size(24, 16)) { x, _ in RGBA(Double(x) / 23, 0.125, 0, 1) }
+        /// How far from the source a loop leaves it. Each four rounds bring it back.
+        func error(while condition: String) throws -> Double {
             let loop = "for (int i = 0; \(condition); ++i) p.g = fract(p.g + 0.25);"
             let effect = try Effect(glsl: "vec4 color(vec4 p) { \(loop) return p; }", in: workspace)
             let (plan, sources) = try Scene(source, effects: [effect]).plan()
-            return try renderer.render(plan, from: sources).frame
+            return try renderer.render(plan, from: sources).frame.error { source[$0, $1] }
         }
-        #expect(try failure { try render(while: condition) }.code == .shaderTimeout)
-        let whole = try render(while: "i < 60000")
-        #expect(source.format.size.places.allSatisfy { whole[$0, $1].x == source[$0, $1].x })
+        // Mesa 22 cuts a loop off after 65,535 rounds. Where none is cut off, nothing would end it.
+        if let whole = try? error(while: "i < 100000") {
+            try #require(whole <= 1)
+            try Test.cancel("This lavapipe has no limit on loops.")
+        }
+        #expect(try failure { try error(while: condition) }.code == .shaderTimeout)
+        #expect(try error(while: "i < 60000") <= 1)
     }
 
     @Test("Vulkan gives up on a slow frame at the time limit")

@@ -52,11 +52,8 @@ struct ProxyTests {
             ("large.mp4", "-vf scale=1922:1082 -pix_fmt yuv420p"),
             ("full.mp4", "-pix_fmt yuvj420p"), ("rgb.mkv", "-c:v ffv1 -pix_fmt bgr0"),
             ("wide.mp4", "-vf setsar=4/3 -pix_fmt yuv422p"),
-            ("p3.mp4", "-pix_fmt yuv420p -color_primaries smpte432"),
-            (
-                "hlg.mp4",
-                "-pix_fmt yuv420p10le -color_trc arib-std-b67 -color_primaries bt2020 -colorspace bt2020nc"
-            ),
+            ("p3.mp4", "-vf format=yuv420p,setparams=color_primaries=smpte432"),
+            ("hlg.mp4", "-vf format=yuv420p10le,\(Workspace.asHLG)"),
             ("clear.mov", "-vf format=rgba,colorchannelmixer=aa=0.5 -c:v png"),
             ("image-%02d.png", "-pix_fmt rgb24"),
         ])

@@ -8,7 +8,7 @@ struct StreamValidityTests {
         workspace = try Workspace()
     }
 
-    private static let tags = "-color_primaries bt709 -color_trc bt709"
+    private static let tags = "-vf \(Workspace.asBT709)"
 
     /// Each value of a field, as FFmpeg reads it from a file's header and packets.
     private func values(of field: String, in name: String) throws -> [Int] {

@@ -104,13 +104,10 @@ extension Workspace {
     func makeFootage(frames: Int = 30, depth: Int = 8) throws {
         let codec = depth == 8 ? "libx264 -g 12" : "libx265 -x265-params log-level=none"
         let format = depth == 8 ? "yuv420p" : "yuv420p10le"
-        let tags =
-            depth == 8
-            ? "-colorspace bt709"
-            : "-colorspace bt2020nc -color_primaries bt2020 -color_trc arib-std-b67"
+        let tags = depth == 8 ? "setparams=colorspace=bt709" : Self.asHLG
         try ffmpeg(
             "-f lavfi -i testsrc2=s=98x74:r=30,noise=alls=20:allf=t,format=\(format),gblur=0.4",
-            "-frames:v \(frames) -c:v \(codec) \(tags) in.mp4")
+            "-frames:v \(frames) -vf \(tags) -c:v \(codec) in.mp4")
     }
 
     /// Expects `out.mkv`, from a lossless encoder, to hold what software and copies make of a film.
