@@ -1,9 +1,12 @@
 import CHalationSPIRV
 
 extension SPIRV {
+    /// What belongs to one invocation. Only such variables may have a first value.
     private static let ownStorage = [SpvStorageClassPrivate, SpvStorageClassFunction].map {
         Int($0.rawValue)
     }
+    /// All that a shader can declare for itself, which includes a compute hook's `shared` memory.
+    private static let declaredStorage = ownStorage + [Int(SpvStorageClassWorkgroup.rawValue)]
 
     /// Before each read of a constant array, glslang copies all of it into a variable. This makes
     /// the array that variable's first value instead, so that no loop seems to change it.
@@ -94,7 +97,7 @@ extension SPIRV {
                 let isChain = instruction.opcode == SpvOpAccessChain
                 guard isChain || instruction.opcode == SpvOpVectorExtractDynamic,
                     let base = typeOfID[instruction.words[2]].flatMap({ types[$0] }),
-                    !isChain || Self.ownStorage.contains(base.words[1])
+                    !isChain || Self.declaredStorage.contains(base.words[1])
                 else { return [instruction] }
                 var (instruction, clamps) = (instruction, [Instruction]())
                 var whole = isChain ? types[base.words[2]] : base
