@@ -33,8 +33,11 @@ package struct ShaderCompiler: Sendable {
             words = translated
             cache.store(words.withUnsafeBytes(Array.init), for: key)
         }
-        var spirv = SPIRV(words)
-        try locating(file: program.onlyFile?.name) { try spirv.checkLimits() }
+        var spirv = try locating(file: program.onlyFile?.name) {
+            let spirv = try SPIRV(words)
+            try spirv.checkLimits()
+            return spirv
+        }
         spirv.numberDerivativeSites()
         spirv.hoistTables()
         return spirv

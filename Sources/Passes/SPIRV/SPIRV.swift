@@ -1,4 +1,5 @@
 import CHalationSPIRV
+import HalationCore
 
 /// A module as glslang emits it, in a form that can be measured and amended.
 package struct SPIRV: Sendable {
@@ -29,14 +30,33 @@ package struct SPIRV: Sendable {
     /// One more than the largest id.
     package var idCount: Int { Int(header[3]) }
 
-    init(_ words: [UInt32]) {
+    /// An instruction's length has 16 bits, and a composite spends three words on itself.
+    private static let longestComposite = 0xFFFF - 3
+
+    /// Throws if an instruction is too long to be written down. glslang lets its length wrap
+    /// around, and nothing after it could be read.
+    init(_ words: [UInt32]) throws(HalationError) {
         header = Array(words.prefix(5))
         var rest = words.dropFirst(5)
+        // The ids of the numbers above `longestComposite`, and of the array types that long.
+        var tooLong: Set<Int> = []
         while let head = rest.first {
-            let length = max(Int(head >> 16), 1)
-            let instruction = Instruction(
-                SpvOp(head & 0xFFFF), rest.prefix(length).dropFirst().map(Int.init))
-            if instruction.opcode == SpvOpName {
+            let (opcode, length) = (SpvOp(head & 0xFFFF), Int(head >> 16))
+            let isComposite = opcode == SpvOpConstantComposite || opcode == SpvOpCompositeConstruct
+            guard length > 0, !(isComposite && tooLong.contains(Int(rest[rest.startIndex + 1])))
+            else {
+                throw HalationError(
+                    .limitExceeded,
+                    "a list of values or cases is too long. An array may list up to "
+                        + "\(Self.longestComposite) elements.")
+            }
+            let instruction = Instruction(opcode, rest.prefix(length).dropFirst().map(Int.init))
+            if opcode == SpvOpConstant, instruction.words[2] > Self.longestComposite {
+                tooLong.insert(instruction.result)
+            } else if opcode == SpvOpTypeArray, tooLong.contains(instruction.words[2]) {
+                tooLong.insert(instruction.words[0])
+            }
+            if opcode == SpvOpName {
                 // A function's name goes on with its signature, after a bracket.
                 names[instruction.words[0]] = rest.prefix(length).dropFirst(2).withUnsafeBytes {
                     String(
@@ -44,7 +64,7 @@ package struct SPIRV: Sendable {
                 }
             }
             rest = rest.dropFirst(length)
-            if instruction.opcode == SpvOpFunction { functions.append([]) }
+            if opcode == SpvOpFunction { functions.append([]) }
             if functions.isEmpty {
                 globals.append(instruction)
             } else {
