@@ -97,6 +97,14 @@ package struct Picture: Sendable {
         }
     }
 
+    /// How many steps its recipe has.
+    var callCount: Int {
+        guard case .call(let call) = recipe else { return 0 }
+        return call.inputs.reduce(1 + (call.pixel?.callCount ?? 0)) { count, item in
+            if case .fused(let picture, _) = item.input { count + picture.callCount } else { count }
+        }
+    }
+
     /// The stream that this picture is, if no more than a matrix stands in between.
     var plainStream: Stream? {
         switch recipe {

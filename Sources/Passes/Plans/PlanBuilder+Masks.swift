@@ -1,28 +1,6 @@
 import Glibc
 import HalationCore
 
-/// One mask in one frame. Lengths count the uncropped source's shorter side as 1.
-package struct MaskUse {
-    package enum Form {
-        case shape(isEllipse: Bool, center: SIMD2<Double>, size: SIMD2<Double>, degrees: Double)
-        case polygon([SIMD2<Double>])
-        case color(Color, tolerance: Double)
-        /// On the pixels of the picture that it masks.
-        case matte(Picture)
-    }
-
-    let form: Form
-    let feather: Double
-    let isInverted: Bool
-    let isMoving: Bool
-
-    package init(_ form: Form, feather: Double, isInverted: Bool, isMoving: Bool) {
-        (self.form, self.feather, self.isInverted, self.isMoving) = (
-            form, feather, isInverted, isMoving
-        )
-    }
-}
-
 // A coverage is a picture whose red is 1 where a mask holds and 0 elsewhere.
 extension PlanBuilder {
     /// The union of some masks, times a strength. `window` is what the picture's bounds show of the
@@ -56,11 +34,6 @@ extension PlanBuilder {
     /// The picture where a coverage holds, and clear elsewhere.
     package mutating func keeping(_ picture: Picture, within coverage: Picture) throws -> Picture {
         try joining(coverage, picture, by: "mask-clip")
-    }
-
-    /// The picture in a form that one pass can work out in several places.
-    package mutating func forked(_ picture: Picture, mayFuse: Bool = true) -> Picture {
-        mayFuse && picture.imageCount <= 4 && picture.callCount <= 24 ? picture : stored(picture)
     }
 
     private mutating func coverage(
@@ -112,31 +85,5 @@ extension PlanBuilder {
             result.recipe = .call(call)
         }
         return result
-    }
-
-    /// One of the engine's steps that has two pictures. `alpha` says what they hold.
-    mutating func joining(
-        _ first: Picture, _ second: Picture, by name: String, _ arguments: [SIMD4<Double>] = [],
-        alpha: Program.Alpha = .weight
-    ) throws -> Picture {
-        var pictures = [first, second]
-        for index in pictures.indices where pictures[index].imageCount > Limits.imagesInPass / 2 {
-            let own = pictures[index]
-            pictures[index] = try picture(
-                of: texture(of: own, alpha: alpha), size: own.size, bounds: own.bounds)
-        }
-        var call = try core(name, arguments)
-        call.inputs = [("below", .fused(pictures[0])), ("source", .fused(pictures[1]))]
-        return Picture(size: second.size, bounds: second.bounds, recipe: .call(call))
-    }
-}
-
-extension Picture {
-    /// How many steps its recipe has.
-    fileprivate var callCount: Int {
-        guard case .call(let call) = recipe else { return 0 }
-        return call.inputs.reduce(1 + (call.pixel?.callCount ?? 0)) { count, item in
-            if case .fused(let picture, _) = item.input { count + picture.callCount } else { count }
-        }
     }
 }

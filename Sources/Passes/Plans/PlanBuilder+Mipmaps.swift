@@ -54,12 +54,4 @@ extension PlanBuilder {
                 bounds: bounds.moved(by: -whole.origin), alpha: alpha)
         }
     }
-
-    /// What reading a texture gives on `size` pixels, over `bounds` of which its `uv` runs.
-    func picture(of texture: Picture.Input, size: Size, bounds: Rectangle? = nil) throws -> Picture
-    {
-        var call = try core("shift", [])
-        call.inputs = [("source", texture)]
-        return Picture(size: size, bounds: bounds ?? Rectangle(size), recipe: .call(call))
-    }
 }

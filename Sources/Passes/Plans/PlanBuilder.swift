@@ -70,6 +70,19 @@ package struct PlanBuilder {
         return result
     }
 
+    /// The picture in a form that one pass can work out in several places.
+    package mutating func forked(_ picture: Picture, mayFuse: Bool = true) -> Picture {
+        mayFuse && picture.imageCount <= 4 && picture.callCount <= 24 ? picture : stored(picture)
+    }
+
+    /// What reading a texture gives on `size` pixels, over `bounds` of which its `uv` runs.
+    func picture(of texture: Picture.Input, size: Size, bounds: Rectangle? = nil) throws -> Picture
+    {
+        var call = try core("shift", [])
+        call.inputs = [("source", texture)]
+        return Picture(size: size, bounds: bounds ?? Rectangle(size), recipe: .call(call))
+    }
+
     /// The picture on other pixels, with its edges extended.
     mutating func resampled(_ picture: Picture, across: Axis, down: Axis) -> Picture {
         // A second filter replaces the first, which is sound unless that one blurs or enlarges.
@@ -99,6 +112,23 @@ package struct PlanBuilder {
         return result
     }
 
+    /// One of the engine's steps that has two pictures. `alpha` says what they hold.
+    mutating func joining(
+        _ first: Picture, _ second: Picture, by name: String, _ arguments: [SIMD4<Double>] = [],
+        alpha: Program.Alpha = .weight
+    ) throws -> Picture {
+        var pictures = [first, second]
+        for index in pictures.indices where pictures[index].imageCount > Limits.imagesInPass / 2 {
+            let own = pictures[index]
+            pictures[index] = try picture(
+                of: texture(of: own, alpha: alpha), size: own.size, bounds: own.bounds)
+        }
+        var call = try core(name, arguments)
+        call.inputs = [("below", .fused(pictures[0])), ("source", .fused(pictures[1]))]
+        return Picture(size: second.size, bounds: second.bounds, recipe: .call(call))
+    }
+
+    /// A call of one of the files in `Shaders/core`, which is yet to be given its pictures.
     func core(_ name: String, _ arguments: [SIMD4<Double>]) throws -> Picture.Call {
         let file = try BuiltInShaders.core(name)
         return Picture.Call(
