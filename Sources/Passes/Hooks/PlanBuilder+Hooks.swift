@@ -5,6 +5,8 @@ import HalationEffects
 extension PlanBuilder {
     private typealias Plane = HookRun.Plane
 
+    private static let identity: [SIMD4<Double>] = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]
+
     /// A source's own RGB after its hooks, on `size` pixels among which its window fills `bounds`.
     mutating func hooked(_ source: SourceView, size: Size, bounds: Rectangle) throws -> Picture {
         let whole = try upright(source)
@@ -25,7 +27,7 @@ extension PlanBuilder {
         let (size, own) = (picture.size, forked(picture, mayFuse: false))
         var run = HookRun(uses: [(use, clock)], inputSize: size, outputSize: size)
         let main = try hooked(own, from: nil, in: &run)
-        var result = scaled(main, Rectangle(origin: .zero, extent: .one), size, Rectangle(size))
+        var result = scaled(main, .unit, size, Rectangle(size))
         if !picture.isOpaque { result = try joining(own, result, by: "plane-alpha") }
         return try rebounding(result, to: picture.bounds)
     }
@@ -34,8 +36,7 @@ extension PlanBuilder {
         _ rgb: Picture, from source: SourceView?, in run: inout HookRun
     ) throws -> Plane {
         dithers = true
-        let identity: [SIMD4<Double>] = [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]
-        var main = try plane(identity, of: rgb)
+        var main = try plane(Self.identity, of: rgb)
         // mpv passes over the hooks of planes for a picture in RGB. A user who names such a file
         // wants it to run, so the picture is then given planes.
         if source?.format.pixels.model != .yuv, run.hooks(.rgb) {
@@ -45,8 +46,8 @@ extension PlanBuilder {
         }
         main = try hook(hook(main, at: .main, in: &run), at: .preKernel, in: &run)
         guard run.hooks(.postKernel, .scaled, .output) else { return main }
-        let (all, size) = (Rectangle(origin: .zero, extent: .one), run.outputSize)
-        main = Plane(picture: scaled(main, all, size, Rectangle(size)), area: Rectangle(size))
+        let size = run.outputSize
+        main = Plane(picture: scaled(main, .unit, size, Rectangle(size)), area: Rectangle(size))
         return try [.postKernel, .scaled, .output].reduce(main) { try hook($0, at: $1, in: &run) }
     }
 
@@ -59,9 +60,7 @@ extension PlanBuilder {
             own?.format
             ?? FrameFormat(size: rgb.size, pixels: PixelFormat(.yuv), color: .video(.sdr))
         let (base, maximum) = (own.map(codes) ?? rgb, format.pixels.maximum)
-        let toCodes: [SIMD4<Double>] =
-            own == nil
-            ? ColorMatrix.encoding(format).rows : [[1, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]
+        let toCodes = own == nil ? ColorMatrix.encoding(format).rows : Self.identity
         let rows = toCodes.map { $0 / maximum }
         var chroma = try plane([rows[1], rows[2], .zero], of: base)
         if let own { chroma = subsampled(chroma, as: own) }
@@ -70,8 +69,8 @@ extension PlanBuilder {
         chroma = try hook(chroma, at: .chroma, in: &run)
         var native = try plane(rows, of: base)
         if luma.isHooked || chroma.isHooked {
-            let (all, size) = (Rectangle(origin: .zero, extent: .one), luma.picture.size)
-            let fitted = scaled(chroma, all, size, luma.area)
+            let size = luma.picture.size
+            let fitted = scaled(chroma, .unit, size, luma.area)
             var merged = try joining(luma.picture, fitted, by: "plane-merge")
             (merged.bounds, merged.isOpaque) = (Rectangle(size), true)
             native = Plane(picture: merged, area: luma.area, isHooked: true)

@@ -48,18 +48,21 @@ extension PlanBuilder {
         guard window.fallsOnPixels(of: bounds),
             Rectangle(whole.size).moved(by: offset).contains(Rectangle(size))
         else { return scaled(stored(whole), window, size, bounds) }
-        var call = try core("shift", [])
-        call.inputs = [("source", .fused(whole, origin: SIMD2(offset)))]
-        return Picture(size: size, bounds: bounds, recipe: .call(call), isOpaque: whole.isOpaque)
+        return try shifted(whole, by: SIMD2(offset), size: size, bounds: bounds)
     }
 
     /// The same pixels, of which `uv` is now to run over others.
     package func rebounding(_ picture: Picture, to bounds: Rectangle) throws -> Picture {
         guard bounds != picture.bounds else { return picture }
+        return try shifted(picture, by: .zero, size: picture.size, bounds: bounds)
+    }
+
+    private func shifted(
+        _ picture: Picture, by offset: SIMD2<Int>, size: Size, bounds: Rectangle
+    ) throws -> Picture {
         var call = try core("shift", [])
-        call.inputs = [("source", .fused(picture))]
-        return Picture(
-            size: picture.size, bounds: bounds, recipe: .call(call), isOpaque: picture.isOpaque)
+        call.inputs = [("source", .fused(picture, origin: offset))]
+        return Picture(size: size, bounds: bounds, recipe: .call(call), isOpaque: picture.isOpaque)
     }
 
     /// One colour all over.

@@ -18,7 +18,7 @@ extension PlanBuilder {
                 (own / step.replacing(with: 1, where: step .<= Self.largestSteadyStep)).rounded(.up)
             ))
         var whole = source
-        (whole.correction, whole.window) = (nil, Rectangle(origin: .zero, extent: .one))
+        (whole.correction, whole.window) = (nil, .unit)
         let plain = try picture(of: whole, size: full, bounds: Rectangle(full))
 
         let turn = source.correctedOrientation ?? source.orientation

@@ -5,6 +5,9 @@ package struct Rectangle: Hashable, Sendable {
     package var origin: SIMD2<Double>
     package var extent: SIMD2<Double>
 
+    /// The whole of a picture, in fractions of its sides.
+    static let unit = Rectangle(origin: .zero, extent: .one)
+
     package init(origin: SIMD2<Double>, extent: SIMD2<Double>) {
         self.origin = origin
         self.extent = extent

@@ -8,7 +8,7 @@ package struct SourceView: Sendable {
     package var format: FrameFormat
     package var orientation = Orientation.upright
     /// The part that is shown, as shares of the upright picture.
-    package var window = Rectangle(origin: .zero, extent: .one)
+    package var window = Rectangle.unit
     /// Takes the source's own RGB to BT.709, in place of any other conversion.
     package var inputLut: EffectDefinition?
     /// The log that it is in, whatever its tags say.

@@ -10,7 +10,7 @@ package struct ShaderCompiler: Sendable {
     private let checked = Memo<Digest, Bool>(capacity: 1_024)
 
     private static let glslang = Guarded(glslang_initialize_process())
-    private static let version =
+    static let glslangVersion =
         "\(GLSLANG_VERSION_MAJOR).\(GLSLANG_VERSION_MINOR).\(GLSLANG_VERSION_PATCH)"
 
     package init(cache: DiskCache) {
@@ -21,7 +21,7 @@ package struct ShaderCompiler: Sendable {
     /// drivers optimise for themselves, and so does the CPU renderer.
     package func compile(_ program: Program, host: String) throws -> SPIRV {
         let source = program.glsl() + host
-        let key = Digest(Self.version, source)
+        let key = Digest(Self.glslangVersion, source)
         let words: [UInt32]
         if let bytes = cache.load(key) {
             words = bytes.withUnsafeBytes { Array($0.bindMemory(to: UInt32.self)) }

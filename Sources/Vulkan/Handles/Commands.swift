@@ -55,6 +55,17 @@ final class Commands {
         try end()
     }
 
+    /// Records some commands, runs them, and blocks until they are done. `objects` are what they
+    /// refer to.
+    func run(signalling fence: Fence, using objects: [AnyObject], _ body: (Commands) -> Void) throws
+    {
+        try record { body(self) }
+        try device.abandoning(objects + [self, fence]) {
+            try submit(signalling: fence)
+            try fence.wait(atMost: timeLimit)
+        }
+    }
+
     /// Runs what has been recorded so far, and returns the seconds that it took. Recording goes on.
     @discardableResult
     func flush() throws -> Double {

@@ -65,7 +65,7 @@ final class Device: @unchecked Sendable {
             features.hostQueryReset = VK_TRUE
             var info = VkDeviceCreateInfo()
             info.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO
-            info.pNext = UnsafeRawPointer(callMemory.one(features))
+            info.pNext = callMemory.link(features)
             info.queueCreateInfoCount = UInt32(queues.count)
             info.pQueueCreateInfos = callMemory.array(
                 queues.map { family, count in

@@ -26,7 +26,7 @@ final class Instance: @unchecked Sendable {
                 features.enabledValidationFeatureCount = 1
                 features.pEnabledValidationFeatures = callMemory.one(
                     VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
-                info.pNext = UnsafeRawPointer(callMemory.one(features))
+                info.pNext = callMemory.link(features)
                 info.enabledLayerCount = 1
                 info.ppEnabledLayerNames = callMemory.one(
                     callMemory.string("VK_LAYER_KHRONOS_validation"))

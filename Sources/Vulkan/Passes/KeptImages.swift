@@ -112,22 +112,14 @@ final class KeptImage: PassBuffer, @unchecked Sendable {
     )
 
     private func region(for texels: Texels) -> VkBufferImageCopy {
-        var region = VkBufferImageCopy()
+        var region = VkBufferImageCopy(whole: size, at: 0)
         region.bufferRowLength = UInt32(texels.stride / texels.texelBytes)
-        region.imageSubresource = VkImageSubresourceLayers(
-            aspectMask: Image.whole.aspectMask, mipLevel: 0, baseArrayLayer: 0, layerCount: 1)
-        region.imageExtent = VkExtent3D(size)
         return region
     }
 
     /// The image belongs to the compute queue's family, so its copies run there.
     private func run(using host: HostBuffer, _ record: (Commands) -> Void) throws {
         let commands = try Commands(on: device, queue: device.compute)
-        let fence = try Fence(on: device)
-        try commands.record { record(commands) }
-        try device.abandoning([self, host, commands, fence]) {
-            try commands.submit(signalling: fence)
-            try fence.wait(atMost: Limits.shaderTime)
-        }
+        try commands.run(signalling: Fence(on: device), using: [self, host], record)
     }
 }

@@ -57,11 +57,7 @@ final class VulkanExchange: FrameExchange {
         let copier =
             try copiers.take(true)
             ?? (commands: Commands(on: device, queue: device.compute), fence: Fence(on: device))
-        try copier.commands.record { record(copier.commands) }
-        try device.abandoning(objects + [copier.commands, copier.fence]) {
-            try copier.commands.submit(signalling: copier.fence)
-            try copier.fence.wait(atMost: Limits.shaderTime)
-        }
+        try copier.commands.run(signalling: copier.fence, using: objects, record)
         copiers.put(copier, for: true)
     }
 }
