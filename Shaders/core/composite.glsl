@@ -46,10 +46,10 @@ vec4 effect(vec2 uv) {
     if (isInRows && across > 0.0) {
         vec4 over = source(uv);
         float under = clamp(result.a, 0.0, 1.0);
-        float share = clamp(over.a, 0.0, 1.0) * opacity * down * across;
-        float rest = under * (1.0 - share);
+        float alpha = clamp(over.a, 0.0, 1.0) * opacity * down * across;
+        float rest = under * (1.0 - alpha);
         vec3 mixed = mix(over.rgb, blend(result.rgb, over.rgb), under);
-        result = halationStraight(vec4(mixed * share + result.rgb * rest, share + rest));
+        result = halationStraight(vec4(mixed * alpha + result.rgb * rest, alpha + rest));
     }
     return result;
 }

@@ -1,9 +1,9 @@
 // Keeps a picture where the coverage below it holds.
 vec4 effect(vec2 uv) {
-    float share = below(uv).r;
+    float coverage = below(uv).r;
     vec4 pixel = vec4(0.0);
-    if (share > 0.0) {
+    if (coverage > 0.0) {
         pixel = source(uv);
     }
-    return vec4(pixel.rgb, clamp(pixel.a, 0.0, 1.0) * share);
+    return vec4(pixel.rgb, clamp(pixel.a, 0.0, 1.0) * coverage);
 }

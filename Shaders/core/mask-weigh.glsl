@@ -3,10 +3,10 @@ uniform bool takesRest;
 
 vec4 effect(vec2 uv) {
     float covered = below(uv).r;
-    float share = takesRest ? 1.0 - covered : covered;
+    float weight = takesRest ? 1.0 - covered : covered;
     vec4 result = vec4(0.0);
-    if (share > 0.0) {
-        result = halationPremultiplied(source(uv)) * share;
+    if (weight > 0.0) {
+        result = halationPremultiplied(source(uv)) * weight;
     }
     return result;
 }

@@ -1,5 +1,5 @@
 // Moves, turns and scales a picture in one resampling by Catmull-Rom.
-uniform vec4 window; // The scale and the offset from `uv` to shares from the source's middle.
+uniform vec4 window; // The scale and the offset from `uv` to the source, with its middle at 0.
 uniform vec4 sizes;  // The source's size with its shorter side as 1, and in pixels.
 uniform vec4 move;   // The cosine and the sine over the zoom, and the shift.
 

@@ -1,7 +1,7 @@
 import HalationCore
 import HalationPasses
 
-/// Keeps the frames in flight, with the images that outlast them, within a share of a device's
+/// Keeps the frames in flight, with the images that outlast them, within a fraction of a device's
 /// memory. One frame is always let through.
 final class MemoryBudget: Sendable {
     private let limit: Int

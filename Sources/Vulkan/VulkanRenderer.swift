@@ -81,7 +81,9 @@ package final class VulkanRenderer: Renderer {
         return try budget.holding(passing) {
             guard isSoftware else { return try draw(plan, from: frames, into: own) }
             // Lavapipe keeps to no fence's time limit, and can compile one shader for many minutes.
-            return try watching(limit: timeLimit) { try self.draw(plan, from: frames, into: own) }
+            return try withWatchdog(limit: timeLimit) {
+                try self.draw(plan, from: frames, into: own)
+            }
         }
     }
 
@@ -135,7 +137,7 @@ package final class VulkanRenderer: Renderer {
             var spirv = try compiler.compile(shader.program, host: shader.host)
             spirv.zeroVariables()
             spirv.clampIndices()
-            spirv.settleFunctions()
+            spirv.defineEdgeCases()
             return try Pipeline(
                 spirv: spirv.words, bindings: bindings, on: vulkan,
                 cache: pipelineCache)

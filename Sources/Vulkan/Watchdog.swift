@@ -2,7 +2,7 @@ import HalationCore
 import HalationPasses
 
 /// Runs `work` on a thread of its own, and leaves it there if it takes longer than `limit`.
-func watching<Value: Sendable>(
+func withWatchdog<Value: Sendable>(
     limit: Duration, _ work: @escaping @Sendable () throws -> Value
 ) throws -> Value {
     let outcome = Guarded<Result<Value, any Error>?>(nil)

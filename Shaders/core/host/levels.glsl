@@ -13,8 +13,8 @@ vec4 halationLevel(halation_sampler2D image, vec2 at, int level, ivec2 offset) {
     }
     ivec2 full = ivec2(image.levelSizes.xy);
     int top = full.y - (full.y >> (level - 1)) + 3 * (level - 1);
-    vec2 share = clamp(halationMap(halationWrapped(image, at), image.toLevels), 0.0, 1.0);
-    vec2 pixel = share * vec2(max(full >> level, 1)) + vec2(1, top + 1);
+    vec2 fraction = clamp(halationMap(halationWrapped(image, at), image.toLevels), 0.0, 1.0);
+    vec2 pixel = fraction * vec2(max(full >> level, 1)) + vec2(1, top + 1);
     return halationSampleLevels(image.index, pixel / image.levelSizes.zw);
 }
 

@@ -141,16 +141,16 @@ vec4 tableCube(ivec4 table, vec3 at) {
     int side = table.z;
     vec3 point = clamp(at, 0.0, 1.0) * float(side - 1);
     ivec3 cell = min(ivec3(point), side - 2);
-    vec3 share = point - vec3(cell);
+    vec3 fraction = point - vec3(cell);
     ivec3 stride = ivec3(1, side, side * side);
-    float most = max(share.r, max(share.g, share.b));
-    float least = min(share.r, min(share.g, share.b));
-    float middle = share.r + share.g + share.b - most - least;
+    float most = max(fraction.r, max(fraction.g, fraction.b));
+    float least = min(fraction.r, min(fraction.g, fraction.b));
+    float middle = fraction.r + fraction.g + fraction.b - most - least;
 
     int darkest = table.y + cell.r + cell.g * side + (cell.b - side) * stride.b;
     int brightest = darkest + stride.r + stride.g + stride.b;
-    int firstStep = share.r == most ? stride.r : share.g == most ? stride.g : stride.b;
-    int lastStep = share.b == least ? stride.b : share.g == least ? stride.g : stride.r;
+    int firstStep = fraction.r == most ? stride.r : fraction.g == most ? stride.g : stride.b;
+    int lastStep = fraction.b == least ? stride.b : fraction.g == least ? stride.g : stride.r;
     return tableRow(table, darkest) * (1.0 - most) +
            tableRow(table, darkest + firstStep) * (most - middle) +
            tableRow(table, brightest - lastStep) * (middle - least) +

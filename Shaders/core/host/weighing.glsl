@@ -10,9 +10,9 @@
         vec4 sum = vec4(0.0);                                                            \
         [[unroll]] for (int corner = 0; corner < 4; ++corner) {                          \
             vec2 pixel = floor(point) + vec2(corner & 1, corner >> 1);                   \
-            vec2 share = 1.0 - abs(point - pixel);                                       \
+            vec2 area = 1.0 - abs(point - pixel);                                        \
             vec4 color = read((pixel + 0.5) / size);                                     \
-            sum += vec4(color.rgb, 1.0) * (share.x * share.y * clamp(color.a, 1e-6, 1.0)); \
+            sum += vec4(color.rgb, 1.0) * (area.x * area.y * clamp(color.a, 1e-6, 1.0)); \
         }                                                                                \
         return vec4(sum.rgb / sum.a, plain.a);                                           \
     }

@@ -60,7 +60,7 @@ void affine(const HalationStep &step, const Strip &strip) {
         }
 #pragma unroll
         for (int row = 0; row < Results; ++row) {
-            store(results[row] + x, weighedSum(inputs, weights[row], Operands, Clamps));
+            store(results[row] + x, weightedSum(inputs, weights[row], Operands, Clamps));
         }
     }
 }

@@ -15,9 +15,9 @@ struct Components {
 };
 
 /// Samplers keep eight bits of a position's fraction, and so give a centre's floats to the bit.
-template <class Value> INLINE Value blended(Value first, Value second, float share) {
-    share = int(share * 256 + 0.5f) / 256.0f;
-    return first * (1 - share) + second * share;
+template <class Value> INLINE Value blended(Value first, Value second, float fraction) {
+    fraction = int(fraction * 256 + 0.5f) / 256.0f;
+    return first * (1 - fraction) + second * fraction;
 }
 
 /// Reads a texture bilinearly, at positions that run from 0 to 1 over it.
@@ -27,7 +27,7 @@ void sampleTexture(const HalationStep &step, const Strip &strip) {
     const float width = texture.width, height = texture.height;
     const ptrdiff_t below = texture.height > 1 ? texture.stride : 0;
     int32_t columns[HalationStripLength], rows[HalationStripLength];
-    float rightShares[HalationStripLength], lowerShares[HalationStripLength];
+    float rightWeights[HalationStripLength], lowerWeights[HalationStripLength];
     for (int x = 0; x < strip.length; x += LANES) {
         const Floats across =
             clamp(load(strip.at(step.operands[0]) + x) * width - 0.5f, 0.0f, width - 1);
@@ -37,16 +37,16 @@ void sampleTexture(const HalationStep &step, const Strip &strip) {
         const Ints row = minimum(convert<int32_t>(down), Ints(maximum(texture.height - 2, 0)));
         store(columns + x, column);
         store(rows + x, row);
-        store(rightShares + x, across - convert<float>(column));
-        store(lowerShares + x, down - convert<float>(row));
+        store(rightWeights + x, across - convert<float>(column));
+        store(lowerWeights + x, down - convert<float>(row));
     }
     for (int x = 0; texture.hasFloats && x < strip.length; x += LANES) {
         storeApart(results.places, x, [&](int lane) __attribute__((always_inline)) {
             const char *corner = rowOf<char>(texture, rows[x + lane]) + columns[x + lane] * 16;
             const auto pair =
                 blended(load<Vector<float, 8>>(corner), load<Vector<float, 8>>(corner + below),
-                        lowerShares[x + lane]);
-            return blended(Quad(pair.lo), Quad(pair.hi), rightShares[x + lane]);
+                        lowerWeights[x + lane]);
+            return blended(Quad(pair.lo), Quad(pair.hi), rightWeights[x + lane]);
         });
     }
     for (int x = 0; !texture.hasFloats && x < strip.length; x += LANES) {
@@ -55,8 +55,8 @@ void sampleTexture(const HalationStep &step, const Strip &strip) {
             const char *corner = rowOf<char>(texture, rows[x + lane]) + columns[x + lane] * 8;
             const auto upper = loadHalves<8>(corner);
             const auto pair =
-                (loadHalves<8>(corner + below) - upper) * lowerShares[x + lane] + upper;
-            return Quad((pair.hi - pair.lo) * rightShares[x + lane] + pair.lo);
+                (loadHalves<8>(corner + below) - upper) * lowerWeights[x + lane] + upper;
+            return Quad((pair.hi - pair.lo) * rightWeights[x + lane] + pair.lo);
         });
     }
 }
@@ -90,20 +90,21 @@ void readTexelRow(const HalationStep &step, const Strip &strip) {
     // Samplers keep eight bits of a position's fraction, and so meet a row's centre exactly.
     const float place = *strip.at(step.operands[0]) * texture.height - 0.5f;
     const int fixed = int(clamp(place, 0.0f, texture.height - 1.0f) * 256 + 0.5f);
-    const float share = (fixed & 255) / 256.0f;
+    const float fraction = (fixed & 255) / 256.0f;
     const int texelBytes = texture.hasFloats ? 16 : 8;
     for (int x = 0; x < strip.length + HalationBlockLength; x += LANES) {
         Floats upper[4], lower[4];
         prefetch(rowOf<char>(texture, fixed >> 8), 2 * texture.stride + (strip.x + x) * texelBytes,
                  LANES * texelBytes);
         loadTexels(texture, fixed >> 8, strip.x + step.count + x, upper);
-        if (share != 0) {
+        if (fraction != 0) {
             loadTexels(texture, (fixed >> 8) + 1, strip.x + step.count + x, lower);
         }
 #pragma unroll
         for (int index = 0; index < 4; ++index) {
             store(results.places[index] + x,
-                  share != 0 ? (lower[index] - upper[index]) * share + upper[index] : upper[index]);
+                  fraction != 0 ? (lower[index] - upper[index]) * fraction + upper[index]
+                                : upper[index]);
         }
     }
 }
@@ -161,22 +162,22 @@ void interpolate(const HalationStep &step, const Strip &strip) {
     int32_t corners[3][HalationStripLength];
     float weights[4][HalationStripLength];
     for (int x = 0; x < strip.length; x += LANES) {
-        Floats shares[3];
+        Floats fractions[3];
         Ints darkest = 0;
 #pragma unroll
         for (int axis = 0; axis < 3; ++axis) {
             const Floats point = saturated(load(strip.at(step.operands[axis]) + x)) * (side - 1.0f);
             const Ints cell = minimum(convert<int32_t>(point), Ints(side - 2));
-            shares[axis] = point - convert<float>(cell);
+            fractions[axis] = point - convert<float>(cell);
             darkest += cell * strides[axis];
         }
-        const Floats most = maximum(shares[0], maximum(shares[1], shares[2]));
-        const Floats least = minimum(shares[0], minimum(shares[1], shares[2]));
-        const Floats middle = shares[0] + shares[1] + shares[2] - most - least;
-        const auto strideWith = [&](Floats share) __attribute__((always_inline)) {
-            return shares[0] == share   ? Ints(strides[0])
-                   : shares[1] == share ? Ints(strides[1])
-                                        : Ints(strides[2]);
+        const Floats most = maximum(fractions[0], maximum(fractions[1], fractions[2]));
+        const Floats least = minimum(fractions[0], minimum(fractions[1], fractions[2]));
+        const Floats middle = fractions[0] + fractions[1] + fractions[2] - most - least;
+        const auto strideWith = [&](Floats fraction) __attribute__((always_inline)) {
+            return fractions[0] == fraction   ? Ints(strides[0])
+                   : fractions[1] == fraction ? Ints(strides[1])
+                                              : Ints(strides[2]);
         };
         store(corners[0] + x, darkest);
         store(corners[1] + x, darkest + strideWith(most));

@@ -15,7 +15,7 @@ INLINE Floats magnitude(Floats x) {
     return Floats(Words(x) & ~signBit);
 }
 
-/// The nearest value from 0 to 1, or 0 for what is no number.
+/// The nearest value from 0 to 1, or 0 for NaN.
 INLINE Floats saturated(Floats x) {
     return clamp(x, 0.0f, 1.0f);
 }
@@ -88,7 +88,7 @@ INLINE Floats arctangent(Floats y, Floats x) {
     return Floats(Words(angle) | (Words(y) & signBit));
 }
 
-/// What is no number becomes 0, and what is too large the nearest that fits.
+/// NaN becomes 0, and what is too large the nearest that fits.
 INLINE Ints toSigned(Floats x) {
     return convert<int32_t>(clamp(x, -0x1p31f, 0x1.fffffep30f)) & (x == x);
 }
@@ -114,7 +114,7 @@ template <int Operation> INLINE Floats apply(Floats a, Floats b, Floats c) {
     case HalationOperationMultiplyAdd:
         return fused(a, b, c);
     case HalationOperationMix:
-        // In this form a share of 0 or 1 gives one end exactly, however large the other is.
+        // In this form a fraction of 0 or 1 gives one end exactly, however large the other is.
         return fused(b, c, fused(-a, c, a));
     case HalationOperationDivide:
         return a / b;
@@ -196,7 +196,7 @@ template <int Operation> INLINE Floats apply(Floats a, Floats b, Floats c) {
 }
 
 /// One result of an affine step, whose weights are followed by its offset.
-INLINE Floats weighedSum(const Floats *inputs, const float *weights, int count, int clamping) {
+INLINE Floats weightedSum(const Floats *inputs, const float *weights, int count, int clamping) {
     const bool hasGain = clamping == HalationClampingProducts;
     Floats sum = weights[count];
     for (int term = 0; term < count - hasGain; ++term) {

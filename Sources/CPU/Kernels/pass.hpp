@@ -24,7 +24,7 @@ void writeColumns(const HalationStep &step, const Strip &strip) {
     }
 }
 
-/// Carries out any step but those that steer.
+/// Carries out any step but those of control flow.
 INLINE void runStep(const HalationStep &step, const Strip &strip) {
     switch (step.operation) {
     case HalationOperationAffine:

@@ -210,9 +210,9 @@ void shrinkAcross(const HalationFilter &filter, const float *__restrict line, in
         Floats sums[4] = {};
         for (int tap = 0; tap < taps; tap += Step) {
             const auto run = load<Vector<float, Step>>(weights + tap);
-            const Floats shares = shuffle<LANES, [](int lane) { return lane % Step; }>(run, run);
+            const Floats factors = shuffle<LANES, [](int lane) { return lane % Step; }>(run, run);
             for (int vector = 0; vector < 4; ++vector) {
-                sums[vector] += load(line + x * Step + tap + vector * LANES) * shares;
+                sums[vector] += load(line + x * Step + tap + vector * LANES) * factors;
             }
         }
         if constexpr (Step == 4) {
@@ -261,8 +261,8 @@ void spreadAcross(const HalationFilter &filter, const float *line, const Strip &
         for (int tap = 0; tap < taps; ++tap) {
 #pragma unroll
             for (int vector = 0; vector < vectors; ++vector) {
-                const Floats shares = load(weights + offsets[x / LANES + vector] + tap * LANES);
-                sums[vector] += shares * line[first[x + vector * LANES] + tap];
+                const Floats factors = load(weights + offsets[x / LANES + vector] + tap * LANES);
+                sums[vector] += factors * line[first[x + vector * LANES] + tap];
             }
         }
         store(result + x, load<Vector<float, HalationBlockLength>>(sums));

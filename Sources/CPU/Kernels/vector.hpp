@@ -40,7 +40,7 @@ template <class Value> INLINE Value maximum(Value first, Value second) {
     return first > second ? first : second;
 }
 
-/// A value that is no number becomes `low`.
+/// NaN becomes `low`.
 template <class Value, class Bound> INLINE Value clamp(Value value, Bound low, Bound high) {
     return minimum<Value>(maximum<Value>(value, Value(low)), Value(high));
 }
@@ -49,7 +49,7 @@ template <class Value> INLINE Value select(Ints mask, Value chosen, Value other)
     return mask < 0 ? chosen : other;
 }
 
-/// As on GPUs, an operand that is no number is passed over. Minus zero is less than zero.
+/// As on GPUs, an operand that is NaN is ignored. Minus zero is less than zero.
 INLINE Floats leastNumber(Floats first, Floats second) {
     const Floats both = Floats(Words(first) | Words(second));
     return first == second ? both : second == second ? minimum(first, second) : first;

@@ -17,7 +17,7 @@ package final class CPURenderer: Renderer {
     let scheduler: RowScheduler
     let scratchPool: FramePool
     private let pool = FramePool(capacity: 24)
-    private let steady = Guarded(PassCache<KernelImage>())
+    private let passCache = Guarded(PassCache<KernelImage>())
     private let compiler: ShaderCompiler
     private let timeLimit: Duration
     /// Whether heavy code becomes machine code.
@@ -63,7 +63,7 @@ package final class CPURenderer: Renderer {
         var buffers: [Int: KernelImage] = [:]
         // The kernels filter one axis after the other, so two filters need no buffer between them.
         let plan = plan.joiningFilters
-        let work = steady.withLock { $0.work(for: plan, from: sources) }
+        let work = passCache.withLock { $0.work(for: plan, from: sources) }
         for index in plan.passes.indices {
             if case .reuse(let image) = work[index] { buffers[index] = image }
             if case .draw(let key) = work[index] {
@@ -72,7 +72,7 @@ package final class CPURenderer: Renderer {
                     index, of: plan, into: frame, sources: sources, buffers: buffers,
                     deadline: start + timeLimit.seconds)
                 buffers[index] = image
-                if let key { steady.withLock { $0.keep(image, as: key) } }
+                if let key { passCache.withLock { $0.keep(image, as: key) } }
             }
             for freed in plan.buffersFreed(after: index) where !plan.kept.contains(freed) {
                 buffers[freed] = nil
@@ -112,7 +112,7 @@ package final class CPURenderer: Renderer {
 
     private func count(_ texels: Texels, into size: Size) throws -> Texels {
         let counts = try Texels(size: size, isFloat: true, pool: pool)
-        scheduler.share(rows: size.height) { bands in
+        scheduler.distribute(rows: size.height) { bands in
             while let band = bands.next() {
                 kernels.count(
                     HalationPlane(texels), HalationPlane(counts), Int32(Pass.histogramRows),

@@ -106,7 +106,7 @@ extension PlanBuilder {
         return Plane(picture: picture, area: area)
     }
 
-    /// A plane on `size` pixels, among which the shares `window` of the frame fill `bounds`.
+    /// A plane on `size` pixels, among which `window`, in fractions of the frame, fills `bounds`.
     private mutating func scaled(
         _ plane: Plane, _ window: Rectangle, _ size: Size, _ bounds: Rectangle
     ) -> Picture {

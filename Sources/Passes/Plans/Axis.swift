@@ -51,13 +51,13 @@ package struct Axis: Hashable, Sendable {
 
     /// The kernel at a distance in the image's pixels, before it is normalised.
     func weight(at distance: Double) -> Double {
-        let share = abs(distance) / reach
-        guard share < 1 else { return 0 }
+        let fraction = abs(distance) / reach
+        guard fraction < 1 else { return 0 }
         switch kernel {
         case .linear, .tent:
-            return 1 - share
+            return 1 - fraction
         case .cubic:
-            let x = 2 * share
+            let x = 2 * fraction
             return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : ((2.5 - 0.5 * x) * x - 4) * x + 2
         case .gaussian(let sigma):
             return exp(-distance * distance / (2 * sigma * sigma))

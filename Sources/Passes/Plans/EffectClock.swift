@@ -5,9 +5,9 @@ package struct EffectClock: Sendable {
     package var frame: Int
     /// Rendered pixels per timeline pixel.
     package var pixelScale: Double
-    /// How far a transition has come.
+    /// How far a transition has come, from 0 to 1.
     package var progress = 0.0
-    /// The film's frames a second.
+    /// The film's frame rate.
     package var frameRate: Double
     /// The seconds that the clip, the transition or the film lasts.
     package var duration = 0.0

@@ -18,8 +18,8 @@ struct EffectRun {
     func shape(of pass: EffectPass?) throws -> (size: Size, bounds: Rectangle) {
         guard let sides = pass?.sides else {
             let size = try Size(drawing: (model.size.vector * (pass?.scale ?? 1)).rounded(.up))
-            let (share, bounds) = (size.vector / model.size.vector, model.bounds)
-            return (size, Rectangle(origin: bounds.origin * share, extent: bounds.extent * share))
+            let (scale, bounds) = (size.vector / model.size.vector, model.bounds)
+            return (size, Rectangle(origin: bounds.origin * scale, extent: bounds.extent * scale))
         }
         var variables = use.numbers
         (variables["WIDTH"], variables["HEIGHT"]) = (model.bounds.extent.x, model.bounds.extent.y)
@@ -55,7 +55,7 @@ extension EffectPass {
 }
 
 extension EffectFile {
-    /// The shares of the picture's size at which a function runs. One that has a size is at none.
+    /// The scales at which a function runs. A pass with a size of its own counts as scale 0.
     fileprivate func scales(ofFunction name: String) -> Set<Double> {
         let own = passes.filter { $0.function == name }.map { $0.sides == nil ? $0.scale : 0 }
         return Set(own + (name == entry ? [1] : []))

@@ -17,7 +17,7 @@ package struct FramePlan: Hashable, Sendable {
     /// The passes whose buffers are handed back, for later plans to be given.
     package var kept: [Int] = []
 
-    /// The passes that are drawn.
+    /// The passes that are drawn, which are all but the given ones.
     package var dispatches: [Pass] { passes.filter { $0.given == nil } }
 
     /// All the frames that its streams read.

@@ -39,7 +39,7 @@ package struct Pass: Hashable, Sendable {
     }
 }
 
-/// Two are equal only if they are one.
+/// A buffer from an earlier plan, compared by identity.
 package struct GivenBuffer: Hashable, Sendable {
     let buffer: any PassBuffer
 

@@ -61,7 +61,7 @@ extension PlanBuilder {
     }
 
     /// From a camera's log to the working space. The scene's light is shown as HLG shows it, with
-    /// a white card at SDR white, so that it cuts with a phone's HDR.
+    /// a white card at SDR white, so that it matches a phone's HDR.
     private mutating func developed(
         _ picture: Picture, from camera: Camera, isLimited: Bool
     ) throws -> Picture {

@@ -72,7 +72,7 @@ extension PlanBuilder {
         return Picture(size: size, bounds: bounds, recipe: .call(call), isOpaque: color.alpha == 1)
     }
 
-    /// `picture` must be a plain stream.
+    /// A plain stream on `size` pixels, among which its pixels in `window` fill `bounds`.
     mutating func scaled(
         _ picture: Picture, _ window: Rectangle, _ size: Size, _ bounds: Rectangle
     ) -> Picture {

@@ -7,7 +7,7 @@ package struct SourceView: Sendable {
     package var index: Int
     package var format: FrameFormat
     package var orientation = Orientation.upright
-    /// The part that is shown, as shares of the upright picture.
+    /// The part that is shown, in fractions of the upright picture.
     package var window = Rectangle.unit
     /// Takes the source's own RGB to BT.709, in place of any other conversion.
     package var inputLut: EffectDefinition?

@@ -7,7 +7,7 @@ struct CompilerLog: Error {
 
     private static let faultLimit = 50
 
-    /// The words of GLSL that a slip of the finger is most likely to miss.
+    /// The words of GLSL that are most likely to be misspelt.
     private static let commonWords = """
         float int uint bool void vec2 vec3 vec4 ivec2 ivec3 ivec4 uvec2 uvec3 uvec4 mat2 mat3 mat4 \
         true false return abs sign floor ceil trunc round fract mod modf min max clamp mix step \
@@ -111,7 +111,7 @@ struct CompilerLog: Error {
 }
 
 extension EffectFile {
-    /// The way out, where one of glslang's messages is about a name that it does not know.
+    /// A hint, where one of glslang's messages is about a name that it does not know.
     fileprivate func advice(on message: String) -> String? {
         guard let name = CompilerLog.unknownName(in: message) else { return nil }
         if let library = BuiltInShaders.library(defining: name), !knownNames.contains(name) {

@@ -69,7 +69,7 @@ extension Program {
             }
     }
 
-    /// Whether a function of its code is one of those.
+    /// Whether a function of its code is one that a renderer supplies.
     package func isSupplied(function name: String) -> Bool {
         signatures.contains { $0.hasPrefix("vec4 \(name)(") }
     }

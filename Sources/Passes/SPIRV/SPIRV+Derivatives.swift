@@ -42,11 +42,11 @@ extension SPIRV {
         }
         // Every visit takes room, which few sites leave more of.
         let visits = mayRepeat ? (256 / most).clamped(to: 4...32) : 1
-        settle(["halationSiteCount": most, "halationVisitLimit": visits])
+        specialize(["halationSiteCount": most, "halationVisitLimit": visits])
     }
 
     /// Makes plain constants of those that could be specialised.
-    private mutating func settle(_ values: [String: Int]) {
+    private mutating func specialize(_ values: [String: Int]) {
         globals.removeAll {
             $0.opcode == SpvOpDecorate && $0.words[1] == SpvDecorationSpecId.rawValue
         }

@@ -8,7 +8,7 @@ extension SPIRV {
 
     /// Gives GLSL's own functions the CPU renderer's results where a driver may choose. `min`, `max`
     /// and `clamp` pass over NaN, `mix` has its ends exactly, and `tanh` does not overflow.
-    package mutating func settleFunctions() {
+    package mutating func defineEdgeCases() {
         let types = types
         var known: [[Int]: Int] = [:]
         func number(_ value: Float, ofType type: Int) -> Int {
@@ -29,12 +29,12 @@ extension SPIRV {
             guard let own = types[type] else { return false }
             return own.opcode == SpvOpTypeVector ? hasFloats(own.words[1]) : own.words.last == 32
         }
-        func settled(_ instruction: Instruction) -> [Instruction] {
+        func rewritten(_ instruction: Instruction) -> [Instruction] {
             guard instruction.opcode == SpvOpExtInst else { return [instruction] }
             var (call, words) = (instruction, instruction.words)
             let (type, function) = (call.type, UInt32(words[3]))
-            if let sure = Self.ignoringNaN[function] {
-                call.words[3] = Int(sure.rawValue)
+            if let replacement = Self.ignoringNaN[function] {
+                call.words[3] = Int(replacement.rawValue)
             } else if function == GLSLstd450FMix.rawValue, hasFloats(type) {
                 let (rest, first, second) = (newID(), newID(), newID())
                 return [
@@ -53,6 +53,6 @@ extension SPIRV {
             return [call]
         }
         let original = functions
-        functions = original.map { $0.flatMap(settled) }
+        functions = original.map { $0.flatMap(rewritten) }
     }
 }

@@ -13,9 +13,9 @@ extension Commands {
         guard device.drawsInBands else { return draw(0..<groups.height) }
         let known = capacity.current
         if let known, known >= groups.area {
-            let share = Double(groups.area) / Double(known)
-            if unsubmitted.reduce(share, { $0 + $1.share }) > 1 { try flush() }
-            unsubmitted.append((capacity, share))
+            let load = Double(groups.area) / Double(known)
+            if unsubmitted.reduce(load, { $0 + $1.load }) > 1 { try flush() }
+            unsubmitted.append((capacity, load))
             return draw(0..<groups.height)
         }
         // What came before must not count towards the first band's time.
@@ -31,7 +31,7 @@ extension Commands {
 
     /// Forgets the capacities of the pipelines in a submission that took too long. Their cost has
     /// changed with time or a parameter, so the next frame measures each again.
-    func review(seconds: Double) {
+    func forgetCapacities(ifTooSlow seconds: Double) {
         for (capacity, _) in exchange(&unsubmitted, with: []) where seconds > Bands.longest {
             capacity.withLock { $0 = nil }
         }

@@ -15,7 +15,7 @@ extension Commands {
     func borrowing(_ buffer: Buffer, _ body: () throws -> Void) rethrows {
         guard buffer.use == .exported else { return try body() }
         let own = device.families.count > 1 ? VK_QUEUE_FAMILY_IGNORED : queue.family
-        func hand(from giver: UInt32, to taker: UInt32) {
+        func transferOwnership(from giver: UInt32, to taker: UInt32) {
             var barrier = VkBufferMemoryBarrier(
                 sType: VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER, pNext: nil,
                 srcAccessMask: giver == own ? Self.anyAccess : 0,
@@ -24,9 +24,9 @@ extension Commands {
             vkCmdPipelineBarrier(
                 handle, Self.anyStage, Self.anyStage, 0, 0, nil, 1, &barrier, 0, nil)
         }
-        hand(from: Self.external, to: own)
+        transferOwnership(from: Self.external, to: own)
         try body()
-        hand(from: own, to: Self.external)
+        transferOwnership(from: own, to: Self.external)
     }
 
     /// Copies the top left corner of a surface's plane, which has this size.
@@ -36,7 +36,7 @@ extension Commands {
     ) {
         var region = VkBufferImageCopy(whole: size, at: layout.offset)
         region.bufferRowLength = UInt32(layout.stride / plane.texelBytes)
-        hand(plane, from: Self.foreign, to: queue.family)
+        transferOwnership(plane, from: Self.foreign, to: queue.family)
         let general = VK_IMAGE_LAYOUT_GENERAL
         switch direction {
         case .surfaceToBuffer:
@@ -44,11 +44,11 @@ extension Commands {
         case .bufferToSurface:
             vkCmdCopyBufferToImage(handle, buffer.handle, plane.handle, general, 1, &region)
         }
-        hand(plane, from: queue.family, to: Self.foreign)
+        transferOwnership(plane, from: queue.family, to: Self.foreign)
     }
 
     /// Any other layout would let the driver discard or rearrange what a decoder still refers to.
-    private func hand(_ plane: ImportedPlane, from giver: UInt32, to taker: UInt32) {
+    private func transferOwnership(_ plane: ImportedPlane, from giver: UInt32, to taker: UInt32) {
         var barrier = VkImageMemoryBarrier(
             sType: VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER, pNext: nil,
             srcAccessMask: giver == queue.family ? Self.anyAccess : 0,

@@ -8,7 +8,7 @@ final class Commands {
     let device: Device
     let queue: Device.Queue
     /// The pipelines that were recorded since the last submission, and how much of one each takes.
-    var unsubmitted: [(capacity: Guarded<Int?>, share: Double)] = []
+    var unsubmitted: [(capacity: Guarded<Int?>, load: Double)] = []
     /// Whether the device may still be at work on a band that it failed to finish.
     private(set) var isStuck = false
     private let pool: Owned
@@ -79,7 +79,7 @@ final class Commands {
         }
         isStuck = false
         let seconds = measuredSeconds ?? waited.seconds
-        review(seconds: seconds)
+        forgetCapacities(ifTooSlow: seconds)
         flushedSeconds += seconds
         guard flushedSeconds < timeLimit.seconds else {
             throw HalationError.shaderTimeout(after: timeLimit)
@@ -91,7 +91,7 @@ final class Commands {
     /// How long the finished commands took on the device, as far as its queue can tell.
     func finish() -> Double {
         let seconds = measuredSeconds ?? 0
-        review(seconds: seconds)
+        forgetCapacities(ifTooSlow: seconds)
         return flushedSeconds + seconds
     }
 

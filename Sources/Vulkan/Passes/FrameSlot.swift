@@ -22,7 +22,7 @@ final class FrameSlot {
     /// These lists start with what the last frame used, and go on with a few spares.
     private var sources: [SourceImages] = []
     private var buffers: [Image] = []
-    private var steady = PassCache<Image>()
+    private var passCache = PassCache<Image>()
     private var result: Buffer?
     /// What the recorded commands refer to, kept until they have run.
     private var inUse: [AnyObject] = []
@@ -79,7 +79,7 @@ final class FrameSlot {
         try compute.record(after: upload) {
             try compute.borrowing(target) {
                 try recordPasses(
-                    dispatches, of: plan, work: steady.work(for: plan, from: frames),
+                    dispatches, of: plan, work: passCache.work(for: plan, from: frames),
                     ranges: ranges, target: target, lasting: lasting, pipeline: pipeline)
             }
             compute.barrier(from: .shading, to: .hostReading)
@@ -206,7 +206,7 @@ final class FrameSlot {
                         image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading),
                         to: (VK_IMAGE_LAYOUT_GENERAL, .shading))
                     (filled[index], output) = (image, .target(image))
-                    if let key { steady.keep(image, as: key) }
+                    if let key { passCache.keep(image, as: key) }
                     if key == nil, lasting[index] == nil { passing[index] = image }
                 }
                 let bindings =

@@ -49,7 +49,8 @@ final class KeptImages: Sendable {
     }
 }
 
-/// One pass writes it, and has finished before anything else is given it.
+/// A pass's buffer that stays on the device. It is `Sendable` since one pass writes it, and has
+/// finished before anything else is given it.
 final class KeptImage: PassBuffer, @unchecked Sendable {
     let serial = Texels.makeSerial()
     fileprivate let device: Device
@@ -76,10 +77,10 @@ final class KeptImage: PassBuffer, @unchecked Sendable {
         let host = try HostBuffer(on: device, byteCount: texels.bytes.count, for: .readBack)
         try run(using: host) { commands in
             var region = region(for: texels)
-            commands.transition(image, from: Self.resting, to: Self.giving)
+            commands.transition(image, from: Self.general, to: Self.copySource)
             vkCmdCopyImageToBuffer(
-                commands.handle, image.handle, Self.giving.0, host.buffer.handle, 1, &region)
-            commands.transition(image, from: Self.giving, to: Self.resting)
+                commands.handle, image.handle, Self.copySource.0, host.buffer.handle, 1, &region)
+            commands.transition(image, from: Self.copySource, to: Self.general)
             commands.barrier(from: .copying, to: .hostReading)
         }
         try host.invalidate()
@@ -96,16 +97,17 @@ final class KeptImage: PassBuffer, @unchecked Sendable {
         host.base.copyMemory(from: texels.base, byteCount: texels.bytes.count)
         try run(using: host) { commands in
             var region = region(for: texels)
-            commands.transition(image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading), to: Self.taking)
+            commands.transition(
+                image, from: (VK_IMAGE_LAYOUT_UNDEFINED, .shading), to: Self.copyTarget)
             vkCmdCopyBufferToImage(
-                commands.handle, host.buffer.handle, image.handle, Self.taking.0, 1, &region)
-            commands.transition(image, from: Self.taking, to: Self.resting)
+                commands.handle, host.buffer.handle, image.handle, Self.copyTarget.0, 1, &region)
+            commands.transition(image, from: Self.copyTarget, to: Self.general)
         }
     }
 
-    private static let resting = (VK_IMAGE_LAYOUT_GENERAL, Commands.Access.shading)
-    private static let taking = (VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, Commands.Access.copying)
-    private static let giving = (
+    private static let general = (VK_IMAGE_LAYOUT_GENERAL, Commands.Access.shading)
+    private static let copyTarget = (VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL, Commands.Access.copying)
+    private static let copySource = (
         VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL,
         Commands.Access(
             stage: VK_PIPELINE_STAGE_TRANSFER_BIT, mask: VK_ACCESS_TRANSFER_READ_BIT.rawValue)

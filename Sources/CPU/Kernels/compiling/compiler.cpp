@@ -248,7 +248,7 @@ class Compiler {
             }
             for (int result = 0; result < step.resultCount; ++result) {
                 const float *weights = constants + step.argument + result * (step.operandCount + 1);
-                results[result] = weighedSum(inputs, weights, step.operandCount, step.clamping);
+                results[result] = weightedSum(inputs, weights, step.operandCount, step.clamping);
             }
             break;
         case HalationOperationGather:

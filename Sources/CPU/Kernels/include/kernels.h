@@ -37,7 +37,7 @@ typedef HALATION_ENUM HalationOperation
           HalationOperationMultiplyAdd,
           HalationOperationMix,
           HalationOperationDivide,
-          /// These two give their second operand if either is no number, and the next two give the
+          /// These two give their second operand if either is NaN, and the next two give the
           /// one that is a number.
           HalationOperationMinimum,
           HalationOperationMaximum,

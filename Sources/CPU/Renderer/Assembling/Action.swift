@@ -86,29 +86,33 @@ struct Action {
         case .column(let weight, let offset):
             (step.operation, weights) = (.column, [weight, offset])
         case .row: step.operation = .row
-        case .read(let channel): become(.read, argument: channel, results: results)
-        case .gather(let table, _): become(.gather, argument: table, results: results)
-        case .sample(let texture, _, _): become(.sample, argument: texture, results: unclaimed)
-        case .lookUp(let table, _): become(.lookUp, argument: table, results: unclaimed)
-        case .interpolate(let table, _): become(.interpolate, argument: table, results: unclaimed)
+        case .read(let channel): setOperation(.read, argument: channel, results: results)
+        case .gather(let table, _): setOperation(.gather, argument: table, results: results)
+        case .sample(let texture, _, _):
+            setOperation(.sample, argument: texture, results: unclaimed)
+        case .lookUp(let table, _): setOperation(.lookUp, argument: table, results: unclaimed)
+        case .interpolate(let table, _):
+            setOperation(.interpolate, argument: table, results: unclaimed)
         case .texelRow(let texture, _, let start):
-            become(.texelRow, argument: texture, results: unclaimed)
+            setOperation(.texelRow, argument: texture, results: unclaimed)
             step.count = Int32(start)
-        case .load(_, let shift): become(.load, argument: shift, results: results)
+        case .load(_, let shift): setOperation(.load, argument: shift, results: results)
         case .store: step.operation = .store
-        case .write(let target, _): become(.write, argument: target, results: [])
+        case .write(let target, _): setOperation(.write, argument: target, results: [])
         case .assign(let value, let register):
-            become(.copy, argument: 0, results: [register])
+            setOperation(.copy, argument: 0, results: [register])
             operands = [value]
         case .loopStart: (startsLoop, results) = (true, [])
         case .loopEnd(_, let mask):
-            become(.repeat, argument: 0, results: [])
+            setOperation(.repeat, argument: 0, results: [])
             operands = [mask]
         default: step.operation = .copy
         }
     }
 
-    private mutating func become(_ operation: HalationOperation, argument: Int, results: [Value?]) {
+    private mutating func setOperation(
+        _ operation: HalationOperation, argument: Int, results: [Value?]
+    ) {
         (step.operation, step.argument) = (operation, Int32(argument))
         self.results = results
     }

@@ -16,7 +16,7 @@ struct Assembler {
     private let runsByBlocks: Bool
     private var places: [Int32?]
     /// The values whose registers others can take over, and the registers that are free.
-    private var isPassing: [Bool]
+    private var isReusable: [Bool]
     private var freeRegisters: [Int32] = []
     /// Where the results go that nothing reads.
     private var unread: Int32 = 0
@@ -27,7 +27,7 @@ struct Assembler {
         self.scopes = scopes
         self.runsByBlocks = runsByBlocks
         places = Array(repeating: nil, count: graph.nodes.count)
-        isPassing = Array(repeating: false, count: graph.nodes.count)
+        isReusable = Array(repeating: false, count: graph.nodes.count)
         var actions = Action.list(of: graph, scopes: scopes, runsByBlocks: runsByBlocks)
         placeConstants(of: &actions)
         flags = constants.count
@@ -116,13 +116,13 @@ struct Assembler {
 
     private mutating func add(_ action: Action, dying all: [Value]) {
         var (step, scope) = (action.step, action.scope)
-        let dying = all.filter { isPassing[$0.index] }
+        let dying = all.filter { isReusable[$0.index] }
         // With its last operand's register for its result, a select need not always run.
         if let changing = action.changingScope, let other = action.operands.last,
             dying.contains(other),
             let result = action.results[0]
         {
-            (places[result.index], isPassing[result.index], scope) = (
+            (places[result.index], isReusable[result.index], scope) = (
                 places[other.index], true, changing
             )
         }
@@ -143,9 +143,9 @@ struct Assembler {
         if let place = places[value.index] { return place }
         // What blocks load and store must last until the strip's last block is done.
         let isShared = action.phase == .reading || action.step.operation == .store
-        isPassing[value.index] = !graph.isUniform(value) && !isShared
+        isReusable[value.index] = !graph.isUniform(value) && !isShared
         let place =
-            (isPassing[value.index] ? freeRegisters.popLast() : nil)
+            (isReusable[value.index] ? freeRegisters.popLast() : nil)
             ?? reserve(wholeStrip: isShared || (!runsByBlocks && !graph.isUniform(value)))
         places[value.index] = place
         return place

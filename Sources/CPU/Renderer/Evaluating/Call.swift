@@ -19,7 +19,7 @@ final class Call {
     private var resultCell = 0
     private var phiCells: [Int: Int] = [:]
 
-    /// A loop that all pixels take together is written out, up to this many rounds and nodes.
+    /// A loop that all pixels take together is unrolled, up to this many rounds and nodes.
     private static let roundLimit = 1_024
     private static let nodeLimit = 12_000
 
@@ -65,7 +65,7 @@ final class Call {
 
     private func run(block index: Int, for lanes: Lanes) throws -> Arrivals {
         var lanes = lanes
-        try evaluator.spend(on: function.blocks[index], for: lanes)
+        try evaluator.countInstructions(in: function.blocks[index], for: lanes)
         let instructions = function.blocks[index].instructions
         for instruction in instructions.dropLast() {
             if instruction.opcode == SpvOpPhi, let cell = phiCells[instruction.result] {
@@ -132,7 +132,7 @@ final class Call {
     private func runLoop(from header: Int, upTo end: Int, for entering: Lanes) throws -> Arrivals {
         let loop = Loop(function: function.id, header: header, cellCount: entering.cells.count)
         if evaluator.maskedLoops[loop] == nil,
-            let leaving = try writeOut(loop, upTo: end, for: entering)
+            let leaving = try unroll(loop, upTo: end, for: entering)
         {
             return leaving
         }
@@ -143,9 +143,9 @@ final class Call {
         }
     }
 
-    /// Runs round after round. If the pixels part or it gets too long, that is undone, and the
+    /// Runs round after round. If the pixels diverge or it gets too long, that is undone, and the
     /// result is nil.
-    private func writeOut(_ loop: Loop, upTo end: Int, for entering: Lanes) throws -> Arrivals? {
+    private func unroll(_ loop: Loop, upTo end: Int, for entering: Lanes) throws -> Arrivals? {
         var (lanes, changing) = (entering, Set<Int>())
         let firstNode = graph.nodes.count
         for _ in 0..<Self.roundLimit where graph.nodes.count - firstNode < Self.nodeLimit {

@@ -59,7 +59,7 @@ final class Evaluator {
     }
 
     /// Counts a block of instructions, and the copying of the pixels' variables that goes with it.
-    func spend(on block: Block, for lanes: Lanes) throws {
+    func countInstructions(in block: Block, for lanes: Lanes) throws {
         instructionCount +=
             block.instructions.count + (lanes.cells.count + 16 * lanes.path.count) / 256
         guard instructionCount < Self.instructionLimit else {
@@ -67,7 +67,7 @@ final class Evaluator {
         }
     }
 
-    /// Carries out any instruction but those that steer.
+    /// Carries out any instruction but those of control flow.
     func execute(_ instruction: Instruction, for lanes: inout Lanes) throws {
         guard graph.nodes.count < Self.nodeLimit, lanes.cells.count <= Self.cellLimit else {
             throw Unsupported.size
@@ -127,7 +127,7 @@ final class Evaluator {
         let wasLiteral = graph.isLiteral
         graph.isLiteral = function.isLiteral ?? wasLiteral
         defer { graph.isLiteral = wasLiteral }
-        if function.isHosts {
+        if function.isSupplied {
             // glslang hands every argument over in a variable.
             return host(function.name, try arguments.flatMap { try load($0, from: lanes) })
         }

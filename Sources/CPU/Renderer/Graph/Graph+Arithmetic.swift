@@ -32,9 +32,9 @@ extension Graph {
         sum(product(value, constant(factor)), constant(offset))
     }
 
-    func mix(_ first: Value, _ second: Value, by share: Value) -> Value {
-        if first == second || number(of: share) == 0 { return first }
-        return number(of: share) == 1 ? second : apply(.mix, first, second, share)
+    func mix(_ first: Value, _ second: Value, by fraction: Value) -> Value {
+        if first == second || number(of: fraction) == 0 { return first }
+        return number(of: fraction) == 1 ? second : apply(.mix, first, second, fraction)
     }
 
     /// The terms are added from the last to the first, as Mesa's drivers add them. A hash of the
@@ -43,7 +43,7 @@ extension Graph {
         zip(first, second).map(product).reversed().reduce(constant(0), sum)
     }
 
-    /// As on GPUs, these pass over an operand that is no number.
+    /// As on GPUs, this and `maximum` ignore an operand that is NaN.
     func minimum(_ first: Value, _ second: Value) -> Value {
         let (other, bound) = number(of: first) == nil ? (first, second) : (second, first)
         return apply(number(of: bound)?.isNaN == false ? .minimum : .leastNumber, other, bound)

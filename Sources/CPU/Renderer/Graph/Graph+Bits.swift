@@ -31,26 +31,30 @@ extension Graph {
     }
 
     /// Each width of field, with a mask of every other such field.
-    private static let halves = [
+    private static let alternateFields: [(width: Int, mask: Int)] = [
         (1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0F0F_0F0F), (8, 0x00FF_00FF), (16, 0xFFFF),
     ]
 
     func reversed(_ x: Value) -> Value {
-        Self.halves.reduce(x) { x, half in
-            let low = apply(.shiftLeft, apply(.and, x, word(half.1)), word(half.0))
-            return apply(.or, low, bits(x, from: half.0, mask: half.1))
+        Self.alternateFields.reduce(x) { x, field in
+            let low = apply(.shiftLeft, apply(.and, x, word(field.mask)), word(field.width))
+            return apply(.or, low, bits(x, from: field.width, mask: field.mask))
         }
     }
 
     func bitCount(_ x: Value) -> Value {
-        Self.halves.reduce(x) { x, half in
-            apply(.integerAdd, apply(.and, x, word(half.1)), bits(x, from: half.0, mask: half.1))
+        Self.alternateFields.reduce(x) { x, field in
+            apply(
+                .integerAdd, apply(.and, x, word(field.mask)),
+                bits(x, from: field.width, mask: field.mask))
         }
     }
 
-    /// These two give -1 for zero.
+    /// GLSL's `findMSB`. It gives -1 for zero, and so does `lowestBit`.
     func highestBit(_ x: Value) -> Value {
-        let filled = Self.halves.reduce(x) { apply(.or, $0, apply(.shiftRight, $0, word($1.0))) }
+        let filled = Self.alternateFields.reduce(x) {
+            apply(.or, $0, apply(.shiftRight, $0, word($1.width)))
+        }
         return apply(.integerSubtract, bitCount(filled), word(1))
     }
 

@@ -48,9 +48,9 @@ extension Graph {
     }
 
     func smoothStep(_ low: Value, _ high: Value, _ x: Value) -> Value {
-        let share = clamp(
+        let fraction = clamp(
             quotient(difference(x, low), difference(high, low)), constant(0), constant(1))
-        return product(product(share, share), scaled(share, by: -2, plus: 3))
+        return product(product(fraction, fraction), scaled(fraction, by: -2, plus: 3))
     }
 
     func length(_ vector: [Value]) -> Value {

@@ -34,9 +34,9 @@ extension Graph {
                 add(.load($0, shift: column - start))
             }
         }
-        let (left, share) = (texels(at: fixed >> 8), constant(Float(fixed & 255) / 256))
+        let (left, fraction) = (texels(at: fixed >> 8), constant(Float(fixed & 255) / 256))
         guard fixed & 255 != 0 else { return left }
-        return zip(left, texels(at: (fixed >> 8) + 1)).map { mix($0, $1, by: share) }
+        return zip(left, texels(at: (fixed >> 8) + 1)).map { mix($0, $1, by: fraction) }
     }
 
     private func ramp(

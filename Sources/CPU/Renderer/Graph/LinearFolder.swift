@@ -44,7 +44,7 @@ struct LinearFolder {
 
     func scaled(_ value: Value, by factor: Float, plus offset: Float = 0) -> Value {
         guard factor != 0 else { return graph.constant(offset) }
-        // An infinite factor would turn an offset of zero into no number.
+        // An infinite factor would turn an offset of zero into NaN.
         guard factor.isFinite else {
             return graph.apply(.multiplyAdd, value, graph.constant(factor), graph.constant(offset))
         }
@@ -54,15 +54,15 @@ struct LinearFolder {
         return self.value(of: sum)
     }
 
-    func mix(_ first: Value, _ second: Value, by share: Value) -> Value {
+    func mix(_ first: Value, _ second: Value, by fraction: Value) -> Value {
         if first == second { return first }
-        if let share = graph.number(of: share) {
-            return sum(scaled(first, by: 1 - share), scaled(second, by: share))
+        if let fraction = graph.number(of: fraction) {
+            return sum(scaled(first, by: 1 - fraction), scaled(second, by: fraction))
         }
         if let low = graph.number(of: first), let high = graph.number(of: second) {
-            return scaled(share, by: high - low, plus: low)
+            return scaled(fraction, by: high - low, plus: low)
         }
-        return graph.apply(.mix, first, second, share)
+        return graph.apply(.mix, first, second, fraction)
     }
 
     func saturated(_ value: Value) -> Value {

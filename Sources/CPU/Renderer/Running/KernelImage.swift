@@ -69,7 +69,7 @@ struct KernelImage {
         let planes = zip(frame.kernelPlanes, shapes).map { source, shape in
             let plane = HalationPlane(base, stride: shape.stride, size: shape.size)
             base += shape.stride * shape.size.height
-            scheduler.share(rows: shape.size.height) { bands in
+            scheduler.distribute(rows: shape.size.height) { bands in
                 while let band = bands.next() {
                     kernels.transpose(source, plane, Int32(shape.bytes), band.first, band.end)
                 }

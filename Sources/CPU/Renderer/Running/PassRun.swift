@@ -70,7 +70,7 @@ struct PassRun {
             end * MemoryLayout<Float>.stride, constants, pass
         )
         let outcome = Guarded(Result<Bool, any Error>.success(true))
-        renderer.scheduler.share(rows: size.height) { bands in
+        renderer.scheduler.distribute(rows: size.height) { bands in
             do {
                 let scratch = try renderer.scratchPool.memory(byteCount: byteCount)
                 defer { withExtendedLifetime(scratch) {} }

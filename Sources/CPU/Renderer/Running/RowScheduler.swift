@@ -24,7 +24,7 @@ struct RowScheduler: Sendable {
 
     /// Calls `work` on several threads, this one among them, and returns when all have returned.
     /// `work` must touch nothing but the rows that it takes.
-    func share(rows: Int, _ work: (Bands) -> Void) {
+    func distribute(rows: Int, _ work: (Bands) -> Void) {
         // Tall bands reuse more of their cached rows, and short ones end more evenly.
         let bands = Bands(height: min(max(rows / (4 * threads) / 16, 1), 4) * 16, rows: rows)
         withoutActuallyEscaping(work) { work in

@@ -25,7 +25,7 @@ struct Function: Sendable {
     let name: String
     let resultType: Int
     /// Whether the renderer supplies it.
-    let isHosts: Bool
+    let isSupplied: Bool
     /// Whether its maths must be done just as it is written, or nil to do as its caller does.
     let isLiteral: Bool?
     var parameters: [Instruction] = []
@@ -59,7 +59,7 @@ struct Module: Sendable {
             let name = spirv.names[code[0].result] ?? ""
             var function = Function(
                 id: code[0].result, name: name, resultType: code[0].type,
-                isHosts: program.isSupplied(function: name),
+                isSupplied: program.isSupplied(function: name),
                 isLiteral: program.isLiteral(function: name))
             for instruction in code.dropFirst().dropLast() {
                 function.add(instruction)
