@@ -17,7 +17,7 @@ vec4 effect(vec2 uv) {
     vec2 before = -0.5 * far * (1.0 - far) * (1.0 - far);
     vec2 after = -0.5 * far * far * (1.0 - far);
     vec2 inner = 1.0 - before - after;
-    // One bilinear read takes the middle two pixels of each axis. The corners weigh next to nothing.
+    // One bilinear read takes the middle two pixels of each axis. The corners hardly count.
     vec2 middle = near + far * (0.5 + far * (2.0 - 1.5 * far)) / inner;
     vec4 sum = weighted(middle.x, middle.y, inner.x * inner.y) +
                weighted(near.x - 1.0, middle.y, before.x * inner.y) +

@@ -34,7 +34,7 @@ final class MemoryBudget: Sendable {
 
 extension FramePlan {
     /// About how much of a device's memory it takes. Its sources, its result and the most buffers
-    /// that are alive at once are `passing`, and the images that it keeps or is given are `lasting`.
+    /// that are alive at once are `passing`. The images that it keeps or is given are `lasting`.
     package func deviceBytes(from frames: [Frame]) -> (passing: Int, lasting: Int) {
         func lasts(_ index: Int) -> Bool { passes[index].given != nil || kept.contains(index) }
         func bytes(_ indices: [Int]) -> Int {

@@ -22,7 +22,7 @@ package final class VulkanRenderer: Renderer {
 
     /// Opens the device with this index in `VulkanDevices.list()`, or else the best one.
     ///
-    /// A GPU draws new and slow passes in bands, and gives frames in flight a quarter of its memory.
+    /// A GPU draws new and slow passes in bands, and frames in flight get 25% of its memory.
     package init(
         index: Int? = nil, cache: DiskCache, validates: Bool = false,
         timeLimit: Duration = Limits.shaderTime, drawsInBands: Bool? = nil, byteLimit: Int? = nil

@@ -17,7 +17,7 @@ extension PlanBuilder {
         return try reduced(row, along: 0, by: reduction, weight: sides.x)
     }
 
-    /// A row with the fraction of a texture's pixels that falls in each bin, for each of its numbers.
+    /// A row with the fraction of a texture's pixels in each bin, for each of its four numbers.
     mutating func histogram(of texture: Picture.Input, bins: Int) throws -> Picture.Input {
         guard case .texture(_, let whole, _, _) = texture else { return texture }
         let size = Size(width: bins, height: whole.height.dividedRoundingUp(by: Pass.histogramRows))

@@ -6,8 +6,8 @@ extension SPIRV {
         GLSLstd450FClamp.rawValue: GLSLstd450NClamp,
     ]
 
-    /// Gives GLSL's own functions the CPU renderer's results where a driver may choose. `min`, `max`
-    /// and `clamp` pass over NaN, `mix` has its ends exactly, and `tanh` does not overflow.
+    /// Gives GLSL's own functions the CPU renderer's results where a driver may choose. `min`,
+    /// `max` and `clamp` ignore NaN, `mix` has its ends exactly, and `tanh` does not overflow.
     package mutating func defineEdgeCases() {
         let types = types
         var known: [[Int]: Int] = [:]
