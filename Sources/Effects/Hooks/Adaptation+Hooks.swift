@@ -138,7 +138,7 @@ extension HookReader.Block {
                 "halationSharpest(\(raw), host_uv\(shift) + vec2(host_at) / \(raw).size)",
         ]
         // A gather is four reads here, so code that can do without one is no slower for that.
-        if !["_gather)", "_gather\n", "_gather\r\n"].contains(where: body.contains) {
+        if !["_gather)", "_gather\n"].contains(where: body.contains) {
             meanings["gather(host_at, host_part)"] =
                 "halation_textureGather(\(raw), host_at, host_part)"
         }

@@ -41,8 +41,7 @@ struct HookReader {
     ]
 
     static func recognises(_ file: SourceFile) -> Bool {
-        let text = file.text.utf8
-        return text.starts(with: "//!HOOK".utf8) || text.firstRange(of: "\n//!HOOK".utf8) != nil
+        file.text.lines.contains { $0.utf8.starts(with: "//!HOOK".utf8) }
     }
 
     /// Nil for a file of any other kind.
@@ -67,10 +66,9 @@ struct HookReader {
 
     private static func blocks(of file: SourceFile) throws -> [Block] {
         var blocks: [Block] = []
-        let lines = file.text.utf8.split(separator: 10, omittingEmptySubsequences: false)
-        for (index, bytes) in lines.enumerated() {
-            let (line, place) = (Substring(bytes), SourcePlace(file: file.name, line: index + 1))
-            guard bytes.starts(with: mark.utf8) else {
+        for (index, line) in file.text.lines.enumerated() {
+            let place = SourcePlace(file: file.name, line: index + 1)
+            guard line.utf8.starts(with: mark.utf8) else {
                 if !blocks.isEmpty { blocks[blocks.count - 1].body += line + "\n" }
                 continue
             }

@@ -8,8 +8,7 @@ extension CubeFile {
     /// which it has points, and then rows of whole numbers in which blue changes fastest.
     init(lustre text: String) throws {
         var (inputs, outputBits, codes) = ([Int](), Int?.none, [SIMD3<Int>]())
-        let lines = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
-        for (index, line) in lines.enumerated() {
+        for (index, line) in text.lines.enumerated() {
             let words = line.prefix { $0 != "#" }.split(whereSeparator: \.isWhitespace)
             let numbers = words.compactMap { Int32($0).map(Int.init) }
             if words.first?.lowercased() == "mesh", numbers.count == 2,

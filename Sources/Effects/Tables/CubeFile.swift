@@ -28,14 +28,8 @@ struct CubeFile {
     }
 
     init(_ text: String) throws {
-        let isLineEnd = { (byte: UInt8) in byte == 10 || byte == 13 }
-        var (rest, number) = (text.utf8[...], 0)
-        while !rest.isEmpty {
-            let line = rest.prefix { !isLineEnd($0) }
-            rest = rest[line.endIndex...].dropFirst(
-                rest[line.endIndex...].starts(with: [13, 10]) ? 2 : 1)
-            number += 1
-            let words = line.prefix { $0 != UInt8(ascii: "#") }
+        for (number, line) in zip(1..., text.lines) {
+            let words = line.utf8.prefix { $0 != UInt8(ascii: "#") }
                 .split { $0 == UInt8(ascii: " ") || $0 == UInt8(ascii: "\t") }
             try locating(place: "\(number)") { try read(words.map(Substring.init), line: number) }
         }

@@ -31,7 +31,7 @@ struct CueReader {
 
     init(_ text: String, as format: SubtitleFile.Format) throws {
         self.format = format
-        let lines = text.lines
+        let lines = Array(text.lines)
         let timings = try Self.timings(in: lines)
         guard let first = timings.first else { return }
         let isNumbered = lines[..<first.line].contains { Int($0.trimmed) != nil }

@@ -13,11 +13,12 @@ extension String {
         var (text, isWhole) = try Self.converting(bytes, from: name)
         // Old programs pad a file with zeros, or end it with Control-Z.
         while text.last == "\0" || text.last == "\u{1A}" { text.removeLast() }
-        let sound = text.prefix { $0 != "\0" }
-        guard isWhole, sound.endIndex == text.endIndex else {
+        let readable = text.prefix { $0 != "\0" }
+        guard isWhole, readable.endIndex == text.endIndex else {
+            let line = Array(String(readable).lines).count
             throw HalationError(
                 .syntax,
-                "it breaks off in line \(sound.lines.count), which is not \(name) text. Give its "
+                "it breaks off in line \(line), which is not \(name) text. Give its "
                     + "code page as \(setting), such as \"windows-1252\", or save it "
                     + "as UTF-8.")
         }
@@ -68,12 +69,5 @@ extension String {
             return halation_last_text(document.pointee.root).map { String(cString: $0 + 1) }
                 ?? String(reference)
         }
-    }
-}
-
-extension StringProtocol {
-    /// Its lines, however they end.
-    var lines: [SubSequence] {
-        split(omittingEmptySubsequences: false) { $0 == "\n" || $0 == "\r\n" || $0 == "\r" }
     }
 }

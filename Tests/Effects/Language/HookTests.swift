@@ -62,6 +62,14 @@ struct HookTests {
         }
     }
 
+    @Test("A file draws the same with any line ends", arguments: ["\r\n", "\r"])
+    func lineEnds(end: String) throws {
+        let (text, size) = ("// A licence.\n" + Self.doubling, Size(32, 16))
+        let clean = try render(text, video(), size: size, on: .quickest)
+        let other = try render(text.replacing("\n", with: end), video(), size: size, on: .quickest)
+        #expect(other.hasSamples(of: clean))
+    }
+
     @Test(
         "Chroma is hooked on its own samples, and stays in place however it is stored",
         arguments: 0..<8)
@@ -145,6 +153,7 @@ struct HookTests {
             ("\n//!HOOK LUMA\n//!WIDTH 2 *\nvec4 hook() { return vec4(0); }", "2", "not a formula"),
             ("//!HOOK SIGMOID\nvec4 hook() { return vec4(0); }", "1", "must hook"),
             ("//!HOOK LUMA\nvec4 hook() {\nreturn nothing; }", "3", "undeclared"),
+            ("\r//!HOOK LUMA\rvec4 hook() {\rreturn nothing; }", "4", "undeclared"),
             (
                 "//!HOOK LUMA\nint a;\n//!TEXTURE a\n//!SIZE 2 2\n//!FORMAT r8\n00", "3",
                 "not 2x2 pixels"
