@@ -51,6 +51,28 @@ struct EffectFileTests {
     }
 
     @Test(
+        "A default is the number that GLSL 4.50 reads (sections 4.1.3 and 4.1.4)",
+        arguments: [
+            ("0xff", 255.0), ("-0X1F", -31), ("010", 8), ("4u", 4), ("010.5", 10.5),
+            ("-1.5f", -1.5), ("2e1F", 20),
+        ])
+    func literals(literal: String, value: Double) throws {
+        let file = try EffectFile(text: "uniform float a = \(literal);\n\(Self.plain)", name: "a")
+        #expect(file.parameters.map(\.defaultValue.numbers) == [[value]])
+    }
+
+    @Test("A default in a comment is refused if its brackets nest past the limit")
+    func nestedDefault() throws {
+        let count = Limits.shaderNesting + 1
+        let value =
+            String(repeating: "(", count: count) + "1" + String(repeating: ")", count: count)
+        let error = try failure {
+            try EffectFile(text: "uniform float a; // = \(value)\n\(Self.plain)", name: "a")
+        }
+        #expect(error.place == "1" && error.message.contains("must be a number"))
+    }
+
+    @Test(
         "An error names the user's own line",
         arguments: [
             ("vec4 color(vec4 p) {\n\n  return q;\n}", "3", "'q': undeclared identifier"),

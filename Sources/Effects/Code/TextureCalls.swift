@@ -37,8 +37,7 @@ struct TextureCalls {
             func mayExceed(_ bound: Double, at position: Int?) -> Bool {
                 guard let position, position < arguments.count else { return false }
                 let words = arguments[position].filter { $0.nesting == 0 }.map(\.text).joined()
-                return Double(words.hasSuffix("f") ? words.dropLast() : words[...]) ?? .infinity
-                    > bound
+                return Double(glsl: words) ?? .infinity > bound
             }
             let isBiased = mayExceed(Self.sharpestBias, at: Self.biases[name])
             guard isBiased || Self.gradients.contains(name) || mayExceed(0, at: Self.levels[name])

@@ -133,16 +133,18 @@ enum UniformReader {
     }
 
     /// The numbers of a literal, or of a constructor of those such as `vec3(1, .4, .2)`.
-    private static func numbers(in code: ArraySlice<Token>) -> [Double]? {
+    private static func numbers(in code: ArraySlice<Token>, depth: Int = 0) -> [Double]? {
         guard let open = code.firstIndex(where: { $0.text == "(" || $0.text == "{" }) else {
             let text = code.map(\.text).joined().lowercased()
-            let number = Double(text.hasSuffix("f") ? text.dropLast() : text[...])
-            return (number ?? ["false": 0, "true": 1][text]).map { [$0] }
+            return (Double(glsl: text) ?? ["false": 0, "true": 1][text]).map { [$0] }
         }
-        guard open < code.endIndex - 1, code.last?.nesting == -1,
+        // A default in a comment has not been through the check of the code's own brackets.
+        guard depth < Limits.shaderNesting, open < code.endIndex - 1, code.last?.nesting == -1,
             open == code.startIndex || code.first?.kind == .name
         else { return nil }
-        let parts = code[open + 1..<code.endIndex - 1].commaSeparated.map(numbers)
+        let parts = code[open + 1..<code.endIndex - 1].commaSeparated.map {
+            numbers(in: $0, depth: depth + 1)
+        }
         guard !parts.contains(nil) else { return nil }
         let (all, type) = (parts.flatMap { $0 ?? [] }, code[..<open].map(\.text).joined())
         guard all.count == 1, let count = EffectParameter.componentCounts[type] else { return all }

@@ -45,9 +45,7 @@ struct IntegerExpression {
 
     private static func number(_ text: String) -> Int? {
         let digits = text.lowercased().prefix { $0 != "u" }
-        if digits.hasPrefix("0x") { return Int(digits.dropFirst(2), radix: 16) }
-        return Int(digits, radix: digits.hasPrefix("0") ? 8 : 10)
-            ?? Double(digits).flatMap { Int(exactly: $0) }
+        return Int(glsl: digits) ?? Double(digits).flatMap { Int(exactly: $0) }
     }
 
     private static func apply(_ sign: String, _ left: Int, _ right: Int) -> Int {
