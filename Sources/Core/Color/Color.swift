@@ -16,6 +16,11 @@ public struct Color: Hashable, Sendable {
     public static let transparent = Color(red: 0, green: 0, blue: 0, alpha: 0)
 
     package var alpha: Double { components.w }
+
+    /// Red, green, blue and alpha at 8 bits. A component that is not a number gives 0.
+    package var bytes: [UInt8] {
+        (0..<4).map { UInt8(exactly: (components[$0].clamped(to: 0...1) * 255).rounded()) ?? 0 }
+    }
 }
 
 extension Color: LosslessStringConvertible {
@@ -36,9 +41,8 @@ extension Color: LosslessStringConvertible {
 
     /// The colour as `#rrggbb`, or `#rrggbbaa` if it is not opaque.
     public var description: String {
-        (0..<(alpha == 1 ? 3 : 4)).reduce("#") { text, index in
-            let byte = UInt8(exactly: (components[index].clamped(to: 0...1) * 255).rounded()) ?? 0
-            return text + String(byte, radix: 16).padded(toLength: 2, onLeftWith: "0")
+        bytes.prefix(alpha == 1 ? 3 : 4).reduce("#") { text, byte in
+            text + String(byte, radix: 16).padded(toLength: 2, onLeftWith: "0")
         }
     }
 }

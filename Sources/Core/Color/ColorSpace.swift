@@ -68,12 +68,12 @@ package struct ColorSpace: Hashable, Sendable {
             case .ictcp: transfer == .pq
             case .unknown: false
             }
-        let unknown =
-            !Transfer.ofSources.contains(transfer)
-            ? ("transfer", transfer.name)
-            : primaries.chromaticities.isEmpty
-                ? ("primaries", primaries.name) : isMatrixKnown ? nil : ("matrix", matrix.name)
-        guard let (key, name) = unknown else { return }
+        let tags = [
+            (key: "transfer", name: transfer.name, isKnown: Transfer.ofSources.contains(transfer)),
+            (key: "primaries", name: primaries.name, isKnown: !primaries.chromaticities.isEmpty),
+            (key: "matrix", name: matrix.name, isKnown: isMatrixKnown),
+        ]
+        guard let (key, name, _) = tags.first(where: { !$0.isKnown }) else { return }
         let pairing = key == "matrix" && matrix.form != .unknown ? " in \(transfer)" : ""
         throw HalationError(
             .unsupportedMedia,

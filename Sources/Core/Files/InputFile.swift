@@ -26,6 +26,13 @@ package final class InputFile: Sendable {
         byteCount = status.st_size
     }
 
+    /// Refuses a file of more than `limit` bytes.
+    package convenience init(_ url: URL, limit: Int) throws(HalationError) {
+        try self.init(url)
+        guard byteCount > limit else { return }
+        throw HalationError(overByteLimit: limit).located(file: url.displayPath)
+    }
+
     deinit {
         close(descriptor)
     }
@@ -35,6 +42,19 @@ package final class InputFile: Sendable {
         [UInt8](unsafeUninitializedCapacity: count) { bytes, found in
             found = max(pread(descriptor, bytes.baseAddress, count, offset), 0)
         }
+    }
+
+    /// All its bytes, of which the caller has checked the count.
+    package func wholeContents() throws -> [UInt8] {
+        var contents: [UInt8] = []
+        while contents.count < byteCount {
+            let part = bytes(at: contents.count, count: byteCount - contents.count)
+            guard !part.isEmpty else {
+                throw HalationError(.unreadableFile, "cannot read it", file: url.displayPath)
+            }
+            contents += part
+        }
+        return contents
     }
 
     /// A copy in memory, with zeros at some places.
@@ -70,13 +90,17 @@ extension String {
                 throw HalationError(.unreadableFile, doing: "read it", file: nil)
             }
             bytes += block[..<count]
-            guard bytes.count <= limit else {
-                throw HalationError(.limitExceeded, "it is over the limit of \(limit >> 20) MiB")
-            }
+            guard bytes.count <= limit else { throw HalationError(overByteLimit: limit) }
         }
         guard memchr(bytes, 0, bytes.count) == nil else {
             throw HalationError(.syntax, "it is not UTF-8 text. Save it as UTF-8.")
         }
         self.init(decoding: bytes.trimmingPrefix("\u{FEFF}".utf8), as: UTF8.self)
+    }
+}
+
+extension HalationError {
+    fileprivate init(overByteLimit limit: Int) {
+        self.init(.limitExceeded, "it is over the limit of \(limit >> 20) MiB")
     }
 }

@@ -55,9 +55,7 @@ package final class EffectLibrary {
 
     /// The names of the shaders in the folders and of the built-in ones.
     package var names: [String] {
-        let files = folders.filter(confinement.allows).flatMap {
-            (try? FileManager.default.contentsOfDirectory(atPath: $0.path)) ?? []
-        }
+        let files = folders.filter(confinement.allows).flatMap { $0.entries ?? [] }
         let own = URL.shaderExtensions.flatMap { ending in
             files.filter { $0.hasSuffix("." + ending) }.map {
                 String($0.dropLast(ending.count + 1))

@@ -11,7 +11,7 @@ extension Adaptation {
             engines: "vec4 \(Self.entry)(vec2 host_at) { return vec4(0.0); }", in: file)
         let whole = Digest(file.text)
         for block in reader.shaders {
-            try block.blaming {
+            try locating(at: block.place) {
                 for stage in try block.stages {
                     guard hooks.count < Limits.effectPasses else {
                         throw HalationError(

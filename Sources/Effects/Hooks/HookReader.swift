@@ -16,15 +16,6 @@ struct HookReader {
         func names(after keyword: String) -> [String] {
             (directives[keyword] ?? []).compactMap(\.first)
         }
-
-        /// Runs `read`, and puts any error from it at the block.
-        func blaming<Result>(_ read: () throws -> Result) throws -> Result {
-            do {
-                return try read()
-            } catch let error as HalationError {
-                throw ShaderFault(error, at: place)
-            }
-        }
     }
 
     private(set) var shaders: [Block] = []
@@ -48,7 +39,7 @@ struct HookReader {
     init?(_ file: SourceFile) throws {
         guard Self.recognises(file) else { return nil }
         for block in try Self.blocks(of: file) {
-            try block.blaming {
+            try locating(at: block.place) {
                 if let name = block.names(after: "TEXTURE").first {
                     tables[name] = try EffectParameter.Image(table: block)
                 } else if let name = block.names(after: "PARAM").first {

@@ -48,7 +48,7 @@ final class Includer {
     func reading(
         _ file: SourceFile, _ read: () throws -> Preprocessor.Output
     ) throws -> Preprocessor.Output {
-        let identity = file.url?.resolvingSymlinksInPath().path ?? file.name
+        let identity = file.url?.resolved.path ?? file.name
         if let start = open.firstIndex(where: { $0.identity == identity }) {
             let circle = (open[start...].map(\.name) + [file.name]).joined(separator: " includes ")
             throw invalidShader("the includes form a cycle: \(circle)")

@@ -137,7 +137,7 @@ struct Preprocessor {
         case "undef":
             macros.undefine(try macroName(after: name, words).text)
         case "include":
-            return try blaming(name) {
+            return try locating(at: name.place) {
                 try read(includer.file(named: words.map(\.text).joined(), in: file))
             }
         case "pragma":

@@ -29,11 +29,11 @@ package func invalidShader(_ message: String) -> HalationError {
     HalationError(.invalidShader, message)
 }
 
-/// Runs `body`, and puts any error from it at a token.
-func blaming<Result>(_ token: Token, _ body: () throws -> Result) throws -> Result {
+/// Runs `body`, and puts any error from it at a place in a shader.
+func locating<Result>(at place: SourcePlace, _ body: () throws -> Result) throws -> Result {
     do {
         return try body()
     } catch let error as HalationError {
-        throw ShaderFault(error, at: token.place)
+        throw ShaderFault(error, at: place)
     }
 }

@@ -54,12 +54,7 @@ extension TextStyle {
 
 extension Color {
     /// Red, green, blue and transparency, from the highest byte down.
-    var libass: UInt32 {
-        (0..<4).reduce(0) { bytes, index in
-            let value = (components[index].clamped(to: 0...1) * 255).rounded()
-            return bytes << 8 | UInt32(UInt8(exactly: value) ?? 0)
-        } ^ 0xFF
-    }
+    var libass: UInt32 { UInt32(bytes.bigEndian) ^ 0xFF }
 }
 
 extension Alignment {

@@ -13,7 +13,7 @@ package struct Font: Sendable {
     private let faces: FontSet?
 
     static let defaultName = "sans-serif"
-    static let byteLimit = 256 << 20
+    private static let byteLimit = 256 << 20
 
     /// The families that Fontconfig answers with whatever the system prefers.
     private static let generic: Set = [defaultName, "sans", "serif", "monospace", "mono"]
@@ -29,11 +29,7 @@ package struct Font: Sendable {
             (name, file, stamp, faces) = (font?.trimmed ?? Self.defaultName, nil, nil, nil)
             return
         }
-        guard try InputFile(url).byteCount <= Self.byteLimit else {
-            throw HalationError(
-                .limitExceeded, "it is over the limit of \(Self.byteLimit >> 20) MiB",
-                file: url.displayPath)
-        }
+        _ = try InputFile(url, limit: Self.byteLimit)
         let faces = try FontSet(file: url)
         // A family's name could lead to another member that is installed. Of the names for one
         // face, libass knows PostScript outlines by this one, and TrueType's by the full one.

@@ -25,12 +25,7 @@ package struct SubtitleFile: Sendable {
     package init(_ url: URL) throws {
         name = url.displayPath
         format = ["srt": .srt, "vtt": .webVTT][url.pathExtension.lowercased()] ?? .ass
-        let file = try InputFile(url)
-        guard file.byteCount <= Self.byteLimit else {
-            throw HalationError(
-                .limitExceeded, "it is over the limit of \(Self.byteLimit >> 20) MiB", file: name)
-        }
-        bytes = try file.wholeContents()
+        bytes = try InputFile(url, limit: Self.byteLimit).wholeContents()
         // Each code page has ASCII for this, if with zeros between its letters.
         let sign = format == .ass ? "Dialogue:" : ">"
         guard bytes.lazy.filter({ $0 != 0 }).contains(sign.utf8) else { throw hasNoCues }
