@@ -8,7 +8,8 @@ package struct ColorSpace: Hashable, Sendable {
     package var peak: Double
     package var alpha = AlphaMode.straight
     /// Whether its samples stand for floating-point values. Each is then its value to the power of
-    /// 1 / 2.4, as a share of `compandedLimit`, so that 16 bits keep both shadows and highlights.
+    /// 1 / 2.4, as a fraction of `compandedLimit`, so that 16 bits keep both shadows and
+    /// highlights.
     package var isCompanded = false
 
     package init(

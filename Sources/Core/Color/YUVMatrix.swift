@@ -2,7 +2,7 @@
 public struct YUVMatrix: Choice {
     /// The kinds that ITU-T H.273 has.
     package enum Form: Hashable, Sendable {
-        /// The shares of red and of blue in luma.
+        /// The weights of red and of blue in luma, Kr and Kb.
         case weights(red: Double, blue: Double)
         /// What luma and each of the differences take of red, green and blue.
         case rows([SIMD3<Double>])

@@ -28,8 +28,8 @@ package struct Timecode: Hashable, Sendable, CustomStringConvertible {
             isDropFrame: kind.isDropFrame)
     }
 
-    /// Throws unless the text labels a frame at this rate. Where labels are known to drop frames, it
-    /// does so however it is typed.
+    /// Throws unless the text labels a frame at this rate. If `model` is drop frame, so is the
+    /// result, even where the text has no `;`.
     package init(
         typed text: String, rate: Rational, like model: Timecode? = nil
     ) throws(HalationError) {
@@ -42,10 +42,10 @@ package struct Timecode: Hashable, Sendable, CustomStringConvertible {
         guard let timecode = Timecode(spelt, rate: rate),
             numbers(in: timecode.moved(by: 0).description) == numbers(in: spelt)
         else {
+            let fps = rate.doubleValue.formatted(upTo: 3)
             throw HalationError(
                 .invalidValue,
-                "\(text.quoted) is no timecode at \(rate.doubleValue.formatted(upTo: 3)) frames a second, such as 01:00:00:00"
-            )
+                "\(text.quoted) is no timecode at \(fps) frames a second, such as 01:00:00:00")
         }
         self = timecode
     }

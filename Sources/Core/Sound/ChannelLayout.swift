@@ -58,7 +58,7 @@ extension ChannelLayout {
     }
 
     /// Unlabelled channels are a recorder's microphones, of which the first two may be a pair.
-    /// Only as many as these are taken for these.
+    /// If all are unlabelled and they are as many as this layout has, they are taken for its own.
     private func labelling(_ source: [Speaker]) -> [Speaker] {
         guard source != Array(repeating: .unlabelled, count: count) else { return speakers }
         return source.enumerated().map { index, speaker in

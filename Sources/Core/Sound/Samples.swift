@@ -18,7 +18,7 @@ package struct Samples: Equatable, Sendable {
     package var count: Int { values.count / channels }
     package var isEmpty: Bool { values.isEmpty }
 
-    /// Those of a range that it has.
+    /// The samples in a range, as far as it has them.
     package subscript(range: Range<Int>) -> Samples {
         guard range != 0..<count else { return self }
         return Samples(values: Array(values[places(of: range)]), channels: channels)
@@ -73,8 +73,8 @@ package struct Samples: Equatable, Sendable {
     /// Fades from other samples to its own, over their length from one of its own on.
     package mutating func fade(from old: Samples, at start: Int = 0) {
         for (index, value) in zip(places(of: start..<start + old.count), old.values) {
-            let share = Float(index / channels - start) / Float(old.count)
-            values[index] = value + (values[index] - value) * share
+            let fraction = Float(index / channels - start) / Float(old.count)
+            values[index] = value + (values[index] - value) * fraction
         }
     }
 

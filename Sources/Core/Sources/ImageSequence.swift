@@ -2,7 +2,7 @@ import FoundationEssentials
 
 /// Numbered pictures that play as a video, from the lowest number to the first that is missing.
 package struct ImageSequence: Hashable, Sendable {
-    /// Frames a second, where no film says otherwise.
+    /// The frame rate, where no film says otherwise.
     package static let usualRate: Rational = 30
 
     package let count: Int

@@ -3,11 +3,12 @@ extension ThreadGroup {
     /// Stopping this group stops that one, but a failure in there leaves this one free to go on.
     package func nested(_ body: (ThreadGroup) throws -> Void) throws {
         let inner = ThreadGroup()
-        let lifeline: BoundedQueue<Never> = makeQueue(capacity: 1)
-        defer { lifeline.finish() }
+        // Nothing is ever pushed. It ends with `body`, or throws when this group is stopped.
+        let cancellation: BoundedQueue<Never> = makeQueue(capacity: 1)
+        defer { cancellation.finish() }
         spawn("watch") {
             do {
-                _ = try lifeline.pop()
+                _ = try cancellation.pop()
             } catch {
                 inner.fail(with: error)
             }

@@ -36,7 +36,7 @@ package final class ThreadGroup: Sendable {
         return queue
     }
 
-    /// Stops the group. Only the first error is kept: later ones are its echoes.
+    /// Stops the group. Only the first error is kept: later ones follow from it.
     package func fail(with error: any Error) {
         let queues = state.withLock { state in
             state.failure = state.failure ?? error

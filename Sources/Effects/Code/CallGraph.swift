@@ -39,7 +39,7 @@ package struct CallGraph {
         }
         let words = code.joined().map { outline[$0] }
         let function = overloads[entry].flatMap { $0.count == 1 ? $0[0] : nil }
-        let position = function.flatMap { steadyPosition(of: $0, reaching: reached, in: code) }
+        let position = function.flatMap { unchangedPosition(of: $0, reaching: reached, in: code) }
         let body = function?.body.map { outline[$0] } ?? []
         return pictures.filter(reached.contains).map { name in
             let uses = words.count { $0 == name }
@@ -53,7 +53,7 @@ package struct CallGraph {
     }
 
     /// The name of the function's position, if nothing can change or hide it.
-    private func steadyPosition(
+    private func unchangedPosition(
         of function: Outline.Function, reaching: Set<String>, in code: [Range<Int>]
     ) -> String? {
         let parameters = function.parameters.map { outline[$0] }

@@ -55,11 +55,11 @@ struct CodeWriter {
             global: outline.globalNames.union(offered), pictures: pictures,
             mayBeForeign: mayBeForeign)
         keepEndlessLoops()
-        releaseUnfoldedConstants()
+        demoteUnfoldedConstants()
         for declaration in outline.declarations
         where declaration.isChangeable && !consumed.contains(declaration.type) {
             for variable in declaration.variables {
-                startAfresh(variable, of: declaration)
+                initialize(variable, of: declaration)
             }
         }
         replaceDiscards()
@@ -129,7 +129,7 @@ struct CodeWriter {
     }
 
     /// Makes plain variables of the global constants that GLSL allows and glslang does not.
-    private mutating func releaseUnfoldedConstants() {
+    private mutating func demoteUnfoldedConstants() {
         var unfolded = Self.unfolded
         for declaration in outline.declarations
         where declaration.scope == .file && declaration.isConstant
@@ -141,21 +141,22 @@ struct CodeWriter {
     }
 
     /// Gives a variable its first value each time that its scope is entered: zero if it has none.
-    private mutating func startAfresh(_ variable: Declaration.Variable, of declaration: Declaration)
+    private mutating func initialize(_ variable: Declaration.Variable, of declaration: Declaration)
     {
         let (type, place) = (outline[declaration.type], variable.name)
         let lengths = outline.lengths(of: variable, in: declaration)
         let isNumber = Self.numberTypes.contains(type) && lengths.isEmpty
-        // Not every type has a constructor of zeros, so such a variable copies a twin that nothing
-        // writes. A list in braces cannot be assigned either.
-        let twin = "ownFirst\(place)"
-        var value = variable.value.map(copy) ?? text(isNumber ? "\(type)(0)" : twin, at: place)
+        // Not every type has a constructor of zeros, so such a variable copies a second one that
+        // nothing writes. A list in braces cannot be assigned either.
+        let pristine = "ownFirst\(place)"
+        var value = variable.value.map(copy) ?? text(isNumber ? "\(type)(0)" : pristine, at: place)
         let isSized = !lengths.contains(where: \.isEmpty)
         if declaration.scope == .function {
             guard variable.value == nil, isSized else { return }
             if !isNumber {
                 insert(
-                    text(twin, at: place), copy(variable.sizes), text(",", at: place), before: place
+                    text(pristine, at: place), copy(variable.sizes), text(",", at: place),
+                    before: place
                 )
             }
             return insert(text("=", at: place), value, before: variable.end)
@@ -163,9 +164,9 @@ struct CodeWriter {
         if variable.value.map({ outline[$0.lowerBound] == "{" }) ?? !isNumber {
             guard variable.value != nil || isSized else { return }
             insert(
-                text(", \(twin)", at: place), copy(variable.sizes), text("=", at: place),
+                text(", \(pristine)", at: place), copy(variable.sizes), text("=", at: place),
                 copy(place..<place + 1), before: variable.end)
-            value = text(twin, at: place)
+            value = text(pristine, at: place)
         }
         for part in [copy(place..<place + 1), text("=", at: place), value, text(";", at: place)] {
             reset += part

@@ -19,7 +19,7 @@ extension Adaptation {
         let unfilled = Set(header.passes.compactMap(\.target)).subtracting(passes.map(\.name))
         before += unfilled.sorted().map { "#define \($0) halationNoPicture" }
         var preprocessor = preprocessor
-        code = try preprocessor.read(engines: before.joined(separator: "\n"), in: file)
+        code = try preprocessor.read(generated: before.joined(separator: "\n"), in: file)
         // Each of the two shaders has its own macros.
         var (forVertex, forFragment) = (preprocessor, preprocessor)
         var fragment = try forFragment.read(file)
@@ -28,7 +28,7 @@ extension Adaptation {
             fragment.tokens = Self.withoutVaryings(Outline(fragment.tokens))
         }
         code += fragment
-        code += try preprocessor.read(engines: after.joined(separator: "\n"), in: file)
+        code += try preprocessor.read(generated: after.joined(separator: "\n"), in: file)
         // With passes, the pixel that is being drawn is not always one of the clip's.
         guard passes.isEmpty else { return }
         inPlaceReads =

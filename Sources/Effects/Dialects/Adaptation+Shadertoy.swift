@@ -42,7 +42,7 @@ extension Adaptation {
 
     private init(tab: ShadertoyExport.Tab, in export: ShadertoyExport, of file: SourceFile) throws {
         var preprocessor = Preprocessor(includer: Includer())
-        var own = try preprocessor.read(engines: "#define GL_ES 1", in: file)
+        var own = try preprocessor.read(generated: "#define GL_ES 1", in: file)
         for source in export.common + [tab] {
             own += try preprocessor.read(
                 SourceFile(text: source.code, name: source.title(in: file)))
@@ -81,10 +81,10 @@ extension Adaptation {
             ((0..<4).map { "iChannel\($0)" } + ["iMouse"]).filter(file.text.contains))
         var preprocessor = Preprocessor(includer: Includer())
         let before = macros + [BuiltInShaders.text("core/dialects/shadertoy")]
-        code = try preprocessor.read(engines: before.joined(separator: "\n"), in: file)
+        code = try preprocessor.read(generated: before.joined(separator: "\n"), in: file)
         code += own
         let entry = "core/dialects/shadertoy-\(isBuffer ? "buffer" : "entry")"
-        code += try preprocessor.read(engines: BuiltInShaders.text(entry), in: file)
+        code += try preprocessor.read(generated: BuiltInShaders.text(entry), in: file)
     }
 }
 

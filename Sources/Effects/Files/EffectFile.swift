@@ -33,7 +33,8 @@ package final class EffectFile: Sendable {
     package let startsAtBottom: Bool
     /// Whether its pictures are in linear light.
     package let wantsLinear: Bool
-    /// Whether its `uv` and its lengths keep to the whole source, however that is cropped or enlarged.
+    /// Whether its `uv` and its lengths keep to the whole source, however that is cropped or
+    /// enlarged.
     package let isUncropped: Bool
     /// The pictures that the engine hands it. Its passes add to them.
     package let inputs: [String]

@@ -269,8 +269,9 @@ struct EffectFileReader {
             let unfilled = adaptation == nil ? later.map(\.name) : []
             if let early = found.first(where: { unfilled.contains($0.name) }) {
                 throw invalidShader(
-                    "the pass \(pass.name) reads \(early.name) before it is filled. With `feedback`, "
-                        + "previous(\(early.name), uv) is what the frame before left in it.")
+                    "the pass \(pass.name) reads \(early.name) before it is filled. With "
+                        + "`feedback`, previous(\(early.name), uv) is what the frame before "
+                        + "left in it.")
             }
             reads[function] = found
         }

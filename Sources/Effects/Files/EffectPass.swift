@@ -31,7 +31,7 @@ package struct EffectPass: Sendable {
 
     package let name: String
     package let work: Work
-    /// Its share of the picture's size, unless it has a width and a height of its own.
+    /// Its size as a fraction of the picture's, unless it has a width and a height of its own.
     package internal(set) var scale = 1.0
     package internal(set) var sides: [SizeFormula]?
     /// Whether its fourth number is like the others, and no alpha.

@@ -33,7 +33,7 @@ struct EffectSource {
         }
         // Shadertoy runs on WebGL, and files that suit several hosts ask for that.
         if lexed.tokens.contains(where: { $0.text == "mainImage" }) {
-            _ = try preprocessor.read(engines: "#define GL_ES 1", in: file)
+            _ = try preprocessor.read(generated: "#define GL_ES 1", in: file)
         }
         let own = try preprocessor.read(file, lexed: lexed)
         let plain = Outline(own.tokens)

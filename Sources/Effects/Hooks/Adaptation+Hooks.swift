@@ -8,7 +8,7 @@ extension Adaptation {
         parameters = reader.parameters
         var preprocessor = Preprocessor(includer: Includer())
         code = try preprocessor.read(
-            engines: "vec4 \(Self.entry)(vec2 host_at) { return vec4(0.0); }", in: file)
+            generated: "vec4 \(Self.entry)(vec2 host_at) { return vec4(0.0); }", in: file)
         let whole = Digest(file.text)
         for block in reader.shaders {
             try locating(at: block.place) {
@@ -50,7 +50,7 @@ extension Adaptation {
                 : ["#define \(name)_tex(host_at) halationSharpest(\(name), host_at)"]
         }
         var preprocessor = Preprocessor(includer: Includer())
-        let before = try preprocessor.read(engines: macros.joined(separator: "\n"), in: file)
+        let before = try preprocessor.read(generated: macros.joined(separator: "\n"), in: file)
         // Errors are to give the file's own lines.
         let text = String(repeating: "\n", count: block.bodyLine - 1) + block.body
         let own = try preprocessor.read(SourceFile(text: text, name: file.name))
@@ -59,10 +59,10 @@ extension Adaptation {
         parameters.append(EffectParameter(name: Hook.componentCountName, type: "int"))
         let clock = ["frame", "random"].filter(mentioned.contains).map { "HOST_\($0.uppercased())" }
         code = before
-        code += try preprocessor.read(engines: clock.joined(separator: "\n"), in: file)
+        code += try preprocessor.read(generated: clock.joined(separator: "\n"), in: file)
         code += own
         code += try preprocessor.read(
-            engines: workgroup == nil ? "HOST_ENTRY" : "HOST_COMPUTE_ENTRY", in: file)
+            generated: workgroup == nil ? "HOST_ENTRY" : "HOST_COMPUTE_ENTRY", in: file)
     }
 }
 

@@ -25,12 +25,12 @@ struct Lexer {
     ].map { Array($0.utf8) }
 
     /// The engine's own code has no line numbers, which would be taken for the file's.
-    init(_ text: String, file: String, isEngines: Bool = false) {
+    init(_ text: String, file: String, isGenerated: Bool = false) {
         // Code that is copied from a web page may have spaces that do not break.
         let plain = text.utf8.contains(0xA0) ? text.replacing("\u{A0}", with: " ") : text
         let lines = plain.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
         bytes = Array(lines.joined(separator: "\n").utf8)
-        place = SourcePlace(file: file, line: isEngines ? nil : 1)
+        place = SourcePlace(file: file, line: isGenerated ? nil : 1)
         while position < bytes.count { readNext() }
     }
 

@@ -40,8 +40,8 @@ struct Preprocessor {
     }
 
     /// Reads code that the engine adds to a file.
-    mutating func read(engines code: String, in file: SourceFile) throws -> Output {
-        try read(Lexer(code, file: file.name, isEngines: true).tokens, of: file)
+    mutating func read(generated code: String, in file: SourceFile) throws -> Output {
+        try read(Lexer(code, file: file.name, isGenerated: true).tokens, of: file)
     }
 
     private mutating func read(_ tokens: [Token], of file: SourceFile) throws -> Output {
@@ -60,9 +60,10 @@ struct Preprocessor {
                 } else {
                     output.skipped += run
                 }
-            } else if let name = tail.first, try !steer(name, tail.dropFirst(), &conditions), isLive
+            } else if let name = tail.first,
+                try !followConditional(name, tail.dropFirst(), &conditions), isLive
             {
-                output += try obey(name, tail.dropFirst(), in: file)
+                output += try perform(name, tail.dropFirst(), in: file)
             }
         }
         if let open = conditions.last { throw open.opening.fault("this #if has no #endif") }
@@ -70,7 +71,7 @@ struct Preprocessor {
     }
 
     /// Follows a directive that picks a branch, and returns false for any other.
-    private mutating func steer(
+    private mutating func followConditional(
         _ name: Token, _ words: ArraySlice<Token>, _ conditions: inout [Condition]
     ) throws -> Bool {
         switch name.text {
@@ -128,7 +129,7 @@ struct Preprocessor {
         return name
     }
 
-    private mutating func obey(
+    private mutating func perform(
         _ name: Token, _ words: ArraySlice<Token>, in file: SourceFile
     ) throws -> Output {
         switch name.text {

@@ -1,7 +1,7 @@
 import HalationCore
 
 extension CubeFile {
-    /// That has a point for every colour of 8 bits.
+    /// A Hald image of this level has a point for every colour of 8 bits.
     private static let haldLevelLimit = 16
 
     /// A table in the `.3dl` format of Autodesk's Lustre and Flame: a line of the input codes at

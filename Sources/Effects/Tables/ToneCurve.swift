@@ -43,9 +43,9 @@ package struct ToneCurve {
         let next = points.partitionPoint { $0.x > x }
         guard next > 0, next < points.count else { return points[max(next - 1, 0)].y }
         let (from, span) = (points[next - 1], points[next] - points[next - 1])
-        let share = (x - from.x) / span.x
+        let t = (x - from.x) / span.x
         let (start, end) = (slopes[next - 1] * span.x - span.y, slopes[next] * span.x - span.y)
-        return from.y + share * (span.y + (1 - share) * (start * (1 - share) - end * share))
+        return from.y + t * (span.y + (1 - t) * (start * (1 - t) - end * t))
     }
 
     /// One row, whose first pixel is the value at 0 and whose last is that at 1.

@@ -50,8 +50,8 @@ struct Stencil: Equatable {
 
     /// Visits each place of the canvas that it covers, with how much of that.
     func forEachPixel(_ visit: (SIMD2<Int>, Double) -> Void) {
-        for (index, share) in coverage.enumerated() where share != 0 {
-            visit(origin &+ SIMD2(index % size.width, index / size.width), Double(share) / 255)
+        for (index, level) in coverage.enumerated() where level != 0 {
+            visit(origin &+ SIMD2(index % size.width, index / size.width), Double(level) / 255)
         }
     }
 
@@ -86,10 +86,10 @@ struct Stencil: Equatable {
             for x in 0..<high.x - low.x where coverage[start + x] != 0 {
                 let above = Float(coverage[start + x]) * opacity
                 let alpha = above + Float(alphas[x]) / 255 * (1 - above)
-                let (share, ink) = (above / alpha, colors?[start + x] ?? plain)
-                reds[x] = UInt8(ink.x * share + Float(reds[x]) * (1 - share) + 0.5)
-                greens[x] = UInt8(ink.y * share + Float(greens[x]) * (1 - share) + 0.5)
-                blues[x] = UInt8(ink.z * share + Float(blues[x]) * (1 - share) + 0.5)
+                let (weight, ink) = (above / alpha, colors?[start + x] ?? plain)
+                reds[x] = UInt8(ink.x * weight + Float(reds[x]) * (1 - weight) + 0.5)
+                greens[x] = UInt8(ink.y * weight + Float(greens[x]) * (1 - weight) + 0.5)
+                blues[x] = UInt8(ink.z * weight + Float(blues[x]) * (1 - weight) + 0.5)
                 alphas[x] = UInt8(alpha * 255 + 0.5)
             }
         }

@@ -58,14 +58,14 @@ extension Color {
 }
 
 extension Alignment {
-    /// The one whose `shares` are nearest to these.
-    init(shares: SIMD2<Double>) {
-        let steps = SIMD2<Int>(shares * 2, rounding: .toNearestOrEven)
+    /// The one whose `anchor` is nearest to this.
+    init(anchor: SIMD2<Double>) {
+        let steps = SIMD2<Int>(anchor * 2, rounding: .toNearestOrEven)
         self = Self.allCases[(2 - steps.y) * 3 + steps.x]
     }
 
-    /// The point of the frame, and of the text, that it aligns, as shares from the top left.
-    var shares: SIMD2<Double> { SIMD2(Double(index % 3), Double(2 - index / 3)) / 2 }
+    /// The point of the frame, and of the text, that it aligns, as fractions from the top left.
+    var anchor: SIMD2<Double> { SIMD2(Double(index % 3), Double(2 - index / 3)) / 2 }
 
     var libass: Int32 {
         [VALIGN_SUB, VALIGN_CENTER, VALIGN_TOP][index / 3]

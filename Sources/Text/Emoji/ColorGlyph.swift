@@ -23,7 +23,7 @@ final class ColorGlyph: Sendable {
     private static let unitsPerPixel = 64.0
     /// A picture that is cut off is moved until what shows of it balances where its silhouette
     /// does. Each move closes about half of the gap.
-    private static let nudgeCount = 16
+    private static let refinementCount = 16
 
     /// Nil if the picture is clear.
     init?(_ bitmap: ColorBitmap, descent: Int) {
@@ -62,11 +62,11 @@ final class ColorGlyph: Sendable {
             let (x, y) = (Double(pixel.x) + 0.5, Double(pixel.y) + 0.5)
             return SIMD2(x * cosine - y * sine, x * sine + y * cosine)
         }
-        var drawn = Spread()
+        var drawn = Moments()
         for part in parts {
             part.forEachPixel { drawn.add(upright($0), weight: $1) }
         }
-        let own = silhouette.spread
+        let own = silhouette.moments
         // Counting by whole pixels adds the variance of one.
         let variance = pointwiseMax(drawn.variance - 1.0 / 12, SIMD2(repeating: 0.01))
         var (centre, step) = (drawn.centre, (own.variance / variance).squareRoot())
@@ -77,8 +77,8 @@ final class ColorGlyph: Sendable {
         if let window, area.touchesEdge(of: window.area) {
             step = Double(bitmap.size.height) / pointwiseMax(window.lineHeight, .one)
             let samples = area.widened(by: side, within: window.area).pixels(atMost: 64)
-            for _ in 0..<Self.nudgeCount {
-                var shown = Spread()
+            for _ in 0..<Self.refinementCount {
+                var shown = Moments()
                 for pixel in samples {
                     shown.add(upright(pixel), weight: Double(color(at: pixel).w))
                 }

@@ -22,11 +22,11 @@ struct Silhouette {
                     let end = (side + 1) % 4
                     var inside = end
                     while heights[inside] < 0 { inside = (inside + 1) % 4 }
-                    let share = Double(heights[side] / (heights[side] - heights[end]))
+                    let fraction = Double(heights[side] / (heights[side] - heights[end]))
                     let (from, to) = (SIMD2<Double>(corners[side]), SIMD2<Double>(corners[end]))
                     let key = corners[side] &+ corners[end]
                     steps[key] = (
-                        from + (to - from) * share + 0.5,
+                        from + (to - from) * fraction + 0.5,
                         corners[inside] &+ corners[(inside + 3) % 4]
                     )
                     starts.append(key)
@@ -43,24 +43,24 @@ struct Silhouette {
         }
     }
 
-    /// How its area is spread, by Green's theorem.
-    var spread: Spread {
-        var spread = Spread()
+    /// The moments of its area, by Green's theorem.
+    var moments: Moments {
+        var moments = Moments()
         for polygon in polygons {
             for (one, other) in zip(polygon, polygon.dropFirst() + polygon.prefix(1)) {
                 let cross = one.x * other.y - other.x * one.y
                 let squares: SIMD2<Double> = one * one + one * other + other * other
-                spread.weight += cross / 2
-                spread.sum += (one + other) * (cross / 6)
-                spread.squares += squares * (cross / 12)
+                moments.weight += cross / 2
+                moments.sum += (one + other) * (cross / 6)
+                moments.squares += squares * (cross / 12)
             }
         }
-        return spread
+        return moments
     }
 }
 
 /// The moments of a shape up to the second, which tell where it lies and how large it is.
-struct Spread {
+struct Moments {
     var weight = 0.0
     var sum = SIMD2<Double>.zero
     var squares = SIMD2<Double>.zero

@@ -9,7 +9,7 @@ final class CueSetter: TextSetter {
     private let metrics: TextStyle.Metrics
     private let layers: [Script.Style]
     private let typesetter: Typesetter
-    private let ruler: Ruler
+    private let measurer: TextMeasurer
     private let pen: Pen
     /// The script of the cues that showed last.
     private var latest: (shown: [Int], script: Script)?
@@ -22,7 +22,7 @@ final class CueSetter: TextSetter {
         metrics = style.metrics(for: role, in: canvas.layout)
         layers = style.layers(with: metrics, font: font)
         typesetter = try .shared(for: canvas, font: font)
-        ruler = try Ruler(typesetter, styles: layers, frame: canvas.layout.vector)
+        measurer = try TextMeasurer(typesetter, styles: layers, frame: canvas.layout.vector)
         pen = Pen(style: 0, among: layers)
     }
 
@@ -41,7 +41,7 @@ final class CueSetter: TextSetter {
     private func add(_ cue: Cue, to script: Script) throws {
         let area = TextArea(for: cue, maxWidth: style.maxWidth, metrics: metrics, in: script.size)
         let markup = emoji.marking(cue.markup().allowingBreaks, from: pen, during: cue.times)
-        let fitted = try TextFitter(ruler: ruler, pen: pen, area: area)
+        let fitted = try TextFitter(measurer: measurer, pen: pen, area: area)
             .fitting(markup, by: style.overflow)
         let (align, margins) = area.position(ofHeight: fitted.height)
         let text = fitted.markup.text

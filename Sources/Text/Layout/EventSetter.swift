@@ -5,7 +5,7 @@ final class EventSetter: TextSetter {
     private(set) var emoji: EmojiMarker
     private let script: Script
     private let styles: [Script.Style]
-    private let ruler: Ruler
+    private let measurer: TextMeasurer
     /// The width of one of the script's pixels over its height.
     private let pixelAspect: Double
     /// The events that have not been shown yet.
@@ -21,7 +21,7 @@ final class EventSetter: TextSetter {
         pixelAspect = (scale.x / scale.y).clamped(to: 0.01...100)
         emoji = EmojiMarker(
             font: font, canvas: canvas.size, scriptScale: canvas.size.vector / script.size.vector)
-        ruler = try Ruler(
+        measurer = try TextMeasurer(
             script.typesetter, styles: styles, frame: script.size.vector * SIMD2(pixelAspect, 1),
             pixelAspect: pixelAspect, usesKerning: script.usesKerning)
         waiting = (0..<script.eventCount).map { ($0, script.times(ofEvent: $0)) }
@@ -60,8 +60,10 @@ final class EventSetter: TextSetter {
         let room = (frame - margins.sum()).clamped(to: frame / 10...frame) * pixelAspect
         // However it is aligned, a word of this width is inside the frame.
         let limit = room + max(margins.min(), 0) * pixelAspect
-        guard try ruler.extent(of: markup.pieces, from: pen).x > limit else { return markup }
-        return try WordBreaker(ruler: ruler, limit: limit, room: room).breaking(markup, from: pen)
-            .markup
+        guard try measurer.extent(of: markup.pieces, from: pen).x > limit else { return markup }
+        return try WordBreaker(measurer: measurer, limit: limit, room: room).breaking(
+            markup, from: pen
+        )
+        .markup
     }
 }

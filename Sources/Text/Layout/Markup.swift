@@ -115,7 +115,7 @@ extension Markup {
     /// The chief rules of Unicode's line breaking (UAX #14) for Chinese and Japanese.
     static func breaks(between first: Character, and second: Character) -> Bool {
         if first == "\u{200B}" { return true }
-        return first.isWide && second.isWide && !first.opens && !second.clingsToPrevious
+        return first.isWide && second.isWide && !first.opens && !second.cannotStartLine
     }
 }
 
@@ -133,7 +133,7 @@ extension Character {
     }
 
     /// Whether it may not start a line, as a full stop or the mark of a long vowel.
-    fileprivate var clingsToPrevious: Bool {
+    fileprivate var cannotStartLine: Bool {
         !opens && (isPunctuation || unicodeScalars.first?.properties.isExtender == true)
     }
 }

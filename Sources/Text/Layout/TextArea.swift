@@ -13,8 +13,8 @@ struct TextArea {
     private let place: CuePlace?
     /// The space between the letters and the frame's edges.
     private let inset: Double
-    /// The point of the text that is aligned.
-    private var shares: SIMD2<Double>
+    /// The point of the text that is aligned, as fractions of its size.
+    private var anchor: SIMD2<Double>
     /// The ends of the lines, which a margin that is too large can cross.
     private var left: Double
     private var width: Double
@@ -22,11 +22,11 @@ struct TextArea {
     init(for cue: Cue, maxWidth: Double?, metrics: TextStyle.Metrics, in layout: Size) {
         (frame, self.metrics, place) = (layout.vector, metrics, cue.place)
         inset = (metrics.margin + metrics.padding).rounded()
-        shares = (cue.align ?? metrics.align).shares
+        anchor = (cue.align ?? metrics.align).anchor
         (left, width) = (inset, frame.x - 2 * inset)
         // Centred text can spread over both margins, and other text over the far one.
         let edge = metrics.outline + metrics.padding
-        let kept = SIMD2(repeating: inset + edge).replacing(with: 2 * edge, where: shares .== 0.5)
+        let kept = SIMD2(repeating: inset + edge).replacing(with: 2 * edge, where: anchor .== 0.5)
         limit = pointwiseMax(frame - kept, frame / 10)
         room = SIMD2(width, limit.y - min(inset, frame.min() / 20))
         if let column = place?.column { move(to: column) }
@@ -40,24 +40,24 @@ struct TextArea {
 
     /// A style's alignment, and its left, right and vertical margin, for text of this height.
     func position(ofHeight height: Double) -> (align: Alignment, margins: SIMD3<Int32>) {
-        var (shares, vertical) = (shares, inset)
+        var (anchor, vertical) = (anchor, inset)
         if let top = top(ofHeight: height) {
             let top = max(min(top, frame.y - inset - height), inset)
             // Cues that meet make way towards the middle of the frame.
             let isLow = top + height / 2 > frame.y / 2
-            (shares.y, vertical) = isLow ? (1, frame.y - top - height) : (0, top)
+            (anchor.y, vertical) = isLow ? (1, frame.y - top - height) : (0, top)
         }
         let margins = SIMD3(left, frame.x - left - width, vertical)
-        return (Alignment(shares: shares), SIMD3(margins, rounding: .toNearestOrEven))
+        return (Alignment(anchor: anchor), SIMD3(margins, rounding: .toNearestOrEven))
     }
 
     /// Where a WebVTT cue asks for its first line to start.
     private func top(ofHeight height: Double) -> Double? {
         switch place?.line {
-        case .share(let share, let anchor): share * frame.y - anchor * height
+        case .fraction(let fraction, let own): fraction * frame.y - own * height
         case .number(let number): (number < 0 ? frame.y - inset : inset) + number * metrics.size
-        case .region(let share, let linesBelow):
-            share * frame.y + linesBelow * metrics.size - height
+        case .region(let fraction, let linesBelow):
+            fraction * frame.y + linesBelow * metrics.size - height
         case nil: nil
         }
     }
@@ -65,21 +65,21 @@ struct TextArea {
     /// Takes a WebVTT cue's column, as far as that lies between the margins.
     private mutating func move(to column: CuePlace.Column) {
         guard width > 0 else { return }
-        shares.x = column.align
+        anchor.x = column.align
         let margins = inset...frame.x - inset
-        let anchor = ((column.left + column.width * column.align) * frame.x).clamped(to: margins)
+        let point = ((column.left + column.width * column.align) * frame.x).clamped(to: margins)
         let reach = min(
-            column.align > 0 ? (anchor - margins.lowerBound) / column.align : .infinity,
-            column.align < 1 ? (margins.upperBound - anchor) / (1 - column.align) : .infinity)
+            column.align > 0 ? (point - margins.lowerBound) / column.align : .infinity,
+            column.align < 1 ? (margins.upperBound - point) / (1 - column.align) : .infinity)
         // A cue at the very edge is left no width, and is pushed inwards to have some.
         let least = min(4 * metrics.size, width)
         width = max(min(column.width * frame.x, reach), least)
-        left = max(min(anchor - width * column.align, margins.upperBound - width), inset)
+        left = max(min(point - width * column.align, margins.upperBound - width), inset)
     }
 
     private mutating func narrow(to wanted: Double) {
         guard wanted < width else { return }
-        left += (width - wanted) * shares.x
+        left += (width - wanted) * anchor.x
         width = wanted
     }
 }

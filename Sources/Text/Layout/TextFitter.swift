@@ -9,7 +9,7 @@ struct TextFitter {
         var height: Double
     }
 
-    let ruler: Ruler
+    let measurer: TextMeasurer
     let pen: Pen
     let area: TextArea
 
@@ -21,7 +21,7 @@ struct TextFitter {
     }
 
     private func shrinking(_ markup: Markup) throws -> Fitted {
-        let extent = try ruler.extent(of: markup.pieces, from: pen)
+        let extent = try measurer.extent(of: markup.pieces, from: pen)
         let factors = area.room / extent
         let scale = min(1, factors.x, extent.y > area.limit.y ? factors.y : 1)
         let unwrapped = Markup(pieces: [.commands("\\q2")] + markup.pieces)
@@ -33,12 +33,12 @@ struct TextFitter {
         let whole = try extent(of: markup, scale: 1)
         if all(whole .<= area.limit) { return Fitted(markup: markup, height: whole.y) }
         // No text fits in less than the area of its letters.
-        let line = try ruler.extent(of: markup.pieces, from: pen).x * pen.size
+        let line = try measurer.extent(of: markup.pieces, from: pen).x * pen.size
         var scale = min(1, (area.limit.x * area.limit.y / line).squareRoot())
         while true {
             let limit = scale == 1 ? area.limit : area.room
             let breaker = WordBreaker(
-                ruler: ruler, limit: limit.x / scale, room: area.room.x / scale)
+                measurer: measurer, limit: limit.x / scale, room: area.room.x / scale)
             let (broken, isNarrowEnough) = try breaker.breaking(markup, from: pen)
             let height = try extent(of: broken, scale: scale).y
             if isNarrowEnough && height <= limit.y || scale < Self.leastScale {
@@ -51,6 +51,6 @@ struct TextFitter {
     private func extent(of markup: Markup, scale: Double) throws -> SIMD2<Double> {
         // A line that only just fits here may not at the film's own size, so it counts as two.
         let width = area.wrappingWidth * 0.997 / scale
-        return try ruler.extent(of: markup.pieces, from: pen, wrappingAt: width) * scale
+        return try measurer.extent(of: markup.pieces, from: pen, wrappingAt: width) * scale
     }
 }

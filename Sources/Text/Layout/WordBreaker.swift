@@ -2,7 +2,7 @@ import HalationCore
 
 /// Breaks the words that are too wide for a line, which libass would let run off the frame.
 struct WordBreaker {
-    let ruler: Ruler
+    let measurer: TextMeasurer
     /// A word that is wider than this is broken.
     let limit: Double
     /// Its parts are at most this wide.
@@ -21,7 +21,7 @@ struct WordBreaker {
             var word = rest.prefix { !$0.isGap }
             let gaps = rest[word.endIndex...].prefix(while: \.isGap)
             rest = rest[gaps.endIndex...]
-            if !word.isEmpty, try ruler.extent(of: word, from: pen).x > limit {
+            if !word.isEmpty, try measurer.extent(of: word, from: pen).x > limit {
                 var ends = word.indices.filter { word[$0].commands == nil }.map { $0 + 1 }[...]
                 while !ends.isEmpty {
                     let count = try fittingCount(of: ends, in: word, from: pen)
@@ -46,7 +46,7 @@ struct WordBreaker {
         while tooMany - fitting > 1 {
             let count = min(max(2 * fitting, 8), (fitting + tooMany) / 2)
             let part = word[..<ends[ends.startIndex + count - 1]]
-            if try ruler.extent(of: part, from: pen).x <= room {
+            if try measurer.extent(of: part, from: pen).x <= room {
                 fitting = count
             } else {
                 tooMany = count

@@ -8,6 +8,6 @@ struct Cue {
     var align: Alignment?
     /// Where a WebVTT cue asks to be.
     var place: CuePlace?
-    /// Its text, which takes far more memory than it does in the file.
+    /// Makes its markup on demand, since that takes far more memory than its text.
     let markup: () -> Markup
 }

@@ -1,7 +1,7 @@
 import HalationCore
 
-/// Where a WebVTT cue asks to be, by the standard's "apply WebVTT cue settings". Lengths are shares
-/// of the frame. What is nil is left to the clip's style.
+/// Where a WebVTT cue asks to be, by the standard's "apply WebVTT cue settings". Lengths are
+/// fractions of the frame. What is nil is left to the clip's style.
 struct CuePlace {
     /// The stretch of the frame that its lines go in.
     struct Column {
@@ -12,11 +12,11 @@ struct CuePlace {
     }
 
     enum Line {
-        /// The point at `anchor` of the text's height lies at this share of the frame's.
-        case share(Double, anchor: Double)
+        /// The point at `anchor` of the text's height lies at this fraction of the frame's.
+        case fraction(Double, anchor: Double)
         /// Its first line's number: from 0 at the top, or from -1 at the bottom.
         case number(Double)
-        /// It ends this many lines below a share of the frame's height.
+        /// It ends this many lines below a fraction of the frame's height.
         case region(Double, linesBelow: Double)
     }
 
@@ -40,10 +40,10 @@ struct CuePlace {
     /// The place of the cues in a region.
     init(region settings: [String: String]) {
         func point(_ key: String) -> SIMD2<Double> {
-            let shares = settings[key]?.split(separator: ",").compactMap(Self.share) ?? []
-            return shares.count == 2 ? SIMD2(shares) : SIMD2(0, 1)
+            let fractions = settings[key]?.split(separator: ",").compactMap(Self.fraction) ?? []
+            return fractions.count == 2 ? SIMD2(fractions) : SIMD2(0, 1)
         }
-        let width = settings["width"].flatMap(Self.share) ?? 1
+        let width = settings["width"].flatMap(Self.fraction) ?? 1
         let (own, frame) = (point("regionanchor"), point("viewportanchor"))
         let lines = Double(settings["lines"].flatMap { UInt8($0) } ?? 3)
         column = Column(left: frame.x - own.x * width, width: width)
@@ -62,7 +62,7 @@ struct CuePlace {
         if ["start", "end"].contains(settings["align"]), isRightToLeft() {
             align = align.map { 1 - $0 }
         }
-        let size = settings["size"].flatMap(Self.share)
+        let size = settings["size"].flatMap(Self.fraction)
         line = settings["line"].flatMap(Self.line)
         if line == nil, size == nil, let region = settings["region"].flatMap({ regions[$0] }) {
             self = region
@@ -70,7 +70,7 @@ struct CuePlace {
             return
         }
         let parts = settings["position"]?.split(separator: ",") ?? []
-        let position = parts.first.flatMap(Self.share)
+        let position = parts.first.flatMap(Self.fraction)
         guard position != nil || size != nil || align != nil else { return }
         let stated = position == nil ? nil : parts.dropFirst().first.flatMap { Self.anchors[$0] }
         let (anchor, point) = (stated ?? align ?? 0.5, position ?? align ?? 0.5)
@@ -81,8 +81,8 @@ struct CuePlace {
 
     private static func line(_ text: String) -> Line? {
         let parts = text.split(separator: ",")
-        if let share = parts.first.flatMap(share) {
-            return .share(share, anchor: parts.dropFirst().first.flatMap { anchors[$0] } ?? 0)
+        if let fraction = parts.first.flatMap(Self.fraction) {
+            return .fraction(fraction, anchor: parts.dropFirst().first.flatMap { anchors[$0] } ?? 0)
         }
         return parts.first.flatMap { Double($0) }.flatMap {
             $0.isFinite ? .number($0.rounded()) : nil
@@ -90,7 +90,7 @@ struct CuePlace {
     }
 
     /// Reads a percentage.
-    private static func share(_ text: some StringProtocol) -> Double? {
+    private static func fraction(_ text: some StringProtocol) -> Double? {
         guard text.last == "%", let value = Double(text.dropLast()), (0...100).contains(value)
         else { return nil }
         return value / 100

@@ -60,7 +60,7 @@ struct CueReader {
             if !isLast, blocks.count > 1, blocks.last?.count == 1 {
                 label = blocks.removeLast().first
             }
-            blocks = blocks.prefix(1) + blocks.dropFirst().filter { !takesNote(of: $0) }
+            blocks = blocks.prefix(1) + blocks.dropFirst().filter { !readMetadata($0) }
         }
         var text = Array(blocks.joined())
         // A number is a cue's own text only where a blank line follows it.
@@ -71,8 +71,8 @@ struct CueReader {
         return (text.joined(separator: "\n"), label)
     }
 
-    /// Whether a block of WebVTT is something other than text.
-    private mutating func takesNote(of block: ArraySlice<String>) -> Bool {
+    /// Reads a NOTE, STYLE or REGION block of WebVTT. It returns false for a cue's text.
+    private mutating func readMetadata(_ block: ArraySlice<String>) -> Bool {
         let body = block.dropFirst().joined(separator: " ")
         switch block.first?.prefix(while: { !$0.isWhitespace }) {
         case "NOTE":

@@ -3,7 +3,7 @@ import HalationCore
 
 /// Measures text by the box that libass draws behind it, and so with the very fonts and shaping
 /// that it will be drawn with. Lengths are in the heights of a script's pixels.
-final class Ruler {
+final class TextMeasurer {
     private let script: Script
     /// The number that the first of the styles has here.
     private let firstStyle: Int
