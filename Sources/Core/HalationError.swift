@@ -1,7 +1,7 @@
 import FoundationEssentials
 import Glibc
 
-/// Why something failed, or what a warning is about, and where.
+/// An error or a warning: its kind, its cause, and the file and place that it is about.
 public struct HalationError: Error, Hashable, Sendable {
     /// A stable name for the kind of fault.
     public struct Code: RawRepresentable, Hashable, Sendable {
@@ -20,7 +20,7 @@ public struct HalationError: Error, Hashable, Sendable {
     public var file: String?
     /// Where in the file: a key path such as `clips[3].effects[0]`, or a line number.
     public var place: String?
-    /// The cause, and the way out where there is one.
+    /// The cause, and the remedy where there is one.
     public var message: String
 
     /// An error of the given kind.

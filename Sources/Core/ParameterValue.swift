@@ -13,7 +13,7 @@ public struct ParameterValue: Hashable, Sendable {
 
     package let form: Form
 
-    /// One number.
+    /// One number, which also sets every component of a vector.
     public init(_ number: Double) {
         self.init([number])
     }
@@ -33,12 +33,12 @@ public struct ParameterValue: Hashable, Sendable {
         form = .video(source, start: start)
     }
 
-    /// On or off.
+    /// The value of a `bool` parameter.
     public init(_ truth: Bool) {
         form = .truth(truth)
     }
 
-    /// A colour.
+    /// A colour for a `vec3` or `vec4` parameter, rounded to 8 bits a component.
     public init(_ color: Color) {
         form = .word(color.description)
     }
@@ -88,7 +88,7 @@ extension ParameterValue: ExpressibleByIntegerLiteral, ExpressibleByFloatLiteral
         self.init([value])
     }
 
-    /// On or off.
+    /// The value of a `bool` parameter.
     public init(booleanLiteral value: Bool) {
         self.init(value)
     }

@@ -32,7 +32,7 @@ public struct Camera: Choice {
         package var brightest: Double { exp2(gain + offset) - floor }
     }
 
-    /// Its name in text.
+    /// The word for it in a timeline, such as `slog3`.
     public let name: String
     package let primaries: Primaries
     /// Whether its paper counts 10-bit codes from 0 to 1023, also in a file of limited range.
@@ -113,7 +113,7 @@ public struct Camera: Choice {
             e: 47.287_112_36, f: 0
         )
         .bent(power: 0.5, lift: -0.056_410_88))
-    /// All that can be chosen by name.
+    /// Every log curve that Halation can convert.
     public static let allCases = [
         slog3, slog3Wide, vlog, clog3, logc3, logc4, flog, flog2, dlog, nlog, appleLog,
     ]

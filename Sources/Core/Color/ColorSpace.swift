@@ -92,26 +92,26 @@ extension ColorSpace: CustomStringConvertible {
 
 /// Which code values are black and white.
 public struct ColorRange: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `limited`.
     public let name: String
 
     /// 16 to 235 at 8 bits, as in most video.
     public static let limited = ColorRange(name: "limited")
     /// Every code value, as in JPEG.
     public static let full = ColorRange(name: "full")
-    /// All that can be chosen by name.
+    /// Both ranges.
     public static let allCases = [limited, full]
 }
 
-/// How a source's colours stand to its transparency.
+/// Whether a source's colours have been multiplied by their alpha.
 public struct AlphaMode: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `straight`.
     public let name: String
 
     /// A colour is the same however transparent it is.
     public static let straight = AlphaMode(name: "straight")
     /// Each colour has been multiplied by its alpha, as renderers write it.
     public static let premultiplied = AlphaMode(name: "premultiplied")
-    /// All that can be chosen by name.
+    /// Both modes.
     public static let allCases = [straight, premultiplied]
 }

@@ -1,6 +1,6 @@
 /// The colours of pure red, green and blue. Those of BT.601 count as BT.709's.
 public struct Primaries: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `p3`.
     public let name: String
     /// The CIE 1931 x and y of red, green and blue, or none if Halation knows only the name.
     package let chromaticities: [SIMD2<Double>]
@@ -20,7 +20,7 @@ public struct Primaries: Choice {
         "bt2020", [[0.708, 0.292], [0.170, 0.797], [0.131, 0.046]])
     /// Display P3, as phones record.
     public static let p3 = Primaries("p3", [[0.680, 0.320], [0.265, 0.690], [0.150, 0.060]])
-    /// All that can be chosen by name.
+    /// The primaries that a timeline can name. A source may be tagged with others.
     public static let allCases = [bt709, bt2020, p3]
 
     /// The others of ITU-T H.273, table 2.

@@ -1,6 +1,6 @@
-/// How light is encoded. All the SDR curves count as one.
+/// The transfer function between light and code values. All the SDR curves count as one.
 public struct Transfer: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `hlg`.
     public let name: String
 
     /// Standard dynamic range, taken as gamma 2.4.
@@ -9,7 +9,7 @@ public struct Transfer: Choice {
     public static let hlg = Transfer(name: "hlg")
     /// The perceptual quantiser of HDR10.
     public static let pq = Transfer(name: "pq")
-    /// Those that a film can have.
+    /// The transfer functions that a film can have, which leaves out `linear`.
     public static let allCases = [sdr, hlg, pq]
 
     /// Light itself, with SDR white at 1, as in an EXR. Only a source can have it.

@@ -13,7 +13,7 @@ public struct YUVMatrix: Choice {
         case unknown
     }
 
-    /// Its name in text.
+    /// The word for it in a timeline, such as `bt709`.
     public let name: String
     package let form: Form
 
@@ -28,7 +28,7 @@ public struct YUVMatrix: Choice {
     public static let bt709 = YUVMatrix("bt709", .weights(red: 0.2126, blue: 0.0722))
     /// HDR and wide-gamut video, with non-constant luminance.
     public static let bt2020 = YUVMatrix("bt2020", .weights(red: 0.2627, blue: 0.0593))
-    /// All that can be chosen by name.
+    /// The matrices that a timeline can name. A source may be tagged with others.
     public static let allCases = [bt601, bt709, bt2020]
 
     package static let smpte240 = YUVMatrix("smpte240", .weights(red: 0.212, blue: 0.087))

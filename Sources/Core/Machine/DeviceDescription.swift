@@ -1,15 +1,15 @@
-/// What runs the effects.
+/// The device that runs the effects, as reports name it.
 public struct DeviceDescription: Hashable, Sendable {
     /// One of the renderers.
     public struct Kind: Choice {
-        /// Its name in text.
+        /// The word for it in reports, such as `vulkan`.
         public let name: String
 
         /// A GPU, or a software Vulkan device.
         public static let vulkan = Kind(name: "vulkan")
         /// Vector code on the processor.
         public static let cpu = Kind(name: "cpu")
-        /// All that there are.
+        /// Every kind of renderer.
         public static let allCases = [vulkan, cpu]
     }
 

@@ -1,11 +1,11 @@
 /// An exact fraction, always in lowest terms: a time, a frame rate or a speed.
 ///
-/// Arithmetic never traps. A result whose terms do not fit in 64 bits is rounded to a billionth,
-/// and one beyond ±9 billion saturates; no time within Halation's limits comes near that.
+/// Arithmetic traps only on division by zero. A result whose terms do not fit in 64 bits is rounded
+/// to a billionth and saturates at ±9 billion; no time within Halation's limits comes near that.
 public struct Rational: Hashable, Sendable {
-    /// The part above the line, which carries the sign.
+    /// The numerator in lowest terms, which carries the fraction's sign.
     public let numerator: Int
-    /// The part below the line, which is positive.
+    /// The denominator in lowest terms, which is always positive.
     public let denominator: Int
 
     /// The fraction `numerator / denominator`. The denominator must not be zero.

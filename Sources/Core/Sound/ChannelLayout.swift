@@ -2,7 +2,7 @@ import Glibc
 
 /// The channels of a film's sound.
 public struct ChannelLayout: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `5.1`.
     public let name: String
     /// In the order of WAV and of libav.
     package let speakers: [Speaker]
@@ -14,10 +14,10 @@ public struct ChannelLayout: Choice {
     /// Left, right, centre, LFE and two surrounds.
     public static let surround51 = ChannelLayout(
         name: "5.1", speakers: [.left, .right, .center, .lfe, .backLeft, .backRight])
-    /// The same, and two channels at the sides.
+    /// The channels of 5.1, and two more at the sides.
     public static let surround71 = ChannelLayout(
         name: "7.1", speakers: surround51.speakers + [.sideLeft, .sideRight])
-    /// All that can be chosen by name.
+    /// The layouts that a film can have, from the fewest channels up.
     public static let allCases = [mono, stereo, surround51, surround71]
 
     package var count: Int { speakers.count }

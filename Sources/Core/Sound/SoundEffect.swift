@@ -1,16 +1,16 @@
 /// One of the effects that a clip's or a film's `audioEffects` can name.
 public struct SoundEffect: Choice {
-    /// A number that it can be given.
+    /// A numeric setting of a sound effect.
     public struct Parameter: Hashable, Sendable {
-        /// Its key.
+        /// The key that sets it in a timeline, such as `hz`.
         public let name: String
-        /// What it is unless it is set.
+        /// The value that it has unless it is set.
         public let defaultValue: Double
-        /// What it may be.
+        /// The values that it accepts, in its `unit`.
         public let range: ClosedRange<Double>
-        /// `Hz`, `dB`, `ms` or nothing.
+        /// `Hz`, `dB`, `ms`, or empty for a plain number.
         public let unit: String
-        /// What it does.
+        /// One sentence of help on what it controls.
         public let summary: String
 
         fileprivate init(
@@ -22,11 +22,11 @@ public struct SoundEffect: Choice {
         }
     }
 
-    /// Its name in text.
+    /// The word for it in a timeline, such as `highpass`.
     public let name: String
-    /// What it does.
+    /// One sentence of help on what it does to the sound.
     public let summary: String
-    /// What it can be given.
+    /// Its settings, each of which has a default.
     public let parameters: [Parameter]
 
     private init(_ name: String, _ summary: String, _ parameters: Parameter...) {
@@ -65,7 +65,7 @@ public struct SoundEffect: Choice {
         Parameter("reduction", 12, 1...40, "dB", "The most that it lowers noise by."),
         Parameter("floor", -50, -80...(-20), "dB", "The noise's level."))
 
-    /// All that can be chosen by name.
+    /// Every sound effect.
     public static let allCases = [highpass, lowpass, eq, compress, gate, deess, denoise]
 
     /// One of them, with a checked value for each of its parameters.

@@ -2,7 +2,7 @@
 public struct AudioInfo: Hashable, Sendable {
     /// libav's name for the codec.
     public let codec: String
-    /// Samples a second.
+    /// The sample rate in hertz.
     public let sampleRate: Int
     /// The number of channels.
     public let channels: Int

@@ -1,6 +1,6 @@
 import FoundationEssentials
 
-/// What Halation makes of a media file.
+/// What probing finds in a media file: its container, its tracks and its length.
 public struct SourceInfo: Hashable, Sendable {
     /// libav's name for the container.
     public package(set) var container: String
@@ -8,7 +8,7 @@ public struct SourceInfo: Hashable, Sendable {
     public package(set) var video: VideoInfo?
     /// The sound tracks, in the file's order.
     public package(set) var audioTracks: [AudioInfo] = []
-    /// The track that plays unless a clip names another.
+    /// The index in `audioTracks` of the track that plays unless a clip names another.
     public package(set) var defaultAudioTrack = 0
     /// Where the picture ends, or the sound if that is over half a second later. A still has none.
     public package(set) var duration: Time?

@@ -1,10 +1,10 @@
-/// A source's picture.
+/// What probing finds of a source's picture.
 public struct VideoInfo: Hashable, Sendable {
     /// libav's name for the codec.
     public let codec: String
     /// libav's name for the pixel format.
     public let pixelFormat: String
-    /// The nominal frames a second, or nil for a still.
+    /// The nominal frame rate, or nil for a still.
     public package(set) var fps: Rational?
     /// libav's number for the codec's profile.
     package var profile = 0
@@ -52,7 +52,7 @@ public struct VideoInfo: Hashable, Sendable {
     /// The size as a player shows it: upright, and in square pixels.
     public var size: Size { displayedSize(of: format.size) }
 
-    /// How light is encoded.
+    /// The transfer function of its first frame, which tells SDR from HDR.
     public var transfer: Transfer { format.color.transfer }
 
     /// Whether the picture has transparency.

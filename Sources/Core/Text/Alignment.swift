@@ -1,6 +1,6 @@
 /// One of nine places in a frame.
 public struct Alignment: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `top-left`.
     public let name: String
 
     /// The top left corner.

@@ -7,10 +7,10 @@ public protocol Choice: Hashable, Sendable, CaseIterable, CustomStringConvertibl
 }
 
 extension Choice {
-    /// Its name.
+    /// The option's `name`.
     public var description: String { name }
 
-    /// The option with this name, in any letter case.
+    /// The option with this name, in any letter case. An unknown name throws `invalidValue`.
     public init(named name: String) throws(HalationError) {
         try self.init(named: name, among: Array(Self.allCases))
     }

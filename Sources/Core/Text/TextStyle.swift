@@ -10,10 +10,10 @@ public struct TextStyle: Hashable, Sendable {
     public var bold = false
     /// Whether the letters slant.
     public var italic = false
-    /// The width of the line around each letter. Nil means none, but a thin one for subtitles
-    /// that have no box.
+    /// The width of the outline around each letter. Nil means none, or a 16th of `size` for
+    /// subtitles that have no box.
     public var outline: Double?
-    /// That line's colour.
+    /// The outline's colour.
     public var outlineColor = Color.black
     /// How far the shadow falls, down and to the right.
     public var shadow: Double = 0
@@ -25,10 +25,10 @@ public struct TextStyle: Hashable, Sendable {
     public var align: Alignment?
     /// The space kept clear at the frame's edges. Nil means a twentieth of the shorter side.
     public var margin: Double?
-    /// The share of the frame's width that the text or its box may take. Nil means all that lies
-    /// between the margins.
+    /// The fraction of the frame's width that the text or its box may take. Nil means all that
+    /// lies between the margins.
     public var maxWidth: Double?
-    /// What becomes of a line that is wider than that.
+    /// What becomes of a line that is wider than `maxWidth`, or than the space between the margins.
     public var overflow = TextOverflow.wrap
     /// The code page of the subtitles that are drawn in this style, which their clip sets.
     package var encoding: String?
@@ -39,13 +39,13 @@ public struct TextStyle: Hashable, Sendable {
 
 /// What becomes of a line of text that is too wide.
 public struct TextOverflow: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `wrap`.
     public let name: String
 
     /// It goes on in the next line, in the middle of a word if that cannot fit.
     public static let wrap = TextOverflow(name: "wrap")
     /// The text gets smaller until its widest line fits.
     public static let shrink = TextOverflow(name: "shrink")
-    /// All that can be chosen by name.
+    /// Both ways to make a line fit.
     public static let allCases = [wrap, shrink]
 }

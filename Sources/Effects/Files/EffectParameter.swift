@@ -2,19 +2,19 @@ import HalationCore
 
 /// One of an effect's settings, as its shader declares it.
 public struct EffectParameter: Hashable, Sendable {
-    /// The key that sets it.
+    /// The uniform's name, which is the key that sets it in a timeline.
     public let name: String
     /// Its GLSL type, such as `float`, `vec3`, `float[4]` or `sampler2D`.
     public let type: String
-    /// What it does.
+    /// Its help text, from the comment after its declaration. It may be empty.
     public internal(set) var summary = ""
-    /// The values that each of its numbers may take.
+    /// The values that each of its numbers may take, or nil if the file sets no bounds.
     public internal(set) var range: ClosedRange<Double>?
     /// Whether it is a length in pixels of the timeline's own size.
     public internal(set) var isInPixels = false
-    /// Whether it is a colour.
+    /// Whether it is a colour, which an editor offers a picker for.
     public internal(set) var isColor = false
-    /// The words that it may be, if it is a menu.
+    /// The words that it may be set to if it is a menu, and otherwise empty.
     public internal(set) var menu: [String] = []
     /// The number that the shader gets for each of those words.
     var menuValues: [Double] = []
