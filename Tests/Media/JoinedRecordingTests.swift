@@ -76,6 +76,24 @@ struct JoinedRecordingTests {
         #expect(abs((sound[57_600..<86_400].max() ?? 0) - 0.4) < 0.03)
     }
 
+    @Test(
+        "Chained Ogg whose songs are timed differently is refused",
+        arguments: [
+            ("-c:a libvorbis", "-c:a libvorbis -ar 48000", "44100 and 48000 Hz"),
+            ("-c:a flac", "-c:a flac -ar 22050", "44100 and 22050 Hz"),
+            ("-c:a libvorbis", "-c:a libvorbis -b:a 32k", "block size"),
+        ])
+    func unlikeChain(first: String, second: String, cause: String) throws {
+        let parts = try [first, second].map { options in
+            try workspace.ffmpeg(
+                Workspace.sound("0.2*sin(2000*PI*t)", seconds: 2, rate: 44_100), options, "in.ogg")
+            return try workspace.bytes("in.ogg")
+        }
+        let url = try workspace.write("in.ogg", bytes: parts.joined())
+        let error = try failure { try SourceInfo(probing: url) }
+        #expect(error.code == .unsupportedMedia && error.message.contains(cause), "\(error)")
+    }
+
     @Test("A recording whose sound outlasts its picture keeps it before the next starts")
     func longSound() async throws {
         try workspace.ffmpeg(
