@@ -157,6 +157,23 @@ struct PhotoTests {
     }
 
     @Test(
+        "A drawing warns of a file that it would draw, and of no other link",
+        arguments: [
+            (#"<image width="12" href="a.png"/>"#, true),
+            (#"<use xmlns:x="http://www.w3.org/1999/xlink" x:href = 'a.png#b'/>"#, true),
+            (#"<!-- <g> --><image id="href=" href="a.png"/>"#, true),
+            (#"<!-- <g/><image href="a.png"/> -->"#, false),
+            (#"<image href="data:image/png;base64,"/>"#, false),
+            (##"<use href="#b"/><a href="a.png"/>"##, false),
+        ])
+    func linkedFile(content: String, warns: Bool) throws {
+        try workspace.write("in.svg", Self.drawing(content))
+        let warnings = try SourceInfo(probing: workspace["in.svg"]).warnings
+        #expect(warnings.map(\.code) == (warns ? [.missingImage] : []))
+        #expect(warnings.allSatisfy { $0.message.contains("a.png") })
+    }
+
+    @Test(
         "A film with no photograph does not load libvips",
         arguments: [("in.mp4", false), ("in.png", true)])
     func startUp(name: String, loads: Bool) throws {

@@ -86,6 +86,7 @@ struct Photo {
         var info = SourceInfo(container: kind.container)
         (info.video, info.stamp) = (video, FileStamp(of: file))
         info.duration = video.fps == nil ? nil : starts.last.map { Rational($0, 1_000) }
+        if kind == .svg, let warning = SVGLinks.warning(for: file) { info.warnings = [warning] }
         return info
     }
 
