@@ -27,7 +27,7 @@ final class StretchedSound: SoundStream {
     /// How much a changer is given at a time, and before its piece's start to settle on.
     private static let inputLength = Sound.rate / 10
 
-    /// No more than `length` samples will be read.
+    /// Only its first `length` samples play. Effects read further, and soon find silence.
     init(
         _ input: any SoundStream, speed: Rational, ramp: SpeedRamp?, length: Int, group: ThreadGroup
     ) {
@@ -59,6 +59,7 @@ final class StretchedSound: SoundStream {
     private func stretch(_ number: Int) throws -> Samples {
         let start = number * Self.pieceLength - Self.margin
         let count = min(Self.pieceLength + Self.margin, length - start) + Self.margin
+        guard count > 0 else { return Samples(channels: channels) }
         if let ramp { return try ramp.stretching(input, over: start..<start + count, group: group) }
         let changer = try TempoChanger(speed: speed, channels: channels)
         var position = (Rational(start) * speed).roundedDown - Self.inputLength
