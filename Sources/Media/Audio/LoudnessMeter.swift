@@ -27,8 +27,8 @@ package final class LoudnessMeter {
 
     private func note(_ frames: [CodecFrame]) {
         for frame in frames {
-            let entry = av_dict_get(frame.handle.pointee.metadata, "lavfi.r128.I", nil, 0)
-            reading = String(libav: entry?.pointee.value).flatMap(Double.init) ?? reading
+            let text = String(tag: "lavfi.r128.I", in: frame.handle.pointee.metadata)
+            reading = text.flatMap(Double.init) ?? reading
         }
     }
 }

@@ -117,7 +117,7 @@ final class Demuxer {
     var chapters: [Chapter] {
         (0..<Int(handle.pointee.nb_chapters)).compactMap { handle.pointee.chapters[$0]?.pointee }
             .map {
-                let title = String(libav: av_dict_get($0.metadata, "title", nil, 0)?.pointee.value)
+                let title = String(tag: "title", in: $0.metadata)
                 return Chapter(at: Time(ticks: $0.start, of: $0.time_base) ?? 0, title: title ?? "")
             }
     }
@@ -143,7 +143,7 @@ final class Demuxer {
     }
 
     func tag(_ key: String) -> String? {
-        String(libav: av_dict_get(handle.pointee.metadata, key, nil, 0)?.pointee.value)
+        String(tag: key, in: handle.pointee.metadata)
     }
 
     /// Reads only this stream from now on.

@@ -12,7 +12,7 @@ struct MediaStream {
     var id: Int32 { owner.isMPEG ? handle.pointee.id : handle.pointee.index }
     var parameters: AVCodecParameters { handle.pointee.codecpar.pointee }
     var timeBase: AVRational { handle.pointee.time_base }
-    var codecName: String { String(cString: avcodec_get_name(parameters.codec_id)) }
+    var codecName: String { parameters.codec_id.name }
     var isDefault: Bool { handle.pointee.disposition & AV_DISPOSITION_DEFAULT != 0 }
     var isSound: Bool { parameters.codec_type == AVMEDIA_TYPE_AUDIO }
 
@@ -34,7 +34,7 @@ struct MediaStream {
     var statedDuration: Time? { Time(ticks: handle.pointee.duration, of: timeBase) }
 
     func tag(_ key: String) -> String? {
-        String(libav: av_dict_get(handle.pointee.metadata, key, nil, 0)?.pointee.value)
+        String(tag: key, in: handle.pointee.metadata)
     }
 
     /// The same stream at its start, which is surer than a seek there.

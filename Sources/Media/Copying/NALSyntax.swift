@@ -44,7 +44,7 @@ package struct NALSyntax {
         guard let lengthSize else { return Self.split(packet.bytes) }
         var (units, rest) = ([Unit](), packet.bytes[...])
         while rest.count > lengthSize {
-            let length = rest.prefix(lengthSize).reduce(0) { $0 << 8 | Int($1) }
+            let length = rest.prefix(lengthSize).bigEndian
             rest = rest.dropFirst(lengthSize)
             guard length <= rest.count else { return nil }
             if length > 0 { units.append(rest.prefix(length)) }

@@ -43,9 +43,12 @@ public struct VideoCodec: Choice {
     /// The codecs that graphics hardware both encodes and decodes.
     static let accelerated = [h264, hevc, av1, vp9]
 
+    /// The bits a sample that such hardware may take.
+    var hardwareDepths: [Int] { self == .h264 ? [8] : [8, 10] }
+
     /// The codec that an encoder writes, which need not be one of the choices.
     init(writtenBy encoder: EncoderKind) {
-        let name = String(cString: avcodec_get_name(encoder.id))
+        let name = encoder.id.name
         let known = (Self.allCases + [.png, .gif]).first { $0.name == name }
         self = known ?? VideoCodec(name, encoder.name)
     }

@@ -12,9 +12,16 @@ struct EncoderKind {
         self.handle = handle
     }
 
+    init(requiring name: String) throws {
+        guard let kind = EncoderKind(name) else {
+            throw HalationError(.encoderUnavailable, "this build of libavcodec has no \(name)")
+        }
+        self = kind
+    }
+
     /// The usual software encoder of a codec.
     init(software codec: VideoCodec) throws {
-        guard let kind = codec.softwareEncoder.flatMap(EncoderKind.init) else {
+        guard let kind = codec.softwareEncoder.flatMap(EncoderKind.init(_:)) else {
             let names = codec.softwareEncoders.listed(with: "and")
             throw HalationError(
                 .encoderUnavailable, "this build of libavcodec lacks \(names), which \(codec) needs"

@@ -24,7 +24,9 @@ package struct EncoderSelection {
 
     package func open() throws -> Outcome {
         if let kind = try settings.encoder.named() { return (try open(named: kind), nil) }
-        if settings.encoder == .vaapi { return (try vaapi(hardware("vaapi")), nil) }
+        if settings.encoder == .vaapi {
+            return (try vaapi(EncoderKind(requiring: "\(target.codec)_vaapi")), nil)
+        }
         guard settings.encoder == .auto, suitsHardware else { return (try software(), nil) }
         return try best()
     }
@@ -50,7 +52,7 @@ package struct EncoderSelection {
         var faults: [String] = []
         for address in devices.addresses {
             do {
-                let kind = try hardware(address.node == nil ? "nvenc" : "vaapi")
+                let kind = try EncoderKind(requiring: address.encoderName(for: target.codec))
                 return (try open(kind, at: address), nil)
             } catch let error as HalationError {
                 faults.append(error.message(about: address))
@@ -64,12 +66,6 @@ package struct EncoderSelection {
         let encoder = try VideoEncoder(target, settings: settings, threads: threads)
         encoder.description.reason = reason
         return encoder
-    }
-
-    private func hardware(_ family: String) throws -> EncoderKind {
-        let name = "\(target.codec)_\(family)"
-        if let kind = EncoderKind(name) { return kind }
-        throw HalationError(.encoderUnavailable, "this build of libavcodec has no \(name)")
     }
 
     private func open(named kind: EncoderKind) throws -> VideoEncoder {

@@ -12,7 +12,7 @@ extension Frame {
     /// A frame in 16-bit RGB, as the bytes of a PNG file. One in HDR says so in a `cICP` chunk.
     package func deepPNG() throws -> [UInt8] {
         let pixels = format.pixels.hasAlpha ? AV_PIX_FMT_RGBA64BE : AV_PIX_FMT_RGB48BE
-        let picture = try Self.blank(format.size, in: pixels)
+        let picture = try CodecFrame(size: format.size, pixels: pixels)
         let (plane, count) = (picture.handle.pointee.data.0, format.pixels.hasAlpha ? 4 : 3)
         for y in 0..<format.size.height {
             let row = UnsafeMutableRawPointer(plane)?.advanced(
@@ -37,8 +37,8 @@ extension Frame {
     /// BT.709, with SDR white at 1.
     package func exr() throws -> [UInt8] {
         let (transfer, hasAlpha) = (format.color.transfer, format.pixels.hasAlpha)
-        let picture = try Self.blank(
-            format.size, in: hasAlpha ? AV_PIX_FMT_GBRAPF32LE : AV_PIX_FMT_GBRPF32LE)
+        let picture = try CodecFrame(
+            size: format.size, pixels: hasAlpha ? AV_PIX_FMT_GBRAPF32LE : AV_PIX_FMT_GBRPF32LE)
         let lights = (0...65_535).map { transfer.light(of: Double($0) / 65_535) }
         let matrix = ColorMatrix.converting(format.color.primaries, to: .bt709)
         let (data, stride) = (picture.handle.pointee.data, Int(picture.handle.pointee.linesize.0))
@@ -63,16 +63,6 @@ extension Frame {
         }
         return try Self.encoding(
             picture, with: "exr", options: ["format": "half", "compression": "zip1"])
-    }
-
-    private static func blank(_ size: Size, in pixels: AVPixelFormat) throws -> CodecFrame {
-        let picture = try CodecFrame()
-        (picture.handle.pointee.width, picture.handle.pointee.height) = (
-            Int32(size.width), Int32(size.height)
-        )
-        picture.handle.pointee.format = pixels.rawValue
-        try av_frame_get_buffer(picture.handle, 0).check(.outOfMemory, "make a picture")
-        return picture
     }
 
     private static func encoding(

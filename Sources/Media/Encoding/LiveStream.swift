@@ -46,8 +46,7 @@ package final class LiveStream {
             .copyMemory(from: samples, byteCount: samples.count * 4)
         let tick = max(Sound.index(at: time), ticks.sound)
         ticks.sound = tick + 1
-        (packet.handle.pointee.pts, packet.handle.pointee.dts) = (Int64(tick), Int64(tick))
-        packet.handle.pointee.time_base = Rational(1, Sound.rate).libav
+        packet.place(from: tick, length: 0, tick: Rational(1, Sound.rate))
         packet.handle.pointee.flags |= AV_PKT_FLAG_KEY
         try muxer.write(packet, to: .audio)
     }

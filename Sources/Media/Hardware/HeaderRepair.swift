@@ -16,10 +16,9 @@ final class HeaderRepair {
         let isFull = tags.range == AVCOL_RANGE_JPEG
         findsParameterSets = id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC
         if findsParameterSets {
-            let name = String(cString: avcodec_get_name(id))
             let crop = padding.map { "crop_right=\($0.x):crop_bottom=\($0.y):" } ?? ""
             filter = try PacketFilter(
-                "\(name)_metadata=\(crop)video_full_range_flag=\(isFull ? 1 : 0)"
+                "\(id.name)_metadata=\(crop)video_full_range_flag=\(isFull ? 1 : 0)"
                     + ":colour_primaries=\(tags.primaries.rawValue)"
                     + ":transfer_characteristics=\(tags.transfer.rawValue)"
                     + ":matrix_coefficients=\(tags.matrix.rawValue),extract_extradata", for: codec)

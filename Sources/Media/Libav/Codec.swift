@@ -120,6 +120,10 @@ final class Codec {
     }
 }
 
+extension AVCodecID {
+    var name: String { String(cString: avcodec_get_name(self)) }
+}
+
 extension [UInt8] {
     /// A copy for libav to own, with the room after it that its readers need. Nil if it is empty.
     func paddedCopy() throws -> UnsafeMutablePointer<UInt8>? {

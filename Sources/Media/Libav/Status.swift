@@ -46,4 +46,9 @@ extension String {
         guard let text else { return nil }
         self.init(cString: text)
     }
+
+    /// The value of a key in one of libav's dictionaries.
+    init?(tag key: String, in dictionary: OpaquePointer?) {
+        self.init(libav: av_dict_get(dictionary, key, nil, 0)?.pointee.value)
+    }
 }

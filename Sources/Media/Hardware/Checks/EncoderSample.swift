@@ -36,9 +36,7 @@ package struct EncoderSample: Hashable, Sendable, Codable {
     }
 
     func recipe(on device: (any VideoDevice)?) throws -> VideoEncoder.Recipe {
-        guard let kind = EncoderKind(encoder) else {
-            throw HalationError(.encoderUnavailable, "this build of libavcodec has no \(encoder)")
-        }
+        let kind = try EncoderKind(requiring: encoder)
         let target = try VideoTarget(
             codec: VideoCodec(writtenBy: kind), container: Container(named: container),
             size: Size(size), fps: Rational(fps.x, fps.y),

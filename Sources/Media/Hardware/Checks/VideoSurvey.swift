@@ -63,7 +63,7 @@ package struct VideoSurvey {
     }
 
     private static let formats = VideoCodec.accelerated.flatMap { codec in
-        (codec == .h264 ? [8] : [8, 10]).map { (codec, $0) }
+        codec.hardwareDepths.map { (codec, $0) }
     }
 
     /// The indices of the Vulkan devices that it could share frames with.
@@ -83,7 +83,7 @@ package struct VideoSurvey {
     private func encode(
         _ codec: VideoCodec, depth: Int, at address: DeviceAddress, offer: DeviceOffer
     ) throws -> EncoderSample? {
-        let name = "\(codec)_\(address.node == nil ? "nvenc" : "vaapi")"
+        let name = address.encoderName(for: codec)
         guard offer.encoders[name]?.contains(depth) == true, let kind = EncoderKind(name) else {
             return nil
         }

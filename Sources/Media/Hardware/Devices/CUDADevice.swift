@@ -27,7 +27,7 @@ final class CUDADevice: VideoDevice {
         address = .cuda(uuid: wanted)
         // Which of these the GPU has shows only when one is opened.
         let encoders = VideoCodec.accelerated.compactMap { codec in
-            EncoderKind("\(codec)_nvenc").map { ($0.name, codec == .h264 ? [8] : [8, 10]) }
+            EncoderKind("\(codec)_nvenc").map { ($0.name, codec.hardwareDepths) }
         }
         offer = DeviceOffer(
             driver: "\(gpus[ordinal].name), \(cuda.version)", gpu: .uuid(gpus[ordinal].uuid),
@@ -48,23 +48,26 @@ final class CUDADevice: VideoDevice {
     }
 
     func copy(_ surface: CodecFrame, to buffer: any DeviceBuffer) throws -> SurfaceLayout {
-        let frames = try SharedBuffer(owning: av_buffer_ref(surface.handle.pointee.hw_frames_ctx))
-        try copy(from: surface, to: view(of: buffer, among: frames).surface)
-        return [UInt64(surface.handle.pointee.linesize.0)]
+        try copy(between: surface, and: buffer, isToBuffer: true)
     }
 
     func copy(_ buffer: any DeviceBuffer, to surface: CodecFrame) throws -> SurfaceLayout {
-        let frames = try SharedBuffer(owning: av_buffer_ref(surface.handle.pointee.hw_frames_ctx))
-        try copy(from: view(of: buffer, among: frames).surface, to: surface)
-        return [UInt64(surface.handle.pointee.linesize.0)]
+        try copy(between: surface, and: buffer, isToBuffer: false)
     }
 
     /// Vulkan knows nothing of CUDA's stream, so the copy is waited for.
-    private func copy(from source: CodecFrame, to target: CodecFrame) throws {
+    private func copy(
+        between surface: CodecFrame, and buffer: any DeviceBuffer, isToBuffer: Bool
+    ) throws -> SurfaceLayout {
+        let frames = try SharedBuffer(owning: av_buffer_ref(surface.handle.pointee.hw_frames_ctx))
+        let mapped = try view(of: buffer, among: frames).surface
+        defer { withExtendedLifetime(mapped) {} }
+        let (source, target) = isToBuffer ? (surface, mapped) : (mapped, surface)
         try attempt(.deviceFailed, "copy a frame") {
             av_hwframe_transfer_data(target.handle, source.handle, 0)
         }
         try withContext { try cuda.check(cuda.calls.synchronize(nil), "copy a frame") }
+        return [UInt64(surface.handle.pointee.linesize.0)]
     }
 
     /// A buffer as a surface like those of `frames`, with no copy, and what keeps its address.

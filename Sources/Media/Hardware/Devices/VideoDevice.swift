@@ -14,6 +14,11 @@ package enum DeviceAddress: Hashable, Sendable, Codable, CustomStringConvertible
 
     var decoder: DecoderChoice { node == nil ? .nvdec : .vaapi }
 
+    /// libavcodec's name for its encoder of a codec.
+    func encoderName(for codec: VideoCodec) -> String {
+        "\(codec)_\(node == nil ? "nvenc" : "vaapi")"
+    }
+
     package var description: String { node ?? "CUDA" }
 }
 
