@@ -17,27 +17,6 @@ extension SoundStream {
     package func forget() {}
 }
 
-/// Another stream from one of its samples on.
-final class ShiftedSound: SoundStream {
-    private let input: any SoundStream
-    private let start: Int
-
-    init(_ input: any SoundStream, from start: Int) {
-        self.input = input
-        self.start = start
-    }
-
-    var channels: Int { input.channels }
-
-    func read(_ range: Range<Int>) throws -> Samples {
-        try input.read(range.moved(by: start))
-    }
-
-    func forget() {
-        input.forget()
-    }
-}
-
 extension SoundStream {
     /// The samples of a range, out of numbered pieces. What one lacks of `length` is silence.
     func gather(

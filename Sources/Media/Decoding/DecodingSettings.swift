@@ -1,22 +1,5 @@
 import HalationCore
 
-/// What decodes the pictures of sources.
-public struct DecoderChoice: Choice {
-    /// Its name in text.
-    public let name: String
-
-    /// VA-API or NVDEC for each clip that a device can decode, and software for the rest.
-    public static let auto = DecoderChoice(name: "auto")
-    /// VA-API alone. A machine with no device is an error, and a clip in software gets a warning.
-    public static let vaapi = DecoderChoice(name: "vaapi")
-    /// NVIDIA's decoder alone, in the same way.
-    public static let nvdec = DecoderChoice(name: "nvdec")
-    /// libavcodec's own decoders.
-    public static let software = DecoderChoice(name: "software")
-    /// All that can be chosen by name.
-    public static let allCases = [auto, vaapi, nvdec, software]
-}
-
 /// How sources are decoded. Its copies share their devices.
 package struct DecodingSettings: Sendable {
     /// The threads of each decoder.

@@ -1,19 +1,6 @@
 import CHalationLibav
 import HalationCore
 
-/// What a film's file holds beside its picture and its sound.
-package struct FilmExtras: Sendable {
-    package var tags: [String: String] = [:]
-    /// In order of time.
-    package var chapters: [Chapter] = []
-    package var subtitles: [SubtitleTrack] = []
-    package let duration: Time
-
-    package init(duration: Time) {
-        self.duration = duration
-    }
-}
-
 extension Muxer {
     package enum Destination {
         /// A file that can be rewritten, and so gets its index first.

@@ -1,18 +1,6 @@
 import CHalationLibav
 import HalationCore
 
-/// What a container is told of a picture before its first packet.
-package struct StreamHeader: Hashable, Sendable, Codable {
-    /// The codec's parameter sets, unless they are in the stream alone.
-    package var bytes: [UInt8]
-    /// How many frames decoding must run ahead of showing, at most.
-    package var delay: Int
-    /// Whether the stream changes its parameter sets, and so has them at each key frame.
-    package var isChanging = false
-    /// What the container is told in place of `bytes`, where copied pictures ask for more.
-    package var declared: [UInt8]?
-}
-
 extension VideoEncoder {
     /// The encoders that end a group of pictures, and refer to nothing before it, when told to.
     fileprivate static let closingGroups: Set = [
