@@ -8,7 +8,7 @@ import HalationCore
 /// out just as it does in the whole.
 struct Envelope {
     let cellLength: Int
-    /// The share of a cell's depth at each edge between cells, from `attack` cells before it.
+    /// The fraction of a cell's depth at each edge between cells, from `attack` cells before it.
     private let shape: [Float]
     private let attack: Int
     /// The depth at each edge from `firstEdge` on. At all others it is 0.

@@ -17,10 +17,10 @@ package struct LoudnessSearch: Sendable {
     private static let aim = 0.1
     private static let tolerance = 0.5
     /// Past this many decibels into the limiter, more gain only ruins the sound.
-    private static let mostLimiting = 30.0
-    private static let mostTrials = 8
+    private static let maxLimiting = 30.0
+    private static let maxTrials = 8
     /// No encoder raises a peak by more than this factor.
-    private static let mostOvershoot: Float = 2
+    private static let maxOvershoot: Float = 2
 
     package init(target: Double) throws {
         guard Self.loudnessRange.contains(target) else {
@@ -57,11 +57,11 @@ package struct LoudnessSearch: Sendable {
             return .unchanged
         }
         var (level, loudness) = try search(from: plain, under: Self.ceiling, by: measure)
-        for _ in 0..<Self.mostTrials
-        where plain.peak * level.gain * Self.mostOvershoot > Self.ceiling {
-            guard let trial = try CodecTrial(output) else { break }
+        for _ in 0..<Self.maxTrials
+        where plain.peak * level.gain * Self.maxOvershoot > Self.ceiling {
+            guard let roundTrip = try CodecRoundTrip(output) else { break }
             let excess =
-                try trial.truePeak(of: sound(at: level), count: mix?.sampleCount ?? 0)
+                try roundTrip.truePeak(of: sound(at: level), count: mix?.sampleCount ?? 0)
                 / Self.ceiling
             guard excess > 1 else { break }
             // A little more than it is over, since the next encoding will differ.
@@ -93,19 +93,19 @@ package struct LoudnessSearch: Sendable {
 
         var (gain, loudness) = (0.0, plain.loudness)
         var next = first
-        for trial in 0..<Self.mostTrials {
+        for trial in 0..<Self.maxTrials {
             let measured = try measure(level(next))?.loudness ?? LoudnessMeter.gate
             let slope =
                 trial == 0 ? 1 : ((measured - loudness) / (next - gain)).clamped(to: 0.05...1)
             (gain, loudness) = (next, measured)
-            next = min(gain + (target - loudness) / slope, first + Self.mostLimiting)
+            next = min(gain + (target - loudness) / slope, first + Self.maxLimiting)
             if abs(target - loudness) <= Self.aim || next == gain { break }
         }
         return (level(gain), loudness)
     }
 }
 
-extension CodecTrial {
+extension CodecRoundTrip {
     /// The true peak of a sound's first samples, once they have been through the codec.
     fileprivate func truePeak(of sound: FilmSound, count: Int) throws -> Float {
         let meter = try TruePeakMeter(channels: sound.channels)

@@ -10,7 +10,7 @@ final class SoundReaders {
         let tracks: [AudioInfo]
     }
 
-    /// A reader on loan.
+    /// A reader from the pool, which goes back to it when the stream is released.
     private final class Track: SoundStream {
         let reader: Pool<Key, AudioReader>.Lease
         let owner: SoundReaders
@@ -29,7 +29,7 @@ final class SoundReaders {
 
         func read(_ range: Range<Int>) throws -> Samples {
             let samples = try reader.item.read(range)
-            if owner.trackCount > SoundReaders.mostOpenFiles { reader.item.rest() }
+            if owner.trackCount > SoundReaders.maxOpenFiles { reader.item.closeFile() }
             try owner.warnings.add(reader.item.takeWarning())
             return samples
         }
@@ -48,7 +48,7 @@ final class SoundReaders {
     private var trackCount = 0
 
     /// With more tracks playing than this, each closes its file between reads.
-    private static let mostOpenFiles = 16
+    private static let maxOpenFiles = 16
 
     init(layout: ChannelLayout, warnings: WarningLog, group: ThreadGroup) {
         self.layout = layout
@@ -70,7 +70,8 @@ final class SoundReaders {
             : FilteredSound(input, over: range, chain: SoundEffectChain(effects), group: group)
     }
 
-    /// What a clip plays, at its speed, in its direction and through its effects, by sample from the clip's start.
+    /// What a clip plays, at its speed, in its direction and through its effects, by sample from
+    /// the clip's start.
     func stream(of part: SoundPart) throws -> any SoundStream {
         let (input, clip) = (try stream(of: part.input), part.placed.clip)
         let trimmed: any SoundStream =

@@ -13,7 +13,7 @@ package protocol SoundStream: AnyObject {
 }
 
 extension SoundStream {
-    /// For a stream that always does.
+    /// Most streams give the same samples in any order, and have nothing to forget.
     package func forget() {}
 }
 

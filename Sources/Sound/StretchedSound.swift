@@ -10,7 +10,7 @@ import HalationPlanning
 final class StretchedSound: SoundStream {
     private let input: any SoundStream
     private let speed: Rational
-    /// It stands in for the speed.
+    /// A speed that changes over time. With one, `speed` is not used.
     private let ramp: SpeedRamp?
     private let length: Int
     private let group: ThreadGroup
@@ -22,7 +22,7 @@ final class StretchedSound: SoundStream {
     /// Each piece is made this much longer at both ends, and fades into the next over as much.
     private static let margin = Sound.rate / 50
     /// Half a wave of 100 Hz. Spread over `bendLength`, it is 4 cents of pitch.
-    private static let mostShift = Sound.rate / 200
+    private static let maxShift = Sound.rate / 200
     private static let bendLength = 2 * Sound.rate
     /// How much a changer is given at a time, and before its piece's start to settle on.
     private static let inputLength = Sound.rate / 10
@@ -91,7 +91,7 @@ final class StretchedSound: SoundStream {
     private static func shift(from own: Samples, to head: Samples) -> Int {
         var best = (shift: 0, distance: Float.infinity)
         // The smaller shifts come first, and a larger one must be clearly better.
-        for shift in (0...mostShift).flatMap({ [$0, -$0] }) {
+        for shift in (0...maxShift).flatMap({ [$0, -$0] }) {
             var distance: Float = 0
             let start = (pieceLength + shift) * own.channels
             // This step comes to each channel in turn.

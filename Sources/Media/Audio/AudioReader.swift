@@ -15,8 +15,8 @@ package final class AudioReader {
     package func takeWarning() -> HalationError? { tracks.compactMap { $0.takeWarning() }.first }
 
     /// Closes the file until more of it is needed, and keeps its place.
-    package func rest() {
-        for track in tracks { track.rest() }
+    package func closeFile() {
+        for track in tracks { track.closeFile() }
     }
 
     /// Has the next read start with a seek and a fresh decoder, so that it gives the same samples

@@ -46,8 +46,8 @@ final class TrackReader {
         return damageTime.map { .damage(to: "sound", at: $0, in: url) }
     }
 
-    func rest() {
-        stream.owner.input.rest()
+    func closeFile() {
+        stream.owner.input.closeFile()
     }
 
     func forget() {

@@ -8,7 +8,7 @@ struct ClockRun {
     /// Where in the file its packets begin.
     private(set) var positions: ClosedRange<Int64>
     /// Its key frames, no more than two a second.
-    private(set) var marks: [(position: Int64, time: Time)] = []
+    private(set) var seekPoints: [(position: Int64, time: Time)] = []
 
     /// The codec's headers that arrive in it.
     private(set) var headers: [(position: Int64, bytes: [UInt8])] = []
@@ -20,19 +20,19 @@ struct ClockRun {
     private let delay: Int64
     /// These are in ticks: when its first and its last packet show, and when the latest is due.
     private let first: Int64
-    private var (last, due, nextMark): (Int64, Int64, Int64)
+    private var (last, due, nextSeekPoint): (Int64, Int64, Int64)
     /// The latest distance between two packets.
     private var step: Int64?
     private var lastLength: Int64 = 0
     private let ticksPerSecond: Int64
 
-    /// A shorter leap forward is a gap in one recording. FFmpeg draws the line here too.
+    /// In seconds. A shorter leap forward is a gap in one recording. FFmpeg has the same limit.
     private static let longestGap: Int64 = 10
 
     var start: Time { Rational(Int(first)) * tick }
     var end: Time { Rational(Int(last &+ lastLength)) * tick }
 
-    /// Reads a file through, and returns the runs of its picture and sound in order of their starts.
+    /// Reads a file through, and returns the runs of its picture and sound as they lie in it.
     static func all(in demuxer: Demuxer) throws -> [ClockRun] {
         var runs: [ClockRun] = []
         var latest: [Int32: (run: Int, position: Int64)] = [:]
@@ -60,7 +60,7 @@ struct ClockRun {
         tick = Rational(stream.timeBase) ?? 1
         ticksPerSecond = Int64((1 / tick).roundedUp)
         (isMPEG, delay) = (stream.owner.isMPEG, Int64(stream.parameters.video_delay))
-        (first, last, self.due, nextMark) = (shown, shown, due, shown)
+        (first, last, self.due, nextSeekPoint) = (shown, shown, due, shown)
     }
 
     /// Whether a packet that is due at this time starts another recording.
@@ -80,10 +80,10 @@ struct ClockRun {
         // A programme stream need not say when each frame shows.
         let shown = packet.pts == HALATION_NO_TIME ? time : packet.pts
         last = max(last, shown, isMPEG && delay == 1 ? time &+ lastLength : time)
-        guard packet.flags & AV_PKT_FLAG_KEY != 0, packet.pos >= 0, shown >= nextMark else {
+        guard packet.flags & AV_PKT_FLAG_KEY != 0, packet.pos >= 0, shown >= nextSeekPoint else {
             return
         }
-        marks.append((position, Rational(Int(shown)) * tick))
-        nextMark = shown &+ ticksPerSecond / 2
+        seekPoints.append((position, Rational(Int(shown)) * tick))
+        nextSeekPoint = shown &+ ticksPerSecond / 2
     }
 }

@@ -91,7 +91,7 @@ final class Demuxer {
     /// libav knows a stream of an MPEG file only once it has met it.
     private func findLateStreams() throws {
         func isKnown(_ id: Int32) -> Bool { streams.contains { $0.id == id } }
-        let late = splices?.entrances.filter { !isKnown($0.id) } ?? []
+        let late = splices?.streamStarts.filter { !isKnown($0.id) } ?? []
         for (id, position) in late where seek(toByte: max(position - (1 << 20), 0)) {
             while !isKnown(id), try readAnyStream() != nil {}
         }
@@ -207,7 +207,7 @@ final class Demuxer {
         due = suspectCount > 0 ? time + length : nil
     }
 
-    /// The same, from whichever stream comes next.
+    /// The next packet of any stream that is not discarded, with its times as the file has them.
     func readAnyStream() throws -> Packet? {
         let packet = try Packet()
         while true {

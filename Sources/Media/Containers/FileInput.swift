@@ -15,7 +15,7 @@ final class FileInput {
     private final class Cursor {
         let url: URL
         let byteCount: Int
-        /// Nil while it rests.
+        /// Nil from `closeFile` until the next read.
         var open: InputFile?
         var position = 0
         var bytesRead = 0
@@ -127,7 +127,7 @@ final class FileInput {
     func file() throws -> InputFile { try cursor.file() }
 
     /// Closes the file until libav next reads from it.
-    func rest() {
+    func closeFile() {
         cursor.open = nil
     }
 }

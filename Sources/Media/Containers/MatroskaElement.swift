@@ -65,7 +65,7 @@ struct MatroskaElement {
     /// Whether the file may hold more than one recording.
     var mayBeJoined: Bool { segments.count > 1 || segments.first?.contents.count == 1 << 60 }
 
-    /// The bytes that leave the lengths of joined recordings unknown. libav then reads on through all.
+    /// The bytes that leave the lengths of joined recordings unknown, so that libav reads them all.
     var joiningPatches: [FileInput.Patch] {
         segments.count < 2
             ? []

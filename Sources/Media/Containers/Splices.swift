@@ -5,7 +5,7 @@ import HalationCore
 /// recordings that were joined, and what makes one steady recording of it.
 struct Splices: Sendable {
     /// Each stream, and where its first packet lies.
-    private(set) var entrances: [(id: Int32, position: Int64)] = []
+    private(set) var streamStarts: [(id: Int32, position: Int64)] = []
     private(set) var unreadableBytes = 0
     /// The first stream of all those that each one carries on.
     private var heads: [Int32: Int32] = [:]
@@ -16,7 +16,7 @@ struct Splices: Sendable {
     /// The codec's header for each stream from a place on. A seek could pass one by unseen.
     private var headers: [Int32: [(position: Int64, bytes: [UInt8])]] = [:]
     /// The main stream's key frames, on the steady clock.
-    private var marks: [(position: Int64, time: Time)] = []
+    private var seekPoints: [(position: Int64, time: Time)] = []
     private var recordingCount = 0
 
     /// Each reader of a file has a demuxer of its own, and all must agree without reading it again.
@@ -88,7 +88,9 @@ struct Splices: Sendable {
             for run in recording.main + recording.others {
                 shifts[run.id, default: []].append((run.positions.lowerBound, shift))
             }
-            marks += recording.main.flatMap(\.marks).map { ($0.position, $0.time + shift) }
+            seekPoints += recording.main.flatMap(\.seekPoints).map {
+                ($0.position, $0.time + shift)
+            }
         }
     }
 
@@ -107,7 +109,7 @@ struct Splices: Sendable {
             }
             if let line { lines[line] += own } else { lines.append(own) }
             heads[run.id] = line.map { lines[$0][0].id } ?? run.id
-            entrances.append((run.id, run.positions.lowerBound))
+            streamStarts.append((run.id, run.positions.lowerBound))
         }
     }
 
@@ -123,7 +125,7 @@ struct Splices: Sendable {
     }
 
     /// Where in the file to start reading for a time on the steady clock.
-    func position(before time: Time) -> Int64 { marks.last { $0.time <= time }?.position ?? 0 }
+    func position(before time: Time) -> Int64 { seekPoints.last { $0.time <= time }?.position ?? 0 }
 }
 
 /// The runs that share one clock.

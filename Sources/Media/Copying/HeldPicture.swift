@@ -38,7 +38,7 @@ package struct HeldPicture {
         controlsDeblocking = bits.flag()
     }
 
-    /// The packets that go on showing a picture. It must be the last both to be decoded and to show.
+    /// The packets that go on showing a picture, which must be last in decoding and display order.
     package func repeating(_ packet: Packet, count: Int) throws -> [Packet] {
         let slice = syntax.units(of: packet)?.first { syntax.type(of: $0) <= 5 } ?? []
         var bits = Bits(slice.prefix(32).unescaped[...], from: 8)

@@ -1,8 +1,8 @@
-/// What a sequence parameter set says of the start of each slice, by section 7.3.2.1.1.
+/// What a sequence parameter set says of the start of each slice, by section 7.3.2.1.1 of H.264.
 struct SliceLayout {
-    /// Those of `colour_plane_id` and `frame_num`.
+    /// The bits of `colour_plane_id` and `frame_num`.
     private(set) var fixedBits = 0
-    /// Those of `pic_order_cnt_lsb`.
+    /// The bits of `pic_order_cnt_lsb`.
     private(set) var orderBits = 0
     private(set) var mayHaveFields = false
     private(set) var hasChroma = true

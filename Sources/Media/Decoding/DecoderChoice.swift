@@ -2,7 +2,7 @@ import HalationCore
 
 /// What decodes the pictures of sources.
 public struct DecoderChoice: Choice {
-    /// Its name in text.
+    /// What `--decoder` calls it, such as `nvdec`.
     public let name: String
 
     /// VA-API or NVDEC for each clip that a device can decode, and software for the rest.

@@ -4,7 +4,7 @@ import HalationCore
 package struct DecodingSettings: Sendable {
     /// The threads of each decoder.
     package var threads: Int
-    /// Whether the loop filter is left out, which is a fifth of the work and shows only at full size.
+    /// Whether to skip the loop filter, which is a fifth of the work and shows only at full size.
     package var isRough = false
     let hardware: HardwareDecoding?
 

@@ -2,7 +2,7 @@ import HalationCore
 
 /// A way to compress the sound.
 public struct AudioCodec: Choice {
-    /// Its name in text.
+    /// What `--audio-codec` calls it, such as `aac`.
     public let name: String
     let encoder: String
     /// Bits a second in stereo, or 0 where nothing is lost.

@@ -3,7 +3,7 @@ import HalationCore
 
 /// A kind of output file. Its name is its usual extension.
 public struct Container: Choice {
-    /// Its name in text.
+    /// What `--format` calls it, such as `mp4`.
     public let name: String
     /// libavformat's name for it.
     let muxer: String

@@ -2,7 +2,7 @@ import HalationCore
 
 /// Which encoder is to compress the picture.
 public struct EncoderChoice: Hashable, Sendable, CustomStringConvertible {
-    /// One of the three words, or the encoder's name.
+    /// `auto`, `vaapi`, `software`, or libavcodec's name for an encoder.
     public let description: String
 
     /// The first VA-API or NVENC device whose trial encode works, and else software.
@@ -14,12 +14,12 @@ public struct EncoderChoice: Hashable, Sendable, CustomStringConvertible {
 
     private static let words = [auto, vaapi, software]
 
-    /// One of the three words, or the name of any libavcodec encoder, such as `h264_nvenc`.
+    /// Takes `auto`, `vaapi`, `software`, or any libavcodec encoder, such as `h264_nvenc`.
     public init(_ name: String) {
         description = name.trimmed.lowercased()
     }
 
-    /// The encoder that it names, unless it is one of the words.
+    /// The encoder that it names, which is nil for `auto`, `vaapi` and `software`.
     func named() throws -> EncoderKind? {
         guard !Self.words.contains(self) else { return nil }
         if let kind = EncoderKind(description) { return kind }

@@ -4,7 +4,7 @@ import HalationCore
 public struct EncoderDescription: Hashable, Sendable {
     /// Where an encoder runs.
     public struct Kind: Choice {
-        /// Its name in text.
+        /// `vaapi`, `software` or `other`.
         public let name: String
 
         /// On a VA-API device.

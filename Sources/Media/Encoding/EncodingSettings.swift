@@ -28,7 +28,7 @@ public struct EncodingSettings: Hashable, Sendable {
     /// Any other options of the encoder, as FFmpeg names them.
     public var encoderOptions: [String: String] = [:]
 
-    /// The defaults.
+    /// Settings that leave every choice to the container and the encoder.
     public init() {}
 
     /// What a container will hold, or why it cannot hold what was asked for.

@@ -63,7 +63,7 @@ struct ExactPalette {
         return indices[color] ?? indices.min { rank($0) < rank($1) }?.value ?? 255
     }
 
-    /// A GIF's pixel is clear or opaque. libavfilter draws the line here too.
+    /// A GIF's pixel is clear or opaque. libavfilter has the same threshold.
     private static func flattened(_ pixel: UInt32) -> UInt32 {
         pixel >> 24 < 128 ? 0 : pixel | black
     }

@@ -12,7 +12,7 @@ package final class Muxer {
     private let address: String
     private let isLive: Bool
     private var streams: [Track: UnsafeMutablePointer<AVStream>] = [:]
-    /// The subtitles' packets, from the last to the first, until the other tracks have reached them.
+    /// The subtitles' packets, last first, until the other tracks have reached them.
     private var cues: [(packet: Packet, track: Track)] = []
 
     /// A file in one of libavformat's formats, which is yet to be given tracks and started.

@@ -8,8 +8,8 @@ extension Transfer {
         switch self {
         case .pq:
             let root = pow(signal, 1 / 78.843_75)
-            let share = max(root - 0.835_937_5, 0) / (18.851_562_5 - 18.687_5 * root)
-            return pow(share, 1 / 0.159_301_757_812_5) * 10_000 / ColorSpace.referenceWhite
+            let ratio = max(root - 0.835_937_5, 0) / (18.851_562_5 - 18.687_5 * root)
+            return pow(ratio, 1 / 0.159_301_757_812_5) * 10_000 / ColorSpace.referenceWhite
         case .hlg:
             return signal <= 0.5
                 ? signal * signal / 3

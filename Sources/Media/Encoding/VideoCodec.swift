@@ -3,7 +3,7 @@ import HalationCore
 
 /// A way to compress the picture.
 public struct VideoCodec: Choice {
-    /// Its name in text.
+    /// What `--codec` calls it, such as `h264`.
     public let name: String
     /// libavcodec's software encoders for it, best first.
     let softwareEncoders: [String]

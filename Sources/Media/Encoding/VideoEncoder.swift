@@ -21,8 +21,8 @@ package final class VideoEncoder: @unchecked Sendable {
         }
     }
 
-    /// What it and the encoders that are made like it have met with.
-    private struct History {
+    /// What is recorded once for it and for every encoder that `another` makes from it.
+    private struct SharedState {
         var hasHardwareFailed = false
         var transfer = FrameTransfers.Way.none
     }
@@ -34,7 +34,7 @@ package final class VideoEncoder: @unchecked Sendable {
     private(set) var codec: Codec
     let recipe: Recipe
     let pixels: AVPixelFormat
-    private var history = Guarded(History())
+    private var sharedState = Guarded(SharedState())
     private let tags: ColorTags
     private let repacker = PixelConverter()
     private let converter = PixelConverter()
@@ -98,7 +98,7 @@ package final class VideoEncoder: @unchecked Sendable {
     /// so its error is yet to be made a `failure`.
     package func another(threads: Int) throws -> VideoEncoder {
         let other = try VideoEncoder(recipe, threads: threads)
-        other.history = history
+        other.sharedState = sharedState
         return other
     }
 
@@ -111,17 +111,17 @@ package final class VideoEncoder: @unchecked Sendable {
     package var exchange: (any FrameExchange)? { recipe.permit?.exchange }
 
     /// How frames have come to it, and to the encoders that are made like it.
-    package var transfer: FrameTransfers.Way { history.current.transfer }
+    package var transfer: FrameTransfers.Way { sharedState.current.transfer }
 
     /// Whether its device has failed, so that software could still do the work.
-    package var hasHardwareFailed: Bool { history.current.hasHardwareFailed }
+    package var hasHardwareFailed: Bool { sharedState.current.hasHardwareFailed }
 
     /// The parameter sets that its driver has written, if that writes its own.
     var writtenParameterSets: [UInt8]? { headers?.parameterSets }
 
     /// The error for a fault in its work, for which any device is to blame.
     package func failure(_ message: String) -> HalationError {
-        history.withLock { $0.hasHardwareFailed = isHardware }
+        sharedState.withLock { $0.hasHardwareFailed = isHardware }
         return HalationError(.encoderFailed, (description.node.map { "\($0): " } ?? "") + message)
     }
 
@@ -164,13 +164,13 @@ package final class VideoEncoder: @unchecked Sendable {
         guard gifClock?.shows(frame: frameCount) ?? true else { return [] }
         let shared = try surfaces?.surface(showing: frame, audits: isKey)
         if isHardware {
-            history.withLock {
+            sharedState.withLock {
                 $0.transfer = shared == nil || $0.transfer == .copied ? .copied : .shared
             }
         }
         let picture = try shared ?? picture(of: frame)
         picture.handle.pointee.pts = Int64(frameCount)
-        if isHeld { try picture.refine() }
+        if isHeld { try picture.lowerQuantizer() }
         let type = isKey ? AV_PICTURE_TYPE_I : isHeld ? AV_PICTURE_TYPE_P : AV_PICTURE_TYPE_NONE
         return try (palette?.map(picture) ?? [picture]).flatMap { try send($0, as: type) }
     }
@@ -224,7 +224,7 @@ package final class VideoEncoder: @unchecked Sendable {
 
 extension CodecFrame {
     /// Lowers its quantiser by the six steps that x264 would on seeing it stand still.
-    fileprivate func refine() throws {
+    fileprivate func lowerQuantizer() throws {
         let size = MemoryLayout<AVRegionOfInterest>.size
         let side = try allocated(
             av_frame_new_side_data(handle, AV_FRAME_DATA_REGIONS_OF_INTEREST, size))

@@ -51,7 +51,7 @@ final class Codec {
         avcodec_free_context(&handle)
     }
 
-    /// Sets an encoder up for the mix's rate.
+    /// Sets it up for sound at the mix's sample rate.
     func takeSound(in format: AVSampleFormat, layout: ChannelLayout = .stereo) {
         handle.pointee.sample_fmt = format
         handle.pointee.sample_rate = Int32(Sound.rate)

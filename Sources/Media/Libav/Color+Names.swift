@@ -15,7 +15,7 @@ extension Color {
             text.allSatisfy({ $0.isLetter || $0.isNumber }),
             av_parse_color(&bytes, text, -1, nil) >= 0
         else { return nil }
-        let shares = bytes.map { Double($0) / 255 }
-        self.init(red: shares[0], green: shares[1], blue: shares[2], alpha: shares[3])
+        let fractions = bytes.map { Double($0) / 255 }
+        self.init(red: fractions[0], green: fractions[1], blue: fractions[2], alpha: fractions[3])
     }
 }

@@ -30,8 +30,8 @@ package final class Packet: @unchecked Sendable {
         return start.map { Array(UnsafeBufferPointer(start: $0, count: count)) }
     }
 
-    /// Keeps those from a decoder, which is told of headers by `header`. libav cannot remove one
-    /// piece of side data, so it is given a type that decoders pass over.
+    /// Keeps `parameterSets` from a decoder, which is told of headers by `header`. libav cannot
+    /// remove one piece of side data, so it is given a type that decoders pass over.
     func hideParameterSets() {
         for index in 0..<Int(handle.pointee.side_data_elems)
         where handle.pointee.side_data[index].type == AV_PKT_DATA_NEW_EXTRADATA {

@@ -2,7 +2,7 @@ import HalationCore
 
 /// How fast a video's frames come while its picture moves.
 struct FramePace {
-    /// Frames a second.
+    /// The frame rate that its timestamps imply.
     let measured: Double
     /// Whether its frames keep to that pace, but for any that were dropped.
     private let isEven: Bool
@@ -52,7 +52,7 @@ struct FramePace {
         return zip(windows, lengths).filter { abs($1 / pace - 1) < 0.15 }.flatMap(\.0)
     }
 
-    /// The rate that a person would name, given those that the file states.
+    /// The nominal frame rate, given those that the file states.
     func rate(stated: [Rational]) -> Rational {
         func distance(_ rate: Rational) -> Double { abs(rate.doubleValue / measured - 1) }
         let whole = Self.wholeRates.map { Rational($0) }

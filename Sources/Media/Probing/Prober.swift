@@ -48,7 +48,7 @@ private struct Prober {
     }
 
     /// A sound track, and when its first sample plays.
-    private typealias Heard = (stream: MediaStream, start: Time)
+    private typealias SoundStart = (stream: MediaStream, start: Time)
 
     func info() throws -> SourceInfo {
         var info = SourceInfo(container: demuxer.container)
@@ -82,7 +82,9 @@ private struct Prober {
         return info
     }
 
-    private func readSound(of tracks: TrackChoice, into info: inout SourceInfo) throws -> Heard? {
+    private func readSound(
+        of tracks: TrackChoice, into info: inout SourceInfo
+    ) throws -> SoundStart? {
         func describe(_ stream: MediaStream, routing: AudioInfo.Routing? = nil) -> AudioInfo {
             var track = AudioInfo(
                 codec: stream.codecName, sampleRate: Int(stream.parameters.sample_rate),
@@ -107,7 +109,7 @@ private struct Prober {
         return (stream, decoder.time(of: first) ?? 0)
     }
 
-    private func readPicture(_ index: Int, sound: Heard?, into info: inout SourceInfo) throws {
+    private func readPicture(_ index: Int, sound: SoundStart?, into info: inout SourceInfo) throws {
         let stream = try demuxer.select(index)
         let stated = Size(
             width: Int(stream.parameters.width), height: Int(stream.parameters.height))

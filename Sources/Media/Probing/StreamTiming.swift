@@ -1,7 +1,7 @@
 import CHalationLibav
 import HalationCore
 
-/// Finds a stream's rate and its end from its packets, without decoding them.
+/// Finds a stream's frame rate and its end from its packets, without decoding them.
 struct StreamTiming {
     private let stream: MediaStream
     /// The times of the packets that have been read, in ticks. A seek starts another run.
@@ -39,7 +39,7 @@ struct StreamTiming {
         return true
     }
 
-    /// The nominal frames a second, judged over the whole stream from `start` on. It is nil for an
+    /// The nominal frame rate, judged over the whole stream from `start` on. It is nil for an
     /// animation of one frame, which is a still. Each frame is stored in `packetsPerFrame` packets.
     mutating func rate(from start: Time, packetsPerFrame: Int) throws -> Rational? {
         let demuxer = stream.owner

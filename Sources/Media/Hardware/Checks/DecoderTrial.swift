@@ -1,8 +1,8 @@
 import FoundationEssentials
 import HalationCore
 
-/// Holds a device's pictures of a clip to software's. They are taken from its middle, since many
-/// clips start black.
+/// Compares a device's pictures of a clip with software's. They are taken from its middle, since
+/// many clips start black.
 struct DecoderTrial {
     let url: URL
     let video: VideoInfo

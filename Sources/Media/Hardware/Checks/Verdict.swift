@@ -61,9 +61,9 @@ package struct Verdict: Error, Hashable, Sendable, Codable {
         case let failure as FrameSharing.Failure:
             return failure.cause
         case let error as HalationError:
-            let isPassing = error.code.blamesInput || error.isShortage
+            let isTransient = error.code.blamesInput || error.isShortage
             return Verdict(
-                reach: isPassing ? .moment : .machine, detail: error.message,
+                reach: isTransient ? .moment : .machine, detail: error.message,
                 code: error.code.rawValue)
         default:
             return failed("\(error)", reach: .moment)

@@ -1,5 +1,5 @@
-/// Says which shared frames are compared with copied ones: one in each run of 120, and the first of each
-/// layout, since a driver may describe some surfaces rightly and others not.
+/// Says which shared frames are compared with copied ones: one in each run of 120, and the first
+/// of each layout, since a driver may describe some surfaces rightly and others not.
 struct AuditSchedule {
     private static let interval = 120
 

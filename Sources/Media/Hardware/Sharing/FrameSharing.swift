@@ -1,7 +1,7 @@
 import FoundationEssentials
 import HalationCore
 
-/// Keeps one export's frames on the GPU wherever that has been proven, and until anything goes wrong.
+/// Keeps one export's frames on the GPU wherever that has been proven, until anything goes wrong.
 package final class FrameSharing: Sendable {
     /// Frames that were shared may be wrong or lost. All later ones are copied.
     package struct Failure: Error {

@@ -4,7 +4,7 @@ import HalationCore
 public struct FrameTransfers: Hashable, Sendable {
     /// How frames travelled.
     public struct Way: Choice {
-        /// Its name in text.
+        /// `shared`, `copied` or `none`.
         public let name: String
 
         /// Every frame stayed on the GPU.

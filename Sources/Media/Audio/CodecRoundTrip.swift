@@ -2,7 +2,7 @@ import CHalationLibav
 import HalationCore
 
 /// Encodes sound and decodes it again, to hear what a lossy codec makes of it.
-package final class CodecTrial {
+package final class CodecRoundTrip {
     private let encoder: AudioEncoder
     private let decoder: Codec
     private let layout: ChannelLayout
