@@ -10,6 +10,8 @@ struct ClipTiming {
 
     /// A still, a colour or a title with no length of its own.
     static let stillDuration: Time = 5
+    /// In seconds. Far beyond this, sums of times saturate, and a frame could end before it starts.
+    static let sourceTimes = 0.0...1e8
 
     /// `end` is where the source ends, if it does, and `room` the frames that are left for a layer.
     init(
@@ -90,6 +92,7 @@ struct ClipTiming {
         try require(
             clip.out.map { $0 > clip.in } ?? true, "out",
             "this must be after \"in\", which is \(clip.in.inWords)")
+        try clip.in.seconds.checked(within: sourceTimes, place: "\(place).in")
         try require(clip.duration.map { $0 > 0 } ?? true, "duration", "this must be above 0")
         try require(
             clip.out == nil || clip.duration == nil || clip.loop, "duration",
@@ -110,5 +113,6 @@ struct ClipTiming {
             throw HalationError(
                 .limitExceeded, "it lasts longer than the limit of 24 hours", place: place)
         }
+        if end == nil { try clip.out?.seconds.checked(within: sourceTimes, place: "\(place).out") }
     }
 }

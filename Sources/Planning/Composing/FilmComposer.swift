@@ -191,6 +191,7 @@ struct FilmComposer {
             if video.fps != nil, let end = info.duration, start ?? owner.in >= end {
                 throw invalid("the \(noun) ends at \(end.inWords), before it would start", place)
             }
+            try start?.seconds.checked(within: ClipTiming.sourceTimes, place: place)
             var (clip, clock) = (Clip(source: url), clock)
             (clip.audio, clip.speedKeyframes) = (false, owner.speedKeyframes)
             clock.start += start.map { $0 - owner.in } ?? 0

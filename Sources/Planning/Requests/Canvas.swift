@@ -44,7 +44,7 @@ extension Size {
     func mostScale(inFrameOf root: Size) -> Double {
         min(
             2 * (root.vector / vector).max(), Double(Limits.pictureSide) / vector.max(),
-            (Double(Limits.picturePixels) / Double(area)).squareRoot())
+            (Double(Limits.picturePixels) / (vector.x * vector.y)).squareRoot())
     }
 }
 

@@ -33,7 +33,8 @@ struct SizeBudget: Sendable {
         let soundRates = audio.map { AudioTarget.bitrates(in: $0.layout) } ?? 0...0
         if hasPicture, let audio, audio.codec.isLossy, settings.encoding.audioBitrate == nil {
             // In a small file the sound gets a quarter, but at least 16 kb/s for each channel.
-            soundRate = min(audio.bitrate, max(Int(min(total / 4, 1e9)), 2 * soundRates.lowerBound))
+            let quarter = Int((total / 4).clamped(to: 0...1e9))
+            soundRate = min(audio.bitrate, max(quarter, 2 * soundRates.lowerBound))
         }
         let sound = hasPicture ? Double(soundRate ?? audio?.mostBitrate ?? 0) : 0
         // Below a five-hundredth of a bit for each pixel, encoders cannot keep to a rate.
