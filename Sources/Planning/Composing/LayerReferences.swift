@@ -3,10 +3,18 @@ import HalationTimeline
 
 /// Checks the layers that a film's masks and effects name, and those that these name in turn.
 struct LayerReferences {
+    /// What it takes to draw a layer with all that it reads.
+    private struct Load {
+        var pictures = 1
+        /// The length of the longest chain of layers that starts with it.
+        var levels = 0
+    }
+
     private let written: [String: [Clip]]
+    /// Without those that lie outside the film.
     private let placed: [String: [PlacedClip]]
-    /// How many pictures it takes to draw each layer that has been checked.
-    private var loads: [String: Int] = [:]
+    /// Of the layers that have been checked.
+    private var loads: [String: Load] = [:]
     /// The layers that are being checked, outermost first.
     private var open: [String] = []
 
@@ -21,40 +29,48 @@ struct LayerReferences {
         }
     }
 
-    private mutating func load(of input: SideInput) throws -> Int {
-        guard let id = input.layerID else { return 1 }
+    private mutating func load(of input: SideInput) throws -> Load {
+        guard let id = input.layerID else { return Load() }
         if let known = loads[id] { return known }
-        func invalid(
-            _ message: String, as code: HalationError.Code = .invalidValue
-        ) -> HalationError {
-            HalationError(code, message, place: input.place)
+        let layer = try locating(place: input.place) { try readableLayer(id) }
+        var tooLarge: HalationError {
+            HalationError(
+                .limitExceeded,
+                "layers read each other through more than the limit of \(Limits.nesting) levels or "
+                    + "\(Limits.picturesAtOnce) pictures", place: input.place)
         }
-        guard let named = written[id] else {
-            throw invalid(
-                "no layer of this film has the id \(id.quoted).\(id.suggestion(among: written.keys.sorted()))"
-            )
-        }
-        let isSound = placed[id]?.first?.media.map { $0.info.video == nil } ?? false
-        guard named.count == 1, !named[0].adjustment, named[0].video, !isSound else {
-            throw invalid("\(id.quoted) must be one layer with a picture")
-        }
-        if let start = open.firstIndex(of: id) {
-            let circle = (open[start...] + [id]).map(\.quoted).joined(separator: " reads ")
-            throw invalid("the layers form a cycle: \(circle)")
-        }
-        let layer = placed[id]?.first
-        var count = 1 + (layer?.film?.load.pictures ?? 0)
+        guard open.count < Limits.nesting else { throw tooLarge }
         open.append(id)
         defer { open.removeLast() }
-        for inner in open.count <= Limits.nesting ? layer?.sideInputs ?? [] : [] {
-            count += try load(of: inner)
+        var total = Load(pictures: 1 + (layer?.film?.load.pictures ?? 0), levels: 1)
+        for inner in layer?.sideInputs ?? [] {
+            let read = try load(of: inner)
+            total.pictures += read.pictures
+            total.levels = max(total.levels, read.levels + 1)
         }
-        guard open.count <= Limits.nesting, count <= Limits.picturesAtOnce else {
-            throw invalid(
-                "layers read each other through more than the limit of \(Limits.nesting) levels or "
-                    + "\(Limits.picturesAtOnce) pictures", as: .limitExceeded)
+        guard total.levels <= Limits.nesting, total.pictures <= Limits.picturesAtOnce else {
+            throw tooLarge
         }
-        loads[id] = count
-        return count
+        loads[id] = total
+        return total
+    }
+
+    /// Nil if it lies outside the film.
+    private func readableLayer(_ id: String) throws -> PlacedClip? {
+        guard let named = written[id] else {
+            let hint = id.suggestion(among: written.keys.sorted())
+            throw HalationError(
+                .invalidValue, "no layer of this film has the id \(id.quoted).\(hint)")
+        }
+        let layer = placed[id]?.first
+        let hasPicture = layer.map { $0.picture != nil } ?? (named[0].video && named[0].burn)
+        guard named.count == 1, !named[0].adjustment, hasPicture else {
+            throw HalationError(.invalidValue, "\(id.quoted) must be one layer with a picture")
+        }
+        if let start = open.firstIndex(of: id) {
+            let cycle = (open[start...] + [id]).map(\.quoted).joined(separator: " reads ")
+            throw HalationError(.invalidValue, "the layers form a cycle: \(cycle)")
+        }
+        return layer
     }
 }
