@@ -52,7 +52,12 @@ extension FilmNode {
     /// The size that it counts as having when it is fitted to a parent. One that is to fill
     /// the parent has its footage's shape, or there would be nothing for the fit to do.
     func size(in parent: Size, fit: Fit) -> Size {
-        timeline.output.size != nil || (fit != .contain && shape.hasModel) ? shape.size : parent
+        keepsShape(in: fit) ? shape.size : parent
+    }
+
+    /// Whether it has a shape of its own, and does not take its parent's.
+    func keepsShape(in fit: Fit) -> Bool {
+        timeline.output.size != nil || (fit != .contain && shape.hasModel)
     }
 }
 

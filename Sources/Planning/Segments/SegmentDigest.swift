@@ -185,6 +185,8 @@ package struct SegmentDigest {
         if let nested = placed.picture?.film {
             let ends = placed.clock.extremes(in: own).map(nested.frame)
             parts.append(try digest(of: ends[0]..<ends[1] + 1, in: nested, files: files))
+            // Footage anywhere in it decides this, also outside these frames.
+            parts.append(nested.keepsShape(in: placed.clip.fit))
         }
         return Digest(list: parts)
     }
