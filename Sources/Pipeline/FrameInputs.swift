@@ -13,6 +13,8 @@ package struct Fidelity: OptionSet, Sendable {
     package static let fromProxies = Fidelity(rawValue: 1)
     /// An effect's feedback has not been run from its start.
     package static let approximate = Fidelity(rawValue: 2)
+    /// A clip still shakes, since its motion is being found in the background.
+    package static let unstabilized = Fidelity(rawValue: 4)
 }
 
 /// All that one frame is drawn from. It can be drawn in any format, any number of times.
@@ -26,7 +28,10 @@ package struct FrameInputs: Sendable {
     package init(_ layout: FrameLayout, sources: [SourceFrame?], fidelity: Fidelity = []) {
         self.layout = layout
         self.sources = sources
-        self.fidelity = fidelity
+        let shakes = zip(layout.requests, sources).contains { request, source in
+            request.subject.smoothing != nil && source?.shape.correction == nil
+        }
+        self.fidelity = shakes ? fidelity.union(.unstabilized) : fidelity
     }
 
     private var shapes: [SourceShape?] { sources.map { $0?.shape } }
