@@ -1,14 +1,12 @@
 import FoundationEssentials
-import HalationText
 
 extension FilmExtras {
     /// The tags, the timecode, the chapters and the subtitle tracks of an export. What its
     /// container has no place for gets a warning.
     init(for request: ExportRequest, warnings: WarningLog, group: ThreadGroup) throws {
         let (film, container) = (request.composition, request.container)
-        let span =
-            film.time(
-                ofFrame: request.frames.lowerBound)..<film.time(ofFrame: request.frames.upperBound)
+        let start = film.time(ofFrame: request.frames.lowerBound)
+        let span = start..<film.time(ofFrame: request.frames.upperBound)
         self.init(duration: span.upperBound - span.lowerBound)
         (tags["title"], tags["creation_time"]) = (film.timeline.title, film.recordingDate)
         guard request.settings.shard == nil else { return }
@@ -21,8 +19,8 @@ extension FilmExtras {
                     .leftOut, "a .\(container) file has no place for \(part), so there are none"))
             return false
         }
-        if let start = film.timecode, try has(container.holdsTimecode, for: "timecodes") {
-            tags["timecode"] = start.moved(by: request.frames.lowerBound).description
+        if let timecode = film.timecode, try has(container.holdsTimecode, for: "timecodes") {
+            tags["timecode"] = timecode.moved(by: request.frames.lowerBound).description
         }
         if case let all = film.chapters, !all.isEmpty,
             try has(container.holdsChapters, for: "chapters")
@@ -34,10 +32,10 @@ extension FilmExtras {
         }
         let source = film.onlySource
         if let codecs = source?.info.subtitles.otherCodecs, !codecs.isEmpty, isFilm {
+            let names = Set(codecs).sorted().listed(with: "and")
             try warnings.add(
                 HalationError(
-                    .leftOut,
-                    "its subtitles in \(Set(codecs).sorted().listed(with: "and")) are not text, and are left out",
+                    .leftOut, "its subtitles in \(names) are not text, and are left out",
                     file: source?.url.displayPath))
         }
         guard
@@ -45,9 +43,7 @@ extension FilmExtras {
                 || source?.info.subtitles.textStreams.isEmpty == false,
             try has(container.holdsSubtitles, for: "subtitle tracks")
         else { return }
-        subtitles = try (film.carriedSubtitles(in: group) + film.picture.subtitleTracks()).map {
-            $0.cut(to: span)
-        }
+        subtitles = try film.subtitleTracks(within: span, in: group)
     }
 
     /// Players expect the first at the start, and no two at one time.
@@ -66,7 +62,7 @@ extension FilmExtras {
 
 extension Composition {
     /// The file that all its main clips play, if there is one.
-    fileprivate var onlySource: MediaFile? {
+    var onlySource: MediaFile? {
         let first = picture.mainClips.first?.media
         return picture.mainClips.allSatisfy { $0.media?.url == first?.url } ? first : nil
     }
@@ -91,74 +87,5 @@ extension Composition {
             }
         }
         return result
-    }
-
-    /// The text subtitles of its only source, where its clips play them.
-    fileprivate func carriedSubtitles(in group: ThreadGroup) throws -> [SubtitleTrack] {
-        guard let source = onlySource, !source.info.subtitles.textStreams.isEmpty else { return [] }
-        let end = picture.mainClips.map { $0.clock.cutoff($0.clock.period - 1) }.max() ?? 0
-        return try EmbeddedSubtitles.all(
-            in: source.url, info: source.info, until: end, group: group
-        ).map { found in
-            var track = SubtitleTrack(language: found.language, title: found.title)
-            let cues = found.cues.compactMap {
-                SubtitleTrack.Cue(times: $0.times, markup: $0.markup)
-            }
-            track.cues = picture.mainClips.flatMap { $0.playing(cues, at: fps) }
-            return track
-        }.filter { !$0.cues.isEmpty }
-    }
-}
-
-extension FilmNode {
-    /// Its subtitles that are not burnt in, and those of its films. Those of one language are one
-    /// track, as far as they follow each other.
-    fileprivate func subtitleTracks() throws -> [SubtitleTrack] {
-        var tracks: [SubtitleTrack] = []
-        for clip in clips where clip.clip.video {
-            for var track in try clip.film?.subtitleTracks() ?? clip.subtitleTrack.map({ [$0] })
-                ?? []
-            {
-                track.cues = clip.playing(track.cues, at: fps)
-                let start = track.cues.first?.times.lowerBound ?? 0
-                let earlier = tracks.firstIndex {
-                    $0.language == track.language && $0.cues.last?.times.upperBound ?? 0 <= start
-                }
-                if let earlier { tracks[earlier].cues += track.cues } else { tracks.append(track) }
-            }
-        }
-        return tracks
-    }
-}
-
-extension PlacedClip {
-    fileprivate var subtitleTrack: SubtitleTrack? {
-        get throws {
-            guard !clip.burn, let url = clip.source else { return nil }
-            var track = SubtitleTrack(language: clip.language)
-            track.cues = try SubtitleFile(url).trackCues(in: clip.style)
-            return track
-        }
-    }
-
-    /// Those of its source's cues that it plays, at their times in its film.
-    fileprivate func playing(_ cues: [SubtitleTrack.Cue], at fps: Rational) -> [SubtitleTrack.Cue] {
-        cues.compactMap { cue in
-            filmTimes(of: cue.times, at: fps).map { SubtitleTrack.Cue(times: $0, runs: cue.runs) }
-        }
-    }
-}
-
-extension SubtitleTrack {
-    /// What shows within some of the film, counted from the start of that.
-    fileprivate func cut(to span: Range<Time>) -> SubtitleTrack {
-        var track = self
-        track.cues = cues.filter { $0.times.overlaps(span) }.map { cue in
-            let times = cue.times.clamped(to: span)
-            return Cue(
-                times: times.lowerBound - span.lowerBound..<times.upperBound - span.lowerBound,
-                runs: cue.runs)
-        }.sorted { $0.times.lowerBound < $1.times.lowerBound }
-        return track
     }
 }
