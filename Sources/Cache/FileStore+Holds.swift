@@ -33,15 +33,6 @@ extension FileStore {
 
     package func hold(_ name: Digest) -> Hold { hold(named: name.description) }
 
-    /// Throws if its folder cannot be written in, or made. It makes nothing.
-    package func checkIsWritable() throws {
-        var folder = URL(filePath: root ?? "/")
-        while access(folder.path + "/.", W_OK) != 0 {
-            guard errno == ENOENT else { throw failure() }
-            folder.deleteLastPathComponent()
-        }
-    }
-
     func releaseHolds(idleFor limit: Duration) {
         guard let root else { return }
         for name in ScratchFile.names(in: "\(root)/\(Self.heldFolder)") where name.isDigest {

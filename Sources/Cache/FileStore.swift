@@ -94,9 +94,36 @@ package struct FileStore: Sendable {
         return Draft(store: self, key: key, file: Lease(path: scratch.makePath(), scratch: scratch))
     }
 
+    /// Writes a file whole, if it can. It is for what can always be made again.
+    package func keep(_ contents: Data, as key: Key, waitsForDisk: Bool) {
+        guard let draft = try? draft(key), (try? contents.write(to: draft.file.url)) != nil else {
+            return
+        }
+        _ = try? draft.commit(waitsForDisk: waitsForDisk)
+    }
+
+    /// A small file's bytes, which are made now unless they have been kept.
+    package func bytes(for key: Key, orMake make: () throws -> [UInt8]) rethrows -> [UInt8] {
+        if let lease = lease(key), let kept = try? Data(contentsOf: lease.url) {
+            return Array(kept)
+        }
+        let bytes = try make()
+        keep(Data(bytes), as: key, waitsForDisk: true)
+        return bytes
+    }
+
     /// Forgets a file. Those who have a lease on it can still read it.
     package func remove(_ key: Key) {
         if root != nil { unlink(path(of: key)) }
+    }
+
+    /// Throws if its folder cannot be written in, or made. It makes nothing.
+    package func checkIsWritable() throws {
+        var folder = URL(filePath: root ?? "/")
+        while access(folder.path + "/.", W_OK) != 0 {
+            guard errno == ENOENT else { throw failure() }
+            folder.deleteLastPathComponent()
+        }
     }
 
     func path(of key: Key) -> String { "\(root ?? "")/\(key.section)/\(key.digest)" }

@@ -10,8 +10,8 @@ extension CompositionEngine {
         _ composition: Composition, to output: URL, settings: ExportSettings = ExportSettings(),
         progress: @escaping @Sendable (ExportProgress) -> Void = { _ in }
     ) async throws -> ExportReport {
-        try await export([Rendition(composition, to: output, settings: settings)]) { progress($1) }[
-            0]
+        let rendition = Rendition(composition, to: output, settings: settings)
+        return try await export([rendition]) { progress($1) }[0]
     }
 
     /// Renders several outputs side by side, and decodes what they share once. Each is as its own
@@ -69,7 +69,7 @@ extension CompositionEngine {
         try await onDedicatedThread("outline") { [resources] group in
             let warnings = WarningLog(isStrict: settings.isStrict)
             var planner = try ExportPlanner(
-                composition, to: output, settings: settings,
+                Rendition(composition, to: output, settings: settings),
                 resources: resources.exporting(isStrict: settings.isStrict), warnings: warnings,
                 group: group)
             if settings.shard != nil { try planner.request.checkShards() }
@@ -86,17 +86,5 @@ extension CompositionEngine {
         try await onDedicatedThread("outline") { [resources] group in
             try ExportGroup(renditions, resources: resources).workForShards(in: group)
         }
-    }
-}
-
-extension ExportPlanner {
-    init(
-        _ composition: Composition, to output: URL, settings: ExportSettings,
-        resources: EngineResources, warnings: WarningLog, group: ThreadGroup
-    ) throws {
-        let request = try ExportRequest(
-            composition, to: output, settings: settings,
-            hasCache: resources.settings.cacheFolder != nil, warnings: warnings)
-        try self.init(request, resources: resources, warnings: warnings, group: group)
     }
 }

@@ -17,8 +17,7 @@ struct ExportGroup: Sendable {
         let logs = self.renditions.map { WarningLog(isStrict: $0.settings.isStrict) }
         let requests = try zip(self.renditions, logs).map { own, log in
             try ExportRequest(
-                own.composition, to: own.output, settings: own.settings,
-                hasCache: resources.settings.cacheFolder != nil, warnings: log)
+                own, hasCache: resources.settings.cacheFolder != nil, warnings: log)
         }
         warnings = logs.flatMap(\.all)
         self.requests = requests.map { $0.settings.shard == nil || $0.usesCache ? $0 : nil }
@@ -86,8 +85,7 @@ struct ExportGroup: Sendable {
         for rendition: Rendition, warnings: WarningLog, group: ThreadGroup
     ) throws -> ExportPlanner {
         var planner = try ExportPlanner(
-            rendition.composition, to: rendition.output, settings: rendition.settings,
-            resources: resources, warnings: warnings, group: group)
+            rendition, resources: resources, warnings: warnings, group: group)
         planner.outputCount = max(requests.count { $0?.videoCodec != nil }, 1)
         return planner
     }

@@ -60,11 +60,7 @@ package struct Receipt: Sendable {
 
     /// Without a cache to write it in, a batch only loses its way to go on.
     private func write(_ report: JSON, as key: FileStore.Key) {
-        guard let draft = try? store.draft(key),
-            (try? Data(report.text(isPretty: false).utf8).write(to: URL(filePath: draft.path)))
-                != nil
-        else { return }
-        _ = try? draft.commit(waitsForDisk: false)
+        store.keep(Data(report.text(isPretty: false).utf8), as: key, waitsForDisk: false)
     }
 }
 

@@ -54,19 +54,3 @@ public struct ThumbnailStrip: Hashable, Sendable {
         info.cacheKey("thumbnails")
     }
 }
-
-extension FileStore {
-    /// A small file's bytes, which are made now unless they have been kept.
-    func bytes(for key: Key, orMake make: () throws -> [UInt8]) rethrows -> [UInt8] {
-        if let lease = lease(key), let kept = try? Data(contentsOf: lease.url) {
-            return Array(kept)
-        }
-        let bytes = try make()
-        if let draft = try? draft(key),
-            (try? Data(bytes).write(to: URL(filePath: draft.path))) != nil
-        {
-            _ = try? draft.commit()
-        }
-        return bytes
-    }
-}

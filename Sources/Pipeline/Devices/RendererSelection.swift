@@ -15,12 +15,13 @@ struct RendererSelection: Sendable {
 
     func open(threads: Int) throws -> any Renderer {
         guard choice.kind != .vulkan else { return try vulkan(choice.index) }
-        var (gpu, faults) = best()
+        let (gpu, passedOver) = best()
+        var faults = passedOver
         var renderer: (any Renderer)?
         do {
             renderer = try gpu.map { try vulkan($0.index) }
         } catch let error as HalationError {
-            (gpu, faults) = (nil, faults + [error.message])
+            faults.append(error.message)
         }
         let place = renderer?.device.name ?? "the CPU"
         let warning = HalationError(

@@ -48,11 +48,13 @@ struct Checkpoints {
     }
 
     func store(_ buffers: [String: any PassBuffer], after frame: Int) {
-        guard store.lease(key(frame)) == nil else { return }
-        try? write(buffers.map { ($0, try $1.texels()) }, to: store.draft(key(frame)))
+        guard store.lease(key(frame)) == nil,
+            let file = try? Self.file(of: buffers.map { ($0, try $1.texels()) })
+        else { return }
+        store.keep(file, as: key(frame), waitsForDisk: false)
     }
 
-    private func write(_ buffers: [(String, Texels)], to draft: FileStore.Draft) throws {
+    private static func file(of buffers: [(String, Texels)]) throws -> Data {
         let entries = buffers.map {
             Entry(
                 name: $0, width: $1.size.width, height: $1.size.height, isFloat: $1.isFloat,
@@ -62,8 +64,7 @@ struct Checkpoints {
         for (_, texels) in buffers {
             file.append(contentsOf: texels.bytes)
         }
-        try file.write(to: URL(filePath: draft.path))
-        try draft.commit(waitsForDisk: false)
+        return file
     }
 
     private func key(_ frame: Int) -> FileStore.Key {

@@ -18,6 +18,12 @@ extension FrameLayout {
         try plan(of: film, shapes: shapes, context: context, format: format)
     }
 
+    /// The plan as it is known before anything is read: each source has the shape of its first
+    /// frame, and text is left out.
+    package func expectedPlan(in format: FrameFormat) throws -> FramePlan {
+        try plan(shapes: requests.map(\.subject.source.expectedShape), format: format)
+    }
+
     /// Where a few small layers lie over an untouched source, the plan that hands that on, and a
     /// patch for each group of them. All the rest then stays in the source's own YUV.
     package func patches(

@@ -28,9 +28,6 @@ package struct FrameLayout: Sendable {
     /// The clips that are drawn, at any depth, from the bottom up.
     package var clips: [PlacedClip] { film.drawnClips }
 
-    /// The shapes that the requests' frames have unless a source changes on the way. Text has none.
-    package var expectedShapes: [SourceShape?] { requests.map(\.subject.source.expectedShape) }
-
     /// The sources that were taken to hide others, and whose frames, with these shapes, do not. A
     /// video may change its shape on the way, and a later image may have alpha.
     package func sourcesThatFailToHide(with shapes: [SourceShape?]) -> [PictureSource] {

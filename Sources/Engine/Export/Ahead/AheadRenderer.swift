@@ -75,10 +75,12 @@ package final class AheadRenderer: Sendable {
     }
 
     private func renderSound(of request: ExportRequest, in group: ThreadGroup) throws {
-        guard request.keepsSound, let target = request.audio else { return }
+        guard request.keepsSound, let target = request.audio,
+            let encoder = try request.openAudioEncoder()
+        else { return }
         try group.nested { threads in
             let job = SoundJob(
-                request, as: target, with: try AudioEncoder(target, container: request.container),
+                request, as: target, with: encoder,
                 store: resources.store, warnings: WarningLog(isStrict: false), group: threads)
             while try job.packets.pop() != nil {}
         }
@@ -107,8 +109,7 @@ extension Rendition {
         with resources: EngineResources, in group: ThreadGroup
     ) throws -> ExportPlanner.Outcome {
         var planner = try ExportPlanner(
-            composition, to: output, settings: settings, resources: resources,
-            warnings: WarningLog(isStrict: false), group: group)
+            self, resources: resources, warnings: WarningLog(isStrict: false), group: group)
         return try planner.plan(commits: false)
     }
 }

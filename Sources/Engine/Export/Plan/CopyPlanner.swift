@@ -108,7 +108,7 @@ struct CopyPlanner {
             wanted.filter { frame in
                 let layout = composition.layout(ofFrame: frame)
                 return try layout.clips.elementsEqual([clip], by: ===)
-                    && layout.plan(shapes: layout.expectedShapes, format: format).passes.isEmpty
+                    && layout.expectedPlan(in: format).passes.isEmpty
             })
         guard let low = untouched.min(), let high = untouched.max(),
             let copier = try clip.makeCopier()

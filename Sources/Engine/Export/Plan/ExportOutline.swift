@@ -49,7 +49,7 @@ extension ExportOutline.Segment {
         let layout = composition.layout(ofFrame: piece.frames.lowerBound)
         self.init(
             frames: piece.frames, clips: (main + layers).map(\.name),
-            passes: try layout.plan(shapes: layout.expectedShapes, format: format).dispatches.count,
+            passes: try layout.expectedPlan(in: format).dispatches.count,
             isCached: piece.isCached, isCopied: piece.copy != nil)
     }
 }

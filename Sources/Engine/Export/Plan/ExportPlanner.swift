@@ -17,9 +17,11 @@ struct ExportPlanner {
     var outputCount = 1
 
     init(
-        _ request: ExportRequest, resources: EngineResources, warnings: WarningLog,
+        _ rendition: Rendition, resources: EngineResources, warnings: WarningLog,
         group: ThreadGroup
     ) throws {
+        let request = try ExportRequest(
+            rendition, hasCache: resources.settings.cacheFolder != nil, warnings: warnings)
         (self.request, self.resources, self.warnings, self.group) = (
             request, resources, warnings, group
         )

@@ -22,10 +22,9 @@ struct ExportRequest: Sendable {
     /// Why its segments are not kept, if they are not.
     private var obstacleToCache: String?
 
-    init(
-        _ composition: Composition, to output: URL, settings: ExportSettings, hasCache: Bool,
-        warnings: WarningLog
-    ) throws {
+    init(_ rendition: Rendition, hasCache: Bool, warnings: WarningLog) throws {
+        let settings = rendition.settings
+        let (composition, output) = (rendition.composition, rendition.output)
         self.composition = composition
         self.output = output
         self.settings = settings
@@ -79,6 +78,11 @@ struct ExportRequest: Sendable {
         audio = try audio.map { [settings] in
             try AudioTarget($0.codec, layout: $0.layout, bitrate: settings.encoding.audioBitrate)
         }
+    }
+
+    /// Nil for an export with no sound.
+    func openAudioEncoder() throws -> AudioEncoder? {
+        try audio.map { try AudioEncoder($0, container: container) }
     }
 
     var usesCache: Bool { obstacleToCache == nil }

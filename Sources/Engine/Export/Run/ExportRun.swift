@@ -22,9 +22,7 @@ struct ExportRun {
     /// Works on this thread and on those of `parent`, and returns once they have all ended.
     func run(in parent: ThreadGroup, progress: (ExportProgress) -> Void) throws -> Outcome {
         if plan.picture == nil { share?.leave() }
-        let audio = try request.audio.map {
-            try AudioEncoder($0, container: request.container)
-        }
+        let audio = try request.openAudioEncoder()
         var report = try updated(plan.report, to: FrameCounts())
         progress(ExportProgress(frame: 0, report: report))
         let writer =

@@ -49,9 +49,7 @@ final class FilmWriter {
     /// Throws if the container would refuse the plan's streams. It writes nothing.
     static func rehearse(_ plan: ExportPlan, encoder: VideoEncoder?) throws {
         guard plan.request.settings.shard == nil, plan.request.rungFolder == nil else { return }
-        let audio = try plan.request.audio.map {
-            try AudioEncoder($0, container: plan.request.container)
-        }
+        let audio = try plan.request.openAudioEncoder()
         _ = try muxer(for: plan, at: .stream(path: "/dev/null"), video: encoder, audio: audio)
     }
 
