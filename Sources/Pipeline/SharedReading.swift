@@ -3,8 +3,8 @@ import HalationCore
 /// Lets exports that run side by side decode each source frame once between them. It starts when
 /// each has joined or left.
 package final class SharedReading: Sendable {
-    /// One export's part in it. Only its first answer counts.
-    package struct Share: Sendable {
+    /// One of the exports. Only its first `join` or `leave` counts.
+    package struct Member: Sendable {
         fileprivate let reading: SharedReading
         fileprivate let number: Int
 
@@ -21,7 +21,7 @@ package final class SharedReading: Sendable {
         state = Guarded((Set(0..<count), []))
     }
 
-    package subscript(number: Int) -> Share { Share(reading: self, number: number) }
+    package subscript(number: Int) -> Member { Member(reading: self, number: number) }
 
     /// Blocks until its readers have ended, as they do soon after the exports.
     package func close() throws {

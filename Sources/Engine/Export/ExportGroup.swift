@@ -45,7 +45,7 @@ struct ExportGroup: Sendable {
                     guard requests[index] != nil else { return }
                     try all.nested { own in
                         let report = try export(
-                            renditions[index], sharing: reading?[index], in: own
+                            renditions[index], reading: reading?[index], in: own
                         ) {
                             progress(index, $0)
                         }
@@ -59,7 +59,7 @@ struct ExportGroup: Sendable {
     }
 
     private func export(
-        _ rendition: Rendition, sharing share: SharedReading.Share?, in group: ThreadGroup,
+        _ rendition: Rendition, reading: SharedReading.Member?, in group: ThreadGroup,
         progress: (ExportProgress) -> Void
     ) throws -> ExportReport {
         let (start, metrics) = (
@@ -71,13 +71,13 @@ struct ExportGroup: Sendable {
             let (plan, tools) = try planner.plan(after: setback, commits: true)
             let run = ExportRun(
                 plan: plan, tools: tools, metrics: metrics, start: start, store: resources.store,
-                share: setback == nil ? share : nil)
+                reading: setback == nil ? reading : nil)
             switch try run.run(in: group, progress: progress) {
             case .done(let report): return report
             // Two encoders' streams do not join, so the whole film is done again.
             case .givenUp(let cause): setback = cause
             }
-            share?.leave()
+            reading?.leave()
         }
     }
 

@@ -9,18 +9,18 @@ public struct ExportProgress: Hashable, Sendable {
         (self.frame, self.report) = (frame, report)
     }
 
-    /// The share that is done, from 0 to 1.
+    /// The fraction that is done, from 0 to 1.
     public var fraction: Double { Double(frame) / Double(max(report.frames, 1)) }
 
     /// About how long the rest will take, once a frame is done.
     public var secondsLeft: Double? {
         guard frame < report.frames else { return 0 }
-        return shareOfWork > 0 ? report.seconds * max(1 / shareOfWork - 1, 0) : nil
+        return fractionOfWork > 0 ? report.seconds * max(1 / fractionOfWork - 1, 0) : nil
     }
 
-    /// The share of the time that has passed. Reusing a frame takes about a fiftieth as long as
+    /// The fraction of the work that is done. Reusing a frame takes about a fiftieth as long as
     /// rendering it.
-    package var shareOfWork: Double {
+    private var fractionOfWork: Double {
         let saved =
             0.98
             * SIMD2(Double(report.framesCached + report.framesCopied), Double(report.framesToReuse))

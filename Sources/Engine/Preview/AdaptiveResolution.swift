@@ -1,10 +1,10 @@
 /// Chooses how far to lower a preview's resolution, from what its frames cost.
 struct AdaptiveResolution {
-    /// The sides of a frame, as a share of those that were asked for.
+    /// The sides of a frame, as a fraction of those that were asked for.
     var scale: Double { Self.scales[level] }
 
     private var level = 0
-    /// Recent averages, as shares of a frame's time.
+    /// Recent averages, as fractions of a frame's time.
     private var load = (decoding: 0.0, rendering: 0.0)
     private var lateCount = 0
     private var lastLate = -Double.infinity
@@ -20,7 +20,7 @@ struct AdaptiveResolution {
         (lateCount, lastLate) = ((isBehind(at: now) ? lateCount : 0) + count, now)
     }
 
-    /// Takes what one frame cost, as shares of a frame's time.
+    /// Takes what one frame cost, as fractions of a frame's time.
     mutating func note(decoding: Double, rendering: Double, at now: Double) {
         load.decoding += (decoding - load.decoding) / 4
         load.rendering += (rendering - load.rendering) / 4

@@ -27,7 +27,7 @@ extension CompositionEngine {
 
     /// Makes a source's proxy ahead of its preview, unless it is in the cache or needs none.
     ///
-    /// `progress` is told the share that is done, from one of the engine's threads.
+    /// `progress` is told the fraction that is done, from one of the engine's threads.
     public func prepareProxy(
         of source: URL, progress: @escaping @Sendable (Double) -> Void = { _ in }
     ) async throws {

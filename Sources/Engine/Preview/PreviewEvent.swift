@@ -55,7 +55,7 @@ public struct PreviewStatus: Hashable, Sendable {
     public internal(set) var size: Size
     /// How many frames have been left out so far.
     public internal(set) var framesDropped = 0
-    /// The share of the film's proxies that is made, from 0 to 1.
+    /// The fraction of the film's proxies that is made, from 0 to 1.
     public internal(set) var proxyFraction = 1.0
 
     /// Whether it is not paused.

@@ -6,13 +6,13 @@ extension PreviewWorkers {
     func keepUp() throws {
         var requests = ProxyRequests()
         var originals: FramePipeline?
-        var (seen, sharpened, fraction) = (-1, -1, 1.0)
+        var (seen, redrawn, fraction) = (-1, -1, 1.0)
         while true {
             let deadline = fraction < 1 ? now + 0.2 : .infinity
             let (state, paused): (PreviewState, PreviewState.Job?) = try wait { state in
                 var wake = deadline
                 if let (job, isExact, time) = state.drawn, !isExact, job.rate == 0,
-                    job.revision == state.revision, job.revision != sharpened
+                    job.revision == state.revision, job.revision != redrawn
                 {
                     if now >= time + Self.settlingSeconds { return .done((state, job)) }
                     wake = min(wake, time + Self.settlingSeconds)
@@ -33,7 +33,7 @@ extension PreviewWorkers {
             // Decoders of 4K take much memory, and playing has no use for these.
             if state.playhead.rate != 0 { originals = nil }
             guard let paused else { continue }
-            sharpened = paused.revision
+            redrawn = paused.revision
             let pipeline =
                 originals ?? FramePipeline(for: .viewing(usesProxies: false), resources: resources)
             originals = pipeline
@@ -69,7 +69,7 @@ private struct ProxyRequests {
         }
     }
 
-    /// The share that is made, by length and in whole hundredths.
+    /// The fraction that is made, by length and in whole hundredths.
     var fraction: Double {
         var (left, total) = (0.0, 0.0)
         for (proxy, request) in requests {

@@ -13,7 +13,7 @@ public struct ThumbnailStrip: Hashable, Sendable {
     public let interval: Time
 
     private static let height = 96
-    private static let mostTiles = 60
+    private static let maxTiles = 60
 
     /// `composition` has the source as its one clip.
     init(of composition: Composition, resources: EngineResources, group: ThreadGroup) throws {
@@ -25,7 +25,7 @@ public struct ThumbnailStrip: Hashable, Sendable {
         let shape = (video.size.vector.x / video.size.vector.y).clamped(to: 0.25...4)
         tileSize = Size(width: Int(Double(Self.height) * shape / 2 + 0.5) * 2, height: Self.height)
         let step = max(
-            composition.frameCount.dividedRoundingUp(by: Self.mostTiles),
+            composition.frameCount.dividedRoundingUp(by: Self.maxTiles),
             (composition.fps / 2).rounded, video.fps == nil ? composition.frameCount : 1)
         count = composition.frameCount.dividedRoundingUp(by: step)
         interval = composition.time(ofFrame: step)

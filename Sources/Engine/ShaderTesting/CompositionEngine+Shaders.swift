@@ -57,16 +57,17 @@ extension ShaderTrial {
         tolerance: Int, golden: @escaping @Sendable (Case) -> URL?
     ) async throws -> [(Case, GoldenCheck)] {
         try await onDedicatedThread("shader") { group in
-            var judges = [try resources.renderer()]
+            var renderers = [try resources.renderer()]
             if resources.settings.device == .auto {
-                judges += rival(of: judges[0]).map { [$0] } ?? []
+                renderers += rival(of: renderers[0]).map { [$0] } ?? []
             }
             return try cases.map { item in
                 try group.checkCancellation()
                 return (
                     item,
                     try GoldenCheck(
-                        self, item, golden: golden(item), tolerance: tolerance, judges: judges)
+                        self, item, golden: golden(item), tolerance: tolerance, renderers: renderers
+                    )
                 )
             }
         }

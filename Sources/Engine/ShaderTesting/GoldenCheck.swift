@@ -27,16 +27,16 @@ package struct GoldenCheck: Sendable {
 
     init(
         _ trial: ShaderTrial, _ item: ShaderTrial.Case, golden: URL?, tolerance: Int,
-        judges: [any Renderer]
+        renderers: [any Renderer]
     ) throws {
-        picture = try trial.picture(for: item, on: judges[0])
-        rival = try judges.dropFirst().first.map { [picture] in
+        picture = try trial.picture(for: item, on: renderers[0])
+        rival = try renderers.dropFirst().first.map { [picture] in
             let other = try trial.picture(for: item, on: $0)
             return ($0.device, try Difference(other, from: picture.frame, tolerance: tolerance))
         }
-        let verdicts = try judges.map { judge in
+        let verdicts = try renderers.map { renderer in
             let marked = try trial.picture(
-                for: item, on: judge, followedBy: [Effect("show-invalid")])
+                for: item, on: renderer, followedBy: [Effect("show-invalid")])
             let pixels = try Self.pixels(marked.rgba())
             return (marked, pixels.count { $0.x > 200 }, pixels.count { $0.y > 200 })
         }

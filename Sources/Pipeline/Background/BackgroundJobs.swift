@@ -9,7 +9,7 @@ package protocol BackgroundJob: Sendable {
     /// Jobs with one key are one job.
     var key: FileStore.Key { get }
 
-    /// `progress` is told the share that is done, and throws to give up.
+    /// `progress` is told the fraction that is done, and throws to give up.
     func write(
         to path: String, with renderer: any Renderer, decoding: DecodingSettings, byteLimit: Int,
         progress: (Double) throws -> Void

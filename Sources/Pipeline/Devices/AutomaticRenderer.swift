@@ -52,11 +52,11 @@ package final class AutomaticRenderer: Renderer {
         {
             guard let name = first?.device.name else { throw error }
             // A plan that is too large for the GPU says nothing of the next.
-            let isSound = error.code == .limitExceeded
-            if !isSound { gpu.withLock { $0 = nil } }
+            let keepsGPU = error.code == .limitExceeded
+            if !keepsGPU { gpu.withLock { $0 = nil } }
             rendering = try renderWithoutGPU(plan, from: sources)
             let outcome =
-                isSound
+                keepsGPU
                 ? "the CPU renders some frames" : "\(name) failed, so the CPU renders instead"
             rendering.warning = HalationError(.fallback, "\(outcome): \(error.message)")
         }

@@ -4,14 +4,14 @@ import HalationPasses
 /// Opens a GPU again once it has been lost, as it is whenever any program makes the kernel reset it.
 package final class ReopeningRenderer: Renderer {
     private let open: @Sendable () throws -> any Renderer
-    private let state: Guarded<(renderer: any Renderer, chancesLeft: Int)>
+    private let state: Guarded<(renderer: any Renderer, reopeningsLeft: Int)>
 
     /// The fault may be one of Halation's own shaders, and each loss freezes the desktop.
-    private static let chances = 3
+    private static let maxReopenings = 3
 
     package init(open: @escaping @Sendable () throws -> any Renderer) throws {
         self.open = open
-        state = Guarded((try open(), Self.chances))
+        state = Guarded((try open(), Self.maxReopenings))
     }
 
     package var device: DeviceDescription { state.current.renderer.device }
@@ -45,8 +45,8 @@ package final class ReopeningRenderer: Renderer {
     private func successor(of failed: any Renderer) -> (any Renderer)? {
         state.withLock { state in
             guard state.renderer === failed else { return state.renderer }
-            guard state.chancesLeft > 0, let fresh = try? open() else { return nil }
-            state = (fresh, state.chancesLeft - 1)
+            guard state.reopeningsLeft > 0, let fresh = try? open() else { return nil }
+            state = (fresh, state.reopeningsLeft - 1)
             return fresh
         }
     }

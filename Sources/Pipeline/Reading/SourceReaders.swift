@@ -119,7 +119,7 @@ final class SourceReaders {
                     return nil
                 }
                 guard isForViewing, key.subject.canvas != nil else { throw error }
-                // Its subtitles or its font were sound when the film was built, and are being edited.
+                // Its subtitles or its font passed the build, so they are being edited.
                 try environment.metrics.warnings.add(error)
                 frames.append(nil)
             }

@@ -30,7 +30,7 @@ struct ClipTiming {
             clock = SourceClock(
                 start: clip.reverse ? clip.in + reach - 1 / fps : clip.in,
                 step: clip.reverse ? -1 / fps : 1 / fps, tolerance: 0, period: period, ramp: ramp,
-                mostTolerance: sourceRate.map { 0.5 / $0 })
+                maxTolerance: sourceRate.map { 0.5 / $0 })
             return
         }
         let isFrozen = clip.speed == 0

@@ -3,7 +3,7 @@ import HalationPasses
 
 /// What a chain of effects and masks runs on: a clip's source, or a whole frame.
 struct ChainSubject {
-    /// Its displayed size, and the shares of it that its picture's bounds show.
+    /// Its displayed size, and the fractions of it that its picture's bounds show.
     let shown: SIMD2<Double>
     var kept = Rectangle(origin: .zero, extent: .one)
     /// The size that it has when it just fits the frame that its film was written for.

@@ -31,11 +31,11 @@ struct FramePlanner {
     struct Outline {
         /// Its displayed size.
         var shown: SIMD2<Double>
-        /// The part that is not clear, as shares of it.
+        /// The part that is not clear, as fractions of it.
         var inked = Rectangle(origin: .zero, extent: .one)
         var view: SourceView?
         /// The next frame of its source, and how much of that is mixed in.
-        var following: (view: SourceView, share: Double)?
+        var following: (view: SourceView, fraction: Double)?
     }
 
     /// Background, main clip or transition, layers, and then the film's effects.
@@ -171,8 +171,8 @@ struct FramePlanner {
                 sources[request].map { self.outline(of: layout, showing: $0.shape, at: $0.index) }
             }
             var own = outline(ofRequest: request)
-            if let (next, share) = layout.following, let view = outline(ofRequest: next)?.view {
-                own?.following = (view, share)
+            if let (next, fraction) = layout.following, let view = outline(ofRequest: next)?.view {
+                own?.following = (view, fraction)
             }
             return own
         }
@@ -211,10 +211,10 @@ struct FramePlanner {
     ) throws -> Picture {
         if case .source = layout.content, let view = outline.view {
             let own = try builder.picture(of: view, size: size, bounds: bounds)
-            guard let (next, share) = outline.following else { return own }
+            guard let (next, fraction) = outline.following else { return own }
             return try builder.mixing(
                 builder.picture(of: next, size: size, bounds: bounds), into: own,
-                by: builder.coverage(of: [], on: own, window: bounds, strength: share))
+                by: builder.coverage(of: [], on: own, window: bounds, strength: fraction))
         }
         guard let film = layout.film else {
             return try builder.picture(

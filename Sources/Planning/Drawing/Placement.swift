@@ -42,7 +42,7 @@ struct Placement {
         return fit == .stretch || max(gap.max(), -gap.min()) <= slack ? canvas : shape * ratio
     }
 
-    /// A part of the clip, given as shares of it.
+    /// A part of the clip, given as fractions of it.
     func area(of part: Rectangle) -> Rectangle {
         Rectangle(
             origin: area.origin + part.origin * area.extent, extent: part.extent * area.extent)
@@ -63,14 +63,14 @@ struct Placement {
 }
 
 extension Clip {
-    /// What its crop leaves, as shares of its source.
+    /// What its crop leaves, as fractions of its source.
     var kept: Rectangle {
         Rectangle(origin: crop.lowHalf, extent: 1 - crop.lowHalf - crop.highHalf)
     }
 }
 
 extension Rectangle {
-    /// The rectangle as shares of another.
+    /// The rectangle as fractions of another.
     func relative(to other: Rectangle) -> Rectangle {
         Rectangle(origin: (origin - other.origin) / other.extent, extent: extent / other.extent)
     }

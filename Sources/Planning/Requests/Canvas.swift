@@ -14,7 +14,7 @@ extension Canvas {
     init(of film: FilmNode, for clip: PlacedClip, in parent: Canvas, root: Size) {
         let shown = film.size(in: parent.size, fit: clip.clip.fit)
         let factors = clip.largestFactors(of: shown, in: parent.size)
-        let most = shown.mostScale(inFrameOf: root)
+        let most = shown.maxScale(inFrameOf: root)
         let isStretched = (factors.max() - factors.min()) * shown.vector.min() > 3
         let sides =
             isStretched || factors.max() > most
@@ -41,7 +41,7 @@ extension PlacedClip {
 extension Size {
     /// How much larger a picture of this size may be drawn. A deep zoom shows only a part, and is
     /// not worth drawing all the rest for.
-    func mostScale(inFrameOf root: Size) -> Double {
+    func maxScale(inFrameOf root: Size) -> Double {
         min(
             2 * (root.vector / vector).max(), Double(Limits.pictureSide) / vector.max(),
             (Double(Limits.picturePixels) / (vector.x * vector.y)).squareRoot())

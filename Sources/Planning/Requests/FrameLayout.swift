@@ -117,7 +117,7 @@ struct ClipLayout: Sendable {
     /// The size of the frame that its film was written for.
     let reference: Size
     /// The request for the source's next frame, and how much of that is mixed in.
-    var following: (request: Int, share: Double)?
+    var following: (request: Int, fraction: Double)?
     var chain = ChainLayout()
 
     var film: FilmLayout? { if case .film(let film, _) = content { film } else { nil } }

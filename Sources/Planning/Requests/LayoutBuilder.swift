@@ -129,11 +129,11 @@ struct LayoutBuilder {
         var layout = ClipLayout(
             clip: clip, content: content, clock: clock, opacity: opacity,
             reference: film.node.shape.referenceSize, chain: chain)
-        if let blend, blend.share > 0, let source = picture.source {
+        if let blend, blend.fraction > 0, let source = picture.source {
             inner.use &+= 1
             layout.following = (
                 request(source, for: clip, before: blend.cutoffs[1], in: film, outlook: inner),
-                blend.share
+                blend.fraction
             )
         }
         return layout
@@ -201,7 +201,7 @@ struct LayoutBuilder {
             source: source, canvas: canvas, smoothing: clip.clip.stabilize?.smoothing)
         if let video = source.video, video.isVector {
             let factors = clip.largestFactors(of: video.size, in: film.canvas)
-            subject.scale = min(factors.max(), video.size.mostScale(inFrameOf: rootCanvas))
+            subject.scale = min(factors.max(), video.size.maxScale(inFrameOf: rootCanvas))
             // It must keep a pixel, however small it shows.
             subject.scale = max(subject.scale, 1 / Double(video.size.shorterSide), 0.001)
         }
@@ -229,16 +229,18 @@ struct LayoutBuilder {
 }
 
 extension PlacedClip {
-    /// If it blends frames: what asks for the two nearest to one of its own, and the later's share.
-    /// No frame from past its end is mixed in.
-    fileprivate func blend(inFrame frame: Int) -> (cutoffs: [Time], share: Double)? {
+    /// If it blends frames: the cutoffs of the two source frames around one of its own, and the
+    /// fraction of the later that is mixed in. No frame from past its end is.
+    fileprivate func blend(inFrame frame: Int) -> (cutoffs: [Time], fraction: Double)? {
         guard clip.retime == .blend, let rate = media?.info.video?.fps else { return nil }
         // A time that was rounded to a microsecond may lie just before its frame.
         let position = clock.time(ofFrame: frame) * rate + Rational(1, 1_024)
         let index = Rational(position.roundedDown)
-        let share = (position - index).doubleValue - 1.0 / 1_024
+        let fraction = (position - index).doubleValue - 1.0 / 1_024
         let isLast = (index + 1 + Rational(1, 1_024)) / rate >= clock.end
-        return ([(index + 0.5) / rate, (index + 1.5) / rate], isLast || share < 0.002 ? 0 : share)
+        return (
+            [(index + 0.5) / rate, (index + 1.5) / rate], isLast || fraction < 0.002 ? 0 : fraction
+        )
     }
 }
 

@@ -58,7 +58,7 @@ package struct TemporalEffect: Sendable {
         let factors = clip.largestFactors(of: shown, in: canvas.size)
         let extent = pointwiseMax(shown.vector * factors * clip.clip.kept.extent, .one)
         let full = Size(SIMD2(extent, rounding: .toNearestOrAwayFromZero))
-        let scale = min(full.mostScale(inFrameOf: rootCanvas), 1)
+        let scale = min(full.maxScale(inFrameOf: rootCanvas), 1)
         return (Size(pointwiseMax(SIMD2(full.vector * scale), .one)), scale)
     }
 

@@ -2,7 +2,7 @@ import Glibc
 import HalationCore
 import HalationTimeline
 
-/// One clip's share of the sound mix: where it sounds, what it plays, and how loud.
+/// One clip in the sound mix: where it sounds, what it plays, and how loud.
 package struct SoundPart: Sendable {
     package let placed: PlacedClip
     package let input: SoundNode

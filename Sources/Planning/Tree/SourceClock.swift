@@ -15,13 +15,13 @@ package struct SourceClock: Hashable, Sendable {
     package var period: Int
     package var ramp: SpeedRamp?
     /// Half a frame of the source, which a ramp's tolerance never passes.
-    var mostTolerance: Time?
+    var maxTolerance: Time?
 
     package func cutoff(_ frame: Int) -> Time {
         let span = span(ofFrame: frame % period)
         guard ramp != nil else { return span.lowerBound + tolerance }
         let half = (span.upperBound - span.lowerBound) / 2
-        return span.lowerBound + min(half, mostTolerance ?? half)
+        return span.lowerBound + min(half, maxTolerance ?? half)
     }
 
     /// The source time at which a frame starts.

@@ -42,9 +42,9 @@ package struct SpeedRamp: Hashable, Sendable {
             return key.value * length
         }
         let next = keys[index + 1]
-        let share = length / (next.at - key.at).seconds
+        let fraction = length / (next.at - key.at).seconds
         // The mean of the ease's progress so far.
-        let mean = key.ease == .smooth ? share * share * (1 - share / 2) : share / 2
+        let mean = key.ease == .smooth ? fraction * fraction * (1 - fraction / 2) : fraction / 2
         return (key.value + (next.value - key.value) * mean) * length
     }
 }

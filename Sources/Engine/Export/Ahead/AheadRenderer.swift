@@ -64,7 +64,7 @@ package final class AheadRenderer: Sendable {
         try group.nested { threads in
             let jobs = try EncodingJobs(
                 picture, of: plan.request, tools: tools, metrics: JobMetrics(), group: threads)
-            try jobs.start(sharing: nil)
+            try jobs.start(reading: nil)
             for piece in picture.pieces {
                 // A segment is in the cache before its last packet is handed over.
                 for _ in piece.frames { _ = try jobs.next() }

@@ -152,7 +152,7 @@ struct ExportPlanner {
         var firsts: [Digest: Int] = [:]
         for index in pieces.indices where pieces[index].needsRendering {
             let frames = pieces[index].frames
-            let key = try pieces[index].entry?.key.picture ?? keys.passingKey(of: frames)
+            let key = try pieces[index].entry?.key.picture ?? keys.transientKey(of: frames)
             pieces[index].original = firsts[key]
             firsts[key] = firsts[key] ?? frames.lowerBound
         }

@@ -13,10 +13,10 @@ struct SizeBudget: Sendable {
     /// The sizes that it has come to so far.
     private var sizes: [Int] = []
 
-    /// The shares of the limit that are aimed at and that will do.
+    /// The fractions of the limit that are aimed at and that will do.
     private static let aim = 0.96
     private static let least = 0.9
-    private static let mostTrials = 6
+    private static let maxTrials = 6
 
     /// Throws if the size cannot be met, with the least that can.
     init(
@@ -94,10 +94,10 @@ struct SizeBudget: Sendable {
         guard size > limit else {
             // A plain picture takes no more bits however many it is offered.
             let isFull = sizes.last.map { $0 <= limit && Double(size) < Double($0) * 1.02 } ?? false
-            let isLast = next.rate == rate || next.sizes.count >= Self.mostTrials - 2
+            let isLast = next.rate == rate || next.sizes.count >= Self.maxTrials - 2
             return Double(size) >= Double(limit) * Self.least || isFull || isLast ? nil : next
         }
-        guard next.rate < rate, next.sizes.count < Self.mostTrials else {
+        guard next.rate < rate, next.sizes.count < Self.maxTrials else {
             throw HalationError(
                 .invalidSettings,
                 "the film cannot be kept within \(limit) bytes: the least that it came to is \(next.sizes.min() ?? size)"

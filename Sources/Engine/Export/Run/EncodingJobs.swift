@@ -11,7 +11,7 @@ final class EncodingJobs: Sendable {
     private let plan: PicturePlan
     private let request: ExportRequest
     private let tools: PictureTools
-    /// Each job's share of the machine.
+    /// With one job's part of the threads and the memory.
     private let resources: EngineResources
     private let metrics: JobMetrics
     private let group: ThreadGroup
@@ -27,24 +27,24 @@ final class EncodingJobs: Sendable {
         (self.plan, self.request, self.tools) = (plan, request, tools)
         (self.metrics, self.group) = (metrics, group)
         sessions = EncoderSessions(first: tools.encoder, warnings: metrics.warnings)
-        var share = tools.resources.settings
-        share.threads = share.threads.dividedRoundingUp(by: plan.jobs)
-        share.memory /= plan.jobs
-        resources = try plan.jobs > 1 ? tools.resources.changed(to: share) : tools.resources
+        var settings = tools.resources.settings
+        settings.threads = settings.threads.dividedRoundingUp(by: plan.jobs)
+        settings.memory /= plan.jobs
+        resources = try plan.jobs > 1 ? tools.resources.changed(to: settings) : tools.resources
         deliveries = group.makeQueue(capacity: 2 * plan.jobs)
     }
 
     /// How many frames have been encoded, whether or not the joiner has come to them.
     var frameCount: Int { encodedCount.load(ordering: .relaxed) }
 
-    /// With a `share`, one job reads its sources together with other exports.
-    func start(sharing share: SharedReading.Share?) throws {
+    /// With `reading`, a single job reads its sources together with other exports.
+    func start(reading: SharedReading.Member?) throws {
         let pieces = Array(chunks.joined())
-        let shared = try share.flatMap { share in
+        let shared = try reading.flatMap { member in
             try plan.jobs == 1 && !tools.encoder.needsPalette && !pieces.isEmpty
-                ? stream(of: pieces, start: share.join) : nil
+                ? stream(of: pieces, start: member.join) : nil
         }
-        share?.leave()
+        reading?.leave()
         if self.chunks.isEmpty || !usesOwnEncoder { sessions.close(tools.encoder) }
         let chunks = Guarded(Array(chunks.enumerated())[...])
         for _ in 0..<plan.jobs {

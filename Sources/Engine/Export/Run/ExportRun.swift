@@ -14,14 +14,14 @@ struct ExportRun {
     let start: ContinuousClock.Instant
     let store: FileStore
     /// Its part in the reading of several exports.
-    let share: SharedReading.Share?
+    let reading: SharedReading.Member?
 
     private var request: ExportRequest { plan.request }
     private var sharing: FrameSharing? { tools?.resources.sharing }
 
     /// Works on this thread and on those of `parent`, and returns once they have all ended.
     func run(in parent: ThreadGroup, progress: (ExportProgress) -> Void) throws -> Outcome {
-        if plan.picture == nil { share?.leave() }
+        if plan.picture == nil { reading?.leave() }
         let audio = try request.openAudioEncoder()
         var report = try updated(plan.report, to: FrameCounts())
         progress(ExportProgress(frame: 0, report: report))
@@ -121,7 +121,7 @@ struct ExportRun {
         if let picture = plan.picture, let tools {
             let jobs = try EncodingJobs(
                 picture, of: request, tools: tools, metrics: metrics, group: group)
-            try jobs.start(sharing: share)
+            try jobs.start(reading: reading)
             let joiner = Joiner(
                 picture, of: request, jobs: jobs, cache: tools.cache, metrics: metrics, group: group
             )

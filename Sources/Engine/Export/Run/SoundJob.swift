@@ -57,10 +57,10 @@ final class SoundJob: Sendable {
         let levels = Levels(
             loudness: try loudness.finish(), truePeak: peak > 0 ? 20 * log10(Double(peak)) : nil)
         // Sound that has earned a warning is mixed each time, and so earns it again.
-        let isSound = !warnings.all.contains {
+        let isClean = !warnings.all.contains {
             [.damagedMedia, .invalidSettings].contains($0.code)
         }
-        if isSound { writer?.commit(levels) }
+        if isClean { writer?.commit(levels) }
         return levels
     }
 

@@ -1,6 +1,6 @@
 import HalationCache
 
-/// One export's way to the segments in the cache.
+/// Reads and writes one export's segments in the cache.
 struct SegmentCache: Sendable {
     /// A segment's place in the cache, whether or not it is there.
     struct Entry: Sendable {
@@ -16,9 +16,8 @@ struct SegmentCache: Sendable {
     private let isStrict: Bool
     private let warnings: WarningLog
     /// Where the segments of the film's shards wait for the join.
-    private let meeting: FileStore.Hold
-    /// The same, if this export is one of those shards.
-    private let hold: FileStore.Hold?
+    private let hold: FileStore.Hold
+    private let isShard: Bool
     private let hasWarned = Guarded(false)
 
     init(
@@ -26,14 +25,14 @@ struct SegmentCache: Sendable {
         fingerprint: RenderFingerprint
     ) {
         (self.store, self.warnings, self.fingerprint) = (store, warnings, fingerprint)
-        (meeting, self.hold) = (hold, request.settings.shard == nil ? nil : hold)
+        (self.hold, isShard) = (hold, request.settings.shard != nil)
         settings = Digest("\(fingerprint.digest)", request.settings.encoding.pictureIdentity)
         isStrict = request.settings.isStrict
     }
 
     /// Lets go of what shards have kept, once the film is written.
     func releaseShards() {
-        meeting.release()
+        hold.release()
     }
 
     func entry(for key: SegmentKey) -> Entry {
@@ -57,7 +56,7 @@ struct SegmentCache: Sendable {
             let file = entry.key.inputs[note.input].url.displayPath
             try warnings.add(HalationError(.damagedMedia, note.message, file: file))
         }
-        try hold?.add(lease, as: entry.name)
+        if isShard { try hold.add(lease, as: entry.name) }
         return (found.packets, found.notes.light)
     }
 
@@ -68,7 +67,7 @@ struct SegmentCache: Sendable {
         fileprivate var open: (draft: FileStore.Draft, file: SegmentFile)?
 
         mutating func add(_ packet: Packet) throws {
-            open = try cache.attempt { try open?.file.add(packet) } == nil ? nil : open
+            if try cache.attempt({ try open?.file.add(packet) }) == nil { open = nil }
         }
 
         func commit(renderedOn device: DeviceDescription, light: ContentLight?) throws {
@@ -105,8 +104,8 @@ struct SegmentCache: Sendable {
         }
         try file.finish(notes: SegmentFile.Notes(damage: damage, light: light))
         // A disk that machines share may report its failure only once it is waited for.
-        let lease = try draft.commit(waitsForDisk: hold != nil)
-        try hold?.add(lease, as: entry.name)
+        let lease = try draft.commit(waitsForDisk: isShard)
+        if isShard { try hold.add(lease, as: entry.name) }
     }
 
     /// The cache is all that a shard writes. Any other export goes on without it.
@@ -114,7 +113,7 @@ struct SegmentCache: Sendable {
     private func attempt<Value>(_ work: () throws -> Value) throws -> Value? {
         do {
             return try work()
-        } catch var error as HalationError where hold == nil {
+        } catch var error as HalationError where !isShard {
             error.code = .cacheUnusable
             error.message += ", so some segments are not kept for the next export"
             let isFirst = hasWarned.withLock { !exchange(&$0, with: true) }

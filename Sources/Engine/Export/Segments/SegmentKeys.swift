@@ -76,7 +76,7 @@ struct SegmentKeys {
     }
 
     /// A key that reads no file, and means nothing outside this export.
-    mutating func passingKey(of frames: Range<Int>) throws -> Digest {
+    mutating func transientKey(of frames: Range<Int>) throws -> Digest {
         try group.checkCancellation()
         return try digests.digest(of: frames) { use in
             // All of one export's segments hear the same files.
