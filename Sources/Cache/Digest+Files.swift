@@ -12,8 +12,8 @@ extension Digest {
     }
 
     /// Tells a file from any other, and from its own earlier states. A small one goes by its bytes
-    /// and the time that it was written. Of a large one only some bytes are read, so it also goes by
-    /// the time of its last change, which no program can set back.
+    /// and the time that it was written. Of a large one only some bytes are read, so it also goes
+    /// by the time of its last change, which no program can set back.
     package init(file url: URL) throws {
         let file = try InputFile(url)
         let stamp = FileStamp(of: file)

@@ -3,7 +3,7 @@ import FoundationEssentials
 import Glibc
 import HalationCore
 
-/// The folder of one size of a stream, which appears whole or not at all, in place of any earlier one.
+/// The folder of one size of a stream. It appears whole or not at all, and replaces any other.
 package final class OutputFolder {
     private let url: URL
     private let scratch: ScratchFile

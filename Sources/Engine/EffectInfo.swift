@@ -2,9 +2,9 @@ import FoundationEssentials
 
 /// What an effect's file says of it.
 public struct EffectInfo: Hashable, Sendable {
-    /// A file's entry point.
+    /// Which function an effect's file defines, and so what it can read.
     public struct Kind: Choice {
-        /// Its name in text.
+        /// The name of the GLSL function.
         public let name: String
 
         /// It changes each pixel by itself.
@@ -13,17 +13,17 @@ public struct EffectInfo: Hashable, Sendable {
         public static let effect = Kind(name: "effect")
         /// It mixes two clips.
         public static let transition = Kind(name: "transition")
-        /// All that there are.
+        /// Every kind.
         public static let allCases = [color, effect, transition]
     }
 
     /// The name that it was looked up by.
     public let name: String
-    /// Its entry point.
+    /// Whether it changes single pixels, reads a whole picture or mixes two clips.
     public let kind: Kind
-    /// What it does.
+    /// What it does, in its file's own words.
     public let summary: String
-    /// Its settings.
+    /// What a timeline can set in its `params`.
     public let parameters: [EffectParameter]
     /// Its file, or nil if it is built in.
     public let url: URL?

@@ -4,18 +4,18 @@ import HalationPasses
 
 /// One frame of a film, in 8-bit sRGB. The deep formats draw it again in the film's own colours.
 public struct Still: Sendable {
-    /// A kind of file.
+    /// An image file format.
     public struct Format: Choice {
-        /// Its name in text.
+        /// Its name, such as `png16`.
         public let name: String
 
         /// PNG in 8 bits.
         public static let png = Format(name: "png")
         /// PNG in 16 bits, which keeps HDR.
         public static let deepPNG = Format(name: "png16")
-        /// JPEG.
+        /// JPEG, at quality 92.
         public static let jpeg = Format(name: "jpeg")
-        /// WebP.
+        /// WebP in 8 bits.
         public static let webP = Format(name: "webp")
         /// OpenEXR, which keeps HDR as linear light.
         public static let exr = Format(name: "exr")
@@ -109,7 +109,8 @@ public struct Still: Sendable {
         try write(to: url, in: Format(of: url) ?? .png, replacing: replaces)
     }
 
-    /// The same, in a format of its own.
+    /// Writes a file in `format`, whatever its name says. It appears whole or not at all, and an
+    /// input of the film is never replaced.
     public func write(to url: URL, in format: Format, replacing replaces: Bool = false) throws {
         try InputGuard(composition).check([url], replaces: replaces)
         OutputFile.removeLeftovers(beside: url)

@@ -4,9 +4,9 @@ import HalationMedia
 
 /// What an engine may use of the machine.
 public struct EngineSettings: Hashable, Sendable {
-    /// What runs the effects.
+    /// The GPU or the CPU that runs the effects.
     public var device = DeviceChoice.auto
-    /// What decodes the sources.
+    /// The hardware or the software that decodes the sources.
     public var decoder = DecoderChoice.auto
     /// The render node for VA-API. Nil means each of the machine's in turn.
     public var vaapiDevice: URL?

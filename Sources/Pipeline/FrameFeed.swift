@@ -15,8 +15,8 @@ package struct FrameFeed: Sendable {
     /// One for each frame, in order. Nil means the frame before, again.
     let deliveries: BoundedQueue<Delivery?>
 
-    /// Plans the frames of some films of one rate in step, from one reading of their sources. It
-    /// blocks until each is done or has failed.
+    /// Plans the frames of some films of one frame rate in step, from one reading of their sources.
+    /// It blocks until each is done or has failed.
     package static func run(_ feeds: [FrameFeed], from pipeline: FramePipeline) {
         var course = FramePipeline.Course(step: 1) { frame in
             feeds.compactMap { $0.frame(after: frame) }.min()

@@ -34,7 +34,7 @@ package final class SharedReading: Sendable {
             if let feed { state.feeds.append(feed) }
             return state.awaited.isEmpty ? exchange(&state.feeds, with: []) : []
         }
-        // At two rates the same reader would be sent back and forth.
+        // At two frame rates the same reader would be sent back and forth.
         for alike in Dictionary(grouping: feeds, by: \.composition.fps).values {
             threads.spawn("plan") { [resources] in
                 let pipeline = FramePipeline(for: .export, resources: resources)

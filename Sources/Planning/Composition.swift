@@ -6,11 +6,11 @@ import HalationTimeline
 ///
 /// It is a plain value. Each of its frames is a pure function of it and the frame's number.
 public struct Composition: Sendable {
-    /// The timeline, with the size and the rate that it came to.
+    /// The timeline, with the size and the frame rate that it came to.
     public internal(set) var timeline: Timeline
-    /// The frame's size.
+    /// The frame size, in pixels.
     public internal(set) var size: Size
-    /// Frames a second.
+    /// The frame rate, in frames a second.
     public let fps: Rational
     /// How many frames the film has.
     public let frameCount: Int
@@ -22,7 +22,7 @@ public struct Composition: Sendable {
     package let color: ColorPipeline
     /// Each film of the tree once, before all that are in it.
     package let films: [FilmNode]
-    /// The label of its first frame.
+    /// The timecode of its first frame.
     package let timecode: Timecode?
     /// Rendered pixels per timeline pixel.
     package internal(set) var pixelScale: Double

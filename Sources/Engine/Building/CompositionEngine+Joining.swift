@@ -4,7 +4,8 @@ extension CompositionEngine {
     /// A timeline in which some media files play one after another.
     ///
     /// A folder stands for the videos and stills in it and in those inside it, in order of name.
-    /// Hidden files, sidecars, thumbnails and proxies are left out, and any other file with a warning.
+    /// Hidden files, sidecars, thumbnails and proxies are left out. So is any other file that has
+    /// no picture, with a warning.
     public func timeline(joining urls: [URL]) async throws -> Timeline {
         try await timeline(joining: urls, outside: nil)
     }

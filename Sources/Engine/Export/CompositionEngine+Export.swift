@@ -78,7 +78,7 @@ extension CompositionEngine {
         }
     }
 
-    /// How many segments and frames some exports have for shards, and none if the cache has them all.
+    /// How many segments and frames some exports have for shards: none if the cache has them all.
     /// All is checked that can be without the devices of the shards' machines.
     package func workForShards(
         _ renditions: [Rendition]

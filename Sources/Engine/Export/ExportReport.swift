@@ -2,9 +2,9 @@ import HalationJSON
 
 /// What an export did.
 public struct ExportReport: Hashable, Sendable {
-    /// How an export stands.
+    /// Whether an export is running, and else how it has ended.
     public struct Status: Choice {
-        /// Its name in text.
+        /// Its name in the JSON report.
         public let name: String
 
         /// It has not ended.
@@ -15,21 +15,21 @@ public struct ExportReport: Hashable, Sendable {
         public static let cancelled = Status(name: "cancelled")
         /// An error has ended it.
         public static let failed = Status(name: "failed")
-        /// All that there are.
+        /// Every status.
         public static let allCases = [running, done, cancelled, failed]
     }
 
-    /// How it stands.
+    /// Whether the export is running, and else how it has ended.
     public package(set) var status = Status.running
     /// Why it failed, if it did.
     public internal(set) var error: HalationError?
     /// How many frames the export has in all.
     public internal(set) var frames = 0
-    /// Their size. An export of sound alone has none.
+    /// The frame size. An export of sound alone has none.
     public internal(set) var size: Size?
-    /// How long those last.
+    /// How long the exported film lasts.
     public internal(set) var duration: Time = 0
-    /// How long the export took.
+    /// The seconds of wall time that the export has taken.
     public package(set) var seconds = 0.0
     /// What ran the effects. An export of sound alone has none.
     public internal(set) var device: DeviceDescription?
@@ -53,7 +53,7 @@ public struct ExportReport: Hashable, Sendable {
     public internal(set) var loudness: Double?
     /// The true peak of its sound in dBTP, before that is encoded.
     public internal(set) var truePeak: Double?
-    /// The measured light of a PQ film, unless some of it was copied.
+    /// The measured MaxCLL and MaxFALL of a PQ film, unless some of it was copied.
     public internal(set) var light: ContentLight?
     /// Where the time went.
     public internal(set) var stageSeconds = StageSeconds()

@@ -23,7 +23,7 @@ public final class Preview: Sendable {
         }
     }
 
-    /// How it stands now.
+    /// Its rate, size and dropped frames at this moment.
     public var status: PreviewStatus { workers.state.current.status(at: workers.now) }
 
     /// Plays on from the frame that shows, or from the start if that is the last.

@@ -4,7 +4,7 @@ public struct PreviewEvent: Sendable {
     public internal(set) var frame: PreviewFrame?
     /// Sound to queue.
     public internal(set) var sound: PreviewSound?
-    /// How things stand, after a change.
+    /// The new status, after a change.
     public internal(set) var status: PreviewStatus?
     /// Something wrong, which the preview plays on in spite of.
     public internal(set) var warning: HalationError?
@@ -18,9 +18,9 @@ public struct PreviewFrame: Sendable {
     public let number: Int
     /// When it starts in the film.
     public let time: Time
-    /// Its picture.
+    /// Its pixels, in the form that the settings ask for.
     public let still: Still
-    /// How long its passes took.
+    /// The seconds that rendering it took, without decoding.
     public let renderSeconds: Double
     /// Whether it is from proxies. A paused frame that is gets drawn again from the originals.
     public let isFromProxies: Bool
@@ -35,16 +35,16 @@ public struct PreviewFrame: Sendable {
 public struct PreviewSound: Hashable, Sendable {
     /// When it starts in the film.
     public let time: Time
-    /// Left and right by turns, at 48 kHz.
+    /// Interleaved stereo, at 48 kHz.
     public let samples: [Float]
     /// The blocks of one run follow each other without a gap.
     public let run: Int
     var streamTime: Time = 0
 }
 
-/// How a preview stands.
+/// Whether a preview is playing, and how well it keeps up.
 public struct PreviewStatus: Hashable, Sendable {
-    /// Frames of the film for each frame's time: 0 when paused, and below that in reverse.
+    /// The playback speed: 1 in real time, 0 when paused, and negative in reverse.
     public internal(set) var rate = 0
     /// It goes up with each seek, pause and change of rate. Queued sound of an earlier run is
     /// stale.
@@ -58,6 +58,6 @@ public struct PreviewStatus: Hashable, Sendable {
     /// The fraction of the film's proxies that is made, from 0 to 1.
     public internal(set) var proxyFraction = 1.0
 
-    /// Whether it is not paused.
+    /// Whether it is playing, forwards or in reverse.
     public var isPlaying: Bool { rate != 0 }
 }

@@ -2,7 +2,7 @@
 public struct PreviewSettings: Hashable, Sendable {
     /// The size of its frames while it keeps up. A preset never makes a film larger.
     public var size = Resolution(shorterSide: 720)
-    /// What its frames will be asked for.
+    /// The form that its frames are rendered in, which is best the one that they are read in.
     public var form = PictureForm.rgb
     /// Whether it starts again at the film's end.
     public var loops = false
@@ -17,7 +17,7 @@ public struct PreviewSettings: Hashable, Sendable {
 
 /// The form that a frame is rendered in. It can still be had in any other, for one more pass.
 public struct PictureForm: Choice {
-    /// Its name in text.
+    /// Its name, such as `rgb`.
     public let name: String
 
     /// For `Still.rgba()` and `Still.png()`.

@@ -1,7 +1,7 @@
 import HalationSound
 
 extension PreviewWorkers {
-    /// Mixes the sound for a few frames at a time, with the export's own mixer, and folds it to stereo.
+    /// Mixes a few frames' sound at a time with the export's own mixer, and folds it to stereo.
     func mixSound() throws {
         var playing: (revision: Int, sound: FilmSound)?
         while true {

@@ -1,10 +1,10 @@
 import FoundationEssentials
 import HalationCache
 
-/// The outline of a source's sound.
+/// The peaks of a source's sound over time, for drawing.
 public struct Waveform: Hashable, Sendable {
-    /// The highest sample on either side in each stretch of time, from 0 to 1. A source with no
-    /// sound has none.
+    /// The largest magnitude in either stereo channel in each stretch of time, from 0 to 1. A
+    /// source with no sound has none.
     public let peaks: [Float]
     /// How many peaks there are for each second.
     public let peaksPerSecond = 50

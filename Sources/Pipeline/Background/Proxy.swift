@@ -7,7 +7,8 @@ import HalationPlanning
 import HalationTimeline
 
 /// A small copy of a video, with the source's own frames, times, orientation and, if an encoder can
-/// write that, colour space. This value says what it is to be. Its file is in the cache, if it has been made.
+/// write that, colour space. This value says what it is to be. Its file is in the cache, if it
+/// has been made.
 package struct Proxy: BackgroundJob, Hashable {
     package let url: URL
     package let info: SourceInfo

@@ -1,7 +1,7 @@
 import HalationCore
 import HalationPasses
 
-/// Opens a GPU again once it has been lost, as it is whenever any program makes the kernel reset it.
+/// Opens a GPU again once it has been lost, as it is when any program makes the kernel reset it.
 package final class ReopeningRenderer: Renderer {
     private let open: @Sendable () throws -> any Renderer
     private let state: Guarded<(renderer: any Renderer, reopeningsLeft: Int)>

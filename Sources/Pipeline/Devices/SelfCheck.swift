@@ -3,7 +3,7 @@ import HalationCache
 import HalationCore
 import HalationMedia
 
-/// Proves each hardware path before it is used, and remembers the verdict until the machine changes.
+/// Proves each hardware path before it is used, and keeps the verdict until the machine changes.
 package final class SelfCheck: HardwareChecker {
     private struct Record: Codable {
         let answer: TrialProcess.Answer

@@ -73,7 +73,8 @@ struct ClipTiming {
         guard asked ?? ramp.end <= most + 1 / fps else {
             throw HalationError(
                 .invalidValue,
-                "at these speeds the source ends after \(most.inWords), and the clip asks for \((asked ?? ramp.end).inWords)",
+                "at these speeds the source ends after \(most.inWords), and the clip asks for "
+                    + "\((asked ?? ramp.end).inWords)",
                 place: "\(place).speed")
         }
         return min(asked ?? most, most)

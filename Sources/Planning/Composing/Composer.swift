@@ -36,7 +36,7 @@ extension Composition {
 }
 
 extension PlacedClip {
-    /// What it says of its light, if it shows a source in HDR.
+    /// The HDR metadata of its source, if it shows one in HDR.
     fileprivate var light: HDRMetadata? {
         if clip.sourceColor.camera != nil { return HDRMetadata() }
         guard let source = picture?.source, let color = source.expectedShape?.format.color,
@@ -118,15 +118,15 @@ final class Composer {
         return film
     }
 
-    /// Refuses more than memory is to hold. A file that plays at several rates counts for each.
+    /// Refuses more than memory is to hold. A file that plays at several frame rates counts for each.
     private func count(_ film: FilmNode) throws {
         totals = (totals.clips + film.clips.count, totals.segments + film.segments.count)
         try Limits.check(clipCount: totals.clips)
         guard totals.segments > Limits.nestedSegments else { return }
         throw HalationError(
             .limitExceeded,
-            "the nested films are over the limit of \(Limits.nestedSegments) segments of up to 8 s. "
-                + "Shorten them to what is used.")
+            "the nested films are over the limit of \(Limits.nestedSegments) segments of up to "
+                + "8 s. Shorten them to what is used.")
     }
 
     func info(of url: URL) -> SourceInfo? { sources[url] }

@@ -45,8 +45,8 @@ extension FilmNode.Load {
                 guard deepest > Limits.nestedRetimings else { return deepest }
                 throw HalationError(
                     .limitExceeded,
-                    "the sound of more than the limit of \(Limits.nestedRetimings) films, one inside "
-                        + "another, is reversed or at another speed",
+                    "the sound of more than the limit of \(Limits.nestedRetimings) films, one "
+                        + "inside another, is reversed or at another speed",
                     place: clips.first { $0.retimings == deepest }?.place)
             } ?? 0
         levels = clips.compactMap { $0.film.map { $0.load.levels + 1 } }.max() ?? 0

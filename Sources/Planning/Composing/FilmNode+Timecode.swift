@@ -1,7 +1,7 @@
 import HalationCore
 
 extension FilmNode {
-    /// The label of its first frame, if its timeline gives one.
+    /// The timecode of its first frame, if its timeline gives one.
     func startTimecode() throws -> Timecode? {
         guard let text = timeline.output.timecode else { return nil }
         return try locating(file: fileName, place: "output.timecode") {

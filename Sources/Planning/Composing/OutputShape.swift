@@ -1,9 +1,9 @@
 import HalationCore
 import HalationTimeline
 
-/// A film's size and rate, from what its timeline says and else from its first video.
+/// A film's size and frame rate, from what its timeline says and else from its first video.
 struct OutputShape: Sendable {
-    /// What a film takes from a main clip. A still has no rate.
+    /// What a film takes from a main clip. A still has no frame rate.
     struct Model {
         var size: Size?
         var fps: Rational?

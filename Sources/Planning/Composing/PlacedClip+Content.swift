@@ -77,7 +77,8 @@ extension PlacedClip.Content {
         {
             throw HalationError(
                 .invalidValue,
-                "this must be three letters of ISO 639-2, such as \"eng\" or \"fra\", not \(code.quoted)",
+                "this must be three letters of ISO 639-2, such as \"eng\" or \"fra\", "
+                    + "not \(code.quoted)",
                 place: "\(place).language")
         }
     }
@@ -97,7 +98,8 @@ extension PlacedClip.Content {
             guard clip.audioTrack == nil else {
                 throw HalationError(
                     .invalidValue,
-                    "a clip has either \"audioTrack\" or \"channels\", which count across all tracks",
+                    "a clip has either \"audioTrack\" or \"channels\", which count across all "
+                        + "tracks",
                     place: "\(place).channels")
             }
             return try SoundNode(channels: channels, of: media, place: "\(place).channels")

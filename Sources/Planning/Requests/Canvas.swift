@@ -62,7 +62,7 @@ extension FilmNode {
 }
 
 extension Composition {
-    /// Each film, with the most rendered pixels that one of its timeline's comes to.
+    /// Each film, with the largest scale that it is drawn at: rendered pixels per timeline pixel.
     package var pixelScales: [(film: FilmNode, pixelScale: Double)] {
         var canvases = [ObjectIdentifier(picture): Canvas(size: size, pixelScale: pixelScale)]
         return films.map { film in

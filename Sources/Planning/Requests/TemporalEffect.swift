@@ -50,9 +50,9 @@ package struct TemporalEffect: Sendable {
         return source?.expectedShape.flatMap { source?.displayedSize(of: $0) } ?? canvas.size
     }
 
-    /// The pixels that it runs on, and how many of them make one of the canvas's. They hold all that
-    /// the crop leaves, at the largest size that this is shown at, so that they stay put while the
-    /// clip moves.
+    /// The pixels that it runs on, and how many of them make one of the canvas's. They hold all
+    /// that the crop leaves, at the largest size that this is shown at, so that they stay put while
+    /// the clip moves.
     var pixels: (size: Size, scale: Double) {
         guard let clip, !clip.clip.adjustment else { return (canvas.size, 1) }
         let factors = clip.largestFactors(of: shown, in: canvas.size)

@@ -28,7 +28,8 @@ extension SoundEffect {
             guard let parameter = parameters.first(where: { $0.name == key.lowercased() }) else {
                 throw HalationError(
                     .unknownKey,
-                    "\(name) has no parameter \(key.quoted). It has \(parameters.map(\.name).listed(with: "and")).",
+                    "\(name) has no parameter \(key.quoted). "
+                        + "It has \(parameters.map(\.name).listed(with: "and")).",
                     place: place)
             }
             let place = "\(place).params.\(key)"

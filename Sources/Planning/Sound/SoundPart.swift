@@ -66,8 +66,8 @@ package struct SoundPart: Sendable {
         return start(round)..<min(start(round + 1), samples.upperBound)
     }
 
-    /// Gives the clip's sound its volume, pan, fades and ramps. It starts at the film's sample `start`,
-    /// and lies within one round.
+    /// Gives the clip's sound its volume, pan, fades and ramps. It starts at the film's sample
+    /// `start`, and lies within one round.
     package func shape(_ sound: inout Samples, in layout: ChannelLayout, from start: Int) {
         let round = round(containing: start)
         let (opens, closes) = (

@@ -15,7 +15,7 @@ struct BoundEffect: Sendable {
     /// One for each of the file's slots.
     private var curves: [Curve] = []
     private var sampled: [String: EffectUse.Sampled] = [:]
-    /// The hertz that some slots follow.
+    /// For each slot that follows the sound, its band in hertz.
     private var bands: [Int: ClosedRange<Double>] = [:]
     private var drawsSound = false
 
@@ -44,9 +44,10 @@ struct BoundEffect: Sendable {
             {
                 memory = try Self.memory(setting)
             } else {
-                settings[
-                    try locating(place: place) { try file.parameters.index(ofKey: key, in: name) }] =
-                    setting
+                let index = try locating(place: place) {
+                    try file.parameters.index(ofKey: key, in: name)
+                }
+                settings[index] = setting
             }
         }
         for (index, parameter) in file.parameters.enumerated() {

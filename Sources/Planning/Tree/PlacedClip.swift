@@ -16,8 +16,9 @@ package final class PlacedClip: Sendable {
     package let clip: Clip
     /// Its key path in its timeline's file, such as `layers[2]`.
     package let place: String
-    /// The video, still or sound that it plays, or else the film, if it plays either.
+    /// The video, still or sound that it plays, if any.
     package let media: MediaFile?
+    /// The film that it plays, even if only its sound. To draw it, ask `picture`.
     package let film: FilmNode?
     /// Nil where it has none, or is told to leave it out.
     package let picture: PictureNode?

@@ -4,7 +4,7 @@ public struct ExportOutline: Hashable, Sendable {
     public struct Segment: Hashable, Sendable {
         /// The film's frames that it takes.
         public let frames: Range<Int>
-        /// The clips that show in its first frame, from the bottom up.
+        /// The clips in its first frame, hidden or not, from the bottom up.
         public let clips: [String]
         /// How many dispatches that frame takes. With none, it goes straight to the encoder.
         public let passes: Int
@@ -16,7 +16,7 @@ public struct ExportOutline: Hashable, Sendable {
 
     /// The report that the export would start with.
     public let report: ExportReport
-    /// The film's segments.
+    /// The export's segments, in order. An export of sound alone has none.
     public let segments: [Segment]
 
     /// Also tries all that the run would start with, short of decoding and of writing the output.

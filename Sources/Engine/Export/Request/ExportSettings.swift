@@ -18,7 +18,7 @@ public struct ExportSettings: Hashable, Sendable {
     public var isSmart = false
     /// How many segments are encoded at once. Nil means as many as keep the machine full.
     public var jobs: Int?
-    /// Makes the export render only this share of its segments into the cache, and write no output.
+    /// Makes the export render only this part of its segments into the cache, and write no output.
     public var shard: Shard?
     /// Whether the folders that the output is to lie in are made.
     package var makesFolders = false

@@ -1,6 +1,6 @@
-/// One of several shares of a film's segments, which as many processes or machines render.
+/// One of several parts of a film's segments, which as many processes or machines render.
 public struct Shard: Hashable, Sendable {
-    /// Which share it is, from 1.
+    /// Which part it is, from 1.
     public let number: Int
     /// How many there are.
     public let count: Int

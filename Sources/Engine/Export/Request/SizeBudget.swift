@@ -48,7 +48,8 @@ struct SizeBudget: Sendable {
             let needed = (rates.lowerBound * seconds / 8 + otherBytes) / Self.aim
             throw HalationError(
                 .invalidSettings,
-                "the film cannot be kept within \(limit) bytes: it needs \(Int(needed / 1_000) + 1)k or more. "
+                "the film cannot be kept within \(limit) bytes: it needs "
+                    + "\(Int(needed / 1_000) + 1)k or more. "
                     + "Allow more, or lower its size, its rate or its length.")
         }
     }
@@ -100,7 +101,8 @@ struct SizeBudget: Sendable {
         guard next.rate < rate, next.sizes.count < Self.maxTrials else {
             throw HalationError(
                 .invalidSettings,
-                "the film cannot be kept within \(limit) bytes: the least that it came to is \(next.sizes.min() ?? size)"
+                "the film cannot be kept within \(limit) bytes: the least that it came to is "
+                    + "\(next.sizes.min() ?? size)"
             )
         }
         return next
