@@ -10,7 +10,7 @@ struct SpeedRampTests {
     func integral(ease: Ease, halfway: Double, end: Double) throws {
         let ramp = try SpeedRamp(
             [Keyframe(at: 1, value: 1, ease: ease), Keyframe(at: 3, value: 3)], place: "speed")
-        for (time, distance) in [(0, 0), (1, 1), (2, halfway), (3, end), (4, end + 3)] {
+        for (time, distance) in zip([0.0, 1, 2, 3, 4], [0, 1, halfway, end, end + 3]) {
             #expect(abs(ramp.distance(after: time) - distance) < 1e-12)
         }
     }

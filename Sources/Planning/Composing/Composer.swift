@@ -118,7 +118,7 @@ final class Composer {
         return film
     }
 
-    /// Refuses more than memory is to hold. A file that plays at several frame rates counts for each.
+    /// Refuses more than memory is to hold. A file counts for each frame rate that it plays at.
     private func count(_ film: FilmNode) throws {
         totals = (totals.clips + film.clips.count, totals.segments + film.segments.count)
         try Limits.check(clipCount: totals.clips)
