@@ -1,6 +1,6 @@
 // A cue is a title that is marked as a caption, so it is cut, moved and attached like any layer.
 import { placed } from "./attachments.js";
-import { endOf, hasPicture, isCue, layNested } from "./layout.js";
+import { endOf, hasPicture, isCue } from "./layout.js";
 import { noted } from "./notes.js";
 import { distanceAfter, timeToPlay } from "./speed.js";
 import { clamp, frames, rounded, seconds } from "./time.js";
@@ -19,9 +19,9 @@ export function cuesOf({ layers }) {
  * @param {Layout} layout
  */
 function nestedCues(span, layout) {
-    const { clip, start, length } = span;
-    if (!clip.timeline || !hasPicture(span)) return [];
-    const film = layNested(clip.timeline, layout);
+    const { clip, media, start, length } = span;
+    const film = media?.layout;
+    if (!film || !hasPicture(span)) return [];
     const reach = distanceAfter(clip, length / layout.fps);
     const outerFrame = (/** @type {number} */ frame) => {
         const distance = Math.min(frame, film.frames) / film.fps - seconds(clip.in);

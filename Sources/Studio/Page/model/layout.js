@@ -55,6 +55,7 @@ function mediaOf({ source, timeline }, basis) {
         height: height || null,
         sound: [...film.clips, ...film.layers].some(({ media }) => media?.sound),
         missing: false,
+        layout: film,
     };
 }
 

@@ -1,7 +1,7 @@
 // Nested films: making one, and editing inside one. A nest is the places that lead to it.
 import { atOf, idMaker, isAttachedTo, passengers, placed } from "./attachments.js";
 import { fitted } from "./edits.js";
-import { endOf, hasPicture, lay, overlaps } from "./layout.js";
+import { endOf, hasPicture, layNested, overlaps } from "./layout.js";
 import { spliced, write } from "./paths.js";
 import { rounded, seconds } from "./time.js";
 
@@ -45,10 +45,9 @@ export function withFilmAt(timeline, [place, ...deeper], edited, basis) {
     const own = { ...basis, fps: seconds(timeline.output.fps ?? basis.fps) };
     const [path, clip] = [[place.list, place.index], timeline[place.list][place.index]];
     const film = withFilmAt(clip.timeline ?? edited, deeper, edited, own);
-    const fps = seconds(film.output.fps ?? own.fps);
-    const end = lay(film, { ...basis, fps }).frames / fps;
+    const { frames, fps } = layNested(film, own);
     const within = (/** @type {Time | undefined} */ time) =>
-        seconds(time) < end - 1e-6 ? time : undefined;
+        seconds(time) < frames / fps - 1e-6 ? time : undefined;
     const trimmed = { ...clip, timeline: film, in: within(clip.in), out: within(clip.out) };
     return fitted(write(timeline, path, trimmed), own);
 }

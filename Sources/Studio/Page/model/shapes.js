@@ -3,7 +3,6 @@
 import { resized } from "./format.js";
 import { Placement } from "./framing.js";
 import { isKeyed } from "./keyframes.js";
-import { layNested } from "./layout.js";
 import { notesOf } from "./notes.js";
 import { rounded, seconds } from "./time.js";
 
@@ -104,10 +103,9 @@ export function framedFor(span, shape, film) {
 function framedClips(layout, shape, film) {
     const framed = (/** @type {Span} */ span) => {
         const clip = framedFor(span, shape, film);
-        const group = groupOf(clip);
-        if (!group) return clip;
-        const inside = framedClips(layNested(group, layout), shape, film);
-        return { ...clip, timeline: { ...group, ...inside } };
+        const [group, inside] = [groupOf(clip), span.media?.layout];
+        if (!group || !inside) return clip;
+        return { ...clip, timeline: { ...group, ...framedClips(inside, shape, film) } };
     };
     return { clips: layout.clips.map(framed), layers: layout.layers.map(framed) };
 }

@@ -120,6 +120,7 @@
  * @property {number?} height
  * @property {boolean} sound
  * @property {boolean} missing
+ * @property {Layout} [layout] Only a nested film has one.
  */
 
 /**

@@ -31,12 +31,13 @@ function layOut(timeline) {
  * @param {Place[]} places
  */
 function show(layout, places = state.selection) {
-    const there = places.filter(({ list, index }) => layout[list][index]);
+    const there = places.flatMap(({ list, index }) => (layout[list][index] ? { list, index } : []));
+    const isKept = places === state.selection && there.length === places.length;
     update({
         layout,
         isSketching: layout !== settled,
         frame: clamp(state.frame, 0, layout.frames - 1),
-        selection: there.length === places.length ? places : there,
+        selection: isKept ? places : there,
     });
 }
 

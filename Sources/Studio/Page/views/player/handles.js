@@ -86,7 +86,7 @@ export function startHandles() {
     find("screen").addEventListener("pointerdown", begin);
     let place = "";
     watch(["selection"], () => {
-        const next = JSON.stringify(state.selection.map(({ list, index }) => [list, index]));
+        const next = JSON.stringify(state.selection);
         if (next !== place) update({ handles: undefined });
         place = next;
     });
