@@ -8,7 +8,7 @@ import { detachSound, freeze, roll, slip } from "../model/retiming.js";
 import { clamp } from "../model/time.js";
 import { notify } from "../ui/dialogs.js";
 import { editAndSelect, partAtPlayhead } from "./actions.js";
-import { edit, editWithLoss } from "./editing.js";
+import { edit, reportLoss } from "./editing.js";
 import { recall, remember } from "./memory.js";
 import { seek } from "./playback.js";
 import { current, selected, selectedSpans, state } from "./store.js";
@@ -45,18 +45,30 @@ export function remove() {
     const { layout, nest } = state;
     const timeline = edits.remove(layout, selectedSpans());
     if (nest.length && !timeline.clips.length) return notify("A nested film needs one clip.");
-    const others = layout.layers.length - timeline.layers.length - selectedIn("layers").length;
-    if (others === 0) return edit(timeline, []);
-    const words = others === 1 ? "The layer on it has" : `The ${others} layers on it have`;
-    editWithLoss(timeline, `${words} gone too.`);
+    const chosen = selectedIn("layers").length;
+    reportLoss((count) => {
+        const others = count - chosen;
+        const words = others === 1 ? "The layer on it has" : `The ${others} layers on it have`;
+        return others > 0 && `${words} gone too.`;
+    });
+    edit(timeline, []);
 }
+
+/** @type {typeof edits.trim} A trim that tells of any captions that go with the picture. */
+export const reportedTrim = (layout, span, edge, move) => {
+    reportLoss((count) => {
+        const words = count === 1 ? "A caption has" : `${count} captions have`;
+        return count > 0 && `${words} gone with the trim.`;
+    });
+    return edits.trim(layout, span, edge, move);
+};
 
 /** @param {Edge} edge */
 export function trimToPlayhead(edge) {
     const span = splittable().pop();
     if (!span) return;
     const move = edge === "start" ? state.frame - span.start : state.frame + 1 - endOf(span);
-    edit(edits.trim(state.layout, span, edge, move), [span]);
+    edit(reportedTrim(state.layout, span, edge, move), [span]);
     if (edge === "start" && span.list === "clips") seek(span.start);
 }
 

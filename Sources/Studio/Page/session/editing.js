@@ -9,12 +9,14 @@ import { seek } from "./playback.js";
 import { enqueue, travel } from "./saving.js";
 import { select, state, update, watch } from "./store.js";
 
+/** @typedef {(count: number) => string | false} LossWords From how many layers have gone. */
+
 /** The open film after the last finished edit. */
 let settled = state.layout;
 /** All that is done while a key is down is one edit, which then waits for it to come up. */
 let [isKeyDown, isWaiting] = [false, false];
-/** @type {string | undefined} What the edit at hand takes that was not selected. */
-let loss;
+/** @type {LossWords | undefined} For the edit at hand, if that may take unselected layers. */
+let describeLoss;
 /** @type {HTMLElement | undefined} It offers to undo the latest edit, and goes with the next. */
 let offer;
 /** @type {(typeof state.range)[]} The marks of each film around the open one. */
@@ -31,6 +33,7 @@ function layOut(timeline) {
  * @param {Place[]} places
  */
 function show(layout, places = state.selection) {
+    if (layout === settled) describeLoss = undefined;
     const there = places.flatMap(({ list, index }) => (layout[list][index] ? { list, index } : []));
     const isKept = places === state.selection && there.length === places.length;
     update({
@@ -77,26 +80,11 @@ export function amend(change, isFinal) {
 }
 
 /**
- * Makes an edit that takes more than was selected, and says so.
- * @param {Timeline} timeline
- * @param {string} words
+ * Has the edit at hand, once it is finished, say what else it took and offer to undo that.
+ * @param {LossWords} describe
  */
-export function editWithLoss(timeline, words) {
-    loss = words;
-    edit(timeline, []);
-}
-
-/**
- * A caption goes when all of the picture under it is trimmed away.
- * @param {Layout} layout
- */
-function trimmedCaptions({ clips, layers }) {
-    const count = settled.layers.length - layers.length;
-    const isTrim =
-        clips.length === settled.clips.length &&
-        clips.some(({ length }, index) => length !== settled.clips[index].length);
-    if (!isTrim || count <= 0) return undefined;
-    return `${count === 1 ? "A caption has" : `${count} captions have`} gone with the trim.`;
+export function reportLoss(describe) {
+    describeLoss = describe;
 }
 
 /** Whether `state.film` is what the first video makes of this timeline. */
@@ -112,8 +100,7 @@ function finish() {
     isWaiting = false;
     const { layout, nest, film } = state;
     if (JSON.stringify(layout.timeline) === JSON.stringify(settled.timeline)) return revert();
-    const words = loss ?? trimmedCaptions(layout);
-    loss = undefined;
+    const words = describeLoss?.(settled.layers.length - layout.layers.length);
     const timeline = !nest.length && hasShape() ? pinned(layout.timeline, film) : layout.timeline;
     settled = timeline === layout.timeline ? layout : layOut(timeline);
     const root = withFilmAt(state.root, nest, settled.timeline, settled);
@@ -139,8 +126,8 @@ export function openFilm(nest) {
     select(span);
 }
 
-/** Ends the edit of a key that is down, as before something that reads the saved project. */
-export function release() {
+/** Ends the edit of a key that is down. */
+function release() {
     isKeyDown = false;
     if (isWaiting) finish();
 }

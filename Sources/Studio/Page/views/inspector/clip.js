@@ -11,6 +11,7 @@ import { looped, replaced, retimed } from "../../model/retiming.js";
 import { distanceAfter, isFrozen, timeToPlay } from "../../model/speed.js";
 import { clamp, frames, seconds } from "../../model/time.js";
 import { addCues, setTransition } from "../../session/actions.js";
+import { reportedTrim } from "../../session/cutting.js";
 import { edit, openFilm } from "../../session/editing.js";
 import { frameSize, framed, otherShape, reframed } from "../../session/reframing.js";
 import { state } from "../../session/store.js";
@@ -165,8 +166,8 @@ function sourceControl(span, key) {
             fps,
         );
         return (key === "in") === !clip.reverse
-            ? edits.trim(layout, own, "start", frame)
-            : edits.trim(layout, own, "end", frame - own.length);
+            ? reportedTrim(layout, own, "start", frame)
+            : reportedTrim(layout, own, "end", frame - own.length);
     });
 }
 
@@ -198,7 +199,7 @@ function timingSection(span) {
         span,
         time("duration", "Length"),
         ({ length }) => length / fps,
-        (layout, own, value) => edits.trim(layout, own, "end", frames(value, fps) - own.length),
+        (layout, own, value) => reportedTrim(layout, own, "end", frames(value, fps) - own.length),
     );
     return section(
         "Timing",

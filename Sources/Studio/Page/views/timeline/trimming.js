@@ -1,11 +1,12 @@
 // Drags that change which part of its source a clip plays: trims, rolls and slips.
-import * as edits from "../../model/edits.js";
+import { possibleTrim } from "../../model/edits.js";
 import { alone } from "../../model/excerpts.js";
 import { pinned } from "../../model/format.js";
 import { endOf, hasPicture } from "../../model/layout.js";
 import { part, slack } from "../../model/parts.js";
 import * as retiming from "../../model/retiming.js";
 import { clamp, lengthInWords } from "../../model/time.js";
+import { reportedTrim } from "../../session/cutting.js";
 import { edit, revert, sketch } from "../../session/editing.js";
 import { peek, seek, standalone } from "../../session/playback.js";
 import { state } from "../../session/store.js";
@@ -56,7 +57,7 @@ export function trim(press, span, edge) {
     const marks = [state.frame, ...edgesBeside(span)];
     const follow = (/** @type {number} */ asked, /** @type {PointerEvent} */ event) => {
         const from = edge === "start" ? span.start : endOf(span);
-        const move = edits.possibleTrim(layout, span, edge, snapped(asked, [from], marks, event));
+        const move = possibleTrim(layout, span, edge, snapped(asked, [from], marks, event));
         view?.(move + (edge === "end" ? span.length - 1 : 0));
         // The gap closes only at the end, so that the handle stays under the pointer.
         const opens = edge === "start" && span.list === "clips" && move > 0;
@@ -64,7 +65,7 @@ export function trim(press, span, edge) {
         const follows = (/** @type {Span} */ { list, index, clip }) =>
             list === "clips" ? index >= span.index : clip.attach && later.has(clip.attach);
         gesture.shift = (other) => (opens && follows(other) ? move : 0);
-        sketch(edits.trim(layout, span, edge, move));
+        sketch(reportedTrim(layout, span, edge, move));
         const growth = edge === "start" ? -move : move;
         const length = lengthInWords((span.length + growth) / layout.fps);
         showTip(event, `${length}  (${signed(growth)})`, Boolean(view));
