@@ -5,7 +5,7 @@ import { referenceSide } from "../model/format.js";
 import { laneOf } from "../model/lanes.js";
 import { clipAt, endOf, hasPicture } from "../model/layout.js";
 import { read, write } from "../model/paths.js";
-import { frames, rounded } from "../model/time.js";
+import { frames, rounded, seconds } from "../model/time.js";
 import { ask, notify } from "../ui/dialogs.js";
 import { Refusal, call } from "./api.js";
 import { edit, sketch } from "./editing.js";
@@ -109,7 +109,7 @@ export async function addCues(media, layer) {
     const style = cueStyle(layout, referenceSide(layout.timeline, film));
     const played = layout.layers.filter(({ clip }) => layer && clip === layer.clip);
     const gone = [...played, ...(answer === answers[2] ? cuesOf(layout) : [])];
-    const delay = layer ? layer.start / layout.fps - Number(layer.clip.in ?? 0) : 0;
+    const delay = layer ? layer.start / layout.fps - seconds(layer.clip.in) : 0;
     const shifted = cues.map((own) => ({ ...own, start: own.start + delay, end: own.end + delay }));
     const kept = state.selection.filter(({ list }) => list === "clips");
     edit(withCues(edits.remove(layout, gone), shifted, style, layout.fps), kept);

@@ -70,12 +70,11 @@ export function upload(url, file, signal, progress) {
         sending.open("POST", url);
         sending.responseType = "json";
         sending.upload.onprogress = (event) => progress(event.loaded / event.total);
-        sending.onload = () =>
-            sending.status === 200
+        const broken = { code: "broken", message: "The file could not be sent." };
+        sending.onloadend = () =>
+            sending.status === 200 && sending.response
                 ? resolve(sending.response)
-                : reject(new Refusal(sending.response.error));
-        sending.onerror = sending.onabort = () =>
-            reject(new Refusal({ code: "broken", message: "The file could not be sent." }));
+                : reject(new Refusal(sending.response?.error ?? broken));
         signal.onabort = () => sending.abort();
         sending.send(file);
     });
