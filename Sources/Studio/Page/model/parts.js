@@ -8,7 +8,7 @@ import { frames, rounded, seconds } from "./time.js";
  * Where the source ends, for a clip that plays through it once.
  * @param {Span} span
  */
-export function sourceEnd(span) {
+function sourceEnd(span) {
     if (span.clip.loop || isFrozen(span.clip)) return undefined;
     return isSubtitles(span) ? Infinity : (span.media?.duration ?? undefined);
 }

@@ -199,7 +199,7 @@ const reader = {
     sound(samples, run, time) {
         if (state.rate === 1) speaker?.queue(samples, run, time);
         const heard = speaker?.heard;
-        if (heard !== undefined) send("heard", Number(heard.toFixed(4)));
+        if (heard !== undefined) send("heard", heard);
     },
     news: hear,
     lost() {

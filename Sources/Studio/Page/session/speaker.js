@@ -67,7 +67,8 @@ export class Speaker {
     get heard() {
         const clock = this.#context.currentTime - (this.#context.outputLatency || 0);
         const isSounding = clock > this.#start.clock && clock < this.#end;
-        return isSounding ? this.#start.film + clock - this.#start.clock : undefined;
+        const time = this.#start.film + clock - this.#start.clock;
+        return isSounding ? Number(time.toFixed(4)) : undefined;
     }
 
     /** Those of the block that is playing, which is the first that has not ended. */

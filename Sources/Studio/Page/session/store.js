@@ -95,6 +95,8 @@ export function update(changes) {
     }
 }
 
+export const hasRange = () => state.range.some((end) => end !== undefined);
+
 export function selectedSpans() {
     return state.selection.flatMap(({ list, index }) => state.layout[list][index] ?? []);
 }

@@ -136,6 +136,18 @@ export function drag(move, end) {
 }
 
 /**
+ * While a box has the focus, Space and the other shortcuts do nothing. Enter and Escape leave it.
+ * @param {HTMLInputElement} input
+ * @param {() => void} restore
+ */
+export function leaveByKeys(input, restore) {
+    input.addEventListener("keydown", ({ key }) => {
+        if (key === "Escape") restore();
+        if (key === "Enter" || key === "Escape") input.blur();
+    });
+}
+
+/**
  * A function that runs `work` once before the next paint, however often it is called.
  * @param {() => void} work
  */

@@ -7,7 +7,7 @@ import { openFilm } from "../session/editing.js";
 import * as navigation from "../session/navigation.js";
 import { pause, play, seek } from "../session/playback.js";
 import { canRedo, canUndo, travel } from "../session/saving.js";
-import { select, selected, state, update } from "../session/store.js";
+import { hasRange, select, selected, state, update } from "../session/store.js";
 import { ask } from "../ui/dialogs.js";
 import { find, make } from "../ui/dom.js";
 import { openExport } from "./export.js";
@@ -80,7 +80,6 @@ const hasFilm = () => state.layout.frames > 0;
 const hasLayer = () => selected()?.list === "layers";
 const isNested = () => selected()?.clip.timeline;
 const canSplit = () => cutting.splittable().length;
-const hasRange = () => state.range.some((end) => end !== undefined);
 
 /** @type {Record<string, Record<string, Command>>} */
 const groups = {

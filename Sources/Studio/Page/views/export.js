@@ -7,7 +7,7 @@ import { address, call } from "../session/api.js";
 import { openFilm } from "../session/editing.js";
 import { recall, remember } from "../session/memory.js";
 import { pause } from "../session/playback.js";
-import { current, projectPath, select, state, update, watch } from "../session/store.js";
+import { current, hasRange, projectPath, select, state, update, watch } from "../session/store.js";
 import { notify } from "../ui/dialogs.js";
 import { fill, find, icon, make } from "../ui/dom.js";
 import { capitalized, dateInWords } from "../ui/words.js";
@@ -32,7 +32,7 @@ const dialog = find("export", HTMLDialogElement);
 const rows = new Map();
 let timer = 0;
 
-const menus = ["range", "quality", "loudness"].map((name) =>
+const [rangeMenu, qualityMenu, loudnessMenu] = ["range", "quality", "loudness"].map((name) =>
     find(`export-${name}`, HTMLSelectElement),
 );
 const seenName = `shapes ${state.project.id}`;
@@ -54,7 +54,7 @@ const isUnseen = (/** @type {string} */ preset) =>
 /** @param {string[]} presets */
 async function start(presets) {
     const { root, layout, film, range, frame } = state;
-    const [first = 0, end] = menus[0].value === "marked" ? range : [];
+    const [first = 0, end] = rangeMenu.value === "marked" ? range : [];
     const timeOf = (/** @type {number} */ number) => rounded(number / layout.fps);
     const query = { ...exportQuery(), start: timeOf(first), ...(end && { end: timeOf(end) }) };
     const films = presets.filter((preset) => preset !== "still");
@@ -126,7 +126,7 @@ function tickBox({ preset, title }) {
     const box = make("input", { ...attributes, checked: chosen.has(preset) });
     box.addEventListener("change", () => {
         chosen[box.checked ? "add" : "delete"](preset);
-        holdBack();
+        showStartButtons();
     });
     return box;
 }
@@ -175,7 +175,7 @@ function showRow(job) {
 }
 
 /** What is exported is the saved project, so nothing starts while an edit is on its way. */
-function holdBack() {
+function showStartButtons() {
     for (const button of dialog.querySelectorAll(".start")) {
         button.toggleAttribute("disabled", state.saving !== "saved");
     }
@@ -186,7 +186,7 @@ function holdBack() {
 /** @param {Export[]} jobs */
 function show(jobs) {
     jobs.forEach(showRow);
-    holdBack();
+    showStartButtons();
     const running = jobs.find((job) => job.state === "running");
     const percent = Math.floor((running?.fraction ?? 0) * 100);
     find("export-label").textContent = running ? `Exporting ${percent}%` : "Export";
@@ -204,41 +204,37 @@ async function refresh() {
 }
 
 function showRanges() {
-    const [{ range, layout }, marked] = [state, menus[0].options[1]];
+    const [{ range, layout }, marked] = [state, rangeMenu.options[1]];
     const ends = [range[0] ?? 0, range[1] ?? layout.frames].map((end) => timecode(end, layout.fps));
-    marked.disabled = range.every((end) => end === undefined);
+    marked.disabled = !hasRange();
     marked.text = marked.disabled ? "From in to out (not marked)" : ends.join(" to ");
-    menus[0].value = marked.disabled ? "whole" : "marked";
+    rangeMenu.value = marked.disabled ? "whole" : "marked";
 }
 
 export function openExport() {
     pause();
     if (state.nest.length) openFilm([]);
     showRanges();
-    [menus[1].value, menus[2].value] = [state.exporting.quality, state.exporting.loudness];
+    qualityMenu.value = state.exporting.quality;
+    loudnessMenu.value = state.exporting.loudness;
     fill(find("export-note"), "An export goes on if you close this tab.");
     dialog.showModal();
     return refresh();
 }
 
 export function startExport() {
-    for (const menu of menus.slice(1)) {
-        menu.addEventListener("change", () =>
-            update({
-                exporting: {
-                    ...state.exporting,
-                    quality: menus[1].value,
-                    loudness: menus[2].value,
-                },
-            }),
-        );
+    for (const menu of [qualityMenu, loudnessMenu]) {
+        menu.addEventListener("change", () => {
+            const [quality, loudness] = [qualityMenu.value, loudnessMenu.value];
+            update({ exporting: { ...state.exporting, quality, loudness } });
+        });
     }
     find("export-chosen").addEventListener("click", () => start([...chosen]));
     watch(["shape"], () => {
         if (state.shape)
             remember(seenName, [...new Set([...(recall(seenName) ?? []), state.shape])]);
     });
-    watch(["saving"], holdBack);
+    watch(["saving"], showStartButtons);
     watch(["project"], () => dialog.open && refresh());
     watch(["isOnline"], () => state.isOnline && refresh());
 }

@@ -5,7 +5,7 @@ import { call } from "../session/api.js";
 import { openFilm } from "../session/editing.js";
 import { save } from "../session/saving.js";
 import { projectPath, state, update, watch } from "../session/store.js";
-import { drag, fill, find, make } from "../ui/dom.js";
+import { drag, fill, find, leaveByKeys, make } from "../ui/dom.js";
 
 function startTitle() {
     const input = find("title", HTMLInputElement);
@@ -13,10 +13,7 @@ function startTitle() {
         document.title = `${state.project.title} · Halation`;
         if (document.activeElement !== input) input.value = state.project.title;
     });
-    input.addEventListener("keydown", ({ key }) => {
-        if (key === "Escape") input.value = state.project.title;
-        if (key === "Enter" || key === "Escape") input.blur();
-    });
+    leaveByKeys(input, () => (input.value = state.project.title));
     input.addEventListener("change", async () => {
         try {
             const { title, modified } = await call("PATCH", projectPath, { title: input.value });

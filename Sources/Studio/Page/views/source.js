@@ -47,7 +47,7 @@ class Viewer {
             sound: (samples, run, time) => {
                 if (this.isPlaying) speaker?.queue(samples, run, time);
                 const heard = speaker?.heard;
-                if (heard !== undefined) this.feed.send("heard", Number(heard.toFixed(4)));
+                if (heard !== undefined) this.feed.send("heard", heard);
             },
             news: ({ status, refusal, error }) => {
                 if (refusal ?? error) fill(find("source-marks"), describe(refusal ?? error));

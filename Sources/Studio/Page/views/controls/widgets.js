@@ -5,7 +5,7 @@ import { sliderScale } from "../../model/slider.js";
 import { clamp, frames, rounded, seconds, timecode, typedFrame } from "../../model/time.js";
 import { state } from "../../session/store.js";
 import { notify } from "../../ui/dialogs.js";
-import { make, whenQuiet } from "../../ui/dom.js";
+import { leaveByKeys, make, whenQuiet } from "../../ui/dom.js";
 import { inWords } from "../../ui/words.js";
 
 /** @typedef {(value: Value, isFinal: boolean) => void} Change */
@@ -32,18 +32,6 @@ function report(input, read, change) {
             change(read(), true);
         });
     }
-}
-
-/**
- * While a box has the focus, Space and the other shortcuts do nothing. Enter and Escape leave it.
- * @param {HTMLInputElement} input
- * @param {() => void} restore
- */
-function leaveByKeys(input, restore) {
-    input.addEventListener("keydown", ({ key }) => {
-        if (key === "Escape") restore();
-        if (key === "Enter" || key === "Escape") input.blur();
-    });
 }
 
 /** @type {Maker} */

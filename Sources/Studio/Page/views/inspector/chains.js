@@ -6,7 +6,7 @@ import { state, update } from "../../session/store.js";
 import { find, iconButton, make } from "../../ui/dom.js";
 import { effectTitle, inWords } from "../../ui/words.js";
 import { fieldsFor, filesOf } from "../controls/fields.js";
-import { adder, card, controls, controlsOf, offering, pictureControls, section } from "./form.js";
+import { action, card, controls, controlsOf, offering, pictureControls, section } from "./form.js";
 import * as keys from "./keys.js";
 
 /**
@@ -148,7 +148,7 @@ function masks(owner, own) {
 /** @param {Path} owner */
 export function maskSection(owner) {
     const { cards, click } = masks(owner, []);
-    return section("Masks", ...cards, adder("Add a mask", "mask", click));
+    return section("Masks", ...cards, action("plus", "Add a mask", click, "mask"));
 }
 
 /**
@@ -192,7 +192,7 @@ export function effectSection(owner) {
         update({ panel: "effects" });
         find("effect-search").focus();
     };
-    const button = adder("Add an effect", "effects", click);
+    const button = action("plus", "Add an effect", click, "effects");
     return section("Effects", ...effectCards(owner, "effects"), button);
 }
 
@@ -206,6 +206,6 @@ export function soundEffects(owner) {
     );
     return [
         ...effectCards(owner, "audioEffects"),
-        adder("Add a sound effect", "audioEffects", click),
+        action("plus", "Add a sound effect", click, "audioEffects"),
     ];
 }

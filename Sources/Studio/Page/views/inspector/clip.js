@@ -15,12 +15,12 @@ import { reportedTrim } from "../../session/cutting.js";
 import { edit, openFilm } from "../../session/editing.js";
 import { frameSize, framed, otherShape, reframed } from "../../session/reframing.js";
 import { state } from "../../session/store.js";
-import { icon, make } from "../../ui/dom.js";
+import { make } from "../../ui/dom.js";
 import { effectTitle } from "../../ui/words.js";
 import { control } from "../controls/control.js";
 import { filesOf, flag, line, menu, time } from "../controls/fields.js";
 import { effectSection, maskSection, parameters, soundEffects } from "./chains.js";
-import { bound, controls, controlsOf, section } from "./form.js";
+import { action, bound, controls, controlsOf, section } from "./form.js";
 import * as keys from "./keys.js";
 
 /** @typedef {import("../controls/fields.js").Field} Field */
@@ -43,10 +43,6 @@ function editing(place, field, get, set) {
         (layout, value) => set(layout, layout[list][index], value),
     );
 }
-
-/** @type {(name: string, label: string, click: () => unknown, key?: string) => HTMLElement} */
-const action = (name, label, click, key) =>
-    make("button", { class: "add", "data-key": key, click }, icon(name), label);
 
 /**
  * All of a film's captions look alike.

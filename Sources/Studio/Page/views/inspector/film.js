@@ -10,7 +10,7 @@ import { projectPath, state } from "../../session/store.js";
 import { iconButton, make } from "../../ui/dom.js";
 import { flag, line, time } from "../controls/fields.js";
 import { effectSection, soundEffects } from "./chains.js";
-import { adder, bound, card, controls, controlsOf, section } from "./form.js";
+import { action, bound, card, controls, controlsOf, section } from "./form.js";
 import * as keys from "./keys.js";
 
 /** @typedef {import("../controls/fields.js").Field} Field */
@@ -113,6 +113,6 @@ export function filmSections() {
             ...soundEffects(["output"]),
             loudnessRow(),
         ),
-        section("Markers", ...markers, adder("Add a marker", "chapters", toggleMarker)),
+        section("Markers", ...markers, action("plus", "Add a marker", toggleMarker, "chapters")),
     ];
 }

@@ -117,13 +117,14 @@ export function card(title, header, ...content) {
 }
 
 /**
- * A button that adds something to a list.
+ * A button as wide as its section.
+ * @param {string} name That of its icon.
  * @param {string} label
- * @param {string} key The list's key in the timeline.
  * @param {(event: MouseEvent) => unknown} click
+ * @param {string} [key] The timeline's key that it edits.
  */
-export function adder(label, key, click) {
-    return make("button", { class: "add", "data-key": key, click }, icon("plus"), label);
+export function action(name, label, click, key) {
+    return make("button", { class: "add", "data-key": key, click }, icon(name), label);
 }
 
 /**

@@ -2,7 +2,7 @@ import { seconds, timecode } from "../../model/time.js";
 import { describe, pause, seek } from "../../session/playback.js";
 import { frameSize, otherShape } from "../../session/reframing.js";
 import { state, update, watch } from "../../session/store.js";
-import { drag, fill, find, icon, make, paint } from "../../ui/dom.js";
+import { drag, fill, find, icon, make, paint, pointIn } from "../../ui/dom.js";
 import { timeField } from "../controls/widgets.js";
 
 function showPicture() {
@@ -44,9 +44,8 @@ function showShape() {
 function startWipe() {
     const slider = find("wipe", HTMLInputElement);
     const place = () => find("screen").style.setProperty("--split", `${slider.value}%`);
-    const follow = (/** @type {PointerEvent} */ { clientX }) => {
-        const { left, width } = find("screen").getBoundingClientRect();
-        slider.valueAsNumber = (100 * (clientX - left)) / width;
+    const follow = (/** @type {PointerEvent} */ event) => {
+        slider.valueAsNumber = 100 * pointIn(find("screen"), event)[0];
         place();
     };
     slider.addEventListener("input", place);

@@ -4,8 +4,9 @@ import { laneOf } from "../../model/lanes.js";
 import { sourceTime } from "../../model/layout.js";
 import { clock, frames, seconds, timecode } from "../../model/time.js";
 import { aspectOf, drawThumbnail, drawWave, stripOf, waveOf } from "../../session/artwork.js";
-import { state } from "../../session/store.js";
+import { hasRange, state } from "../../session/store.js";
 import { find, pen } from "../../ui/dom.js";
+import { gap, pixelsPerFrame } from "./arrangement.js";
 
 /** @typedef {import("../../session/artwork.js").Box} Box */
 
@@ -36,13 +37,13 @@ function prepare(id, { x, width, height }) {
  * @param {CanvasRenderingContext2D} context
  */
 function paintStretches(context) {
-    const [{ range, ahead, layout }, scale] = [state, state.zoom / state.layout.fps];
+    const [{ range, ahead, layout }, scale] = [state, pixelsPerFrame()];
     /** @type {(color: string, ends: number[], y: number, height: number) => void} */
     const band = (color, [start, end], y, height) => {
         context.fillStyle = color;
         context.fillRect(start * scale, y, (end - start) * scale, height);
     };
-    if (range.some((end) => end !== undefined)) {
+    if (hasRange()) {
         band("#ff8a4c38", [range[0] ?? 0, range[1] ?? layout.frames], 0, 24);
     }
     if (!state.rendersAhead || state.nest.length) return;
@@ -122,7 +123,7 @@ function paintMedia(context, { span, origin, x, y, width, height }, view) {
  * @param {import("./arrangement.js").Placed} box
  */
 function paintFades(context, { span, x, y, width, height }) {
-    const filmEnd = (state.layout.frames / state.layout.fps) * state.zoom;
+    const filmEnd = state.layout.frames * pixelsPerFrame();
     const fades = [
         [x, seconds(span.clip.fadeIn)],
         [Math.min(x + width, filmEnd), -seconds(span.clip.fadeOut)],
@@ -155,7 +156,7 @@ export function paintLanes(view, bands, boxes) {
     const context = prepare("strips", view);
     context.fillStyle = "#ffffff06";
     for (const { top, bottom } of bands.filter((band) => band.bottom > band.top)) {
-        context.fillRect(view.x, top, view.width, bottom - top - 4);
+        context.fillRect(view.x, top, view.width, bottom - top - gap);
     }
     for (const box of boxes) {
         const { span, x, y, width, height } = box;
