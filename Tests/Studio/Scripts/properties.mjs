@@ -23,7 +23,7 @@ const basis = { fps, media };
 const film = { width: 1920, height: 1080 };
 const layOut = (clips, layers = []) => edits.tidied({ output: { fps }, clips, layers }, basis);
 const times = (count) => [...Array(count).keys()];
-const share = () => below(1001) / 1000;
+const fraction = () => below(1001) / 1000;
 
 function near(found, wanted, limit = 1e-4) {
     const [own, others] = [[found].flat(), [wanted].flat()];
@@ -123,8 +123,8 @@ const properties = {
 
     "a new speed leaves keys on the same moments of the source"() {
         for (const _ of times(200)) {
-            const scale = [{ at: 0, value: 1 }, { at: share() * 1.5, value: 2 }];
-            const before = layOut([{ source: "wide.mp4", in: share(), speed: pick(speeds), scale }]);
+            const scale = [{ at: 0, value: 1 }, { at: fraction() * 1.5, value: 2 }];
+            const before = layOut([{ source: "wide.mp4", in: fraction(), speed: pick(speeds), scale }]);
             const after = lay(retimed(before, before.clips[0], pick(speeds)), basis);
             const moment = ({ clips: [span] }) => sourceTime(span, span.clip.scale[1].at * fps, fps);
             near(moment(after), moment(before));
@@ -133,7 +133,7 @@ const properties = {
 
     "of two layers that meet, the later lies in a higher row, and raising one passes the other"() {
         for (const _ of times(200)) {
-            const layers = times(8).map((text) => ({ text: `${text}`, at: 3 * share(), duration: 1 }));
+            const layers = times(8).map((text) => ({ text: `${text}`, at: 3 * fraction(), duration: 1 }));
             const layout = layOut([{ source: "wide.mp4" }], layers);
             const rowOf = (span) => stackOf(layout).findIndex((row) => row.includes(span));
             const [moving, rise] = [pick(layout.layers), pick([-1, 1])];
@@ -152,10 +152,10 @@ const properties = {
         const clips = times(400).map((index) => ({
             source: pick(["wide.mp4", "tall.mp4"]),
             in: index / 1000,
-            duration: 0.5 + share(),
+            duration: 0.5 + fraction(),
             transition: index % 3 === 1 ? { name: "wipe", duration: 0.2 } : undefined,
         }));
-        const layers = times(200).map((text) => ({ text: `${text}`, at: 350 * share(), duration: 9 * share() + 0.1 }));
+        const layers = times(200).map((text) => ({ text: `${text}`, at: 350 * fraction(), duration: 9 * fraction() + 0.1 }));
         const whole = layOut(clips, layers);
         const shown = (layout, frame) =>
             [...layout.clips, ...layout.layers]
@@ -174,11 +174,11 @@ const properties = {
 
     "a crop leaves the rest of the picture where it was"() {
         for (const _ of times(200)) {
-            const keys = { scale: 0.2 + share(), rotation: 360 * share(), fit: pick(["contain", "cover"]) };
+            const keys = { scale: 0.2 + fraction(), rotation: 360 * fraction(), fit: pick(["contain", "cover"]) };
             const [span] = layOut([{ source: pick([...media.keys()]), ...keys }]).clips;
-            const crop = times(4).map(() => 0.45 * share());
+            const crop = times(4).map(() => 0.45 * fraction());
             const next = { ...span, clip: { ...span.clip, ...cropped(span, crop, film) } };
-            const point = [share(), share()];
+            const point = [fraction(), fraction()];
             near(...[next, span].map((own) => new Placement(own, 0, film).fromSource(point)));
         }
     },
@@ -186,7 +186,7 @@ const properties = {
     "in another shape a main clip leaves no bar, and a punch-in keeps its subject"() {
         for (const _ of times(300)) {
             const shape = pick(Object.keys(shapes));
-            const keys = { scale: 0.5 + 3 * share(), position: [share(), share()], rotation: pick([0, 0, 90, 270]) };
+            const keys = { scale: 0.5 + 3 * fraction(), position: [fraction(), fraction()], rotation: pick([0, 0, 90, 270]) };
             const [span] = layOut([{ source: pick([...media.keys()]), ...keys }]).clips;
             const next = new Placement({ ...span, clip: framedFor(span, shape, film) }, 0, shapes[shape]);
             for (const corner of [[0, 0], [1, 1]]) near(next.inClip(corner), [0.5, 0.5], 0.5001);
@@ -199,12 +199,12 @@ const properties = {
 
     "a curve passes through its points, and stays between each two"() {
         for (const _ of times(200)) {
-            const points = times(2 + below(5)).map((index) => [(index + 0.9 * share()) / 7, share()]);
+            const points = times(2 + below(5)).map((index) => [(index + 0.9 * fraction()) / 7, fraction()]);
             const curve = curveThrough(points);
             for (const [index, [x, y]] of points.entries()) {
                 const [nextX, nextY] = points[index + 1] ?? [1, y];
                 near(curve(x), y);
-                near(curve(x + share() * (nextX - x)), (y + nextY) / 2, Math.abs(nextY - y) / 2 + 1e-9);
+                near(curve(x + fraction() * (nextX - x)), (y + nextY) / 2, Math.abs(nextY - y) / 2 + 1e-9);
             }
         }
     },

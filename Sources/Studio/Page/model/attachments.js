@@ -80,11 +80,11 @@ export function isAttachedTo({ clip }, span) {
 }
 
 /**
- * The layers that lie within some clips and are attached to them, and so share their fate.
+ * The layers that lie within some clips and are attached to them, and so go where they go.
  * @param {Layout} layout
  * @param {Span[]} spans
  */
-export function passengers({ layers }, spans) {
+export function containedLayers({ layers }, spans) {
     const owners = new Map(spans.map((span) => [span.clip.id, span]));
     return layers.filter((layer) => {
         const owner = owners.get(layer.clip.attach);
@@ -109,7 +109,7 @@ export function isSoundOf({ clip }, span) {
  * @param {Span} span
  * @param {(layer: Span, offset: number) => (Clip & {offset: number}) | undefined} move
  */
-export function carried({ layers, fps }, span, move) {
+export function mapAttached({ layers, fps }, span, move) {
     return layers.flatMap((layer) => {
         if (!isAttachedTo(layer, span)) return [layer.clip];
         const moved = move(layer, layer.start - span.start);

@@ -84,12 +84,12 @@ export function withCues(timeline, cues, style, fps) {
 }
 
 /**
- * A cue's words in two, parted at the space that is nearest a share of them.
+ * A cue's words in two, parted at the space that is nearest a fraction of them.
  * @param {string} text
- * @param {number} share
+ * @param {number} fraction
  */
-export function cueHalves(text, share) {
-    const distance = (/** @type {number} */ index) => Math.abs(index - share * text.length);
+export function cueHalves(text, fraction) {
+    const distance = (/** @type {number} */ index) => Math.abs(index - fraction * text.length);
     const spaces = [...text.trimEnd().matchAll(/(?<=\S)\s/g)].map(({ index }) => Number(index));
     const [cut] = spaces.sort((first, second) => distance(first) - distance(second));
     return cut ? [text.slice(0, cut), text.slice(cut).trim()] : [text, text];

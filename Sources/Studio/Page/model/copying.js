@@ -1,22 +1,22 @@
 // Copies of clips, which can be put anywhere in a film.
-import { idMaker, passengers, placed } from "./attachments.js";
+import { containedLayers, idMaker, placed } from "./attachments.js";
 import { isCue, lay } from "./layout.js";
 import { spliced } from "./paths.js";
 import { frames } from "./time.js";
 
 /**
  * Main clips in their order, and layers with their starts in seconds from that of the whole.
- * @typedef {{clips: Clip[], layers: {clip: Clip, time: number}[]}} Cutting
+ * @typedef {{clips: Clip[], layers: {clip: Clip, time: number}[]}} CopiedClips
  */
 
 /**
  * Main clips bring the layers that lie within them.
  * @param {Layout} layout
  * @param {Span[]} spans
- * @returns {Cutting}
+ * @returns {CopiedClips}
  */
 export function copied(layout, spans) {
-    const taken = new Set([...spans, ...passengers(layout, spans)]);
+    const taken = new Set([...spans, ...containedLayers(layout, spans)]);
     const [clips, layers] = [layout.clips, layout.layers].map((list) =>
         list.filter((span) => taken.has(span)),
     );
@@ -30,20 +30,20 @@ export function copied(layout, spans) {
 /**
  * Puts main clips before the one at `index`, with their layers. Layers alone start at `frame`.
  * @param {Layout} layout
- * @param {Cutting} cutting
+ * @param {CopiedClips} originals
  * @param {number} index
  * @param {number} frame
  */
-export function pasted(layout, cutting, index, frame) {
+export function pasted(layout, originals, index, frame) {
     const newID = idMaker(layout.timeline);
-    const ids = new Map(cutting.clips.flatMap(({ id }) => (id ? [[id, newID()]] : [])));
-    const copies = cutting.clips.map((clip) => ({ ...clip, id: ids.get(clip.id ?? "") }));
+    const ids = new Map(originals.clips.flatMap(({ id }) => (id ? [[id, newID()]] : [])));
+    const copies = originals.clips.map((clip) => ({ ...clip, id: ids.get(clip.id ?? "") }));
     const clips = spliced(layout.timeline.clips, index, 0, ...copies);
     const origin = copies.length
         ? lay({ ...layout.timeline, clips }, layout).clips[index].start
         : frame;
     const taken = new Set(layout.layers.map(({ clip }) => clip.id));
-    const added = cutting.layers.map(({ clip, time }) => {
+    const added = originals.layers.map(({ clip, time }) => {
         // A layer that was cut keeps its id, by which it may be a matte.
         const copy = { ...clip, id: taken.has(clip.id) ? undefined : clip.id };
         const [attach, start] = [ids.get(clip.attach ?? ""), origin + frames(time, layout.fps)];

@@ -38,6 +38,6 @@ export function withPointAt(points, index, [x, y]) {
         (points[index + 1]?.[0] ?? 2) - gap,
     ];
     const own = low <= high ? clamp(x, low, Math.min(high, 1)) : points[index][0];
-    const point = [own, clamp(y, 0, 1)].map((share) => Number(share.toFixed(4)));
+    const point = [own, clamp(y, 0, 1)].map((fraction) => Number(fraction.toFixed(4)));
     return points.map((old, number) => (number === index ? point : old));
 }

@@ -1,18 +1,18 @@
 // Each edit is a pure function from a layout to a new timeline. Positions are frames of the film.
 import {
     attached,
-    carried,
+    containedLayers,
     idMaker,
     isAttachedTo,
     isSoundOf,
-    passengers,
+    mapAttached,
     placed,
 } from "./attachments.js";
 import { cueHalves } from "./captions.js";
 import { mapParts } from "./keyframes.js";
 import { endOf, hasPicture, isCue, lay, overlaps, stillSeconds } from "./layout.js";
 import { noted } from "./notes.js";
-import { part, pieces, slack } from "./parts.js";
+import { part, pieces, spareFrames } from "./parts.js";
 import { spliced, write } from "./paths.js";
 import { clamp, rounded } from "./time.js";
 
@@ -61,7 +61,7 @@ export function changed({ timeline }, { list, index, clip }, changes) {
  * @param {number} move
  */
 export function possibleTrim(layout, span, edge, move) {
-    const { before, after } = slack(span, layout.fps);
+    const { before, after } = spareFrames(span, layout.fps);
     if (edge === "end") return clamp(move, 1 - span.length, after);
     const room = span.list === "layers" ? Math.max(span.start, 0) : Infinity;
     return clamp(move, -Math.min(before, room), span.length - 1);
@@ -84,7 +84,7 @@ export function trim(layout, span, edge, asked) {
         const moved = head ? placed(clip, span.start + head, fps) : clip;
         return write(timeline, ["layers", span.index], moved);
     }
-    const layers = carried(layout, span, (layer, old) => {
+    const layers = mapAttached(layout, span, (layer, old) => {
         const offset = old - head;
         if (isSoundOf(layer, span) || old < 0 || old >= span.length) return { offset };
         if (!isCue(layer)) {
@@ -119,7 +119,7 @@ export function canSplit({ clips }, span, frame) {
  */
 export function split(layout, span, frame) {
     const [{ timeline, fps }, head] = [layout, frame - span.start];
-    // Each part keeps its share of the clip's detached sound.
+    // Each part keeps its own stretch of the clip's detached sound.
     const sound = layout.layers.find(
         (layer) =>
             isAttachedTo(layer, span) && isSoundOf(layer, span) && canSplit(layout, layer, frame),
@@ -140,7 +140,7 @@ export function split(layout, span, frame) {
         return { ...timeline, layers: spliced(timeline.layers, span.index, 1, ...clips) };
     }
     const newID = idMaker(timeline);
-    const layers = carried(layout, span, (_, offset) => {
+    const layers = mapAttached(layout, span, (_, offset) => {
         const owner = parts.filter((piece) => piece.head <= offset).pop() ?? parts[0];
         owner.clip.id ??= newID();
         return { offset: offset - owner.head, attach: owner.clip.id };
@@ -155,7 +155,7 @@ export function split(layout, span, frame) {
  * @param {Span[]} spans
  */
 export function remove(layout, spans) {
-    const gone = new Set([...spans, ...passengers(layout, spans)]);
+    const gone = new Set([...spans, ...containedLayers(layout, spans)]);
     const staying = layout.clips.filter((span) => !gone.has(span));
     const timeline = { ...layout.timeline, clips: staying.map(({ clip }) => clip) };
     const rest = lay(fitted(timeline, layout), layout);

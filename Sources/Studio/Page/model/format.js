@@ -37,8 +37,8 @@ export function normalized(timeline) {
 }
 
 /**
- * Writes down the size and the rate that a film has from its first video, so that they stay when
- * clips change places.
+ * Writes down the size and the frame rate that a film has from its first video, so that they stay
+ * when clips change places.
  * @param {Timeline} timeline
  * @param {Film} film
  * @returns {Timeline}

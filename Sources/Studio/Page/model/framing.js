@@ -1,5 +1,5 @@
 // Where a clip's picture lies in the frame, by the rules of docs/timeline.md. Points are pairs of
-// shares: of the frame, of the clip, or of its source before the crop.
+// fractions: of the frame, of the clip, or of its source before the crop.
 import { mapValues, valueAt } from "./keyframes.js";
 import { clamp, rounded } from "./time.js";
 
@@ -52,7 +52,7 @@ export class Placement {
 
     /** @param {number[]} point Of the clip. */
     inFrame(point) {
-        const offset = point.map((share, axis) => (share - this.anchor[axis]) * this.size[axis]);
+        const offset = point.map((value, axis) => (value - this.anchor[axis]) * this.size[axis]);
         return rotated(offset, this.rotation).map(
             (pixels, axis) => this.position[axis] + pixels / this.sides[axis],
         );
@@ -60,7 +60,7 @@ export class Placement {
 
     /** @param {number[]} point Of the frame. */
     inClip(point) {
-        const offset = point.map((share, axis) => (share - this.position[axis]) * this.sides[axis]);
+        const offset = point.map((value, axis) => (value - this.position[axis]) * this.sides[axis]);
         return rotated(offset, -this.rotation).map(
             (pixels, axis) => this.anchor[axis] + pixels / (this.size[axis] || 1),
         );
@@ -69,17 +69,17 @@ export class Placement {
     /** @param {number[]} point Of the source. */
     fromSource(point) {
         return this.inFrame(
-            point.map((share, axis) => (share - this.crop[axis]) / this.kept[axis]),
+            point.map((value, axis) => (value - this.crop[axis]) / this.kept[axis]),
         );
     }
 
     /** @param {number[]} point Of the frame. */
     inSource(point) {
-        return this.inClip(point).map((share, axis) => this.crop[axis] + share * this.kept[axis]);
+        return this.inClip(point).map((value, axis) => this.crop[axis] + value * this.kept[axis]);
     }
 
-    /** Its sides at a scale of 1, as shares of the frame's. They swap with each quarter turn. */
-    get shares() {
+    /** Its sides at a scale of 1, as fractions of the frame's. They swap with each quarter turn. */
+    get extents() {
         const isOnSide = Math.round(this.rotation / 90) % 2 !== 0;
         return this.sides.map((side, axis) => this.fitted[isOnSide ? 1 - axis : axis] / side);
     }
@@ -90,8 +90,8 @@ export class Placement {
      */
     withoutBars(position) {
         const centre = this.inFrame(middle);
-        return this.shares.map((share, axis) => {
-            const [extent, offset] = [share * this.scale, centre[axis] - this.position[axis]];
+        return this.extents.map((unscaled, axis) => {
+            const [extent, offset] = [unscaled * this.scale, centre[axis] - this.position[axis]];
             // Rounding leaves a clip of the film's own shape a little short of filling it.
             if (extent < 0.995) return position[axis];
             const room = Math.max(extent - 1, 0) / 2;
@@ -110,8 +110,8 @@ export function turned(span, frame) {
     const { clip } = span;
     const rotation = mapValues(clip.rotation ?? 0, (degrees) => Number(degrees) + 90);
     const [before, after] = [clip, { ...clip, rotation }].map((own) => {
-        const { shares } = new Placement({ ...span, clip: own }, 0, frame);
-        return clip.fit === "cover" ? Math.min(...shares) : Math.max(...shares);
+        const { extents } = new Placement({ ...span, clip: own }, 0, frame);
+        return clip.fit === "cover" ? Math.min(...extents) : Math.max(...extents);
     });
     return {
         rotation: typeof rotation === "number" ? rotation % 360 : rotation,
@@ -133,8 +133,8 @@ export function cropped(span, crop, frame) {
         (own) => new Placement({ ...span, clip: own }, 0, frame),
     );
     const factor = (old.fitted[0] / old.kept[0]) * (next.kept[0] / next.fitted[0]);
-    const anchor = old.anchor.map((share, axis) =>
-        rounded((old.crop[axis] + share * old.kept[axis] - crop[axis]) / next.kept[axis]),
+    const anchor = old.anchor.map((fraction, axis) =>
+        rounded((old.crop[axis] + fraction * old.kept[axis] - crop[axis]) / next.kept[axis]),
     );
     const scale = mapValues(clip.scale ?? 1, (value) => rounded(Number(value) * factor));
     return clip.fit === "stretch" ? { crop } : { crop, anchor, scale };

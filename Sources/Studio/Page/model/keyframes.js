@@ -23,18 +23,18 @@ export function keyAt(value, time, fps) {
 /**
  * @param {Value} from
  * @param {Value} to
- * @param {number} share
+ * @param {number} fraction
  * @returns {Value}
  */
-function mix(from, to, share) {
-    if (typeof from === "number" && typeof to === "number") return from + (to - from) * share;
+function mix(from, to, fraction) {
+    if (typeof from === "number" && typeof to === "number") return from + (to - from) * fraction;
     if (Array.isArray(from) && Array.isArray(from[0]) && Array.isArray(to)) {
-        const points = from.map((point, index) => mix(point, to[index] ?? point, share));
+        const points = from.map((point, index) => mix(point, to[index] ?? point, fraction));
         return /** @type {number[][]} */ (points);
     }
     if (typeof from === "boolean" || /^[^#\d-]/.test(String(from))) return from;
     const ends = channelsOf(to);
-    const mixed = channelsOf(from).map((low, index) => low + ((ends[index] ?? 1) - low) * share);
+    const mixed = channelsOf(from).map((low, index) => low + ((ends[index] ?? 1) - low) * fraction);
     return typeof from === "string" ? hexOf(mixed) : mixed;
 }
 
@@ -48,8 +48,9 @@ export function valueAt(value, time) {
     const later = value.findIndex((key) => seconds(key.at) > time + 1e-6);
     if (later <= 0) return value[later < 0 ? value.length - 1 : 0].value;
     const [from, to] = [value[later - 1], value[later]];
-    const share = Math.max(time - seconds(from.at), 0) / (seconds(to.at) - seconds(from.at));
-    const eased = { hold: 0, smooth: share * share * (3 - 2 * share) }[from.ease ?? ""] ?? share;
+    const fraction = Math.max(time - seconds(from.at), 0) / (seconds(to.at) - seconds(from.at));
+    const smooth = fraction * fraction * (3 - 2 * fraction);
+    const eased = { hold: 0, smooth }[from.ease ?? ""] ?? fraction;
     return mix(from.value, to.value, eased);
 }
 

@@ -9,7 +9,7 @@ export function laneOf(span) {
 }
 
 /**
- * Shares out clips among as few rows as keep them apart.
+ * Packs clips into as few rows as keep them apart.
  * @param {Span[]} spans
  */
 export function rowsOf(spans) {

@@ -1,5 +1,5 @@
 // Nested films: making one, and editing inside one. A nest is the places that lead to it.
-import { atOf, idMaker, isAttachedTo, passengers, placed } from "./attachments.js";
+import { atOf, containedLayers, idMaker, isAttachedTo, placed } from "./attachments.js";
 import { fitted } from "./edits.js";
 import { endOf, hasPicture, layNested, overlaps } from "./layout.js";
 import { spliced, write } from "./paths.js";
@@ -83,7 +83,7 @@ function groupedLayers({ timeline, layers, fps }, spans, title) {
  */
 function layersWithin(layout, run, chosen) {
     const [first, last] = [run[0], run[run.length - 1]];
-    const own = new Set(passengers(layout, run));
+    const own = new Set(containedLayers(layout, run));
     // A layer in the group would take part in a transition at either end.
     const start = first.start + first.overlap;
     const end = endOf(last) - (layout.clips[last.index + 1]?.overlap ?? 0);

@@ -18,7 +18,7 @@ function sourceEnd(span) {
  * @param {Span} span
  * @param {number} fps
  */
-export function slack(span, fps) {
+export function spareFrames(span, fps) {
     const [{ clip, length }, end] = [span, sourceEnd(span)];
     if (end === undefined) return { before: Infinity, after: Infinity };
     const start = seconds(clip.in);

@@ -1,9 +1,9 @@
 // Edits of when a clip's source plays: rolls, slips, speeds, freezes, and sound on its own.
-import { carried, idMaker, placed } from "./attachments.js";
+import { idMaker, mapAttached, placed } from "./attachments.js";
 import { canSplit, changed, possibleTrim, split } from "./edits.js";
 import { isKeyed, mapKeys, valueAt } from "./keyframes.js";
 import { isCue, lay, sourceTime } from "./layout.js";
-import { part, slack, withPicturesLater } from "./parts.js";
+import { part, spareFrames, withPicturesLater } from "./parts.js";
 import { spliced, write } from "./paths.js";
 import { distanceAfter, timeToPlay } from "./speed.js";
 import { clamp, frames, rounded, seconds } from "./time.js";
@@ -36,7 +36,7 @@ export function roll(layout, span, asked) {
         part(before, 0, before.length + move, fps),
         part(span, move, span.length - move, fps),
     ];
-    const layers = carried(layout, span, (_, offset) => ({ offset: offset - move }));
+    const layers = mapAttached(layout, span, (_, offset) => ({ offset: offset - move }));
     return { ...timeline, clips: spliced(timeline.clips, before.index, 2, ...pair), layers };
 }
 
@@ -48,7 +48,7 @@ export function roll(layout, span, asked) {
  */
 export function slip(layout, span, asked) {
     const [{ fps }, { clip, media }] = [layout, span];
-    const { before, after } = slack(span, fps);
+    const { before, after } = spareFrames(span, fps);
     if (!Number.isFinite(before + after) || asked === 0) return layout.timeline;
     const [start, reach] = [seconds(clip.in), distanceAfter(clip, span.length / fps)];
     const move = distanceAfter(clip, asked / fps) * (clip.reverse ? -1 : 1);
@@ -74,7 +74,7 @@ export function retimed(layout, span, speed) {
     );
     const out = old.out ?? (span.media?.duration && Math.floor(span.media.duration * 1e6) / 1e6);
     const ramp = isKeyed(speed) && { out, audioLead: undefined, audioTail: undefined };
-    const layers = carried(layout, span, (layer, offset) => {
+    const layers = mapAttached(layout, span, (layer, offset) => {
         const [from, to] = [offset, offset + layer.length].map((at) =>
             frames(later(at / fps), fps),
         );
@@ -129,7 +129,7 @@ export function freeze(layout, span, frame) {
  */
 export function detachSound(layout, span) {
     const [{ timeline, fps }, { clip }, isMain] = [layout, span, span.list === "clips"];
-    const { before, after } = slack(span, fps);
+    const { before, after } = spareFrames(span, fps);
     const lead = Math.min(frames(seconds(clip.audioLead), fps), before, Math.max(span.start, 0));
     const tail = Math.min(frames(seconds(clip.audioTail), fps), after);
     const whole = /** @type {Record<string, unknown>} */ (

@@ -47,13 +47,13 @@ function filling(span, time, film, frame) {
         };
         return new Placement({ ...span, clip }, time, frame);
     };
-    const zoom = Math.max(old.scale * Math.min(...old.shares), 1);
-    const scale = zoom / Math.min(...covering({}).shares);
+    const zoom = Math.max(old.scale * Math.min(...old.extents), 1);
+    const scale = zoom / Math.min(...covering({}).extents);
     const [next, centre] = [covering({ scale }), old.inFrame([0.5, 0.5])];
-    const position = old.shares.map((share, axis) => {
-        const extent = share * old.scale;
+    const position = old.extents.map((unscaled, axis) => {
+        const extent = unscaled * old.scale;
         const offset = extent > 1 ? (centre[axis] - 0.5) / extent : 0;
-        return 0.5 + offset * next.shares[axis] * scale;
+        return 0.5 + offset * next.extents[axis] * scale;
     });
     return { scale: rounded(scale), position: next.withoutBars(position).map(rounded) };
 }
@@ -68,7 +68,7 @@ function filling(span, time, film, frame) {
 function automatic(span, film, frame) {
     const { clip, media } = span;
     const first = new Placement(span, 0, film);
-    const fills = span.list === "clips" || Math.min(...first.shares) * first.scale > 0.995;
+    const fills = span.list === "clips" || Math.min(...first.extents) * first.scale > 0.995;
     if (!fills || clip.fit === "stretch" || clip.fit === "blur" || groupOf(clip)) return {};
     if (!media?.width) return clip.timeline && span.list === "clips" ? { fit: "cover" } : {};
     const keys = [clip.scale, clip.position].filter(isKeyed).flat();

@@ -9,8 +9,8 @@ import { clamp } from "./time.js";
  */
 export function sliderScale([low, high], usual, isEven = high - low <= 4) {
     const middle = clamp(usual, low, high);
-    const share = (middle - low) / (high - low || 1);
-    const pivot = share > 0 && share < 1 ? clamp(share, 0.3, 0.7) : share;
+    const fraction = (middle - low) / (high - low || 1);
+    const pivot = fraction > 0 && fraction < 1 ? clamp(fraction, 0.3, 0.7) : fraction;
     const power = isEven ? 1 : 2.5;
     return {
         pivot,

@@ -19,9 +19,9 @@ function integral(keys, time) {
         const whole = next ? seconds(next.at) - start : Infinity;
         const length = Math.min(time - start, whole);
         if (length <= 0) continue;
-        const share = key.ease === "hold" ? 0 : length / whole;
+        const fraction = key.ease === "hold" ? 0 : length / whole;
         // The mean of the ease's progress so far.
-        const mean = key.ease === "smooth" ? share * share * (1 - share / 2) : share / 2;
+        const mean = key.ease === "smooth" ? fraction ** 2 * (1 - fraction / 2) : fraction / 2;
         sum += (speed + (Number(next?.value ?? speed) - speed) * mean) * length;
     }
     return sum;

@@ -107,7 +107,7 @@
 /** @typedef {{code: string, file: string?, place: string?, message: string}} Fault */
 
 /**
- * A file of the project. Its source, which is what a clip calls it, is known once it is ready.
+ * A media item. Its source, which is what a clip calls it, is known once it is ready.
  * @typedef {object} Media
  * @property {string} id
  * @property {string} name
@@ -138,7 +138,7 @@
 /** @typedef {Size & {fps: Time}} Film What `output` comes to. */
 
 /**
- * How rendering ahead stands.
+ * The progress of rendering ahead, which holds for one revision of the project.
  * @typedef {object} Ahead
  * @property {number} revision
  * @property {"none" | "running" | "paused" | "done" | "full" | "failed"} state

@@ -61,7 +61,7 @@ export const call = async (...parts) =>
  * @param {URL} url
  * @param {File} file
  * @param {AbortSignal} signal
- * @param {(share: number) => void} progress
+ * @param {(fraction: number) => void} progress
  * @returns {Promise<any>}
  */
 export function upload(url, file, signal, progress) {

@@ -136,19 +136,19 @@ export function cut() {
 export const canPaste = () => localStorage.getItem(clipboard) !== null;
 
 /**
- * @param {import("../model/copying.js").Cutting} cutting
+ * @param {import("../model/copying.js").CopiedClips} copies
  * @param {number} index
  * @param {number} frame
  */
-function insert(cutting, index, frame) {
-    const list = cutting.clips.length ? "clips" : "layers";
-    editAndSelect(pasted(state.layout, cutting, index, frame), [list]);
+function insert(copies, index, frame) {
+    const list = copies.clips.length ? "clips" : "layers";
+    editAndSelect(pasted(state.layout, copies, index, frame), [list]);
     if (list === "clips") seek(state.layout.clips[index].start);
 }
 
 export function paste() {
-    const cutting = recall(clipboard);
-    insert(cutting, cutting.clips.length ? partAtPlayhead() : 0, state.frame);
+    const copies = recall(clipboard);
+    insert(copies, copies.clips.length ? partAtPlayhead() : 0, state.frame);
 }
 
 export function duplicate() {

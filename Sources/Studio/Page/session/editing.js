@@ -6,7 +6,7 @@ import { filmAt, withFilmAt } from "../model/nesting.js";
 import { clamp, seconds } from "../model/time.js";
 import { notify } from "../ui/dialogs.js";
 import { seek } from "./playback.js";
-import { enqueue, travel } from "./saving.js";
+import { enqueue, stepHistory } from "./saving.js";
 import { select, state, update, watch } from "./store.js";
 
 /** @typedef {(count: number) => string | false} LossWords From how many layers have gone. */
@@ -24,7 +24,7 @@ const outerRanges = [];
 
 /** @param {Timeline} timeline */
 function layOut(timeline) {
-    const media = new Map(state.media.map((medium) => [medium.source, medium]));
+    const media = new Map(state.media.map((item) => [item.source, item]));
     return tidied(timeline, { fps: seconds(state.film.fps), media });
 }
 
@@ -88,7 +88,7 @@ export function reportLoss(describe) {
 }
 
 /** Whether `state.film` is what the first video makes of this timeline. */
-function hasShape() {
+function isFormatKnown() {
     const [{ timeline, media }, { built }] = [state.layout, state];
     const isVideo = (/** @type {Clip} */ clip) =>
         clip.timeline || media.get(clip.source)?.kind === "video";
@@ -101,12 +101,13 @@ function finish() {
     const { layout, nest, film } = state;
     if (JSON.stringify(layout.timeline) === JSON.stringify(settled.timeline)) return revert();
     const words = describeLoss?.(settled.layers.length - layout.layers.length);
-    const timeline = !nest.length && hasShape() ? pinned(layout.timeline, film) : layout.timeline;
+    const pins = !nest.length && isFormatKnown();
+    const timeline = pins ? pinned(layout.timeline, film) : layout.timeline;
     settled = timeline === layout.timeline ? layout : layOut(timeline);
     const root = withFilmAt(state.root, nest, settled.timeline, settled);
     update({ root });
     enqueue(root);
-    if (words) offer = notify(words, { label: "Undo", action: () => travel("undo") });
+    if (words) offer = notify(words, { label: "Undo", action: () => stepHistory("undo") });
 }
 
 /**
@@ -116,7 +117,7 @@ function finish() {
 export function openFilm(nest) {
     release();
     const left = state.nest[nest.length];
-    // A nested film takes its size and its rate from the one around it.
+    // A nested film takes its size and its frame rate from the one around it.
     const root = state.nest.length ? state.root : pinned(state.root, state.film);
     outerRanges[state.nest.length] = state.range;
     const range = left ? outerRanges[nest.length] : [];

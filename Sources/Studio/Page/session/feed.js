@@ -8,7 +8,7 @@ const headerBytes = 16;
  * @typedef {object} FeedReader
  * @property {(picture: Picture) => void} picture
  * @property {(samples: Float32Array, run: number, time: number) => void} [sound]
- * @property {(message: any, timeline?: Timeline) => void} [news]
+ * @property {(message: any, timeline?: Timeline) => void} [message]
  * @property {() => void} [lost]
  */
 
@@ -87,7 +87,7 @@ export class Feed {
 
     /** @param {string | ArrayBuffer} data */
     #receive(data) {
-        if (typeof data === "string") return this.#hear(JSON.parse(data));
+        if (typeof data === "string") return this.#receiveText(JSON.parse(data));
         const [kind, run] = new Int32Array(data, 0, 2);
         if (kind === 2) {
             const [time] = new Float64Array(data, 8, 1);
@@ -99,7 +99,7 @@ export class Feed {
     }
 
     /** @param {any} message */
-    #hear(message) {
+    #receiveText(message) {
         const timeline = this.#sent;
         this.#isApproximate = message.approximate ?? this.#isApproximate;
         if (message.film || message.refusal || message.rendered) {
@@ -108,7 +108,7 @@ export class Feed {
             this.#held.delete("heard");
             this.#flush();
         }
-        this.#reader.news?.(message, timeline);
+        this.#reader.message?.(message, timeline);
     }
 
     async #decode() {

@@ -164,8 +164,8 @@ function named(fault, timeline) {
     return { ...fault, place: place?.trim() ?? null };
 }
 
-/** @type {NonNullable<import("./feed.js").FeedReader["news"]>} */
-function hear({ film, refusal, error, warning, status, rendered }, timeline) {
+/** @type {NonNullable<import("./feed.js").FeedReader["message"]>} */
+function receive({ film, refusal, error, warning, status, rendered }, timeline) {
     const built = film && timeline && origins.get(timeline);
     const isSame = JSON.stringify(film) === JSON.stringify(state.film);
     if (built) update({ film: isSame ? state.film : film, built });
@@ -201,7 +201,7 @@ const reader = {
         const heard = speaker?.heard;
         if (heard !== undefined) send("heard", heard);
     },
-    news: hear,
+    message: receive,
     lost() {
         disconnect();
         setTimeout(connect, 1000);

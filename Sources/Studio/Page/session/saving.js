@@ -8,12 +8,12 @@ import { connection } from "./connection.js";
 import { recall, remember } from "./memory.js";
 import { projectPath, state, update } from "./store.js";
 
-/** @typedef {"undo" | "redo"} Travel */
+/** @typedef {"undo" | "redo"} HistoryStep */
 
 const journal = `unsaved ${state.project.id}`;
 /** The timeline of the project's revision. */
 let saved = state.root;
-/** @type {(Timeline | Travel)[]} */
+/** @type {(Timeline | HistoryStep)[]} */
 const unsaved = [];
 /** @type {Timeline[]} Edits that were taken back before they were saved. */
 const undone = [];
@@ -40,8 +40,8 @@ export function enqueue(timeline) {
 export const canUndo = () => state.project.canUndo || state.saving !== "saved";
 export const canRedo = () => state.project.canRedo || undone.length > 0;
 
-/** @param {Travel} way */
-export function travel(way) {
+/** @param {HistoryStep} way */
+export function stepHistory(way) {
     const [from, to] = way === "undo" ? [unsaved, undone] : [undone, unsaved];
     const step = from[from.length - 1];
     if (typeof step === "object" && (way === "redo" || !isSending)) {

@@ -30,7 +30,7 @@ export const state = {
     frame: 0,
     /** @type {(number | undefined)[]} The frame of the in mark, and the one after the out mark. */
     range: [],
-    /** Frames of the film for each frame's time: 0 when paused. */
+    /** The playback speed: 1 is real time, below 0 is backward, and 0 is paused. */
     rate: 0,
     /** @type {"saved" | "saving" | "waiting" | "failed"} */
     saving: "saved",

@@ -91,7 +91,7 @@ export function paint(canvas, bitmap) {
 }
 
 /**
- * Where a pointer is, as shares of an element's sides.
+ * Where a pointer is, as fractions of an element's sides.
  * @param {Element} element
  * @param {MouseEvent} event
  */
@@ -101,7 +101,7 @@ export function pointIn(element, { clientX, clientY }) {
 }
 
 /**
- * Puts an element at shares of its parent's sides.
+ * Puts an element at fractions of its parent's sides.
  * @param {HTMLElement} element
  * @param {number[]} point
  */

@@ -6,7 +6,7 @@ import * as cutting from "../session/cutting.js";
 import { openFilm } from "../session/editing.js";
 import * as navigation from "../session/navigation.js";
 import { pause, play, seek } from "../session/playback.js";
-import { canRedo, canUndo, travel } from "../session/saving.js";
+import { canRedo, canUndo, stepHistory } from "../session/saving.js";
 import { hasRange, select, selected, state, update } from "../session/store.js";
 import { ask } from "../ui/dialogs.js";
 import { find, make } from "../ui/dom.js";
@@ -91,7 +91,7 @@ const groups = {
         back: command("Previous frame", "←", () => navigation.step(-1), hasFilm),
         next: command("Next frame", "→", () => navigation.step(1), hasFilm),
         backSecond: command("Back a second", "Shift+←", () => navigation.stepSeconds(-1)),
-        nextSecond: command("On a second", "Shift+→", () => navigation.stepSeconds(1)),
+        nextSecond: command("Forward a second", "Shift+→", () => navigation.stepSeconds(1)),
         backCut: command("Previous cut", "↑", () => navigation.goToCut(-1), hasFilm),
         nextCut: command("Next cut", "↓", () => navigation.goToCut(1), hasFilm),
         backMarker: command("Previous marker", "Shift+↑", () => navigation.goToMarker(-1)),
@@ -123,8 +123,8 @@ const groups = {
         unmark: command("Clear in and out", "X", () => update({ range: [] }), hasRange),
     },
     Edit: {
-        undo: command("Undo", "Ctrl+Z", () => travel("undo"), canUndo),
-        redo: command("Redo", "Ctrl+Shift+Z Ctrl+Y", () => travel("redo"), canRedo),
+        undo: command("Undo", "Ctrl+Z", () => stepHistory("undo"), canUndo),
+        redo: command("Redo", "Ctrl+Shift+Z Ctrl+Y", () => stepHistory("redo"), canRedo),
         selectAll: command("Select all", "Ctrl+A", selectAll, hasFilm),
         cut: command("Cut", "Ctrl+X", cutting.cut, selected),
         copy: command("Copy", "Ctrl+C", cutting.copy, selected),

@@ -1,4 +1,4 @@
-// Exports run in the server, so this view only starts them and asks how they stand.
+// Exports run in the server, so this view only starts them and polls their progress.
 import { lay } from "../model/layout.js";
 import { isSameShape, reshaped, shapes } from "../model/shapes.js";
 import { clock, rounded, timecode } from "../model/time.js";

@@ -21,8 +21,8 @@ function importFile(file) {
     find("uploads").append(element);
     const send = async () => {
         const url = address(`${projectPath}/media`, { name: file.name });
-        const media = await upload(url, file, stop.signal, (share) =>
-            share < 1 ? (bar.value = share) : bar.removeAttribute("value"),
+        const media = await upload(url, file, stop.signal, (fraction) =>
+            fraction < 1 ? (bar.value = fraction) : bar.removeAttribute("value"),
         );
         update({ media: [...state.media.filter(({ id }) => id !== media.id), media] });
         if (media.error) notify(`${file.name}: ${media.error.message}`, { isError: true });

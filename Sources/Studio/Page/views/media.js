@@ -17,7 +17,7 @@ import { fill, find, icon, iconButton, make, pen } from "../ui/dom.js";
 import { capitalized } from "../ui/words.js";
 import { markedTrim, viewSource } from "./source.js";
 
-/** The type under which a medium's id is dragged to the timeline. */
+/** The type under which a media item's id is dragged to the timeline. */
 export const mediaType = "application/x-halation-media";
 
 /** @type {WeakMap<Element, () => void>} How to paint each tile's canvas. */

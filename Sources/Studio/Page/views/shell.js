@@ -54,11 +54,12 @@ function showAhead() {
     const { ahead, rendersAhead, layout, project, nest } = state;
     const stage = rendersAhead && ahead?.revision === project.revision ? ahead.state : "none";
     const ready = (ahead?.ready ?? []).reduce((sum, [start, end]) => sum + end - start, 0);
-    const share = nest.length ? "" : ` ${Math.min(Math.floor((100 * ready) / layout.frames), 99)}%`;
+    const percent = Math.min(Math.floor((100 * ready) / layout.frames), 99);
+    const progress = nest.length ? "" : ` ${percent}%`;
     const words = {
         none: "Render ahead",
-        running: `Rendering${share}`,
-        paused: `Rendered${share}`,
+        running: `Rendering${progress}`,
+        paused: `Rendered${progress}`,
         done: "Ready to export",
         full: "The cache is full",
         failed: "Cannot render ahead",

@@ -49,7 +49,7 @@ class Viewer {
                 const heard = speaker?.heard;
                 if (heard !== undefined) this.feed.send("heard", heard);
             },
-            news: ({ status, refusal, error }) => {
+            message: ({ status, refusal, error }) => {
                 if (refusal ?? error) fill(find("source-marks"), describe(refusal ?? error));
                 if (status && this.#isRunning && !status.rate) this.play(false);
                 if (status) this.#isRunning = this.isPlaying && Boolean(status.rate);

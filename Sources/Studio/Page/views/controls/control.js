@@ -49,7 +49,9 @@ function keyTools(label, binding, value, time) {
     const later = () => stops().find((frame) => frame > state.frame);
     const back = iconButton("left", "Previous keyframe", () => seek(earlier() ?? state.frame));
     const next = iconButton("right", "Next keyframe", () => seek(later() ?? state.frame));
-    const ease = menuWidget(easing, "Way to the next key", (way) => setKey({ ease: String(way) }));
+    const ease = menuWidget(easing, "Easing to the next key", (way) =>
+        setKey({ ease: String(way) }),
+    );
     const count = make("span");
     const row = make("div", { class: "keyed" }, back, count, next, ...ease.parts);
     const refresh = () => {

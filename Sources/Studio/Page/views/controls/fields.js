@@ -22,7 +22,7 @@ const each = (change) => (value) =>
 export const percent = {
     unit: "%",
     convert: {
-        shown: each((share) => rounded(100 * share)),
+        shown: each((fraction) => rounded(100 * fraction)),
         stored: each((hundredths) => rounded(hundredths / 100)),
     },
 };

@@ -22,8 +22,8 @@ export function wheelWidget(parameter, label, change) {
         );
     /** @type {(across: number, up: number, isFinal: boolean) => void} */
     const tint = (across, up, isFinal) => {
-        const share = Math.min(rim / Math.hypot(across, up), 1);
-        put([luma, across * share, up * share], isFinal);
+        const factor = Math.min(rim / Math.hypot(across, up), 1);
+        put([luma, across * factor, up * factor], isFinal);
     };
     const keydown = (/** @type {KeyboardEvent} */ event) => {
         const step = arrowStep(event, rim / 50);

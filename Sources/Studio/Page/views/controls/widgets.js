@@ -104,8 +104,8 @@ function colorWidget({ type }, label, change) {
     const well = make("input", { type: "color", "aria-label": label });
     const alpha = make("input", { type: "range", max: 1, step: 0.01, title: "Opacity" });
     alpha.setAttribute("aria-label", `${label} opacity`);
-    const withAlpha = (/** @type {number} */ share) =>
-        share < 1 ? hexOf([...channelsOf(well.value), share]) : well.value;
+    const withAlpha = (/** @type {number} */ opacity) =>
+        opacity < 1 ? hexOf([...channelsOf(well.value), opacity]) : well.value;
     // A colour that is chosen for what cannot be seen is meant to show.
     report(well, () => withAlpha(alpha.valueAsNumber || 1), change);
     report(alpha, () => withAlpha(alpha.valueAsNumber), change);

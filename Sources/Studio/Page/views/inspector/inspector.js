@@ -11,7 +11,7 @@ import { filmSections } from "./film.js";
 import { controls } from "./form.js";
 
 /** What the controls were made for. They are kept while it holds, so that a drag can go on. */
-let shape = "";
+let signature = "";
 /** The clip that they were made for, and the titles of its cards. */
 let listed = { subject: "", titles: /** @type {(string | null)[]} */ ([]) };
 
@@ -50,7 +50,7 @@ function refreshControls() {
 }
 
 /** All that decides which controls there are. */
-function shapeOf() {
+function signatureOf() {
     const [span, { timeline, layers }] = [selected(), state.layout];
     /** @type {Clip} */
     const clip = span?.clip ?? timeline.output;
@@ -92,8 +92,8 @@ function shapeOf() {
 
 function refresh() {
     const [span, { frames, fps }, { length: count }] = [selected(), state.layout, state.selection];
-    const isKept = shape === shapeOf();
-    shape = shapeOf();
+    const isKept = signature === signatureOf();
+    signature = signatureOf();
     if (isKept) refreshControls();
     else rebuild();
     const others = count > 1 ? ` and ${count - 1} more` : "";
@@ -109,7 +109,7 @@ export function startInspector() {
         select(selected() ?? clipAt(state.layout, state.frame)),
     );
     find("film-tab").addEventListener("click", () => select());
-    watch(["effects"], () => (shape = ""));
+    watch(["effects"], () => (signature = ""));
     watch(["layout", "selection", "effects", "shape", "handles"], refresh);
     // An edit that moves the playhead has new controls made first.
     watch(["frame"], refreshControls);

@@ -27,11 +27,11 @@ export const crop = number("crop", [0, 0, 0, 0], [0, 0.98], {
 
 /**
  * A crop that leaves some of the picture.
- * @param {number[]} shares
+ * @param {number[]} fractions
  */
-export function possibleCrop(shares) {
-    return shares.map((share, side) =>
-        side < 2 ? share : Math.min(share, 0.99 - shares[side - 2]),
+export function possibleCrop(fractions) {
+    return fractions.map((fraction, side) =>
+        side < 2 ? fraction : Math.min(fraction, 0.99 - fractions[side - 2]),
     );
 }
 
@@ -217,7 +217,7 @@ export function style(clip, side, media) {
         color("style.outlineColor", "Outline colour", "#000000"),
         color("style.shadowColor", "Shadow colour", "#00000099"),
         length("margin", "Margin", Math.round(side / 20), [0, 1000]),
-        number("style.maxWidth", 1, [0.01, 1], { ...percent, label: "Most width" }),
+        number("style.maxWidth", 1, [0.01, 1], { ...percent, label: "Max. width" }),
         words("style.overflow", "Too wide", "wrap shrink"),
     ];
     return { usual, more };

@@ -35,8 +35,8 @@ let guides = [];
 
 function show() {
     const { outline, handles } = figure() ?? { outline: [], handles: [] };
-    const lines = guides.flatMap((share, axis) => {
-        const ends = [0, 1].map((end) => (axis ? [end, share] : [share, end]));
+    const lines = guides.flatMap((fraction, axis) => {
+        const ends = [0, 1].map((end) => (axis ? [end, fraction] : [fraction, end]));
         return draw("polyline", { class: "snap", points: ends.join(" ") });
     });
     const box = { viewBox: "0 0 1 1", preserveAspectRatio: "none" };
@@ -69,10 +69,10 @@ function begin(press) {
         hasMoved ||=
             Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) >= slop;
         if (!hasMoved) return;
-        const shares = [reach / overlay.clientWidth, reach / overlay.clientHeight];
+        const within = [reach / overlay.clientWidth, reach / overlay.clientHeight];
         const snaps = state.isSnapping !== event.altKey;
         guides = [];
-        sketch(handle.follow({ from, to: pointIn(overlay, event), snaps, reach: shares }, guides));
+        sketch(handle.follow({ from, to: pointIn(overlay, event), snaps, reach: within }, guides));
     };
     drag(follow, (isKept) => {
         guides = [];

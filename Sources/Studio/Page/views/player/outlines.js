@@ -1,4 +1,4 @@
-// The outlines and handles that lie over the picture, as plain values. Points are shares of the
+// The outlines and handles that lie over the picture, as plain values. Points are fractions of the
 // frame.
 import { Placement, cropped, rotated } from "../../model/framing.js";
 import { changedAt, valueAt } from "../../model/keyframes.js";
@@ -8,7 +8,7 @@ import { frameSize, framed, reframed } from "../../session/reframing.js";
 import { state } from "../../session/store.js";
 
 /**
- * A pointer's move: from where to where, whether it is to snap, and within which shares.
+ * A pointer's move: from where to where, whether it is to snap, and from how far.
  * @typedef {{from: number[], to: number[], snaps: boolean, reach: number[]}} Move
  */
 
@@ -77,7 +77,7 @@ export class Subject {
 }
 
 /**
- * The way from one point to another, with the sides that they are shares of.
+ * The way from one point to another, with the sides that they are fractions of.
  * @param {number[]} from
  * @param {number[]} to
  * @param {number[]} sides
@@ -111,7 +111,7 @@ function mover(subject) {
     const points = corners.map((corner) => placement.inFrame(corner));
     /** @type {Handle["follow"]} */
     const follow = ({ from, to, snaps, reach }, guides) => {
-        const asked = placement.position.map((share, axis) => {
+        const asked = placement.position.map((fraction, axis) => {
             const [shift, ends] = [to[axis] - from[axis], points.map((point) => point[axis])];
             const [low, high] = [Math.min(...ends), Math.max(...ends)];
             const pairs = [
@@ -122,9 +122,9 @@ function mover(subject) {
                 [high, 0.95],
             ];
             const near = pairs.find(([own, line]) => Math.abs(own + shift - line) < reach[axis]);
-            if (!snaps || !near) return share + shift;
+            if (!snaps || !near) return fraction + shift;
             guides[axis] = near[1];
-            return share + near[1] - near[0];
+            return fraction + near[1] - near[0];
         });
         const place = span.list === "clips" && span.media ? placement.withoutBars(asked) : asked;
         return subject.withPlace("position", place.map(rounded));
@@ -151,7 +151,7 @@ export function placeFigure(subject) {
     const turn = (move) =>
         subject.withPlace("rotation", turnedBy(placement.rotation, position, move, sides));
     // The handles of a clip that reaches past the frame wait at its edge.
-    const inReach = (/** @type {number[]} */ point) => point.map((share) => clamp(share, 0, 1));
+    const inReach = (/** @type {number[]} */ point) => point.map((value) => clamp(value, 0, 1));
     const handles = [
         mover(subject),
         ...outline.map((point) => ({ name: "Scale", point: inReach(point), follow: resize })),
@@ -176,9 +176,9 @@ export function cropFigure(subject) {
         name: `Crop ${name}`,
         point: placement.inFrame(edges[side]),
         follow(/** @type {Move} */ { to }) {
-            const share = placement.inSource(to)[side % 2];
+            const fraction = placement.inSource(to)[side % 2];
             const most = 0.98 - placement.crop[(side + 2) % 4];
-            const cut = rounded(clamp(side < 2 ? share : 1 - share, 0, most));
+            const cut = rounded(clamp(side < 2 ? fraction : 1 - fraction, 0, most));
             return subject.withFraming(
                 cropped(span, write(placement.crop, [side], cut), frameSize()),
             );
@@ -196,7 +196,7 @@ export function cropFigure(subject) {
  */
 function shifted(placement, point, { from, to }) {
     const [start, end] = [placement.inSource(from), placement.inSource(to)];
-    return point.map((share, axis) => rounded(share + end[axis] - start[axis]));
+    return point.map((fraction, axis) => rounded(fraction + end[axis] - start[axis]));
 }
 
 /**
@@ -233,29 +233,29 @@ export function shapeFigure(subject, mask) {
     /** @type {number[][]} */
     const [center, size] = ["center", "size"].map((key) => subject.value([...mask, key], middle));
     const rotation = subject.value([...mask, "rotation"], 0);
-    // It turns in the source's pixels, and not in its shares.
+    // It turns in the source's pixels, and not in fractions of its sides.
     const sides = placement.fitted.map((side, axis) => side / placement.kept[axis]);
     const at = (/** @type {number[]} */ point) => {
-        const offset = point.map((share, axis) => (share - 0.5) * size[axis] * sides[axis]);
+        const offset = point.map((fraction, axis) => (fraction - 0.5) * size[axis] * sides[axis]);
         const turned = rotated(offset, rotation);
         return placement.fromSource(
-            center.map((share, axis) => share + turned[axis] / sides[axis]),
+            center.map((fraction, axis) => fraction + turned[axis] / sides[axis]),
         );
     };
     const circle = Array.from({ length: 48 }, (_, step) =>
-        rotated([0.5, 0], 7.5 * step).map((share) => share + 0.5),
+        rotated([0.5, 0], 7.5 * step).map((fraction) => fraction + 0.5),
     );
     /** @type {Handle["follow"]} */
     const resize = ({ to }) => {
         const offset = placement
             .inSource(to)
-            .map((share, axis) => (share - center[axis]) * sides[axis]);
+            .map((fraction, axis) => (fraction - center[axis]) * sides[axis]);
         const own = rotated(offset, -rotation).map(
             (half, axis) => Math.abs(2 * half) / sides[axis],
         );
         return subject.withValue(
             [...mask, "size"],
-            own.map((share) => rounded(Math.max(share, 0.01))),
+            own.map((fraction) => rounded(Math.max(fraction, 0.01))),
         );
     };
     /** @type {Handle[]} */
@@ -295,7 +295,7 @@ export function pointHandles(subject) {
             .map((parameter) => {
                 const path = ["effects", index, "params", parameter.name];
                 const [low, high] = parameter.range ?? [-Infinity, Infinity];
-                const within = (/** @type {number} */ share) => rounded(clamp(share, low, high));
+                const within = (/** @type {number} */ value) => rounded(clamp(value, low, high));
                 return {
                     name: `Point ${parameter.name}`,
                     point: subject.placement.inFrame(subject.value(path, parameter.default)),

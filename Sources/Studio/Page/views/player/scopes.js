@@ -62,7 +62,7 @@ function drawWaveform(pixels) {
 }
 
 /**
- * Where a colour lies on the vectorscope, as shares of its sides. There is room for pure green.
+ * Where a colour lies on the vectorscope, as fractions of its sides. There is room for pure green.
  * @param {ArrayLike<number>} color From 0 to 255.
  */
 function vectorOf(color) {

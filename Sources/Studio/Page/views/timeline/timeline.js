@@ -72,13 +72,13 @@ function clipContent({ span, x, origin, width }) {
  * @param {string} key
  * @param {unknown[]} facts
  * @param {() => HTMLElement} create
- * @param {(element: HTMLElement) => void} dress
+ * @param {(element: HTMLElement) => void} refill
  * @param {string} parent
  */
-function reuse(kept, key, facts, create, dress, parent = "clips") {
+function reuse(kept, key, facts, create, refill, parent = "clips") {
     const [old, looks] = [elements.get(key), JSON.stringify(facts)];
     const element = old?.element ?? find(parent).appendChild(create());
-    if (old?.looks !== looks) dress(element);
+    if (old?.looks !== looks) refill(element);
     elements.delete(key);
     kept.set(key, { element, looks });
 }
@@ -154,13 +154,13 @@ function showMarkers(kept, view) {
         if (x < view.x || x > view.x + view.width) continue;
         const click = () => seek(seconds(at) * state.layout.fps);
         const create = () => make("button", { class: "marker", click });
-        const dress = (/** @type {HTMLElement} */ element) => {
+        const refill = (/** @type {HTMLElement} */ element) => {
             [element.style.left, element.title] = [`${x}px`, title];
             element.classList.toggle("chapter", Boolean(isChapter));
             fill(element, title);
         };
         const key = `marker ${at}`;
-        if (!kept.has(key)) reuse(kept, key, [x, title, isChapter], create, dress, "ruler");
+        if (!kept.has(key)) reuse(kept, key, [x, title, isChapter], create, refill, "ruler");
     }
 }
 

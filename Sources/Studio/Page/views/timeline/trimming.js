@@ -3,7 +3,7 @@ import { possibleTrim } from "../../model/edits.js";
 import { alone } from "../../model/excerpts.js";
 import { pinned } from "../../model/format.js";
 import { endOf, hasPicture } from "../../model/layout.js";
-import { part, slack } from "../../model/parts.js";
+import { part, spareFrames } from "../../model/parts.js";
 import * as retiming from "../../model/retiming.js";
 import { clamp, lengthInWords } from "../../model/time.js";
 import { reportedTrim } from "../../session/cutting.js";
@@ -25,7 +25,7 @@ function signed(frames) {
  */
 function sourceViewer(span) {
     const { timeline, fps } = state.layout;
-    const { before, after } = slack(span, fps);
+    const { before, after } = spareFrames(span, fps);
     if (!hasPicture(span) || !Number.isFinite(before + after)) return undefined;
     const untrimmed = part(span, -before, before + span.length + after, fps);
     const whole = alone(pinned(standalone(timeline), state.film), untrimmed);
@@ -100,7 +100,7 @@ export function roll(press, span) {
  */
 export function slip(press, span) {
     const [{ layout }, view] = [state, sourceViewer(span)];
-    const { before, after } = slack(span, layout.fps);
+    const { before, after } = spareFrames(span, layout.fps);
     const follow = (/** @type {number} */ asked, /** @type {PointerEvent} */ event) => {
         const move = clamp(-Math.round(asked), -before, after);
         view?.(move);
