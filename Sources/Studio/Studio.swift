@@ -28,7 +28,7 @@ package final class Studio: Sendable {
     let exports: ExportJobs
     let scratch: ScratchFolder
     let ahead: AheadJob
-    let gate = Gate()
+    let access = AccessControl()
     let previewCount = Guarded(0)
 
     package init(engine: CompositionEngine, library: ProjectLibrary, folders: Folders) throws {
@@ -47,10 +47,12 @@ package final class Studio: Sendable {
         defer { scratch.remove() }
         let ports = port.map { [$0] } ?? [Handover.lastPort(in: folders.state) ?? 0, 0]
         let port = try WebServer.start(onFirstOf: ports) { [self] request in
-            gate.pass(request, to: answer)
+            access.pass(request, to: answer)
         }
-        gate.takeOver(port: port, in: folders.state)
-        ready("http://127.0.0.1:\(port)/\(gate.token)/", "http://127.0.0.1:\(port)/\(gate.ticket)")
+        access.takeOver(port: port, in: folders.state)
+        ready(
+            "http://127.0.0.1:\(port)/\(access.token)/", "http://127.0.0.1:\(port)/\(access.ticket)"
+        )
         for await _ in AsyncStream<Never>(Never.self, { _ in }) {}
         await ahead.stop()
         await exports.interruptAll()

@@ -17,8 +17,8 @@ extension Studio {
     func importedEffects(of id: Project.ID) async throws -> [JSON] {
         let files = try await library.readableFiles(of: id)
         var list: [JSON] = []
-        for medium in try await library.media(of: id) where medium.kind == .effect {
-            await list.append(entry(source(of: medium) ?? "", file: medium.url, reading: files))
+        for item in try await library.media(of: id) where item.kind == .effect {
+            await list.append(entry(source(of: item) ?? "", file: item.url, reading: files))
         }
         return list
     }

@@ -5,28 +5,28 @@ import HalationProjects
 import HalationText
 
 extension Studio {
-    /// What a timeline calls a medium's file.
-    func source(of medium: ProjectMedia) -> String? {
-        medium.url.map { String($0.path.trimmingPrefix(library.folder.path + "/")) }
+    /// What a timeline calls a media item's file.
+    func source(of item: ProjectMedia) -> String? {
+        item.url.map { String($0.path.trimmingPrefix(library.folder.path + "/")) }
     }
 
-    func json(_ medium: ProjectMedia) -> JSON {
-        medium.json + JSON(["source": source(of: medium)?.json ?? .null])
+    func json(_ item: ProjectMedia) -> JSON {
+        item.json + JSON(["source": source(of: item)?.json ?? .null])
     }
 
     func upload(_ request: Request, into id: Project.ID) async throws -> Response {
         let disk = try FileManager.default.attributesOfFileSystem(forPath: library.folder.path)
         let room = (disk[.systemFreeSize] as? UInt64).map(Int.init(clamping:)) ?? .max
         try request.checkLength(atMost: room, "the library's disk has only \(room >> 20) MiB free")
-        let medium = try await library.importMedia(
+        let item = try await library.importMedia(
             named: request.value("name"), into: id, appending: false, from: request.nextBytes)
-        return Response(json(medium))
+        return Response(json(item))
     }
 
     func removeMedia(_ name: ProjectMedia.ID, from id: Project.ID) async throws -> Response {
-        let medium = try await medium(name, in: id)
-        try await library.removeMedia(medium.id, from: id)
-        return Response(json(medium))
+        let item = try await mediaItem(name, in: id)
+        try await library.removeMedia(item.id, from: id)
+        return Response(json(item))
     }
 
     func thumbnails(of name: ProjectMedia.ID, in id: Project.ID) async throws -> Response {
@@ -69,17 +69,18 @@ extension Studio {
             })
     }
 
-    private func medium(_ name: ProjectMedia.ID, in id: Project.ID) async throws -> ProjectMedia {
-        guard let medium = try await library.media(of: id).first(where: { $0.id == name }) else {
+    private func mediaItem(_ name: ProjectMedia.ID, in id: Project.ID) async throws -> ProjectMedia
+    {
+        guard let item = try await library.media(of: id).first(where: { $0.id == name }) else {
             throw HalationError(.notFound, "the project has no file with the id \(name.quoted)")
         }
-        return medium
+        return item
     }
 
     private func file(of name: ProjectMedia.ID, in id: Project.ID) async throws -> URL {
-        let medium = try await medium(name, in: id)
-        guard let url = medium.url else {
-            throw HalationError(.notFound, "it has not been imported", file: medium.name)
+        let item = try await mediaItem(name, in: id)
+        guard let url = item.url else {
+            throw HalationError(.notFound, "it has not been imported", file: item.name)
         }
         return url
     }

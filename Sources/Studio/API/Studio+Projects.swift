@@ -13,6 +13,11 @@ extension Studio {
         return summary
     }
 
+    /// A project that is not deleted, with its timeline.
+    func liveProject(_ id: Project.ID) async throws -> Project {
+        try await library.project(summary(id).id)
+    }
+
     func create(_ request: Request) async throws -> Project {
         guard try !request.value("sample", or: false) else {
             return try await createSample(request.value("title", or: "A day at the lake"))
@@ -23,7 +28,7 @@ extension Studio {
     }
 
     /// A project with its media and its timeline, whose paths count from the library's folder.
-    func whole(_ id: Project.ID) async throws -> Response {
+    func contents(of id: Project.ID) async throws -> Response {
         let project = try await library.jsonWithTimeline(of: id)
         return try await Response(project + JSON(["media": library.media(of: id).map(json)]))
     }
@@ -57,7 +62,7 @@ extension Studio {
 
     /// The middle of a clip a third of the way in. A film that cannot be drawn has none.
     func thumbnail(_ request: Request, of id: Project.ID) async throws -> Response {
-        let project = try await library.project(summary(id).id)
+        let project = try await liveProject(id)
         let isLasting = try request.value("revision", or: -1) == project.revision
         do {
             let film = try await build(project.timeline, of: id)
@@ -91,13 +96,13 @@ extension Studio {
             throw HalationError(
                 .busy, "\(WebServer.mostSockets) previews are open. Close one of their windows.")
         }
-        let talk = Response.Body.conversation { [self] socket in
+        let session = Response.Body.webSocket { [self] socket in
             previewCount.withLock { $0 += 1 }
             defer { previewCount.withLock { $0 -= 1 } }
-            var session = PreviewSession(studio: self, project: id, socket: socket)
-            await session.run()
+            var preview = PreviewSession(studio: self, project: id, socket: socket)
+            await preview.run()
         }
         // This status is sent only to a request that did not ask for a WebSocket.
-        return Response(status: 426, talk, type: "text/plain")
+        return Response(status: 426, session, type: "text/plain")
     }
 }

@@ -21,20 +21,20 @@ extension Studio {
                 .map { try ExportPreset(named: String($0)) }
         }
         return switch "\(request.method) \(pattern.joined(separator: "/"))" {
-        case "GET handover": Response(gate.handover.current?.key ?? .object([]))
+        case "GET handover": Response(access.handover.current?.key ?? .object([]))
 
         case "GET projects": try await Response(library.projects())
         case "POST projects": try await Response(create(request))
-        case "GET projects/*": try await whole(summary(id).id)
+        case "GET projects/*": try await contents(of: summary(id).id)
         case "PATCH projects/*": try await Response(library.rename(id, to: request.value("title")))
         case "DELETE projects/*": try await Response(delete(id))
         case "POST projects/*/duplicate": try await Response(library.duplicate(id))
         case "POST projects/*/restore": try await Response(library.restore(id))
         case "PUT projects/*/timeline": try await Response(save(request, to: id))
         case "POST projects/*/undo":
-            try await whole(library.undo(id, basedOn: request.value("revision") as Int).id)
+            try await contents(of: library.undo(id, basedOn: request.value("revision") as Int).id)
         case "POST projects/*/redo":
-            try await whole(library.redo(id, basedOn: request.value("revision") as Int).id)
+            try await contents(of: library.redo(id, basedOn: request.value("revision") as Int).id)
         case "GET projects/*/thumbnail": try await thumbnail(request, of: id)
         case "POST projects/*/frames/*": try await frame(name, request, of: id)
         case "GET projects/*/preview": try await preview(of: id)

@@ -93,7 +93,7 @@ final class AheadJob: Sendable {
         }
     }
 
-    /// How it stands with a project. What was rendered for an earlier revision does not count.
+    /// The state, and the runs of frames that are ready. An earlier revision's do not count.
     func json(for project: ProjectSummary) -> JSON {
         let (state, head) = (state.current, JSON(["revision": project.revision]))
         guard let order = state.order, order.key.project == project.id,

@@ -19,7 +19,7 @@ final class ExportJobs: Sendable {
     struct Work {
         let renditions: [Rendition]
         /// It differs once anything that the film is made from has changed.
-        let edition: String
+        let fingerprint: String
     }
 
     private struct Job {
@@ -41,7 +41,7 @@ final class ExportJobs: Sendable {
         folders.exports.appending(path: "\(key.name).\(key.preset.container)")
     }
 
-    private func editionNote(_ key: Key) -> URL {
+    private func fingerprintNote(_ key: Key) -> URL {
         folders.state.appending(path: "\(key.name).edition")
     }
 
@@ -71,7 +71,7 @@ final class ExportJobs: Sendable {
             let work = try await prepare(keys)
             try await write(Array(zip(keys, work.renditions)))
             for key in keys {
-                try editionNote(key).writePrivately(Data(work.edition.utf8))
+                try fingerprintNote(key).writePrivately(Data(work.fingerprint.utf8))
                 try FileManager.default.setAttributes(
                     [.modificationDate: started], ofItemAtPath: file(key).path)
             }
@@ -121,11 +121,14 @@ final class ExportJobs: Sendable {
 
     func remove(_ key: Key) async {
         await cancel(key)
-        for url in [file(key), editionNote(key)] { try? FileManager.default.removeItem(at: url) }
+        for url in [file(key), fingerprintNote(key)] {
+            try? FileManager.default.removeItem(at: url)
+        }
     }
 
-    /// How an export stands. `edition` is the project's now, and is asked for only if need be.
-    func json(_ key: Key, edition: () async -> String?) async -> JSON {
+    /// An export's state, with its progress, its error or its file's size. `fingerprint` gives the
+    /// project's present one, and is called only for an export that is done.
+    func json(_ key: Key, fingerprint: () async -> String?) async -> JSON {
         let (preset, state) = (key.preset, state.current)
         let head = JSON(["preset": preset.name, "title": preset.title, "summary": preset.summary])
         if let job = state.running[key] {
@@ -144,11 +147,11 @@ final class ExportJobs: Sendable {
         guard let facts = try? FileManager.default.attributesOfItem(atPath: file(key).path) else {
             return head + JSON(["state": "none"])
         }
-        let made = (try? InputFile.text(at: editionNote(key), limit: 1 << 10)) ?? ""
+        let made = (try? InputFile.text(at: fingerprintNote(key), limit: 1 << 10)) ?? ""
         return await head
             + JSON([
                 "state": "done", "bytes": try? InputFile(file(key)).byteCount,
-                "started": facts[.modificationDate] as? Date, "old": edition() != made,
+                "started": facts[.modificationDate] as? Date, "old": fingerprint() != made,
             ])
     }
 }

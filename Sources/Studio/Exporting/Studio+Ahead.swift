@@ -8,9 +8,8 @@ extension Studio {
             throw HalationError(
                 .invalidValue, "a \(preset.title) export has no segments to render ahead")
         }
-        let (key, project) = (
-            ExportJobs.Key(project: id, preset: preset), try await library.project(summary(id).id)
-        )
+        let project = try await liveProject(id)
+        let key = ExportJobs.Key(project: id, preset: preset)
         let rendition = try await rendition(key, of: project, options: ExportOptions(request))
         let frame = try request.value("frame", or: 0)
         ahead.start(.init(key: key, revision: project.revision, rendition: rendition, frame: frame))

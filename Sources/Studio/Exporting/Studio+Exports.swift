@@ -5,13 +5,13 @@ import HalationJSON
 import HalationProjects
 
 extension Studio {
-    /// How some of a project's exports stand.
+    /// The status of some exports. The film is built at most once, to tell which are out of date.
     func describe(_ presets: [ExportPreset], of id: Project.ID) async throws -> [JSON] {
         _ = try await summary(id)
         var (list, current) = ([JSON](), String?.none)
         for preset in presets {
             let json = await exports.json(.init(project: id, preset: preset)) {
-                if current == nil { current = try? await edition(of: library.project(id)) }
+                if current == nil { current = try? await fingerprint(of: library.project(id)) }
                 return current
             }
             list.append(json)
@@ -20,7 +20,7 @@ extension Studio {
     }
 
     /// A hash of a project's timeline, and of the state of each file that it reads.
-    private func edition(of project: Project) async throws -> String {
+    private func fingerprint(of project: Project) async throws -> String {
         let inputs = try await build(project.timeline, of: project.id).inputs
         let states = inputs.map { "\($0.path) \(FileStamp($0)?.description ?? "")" }.sorted()
         return Digest(list: [project.title, project.timeline.json()] + states).description
@@ -30,9 +30,8 @@ extension Studio {
     func startExports(
         _ presets: [ExportPreset], of id: Project.ID, _ request: Request
     ) async throws -> [JSON] {
-        let (project, options) = (
-            try await library.project(summary(id).id), try ExportOptions(request)
-        )
+        let project = try await liveProject(id)
+        let options = try ExportOptions(request)
         let text = try await request.text(limit: Limits.timelineBytes)
         let members = try text.isEmpty ? [] : JSONReader(json: JSON(parsing: text)).members()
         let reframed = try members.map {
@@ -47,7 +46,7 @@ extension Studio {
                 let own = reframed.first { $0.0 == key.preset }?.1
                 try await renditions.append(rendition(key, of: project, as: own, options: options))
             }
-            return try await .init(renditions: renditions, edition: edition(of: project))
+            return try await .init(renditions: renditions, fingerprint: fingerprint(of: project))
         }
         return try await describe(presets, of: id)
     }

@@ -46,16 +46,3 @@ extension UInt128 {
     /// In hexadecimal, and always as many.
     var digits: String { String(self, radix: 16).padded(toLength: 32, onLeftWith: "0") }
 }
-
-extension URL {
-    /// Writes this file whole, in a folder that only its user can open.
-    func writePrivately(_ data: Data) throws {
-        try deletingLastPathComponent().makePrivateFolder()
-        try data.write(to: self, options: .atomic)
-    }
-
-    func makePrivateFolder() throws {
-        try FileManager.default.createDirectory(
-            at: self, withIntermediateDirectories: true, attributes: [.posixPermissions: 0o700])
-    }
-}

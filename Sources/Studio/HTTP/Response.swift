@@ -7,13 +7,13 @@ struct Response: Sendable {
         case bytes([UInt8])
         case file(InputFile, Range<Int>)
         /// What to do with the WebSocket that the request asked for.
-        case conversation(@Sendable (WebSocket) async -> Void)
+        case webSocket(@Sendable (WebSocket) async -> Void)
 
         var byteCount: Int {
             switch self {
             case .bytes(let bytes): bytes.count
             case .file(_, let part): part.count
-            case .conversation: 0
+            case .webSocket: 0
             }
         }
     }
@@ -94,25 +94,5 @@ struct Response: Sendable {
         response.headers["Content-Range"] =
             "bytes \(start < end ? "\(start)-\(end - 1)" : "*")/\(total)"
         return response
-    }
-}
-
-extension HalationError.Code {
-    /// A request without the token, or from another site.
-    static let forbidden = Self(rawValue: "forbidden")
-    /// An address that leads to nothing.
-    static let notFound = Self(rawValue: "not-found")
-    /// A body of unknown length.
-    static let lengthRequired = Self(rawValue: "length-required")
-    /// One preview too many.
-    static let busy = Self(rawValue: "busy")
-    /// An export that ended with its server.
-    static let interrupted = Self(rawValue: "interrupted")
-}
-
-extension HalationError {
-    /// Errors that are not Halation's own come from the file system.
-    init(_ error: any Error) {
-        self = error as? HalationError ?? HalationError(.writeFailed, "\(error)")
     }
 }

@@ -71,11 +71,11 @@ final class WebServer: Sendable {
     /// CivetWeb goes on with the handshake if this gives 0.
     private func upgrade(_ connection: OpaquePointer?) -> Int32 {
         let response = respond(Request(connection))
-        guard case .conversation(let talk) = response.body else {
+        guard case .webSocket(let handler) = response.body else {
             send(response, withBody: true, over: connection)
             return 1
         }
-        WebSocket.attach(to: connection, talk: talk)
+        WebSocket.attach(to: connection, handler: handler)
         return 0
     }
 
@@ -99,7 +99,7 @@ final class WebServer: Sendable {
                 let bytes = file.bytes(at: start, count: min(part.upperBound - start, 1 << 20))
                 guard mg_write(connection, bytes, bytes.count) > 0 else { return }
             }
-        case .conversation: break
+        case .webSocket: break
         }
     }
 }

@@ -11,20 +11,21 @@ final class WebSocket: Sendable {
     /// CivetWeb frees the connection once it is closed, so the lock is held while writing.
     private let connection: Guarded<OpaquePointer?>
     private let fragments = Guarded<[UInt8]>([])
-    private let talk: @Sendable (WebSocket) async -> Void
+    private let handler: @Sendable (WebSocket) async -> Void
 
-    private init(_ connection: OpaquePointer?, talk: @escaping @Sendable (WebSocket) async -> Void)
-    {
+    private init(
+        _ connection: OpaquePointer?, handler: @escaping @Sendable (WebSocket) async -> Void
+    ) {
         (messages, inbox) = AsyncStream.makeStream(bufferingPolicy: .bufferingNewest(256))
         self.connection = Guarded(connection)
-        self.talk = talk
+        self.handler = handler
     }
 
     /// Makes a socket that lives at least until it is closed.
     static func attach(
-        to connection: OpaquePointer?, talk: @escaping @Sendable (WebSocket) async -> Void
+        to connection: OpaquePointer?, handler: @escaping @Sendable (WebSocket) async -> Void
     ) {
-        let socket = Unmanaged.passRetained(WebSocket(connection, talk: talk))
+        let socket = Unmanaged.passRetained(WebSocket(connection, handler: handler))
         mg_set_user_connection_data(connection, socket.toOpaque())
     }
 
@@ -35,7 +36,7 @@ final class WebSocket: Sendable {
     }
 
     func open() {
-        Task { await talk(self) }
+        Task { await handler(self) }
     }
 
     /// Takes one frame, whose flags are as in RFC 6455, and says whether to go on.

@@ -4,7 +4,7 @@ import HalationJSON
 
 /// Lets in only the requests that come from the studio's own page, or from whoever was given its
 /// address. Any site that the user visits can send requests to the loopback address.
-final class Gate: Sendable {
+final class AccessControl: Sendable {
     /// The system's generator is fit for keys.
     private let secret = UInt128.random(in: 0...UInt128.max)
     /// Stands in for the token once. The browser is started with it, since other users of the
