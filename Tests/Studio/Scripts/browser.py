@@ -114,6 +114,7 @@ class Studio:
         self.field("Size").select_option(label="As the first clip")
         self.enter("Title", title)
         expect(self.field("Project title")).to_have_value(title)
+        self.wait_for_effects()
 
     def import_files(self, *paths):
         self.tab("Media")
@@ -123,6 +124,24 @@ class Studio:
 
     def wait_until_saved(self):
         expect(self.page.locator("#saving")).to_have_text("Saved")
+
+    def wait_for_effects(self):
+        """The inspector is built anew when the effects' descriptions come."""
+        expect(self.page.locator("#effect-grid .tile").first).to_be_attached()
+
+    def wait_for_paint(self):
+        """The timeline is drawn a frame after a change, and again if that changes its zoom."""
+        self.page.evaluate("""async () => {
+            const frame = () => new Promise((done) => requestAnimationFrame(done));
+            await frame();
+            await frame();
+        }""")
+
+    def box(self, element):
+        """Where an element lies, once the page has drawn all changes so far."""
+        element.wait_for()
+        self.wait_for_paint()
+        return element.bounding_box()
 
     def clip(self, index, kind="clips"):
         return self.page.locator(f".clip[data-list={kind}][data-index='{index}']")

@@ -13,6 +13,12 @@ from browser import Studio, expect, server_and_browser
 RED, GREEN, BLUE = [200, 100, 50], [50, 180, 80], [40, 80, 200]
 SECOND = 30
 
+# A notice goes after 8 s or more, which on a busy machine can be before a test has used it.
+LASTING_NOTICES = """{
+    const later = window.setTimeout.bind(window);
+    window.setTimeout = (work, delay, ...rest) => later(work, delay >= 8000 ? 1e9 : delay, ...rest);
+}"""
+
 
 def video(color, size="160x90", change="null"):
     """Four seconds of one colour, with a tone at half of full scale."""
@@ -74,9 +80,9 @@ class Case(unittest.TestCase):
         self.server.call("PUT", f"{self.path}/timeline", timeline, revision=project["revision"])
         user = Studio(self.server, self.browser, **options)
         self.addCleanup(user.close)
+        user.context.add_init_script(LASTING_NOTICES)
         user.open(f"{self.server.address}edit.html?project={project['id']}")
-        # The inspector is built anew when the effects' descriptions come.
-        expect(user.page.locator("#effect-grid .tile").first).to_be_attached()
+        user.wait_for_effects()
         if clips:
             expect(user.page.locator("#picture")).to_have_attribute("data-frame", "0")
             expect(user.clip(0)).to_be_visible()
@@ -84,6 +90,7 @@ class Case(unittest.TestCase):
 
     def pixels(self, user, seconds):
         """How far some seconds reach on the timeline."""
+        user.wait_for_paint()
         return seconds * user.page.evaluate(
             "import('./session/store.js').then((m) => m.state.zoom)"
         )

@@ -17,7 +17,7 @@ def edit(user):
     expect(user.clip(1)).to_have_accessible_name("second.mp4, 2 s")
 
     # The player shows the frame under the handle: half a second in, at 30 frames a second.
-    second = user.clip(1).bounding_box()["x"] - user.clip(0).bounding_box()["x"]
+    second = user.box(user.clip(1))["x"] - user.box(user.clip(0))["x"]
     user.hold(user.clip(0).locator("[data-edge=start]"), second / 4)
     expect(page.locator("#tip")).to_contain_text("1.5 s")
     expect(page.locator("#picture")).to_have_attribute("data-frame", "15")

@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 def drag_picture(user, across, down):
     """Drags by shares of the picture's sides."""
-    box = user.page.locator("#picture").bounding_box()
+    box = user.box(user.page.locator("#picture"))
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
     user.page.mouse.move(x, y)
     user.page.mouse.down()

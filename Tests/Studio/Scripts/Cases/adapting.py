@@ -17,9 +17,9 @@ class Tests(Case):
             user.page.set_viewport_size({"width": width, "height": height})
             user.wait_for("(width) => innerWidth === width", width)
             self.assertLessEqual(user.page.evaluate("document.documentElement.scrollWidth"), width)
-            self.assertGreater(user.page.locator("#picture").bounding_box()["width"], 300)
+            self.assertGreater(user.box(user.page.locator("#picture"))["width"], 300)
             for name in ("Export", "Split", "Play or pause", "Import", "Turn by 90°"):
-                box = user.button(name).bounding_box()
+                box = user.box(user.button(name))
                 self.assertTrue(box["x"] >= 0 and box["x"] + box["width"] <= width, name)
 
     def test_no_icon_shares_an_id_with_the_page(self):
@@ -42,8 +42,8 @@ class Tests(Case):
     def test_notice_leaves_the_timeline_free(self):
         user = self.open()
         user.enter("Timecode", "soon")
-        notice = user.page.locator(".notice").bounding_box()
-        self.assertLess(notice["y"] + notice["height"], user.field("Timeline").bounding_box()["y"])
+        notice = user.box(user.page.locator(".notice"))
+        self.assertLess(notice["y"] + notice["height"], user.box(user.field("Timeline"))["y"])
 
     def test_full_screen(self):
         user = self.open()
@@ -55,7 +55,7 @@ class Tests(Case):
         user = self.open(["red.mov", "green.mov"], **PHONE)
         user.clip(1).tap()
         expect(user.clip(1)).to_have_attribute("aria-pressed", "true")
-        box = user.clip(1).locator("[data-edge=end]").bounding_box()
+        box = user.box(user.clip(1).locator("[data-edge=end]"))
         x, y = box["x"] + box["width"] / 2, box["y"] + 9
         finger = user.context.new_cdp_session(user.page)
         for kind, seconds in (("Start", 0), ("Move", 0.7), ("Move", 1), ("End", None)):
@@ -78,9 +78,11 @@ class Tests(Case):
         user = self.open(["red.mov", "green.mov"], forced_colors="active")
         for index, width in enumerate(("3px", "1px")):
             expect(user.clip(index)).to_have_css("border-top-width", width)
-        tabs = user.page.get_by_role("tab").evaluate_all(
-            "(all) => all.map((tab) => getComputedStyle(tab).backgroundColor)"
-        )
-        self.assertNotIn(tabs[0], tabs[1:])
+        # A tab's background fades to its colour.
+        user.wait_for("""() => {
+            const tabs = [...document.querySelectorAll("[role=tab]")];
+            const [chosen, ...others] = tabs.map((tab) => getComputedStyle(tab).backgroundColor);
+            return document.getAnimations().length === 0 && !others.includes(chosen);
+        }""")
         for role in ("slider", "switch"):
             expect(user.page.get_by_role(role).first).to_have_css("appearance", "auto")

@@ -43,11 +43,11 @@ class Tests(Case):
         user.wait_for_color(BLUE, at=(0.9, 0.1))
         user.wait_for_color([0, 0, 0])
         picture, title = (user.page.locator(".clip", has_text=name) for name in ("blue", "Hello"))
-        rise = picture.bounding_box()["y"] - title.bounding_box()["y"]
+        rise = user.box(picture)["y"] - user.box(title)["y"]
         self.assertGreater(rise, 0)
         user.drag(picture, 0, -rise)
         user.wait_for_color(BLUE)
-        self.assertLess(picture.bounding_box()["y"], title.bounding_box()["y"])
+        self.assertLess(user.box(picture)["y"], user.box(title)["y"])
 
     def test_title_snaps_and_stays_text(self):
         user = self.open(THREE)
@@ -57,7 +57,7 @@ class Tests(Case):
         title = user.clip(0, "layers")
         expect(title).to_have_text("<b>Just</b> text")
         # It is let go five pixels short of the cut.
-        user.drag(title, user.clip(1).bounding_box()["x"] - title.bounding_box()["x"] - 5)
+        user.drag(title, user.box(user.clip(1))["x"] - user.box(title)["x"] - 5)
         self.assertEqual(self.starts(user), [4])
 
     def test_select_several(self):
@@ -70,7 +70,7 @@ class Tests(Case):
         expect(selected).to_have_count(3)
         user.press("Control+a")
         expect(selected).to_have_count(4)
-        start, end = user.clip(0, "layers").bounding_box(), user.clip(1).bounding_box()
+        start, end = user.box(user.clip(0, "layers")), user.box(user.clip(1))
         user.page.mouse.move(start["x"] + start["width"] + 9, start["y"] + 9)
         user.page.mouse.down()
         user.page.mouse.move(end["x"] + 20, end["y"] + 20, steps=2)
@@ -227,9 +227,9 @@ class Tests(Case):
         user = self.open([{"source": "red.mov", "fadeIn": 2}])
         user.press("Shift+ArrowRight", "s")
         user.wait_until_saved()
-        for time, share in ((0.5, 0.25), (1, 0.5), (1.5, 0.75)):
+        for time, fraction in ((0.5, 0.25), (1, 0.5), (1.5, 0.75)):
             user.enter("Timecode", str(time))
-            user.wait_for_color([share * value for value in RED])
+            user.wait_for_color([fraction * value for value in RED])
 
     def test_speed_takes_keys_along(self):
         scale = [{"at": 0, "value": 1}, {"at": 4, "value": 2}]

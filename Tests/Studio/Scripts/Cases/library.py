@@ -52,10 +52,12 @@ class Tests(Case):
             const pen = document.querySelector(selector).getContext("2d");
             return new Set(new Uint32Array(pen.getImageData(...from, ...to).data.buffer)).size;
         }"""
-        clip, sheet = user.clip(0).bounding_box(), user.page.locator("#strips").bounding_box()
+        clip, sheet = user.box(user.clip(0)), user.box(user.page.locator("#strips"))
         row = [clip["x"] - sheet["x"] + 24, clip["y"] - sheet["y"] + 5]
         self.assertEqual(user.page.evaluate(count_colors, ["#strips", row, [48, 1]]), 2)
         self.assertEqual(user.page.evaluate(count_colors, ["#bin canvas", [0, 0], [256, 144]]), 1)
+        # A request that is made only now must not be held for ever.
+        user.page.route("**/thumbnails", lambda route: route.continue_())
         for route in held:
             route.continue_()
         user.wait_for_color(RED, "#bin canvas")

@@ -16,7 +16,7 @@ def handle(user, name):
 
 
 def screen(user):
-    box = user.page.locator("#screen").bounding_box()
+    box = user.box(user.page.locator("#screen"))
     return box["width"], box["height"]
 
 
@@ -151,7 +151,7 @@ class Tests(Case):
                     const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
                     const spot = data.findIndex((value, at) => at % 4 === 3 && value > 0) >> 2;
                     const found = [(spot % width) / width, Math.floor(spot / width) / height];
-                    return found.every((share, axis) => Math.abs(share - point[axis]) < 0.02);
+                    return found.every((fraction, axis) => Math.abs(fraction - point[axis]) < 0.02);
                 }""",
                 list(trace),
             )

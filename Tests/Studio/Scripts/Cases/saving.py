@@ -167,7 +167,7 @@ class Tests(Case):
         for name, usual in (("Overlap", 0.3), ("Speed", 0.3)):
             slider = user.page.get_by_role("slider", name=name)
             slider.scroll_into_view_if_needed()
-            box = slider.bounding_box()
+            box = user.box(slider)
             # The thumb is 12 pixels wide.
             x, y = box["x"] + 6 + usual * (box["width"] - 12), box["y"] + box["height"] / 2
             user.page.mouse.move(x, y)
@@ -191,6 +191,8 @@ class Tests(Case):
     def test_keys_go_to_what_has_the_focus(self):
         user = self.open(["red.mov", "green.mov", "blue.mov"])
         user.tab("Shader")
+        # The starter would replace what is typed before it comes.
+        expect(user.page.locator("#shader-status")).to_have_text("Compiled")
         user.page.locator(".CodeMirror").click()
         user.page.keyboard.type("oops")
         user.page.locator(".complaint").click()

@@ -101,7 +101,7 @@ class Tests(Case):
     def test_curves(self):
         user = self.open([{"source": "red.mov", "effects": ["curves"]}])
         curve = user.page.get_by_role("group", name="Red", exact=True)
-        user.drag(curve, 0, -curve.bounding_box()["height"] / 4)
+        user.drag(curve, 0, -user.box(curve)["height"] / 4)
         _, (x, y), _ = user.timeline()["clips"][0]["effects"][0]["params"]["red"]
         self.assertLess(max(abs(x - 0.5), abs(y - 0.75)), 0.02)
         user.button("Red point 2").dblclick()
