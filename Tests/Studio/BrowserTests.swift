@@ -7,10 +7,12 @@ import HalationTestbed
         if: Workspace.browserPython.exists,
         "Playwright is not in .build/studio. `make test` installs it."))
 struct BrowserTests {
-    private func drive(_ script: String, in workspace: Workspace) async throws {
-        let command = [
-            Workspace.browserPython.path, Workspace.script(script), Workspace.halation.path,
-        ]
+    private func drive(
+        _ script: String, _ arguments: String..., in workspace: Workspace
+    ) async throws {
+        let command =
+            [Workspace.browserPython.path, Workspace.script(script), Workspace.halation.path]
+            + arguments
         _ = try await onDedicatedThread("browser") { _ in try workspace.run(command) }
     }
 
@@ -60,5 +62,11 @@ struct BrowserTests {
         ).prefix(12)
         let red = zip(corners, [255, 0, 0, 255, 0, 0, 255, 0, 0, 255, 0, 0])
         #expect(corners.count == 12 && red.allSatisfy { abs(Int($0) - $1) < 8 }, "\(corners)")
+    }
+
+    /// They share one browser, and each is reported by its own name.
+    @Test("The page passes each of its basic cases: playing, titles and an export's age")
+    func basics() async throws {
+        try await drive("cases.py", "basics", in: Workspace())
     }
 }

@@ -159,6 +159,15 @@ class Studio:
         self.page.mouse.up()
         self.wait_until_saved()
 
+    def drag_picture(self, across, down):
+        """Drags from the middle of the player's picture, by fractions of its sides."""
+        box = self.box(self.page.locator("#picture"))
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        self.page.mouse.move(x + across * box["width"], y + down * box["height"], steps=4)
+        self.page.mouse.up()
+
     def project(self):
         """The project as the server has it."""
         self.wait_until_saved()

@@ -1,7 +1,6 @@
 """Makes a film of first.mp4 and second.mp4, restarts the server, and downloads film.mp4."""
 
 import re
-import statistics
 
 from browser import studio
 from playwright.sync_api import expect
@@ -31,28 +30,6 @@ def edit(user):
     user.button("Sepia").click()
     expect(page.get_by_role("slider", name="Intensity")).to_be_visible()
     user.wait_until_saved()
-
-
-def play(user):
-    page = user.page
-    page.evaluate("""() => {
-        const { start } = AudioBufferSourceNode.prototype;
-        window.peaks = [];
-        AudioBufferSourceNode.prototype.start = function (when) {
-            window.peaks.push(Math.max(...this.buffer.getChannelData(0)));
-            start.call(this, when);
-        };
-    }""")
-    page.keyboard.press("Home")
-    expect(page.locator("#picture")).to_have_attribute("data-frame", "0")
-    page.keyboard.press("Space")
-    expect(page.get_by_label("Timecode")).to_have_value("00:00:03:14")
-    expect(page.locator("#picture")).to_have_attribute("data-frame", "104")
-    # AAC overshoots where a tone starts and stops.
-    level = statistics.median(page.evaluate("window.peaks"))
-    assert 0.48 < level < 0.52, f"the tone is at 0.5, and {level} was played"
-    page.keyboard.press("ArrowLeft")
-    expect(page.locator("#picture")).to_have_attribute("data-frame", "103")
 
 
 def find_again(user):
@@ -93,5 +70,5 @@ def export(user):
 
 
 with studio() as session:
-    for step in (edit, play, find_again, export):
+    for step in (edit, find_again, export):
         step(session)
