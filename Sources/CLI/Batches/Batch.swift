@@ -10,21 +10,42 @@ struct Batch {
         let data: DataTable.Row
         /// The input that it is made from, with `--each`.
         var input: String?
+
+        var values: RowValues { RowValues(values: data.values) }
+
+        /// An output's arguments, with this row's own input and file name.
+        func arguments(for output: Arguments) throws -> Arguments {
+            var own = output
+            own[.output] = try values.filling(path: output[.output] ?? "")
+            own.operands = input.map { [$0] } ?? output.operands
+            return own
+        }
     }
 
     /// The timeline with its placeholders, and what is known of its file.
     private struct Template {
         let json: JSON
         let model: Timeline
+
+        func timeline(with values: RowValues) throws -> Timeline {
+            let filled = try values.filling(json)
+            var timeline = try locating(file: model.fileName) {
+                try Timeline(filled, folder: model.baseFolder)
+            }
+            (timeline.file, timeline.fileName) = (model.file, model.fileName)
+            timeline.warnings = model.warnings
+            return timeline
+        }
     }
 
     private(set) var rows: [Row]
-    /// What was passed over in the folders.
+    /// About the files that were skipped in the folders.
     private(set) var warnings: [HalationError] = []
     private let outputs: [Arguments]
     private let engine: CompositionEngine
     let table: URL?
-    private var template: Template?
+    /// With `--data`, one for each output, since each has its own `--trim`.
+    private var templates: [Template] = []
 
     init(_ arguments: Arguments, outputs: [Arguments], engine: CompositionEngine) async throws {
         (self.outputs, self.engine) = (outputs, engine)
@@ -36,7 +57,9 @@ struct Batch {
             rows = try DataTable(table, encoding: arguments[.dataEncoding]).rows.map {
                 Row(name: "row \($0.number)", data: $0)
             }
-            template = try await Self.template(of: outputs[0], on: engine)
+            for output in outputs {
+                templates.append(try await Self.template(of: output, on: engine))
+            }
         } else {
             (rows, warnings) = try await Self.rows(ofEach: arguments, into: outputs, on: engine)
         }
@@ -45,15 +68,12 @@ struct Batch {
         rows.removeAll { $0.input.map(made.contains) ?? false }
     }
 
-    /// The paths of the inputs that are no footage, but what an earlier run has written beside it.
+    /// The paths of the films that an earlier run has written among the inputs.
     private func earlierFilms() async -> Set<String> {
         let inputs = Set(rows.compactMap(\.input))
         var made: Set<String> = []
         for row in rows where row.input != nil {
-            let paths = outputs.compactMap {
-                try? RowValues(values: row.data.values).filling(path: $0[.output] ?? "")
-            }
-            .map { URL(typed: $0).path }
+            let paths = outputs.compactMap { try? row.arguments(for: $0).outputFile().path }
             guard paths.contains(where: inputs.contains),
                 (try? await engine.receipt(for: renditions(of: row)))?.report != nil
             else { continue }
@@ -92,7 +112,8 @@ struct Batch {
         return (rows, warnings)
     }
 
-    /// A timeline's file is not read as a timeline, since a placeholder may stand for a time or a colour.
+    /// A timeline's file is read only as JSON, since a placeholder may stand for a time or a
+    /// colour.
     private static func template(
         of arguments: Arguments, on engine: CompositionEngine
     ) async throws -> Template {
@@ -100,7 +121,11 @@ struct Batch {
             !arguments.has(.trim),
             !arguments.has(.project), case let url = URL(typed: name), !url.isOTIO
         else {
-            let timeline = try await arguments.timeline(on: engine)
+            var timeline = try await arguments.timeline(on: engine)
+            if timeline.file?.isOTIO == true {
+                // JSON cannot say that a clip's `in` counts from its source's timecode.
+                timeline = try timeline.conformed { try? SourceInfo(probing: $0) }
+            }
             let json = try JSON(parsing: timeline.json(relativeTo: timeline.baseFolder))
             return Template(json: json, model: timeline)
         }
@@ -120,7 +145,6 @@ struct Batch {
     /// Refuses once what would be wrong with every row.
     private func checkColumns() throws {
         let columns = Set(rows.lazy.flatMap(\.data.values.keys))
-        let known = RowValues(columns: columns)
         for output in outputs {
             _ = try output.outputFile()
             let path = output[.output] ?? ""
@@ -129,29 +153,25 @@ struct Batch {
                 throw HalationError(
                     .usage, "each film needs a name of its own, as in -o 'out/{{\(example)}}.mp4'")
             }
-            _ = try locating(file: table?.displayPath ?? Option.each.flag) {
-                (try known.filling(path: path), try template.map { try known.filling($0.json) })
-            }
         }
+        let named =
+            outputs.flatMap { RowValues.columns(in: $0[.output] ?? "") }
+            + templates.flatMap { RowValues.columns(in: $0.json) }
+        guard let unknown = named.first(where: { RowValues.column($0, among: columns) == nil })
+        else { return }
+        let suggestion = unknown.suggestion(among: columns.subtracting([""]).sorted())
+        throw HalationError(
+            .invalidValue, "it has no column \(unknown.quoted).\(suggestion)",
+            file: table?.displayPath ?? Option.each.flag)
     }
 
     /// A row's outputs.
     func renditions(of row: Row) async throws -> [Rendition] {
         if let fault = row.data.fault { throw HalationError(.invalidValue, fault) }
-        let values = RowValues(values: row.data.values)
-        let timeline = try template.map { template in
-            let (filled, model) = (try values.filling(template.json), template.model)
-            var timeline = try locating(file: model.fileName) {
-                try Timeline(filled, folder: model.baseFolder)
-            }
-            (timeline.file, timeline.fileName) = (model.file, model.fileName)
-            return timeline
-        }
         var renditions: [Rendition] = []
-        for var own in outputs {
-            own[.output] = try values.filling(path: own[.output] ?? "")
-            own.operands = row.input.map { [$0] } ?? own.operands
-            var rendition = try await own.rendition(of: timeline, on: engine)
+        for (index, output) in outputs.enumerated() {
+            let timeline = templates.isEmpty ? nil : try templates[index].timeline(with: row.values)
+            var rendition = try await row.arguments(for: output).rendition(of: timeline, on: engine)
             // A shard has rows of its own, and makes each whole.
             rendition.settings.shard = nil
             (rendition.settings.makesFolders, rendition.settings.tidiesUp) = (true, false)

@@ -9,17 +9,23 @@ final class CSVReader {
         context.map { Unmanaged<CSVReader>.fromOpaque($0).takeUnretainedValue() }
     }
 
-    /// Spreadsheets part their values by commas, semicolons or tabs, as the first line shows.
+    /// Spreadsheets separate values by commas, semicolons or tabs, as the first line shows. Excel
+    /// also takes a first line such as `sep=;`, which is then removed.
+    private static func takeDelimiter(from bytes: inout ArraySlice<UInt8>) -> UInt8 {
+        let lineBreaks = Array("\r\n".utf8)
+        let header = bytes.drop(while: lineBreaks.contains).prefix { !lineBreaks.contains($0) }
+        if header.count == 5, header.starts(with: "sep=".utf8), let stated = header.last {
+            bytes = bytes[header.endIndex...].dropFirst()
+            return stated
+        }
+        let unquoted = header.split(separator: UInt8(ascii: "\""), omittingEmptySubsequences: false)
+            .enumerated().filter { $0.offset % 2 == 0 }.flatMap(\.element)
+        return "\t;,".utf8.first(where: unquoted.contains) ?? UInt8(ascii: ",")
+    }
+
     static func records(in text: String) throws -> [[String]] {
         var bytes = Array(text.replacing("\r\n", with: "\n").utf8)[...]
-        let header = bytes.drop { $0 == 10 }.prefix { $0 != 10 && $0 != 13 }
-        let unquoted = header.split(separator: 34, omittingEmptySubsequences: false).enumerated()
-            .filter { $0.offset % 2 == 0 }.flatMap(\.element)
-        // Excel also takes a first line such as `sep=;`.
-        let stated = header.count == 5 && header.starts(with: "sep=".utf8) ? header.last : nil
-        if stated != nil { bytes = bytes.dropFirst(6) }
-        let delimiter = stated ?? "\t;,".utf8.first(where: unquoted.contains) ?? 44
-
+        let delimiter = takeDelimiter(from: &bytes)
         var parser = csv_parser()
         let reader = CSVReader()
         csv_init(&parser, UInt8(CSV_REPALL_NL))

@@ -2,24 +2,32 @@ import FoundationEssentials
 import Halation
 import HalationJSON
 
-/// Puts a row's values in place of each `{{column}}`. A value is text, and nothing is read into it.
+/// Puts a row's values in place of each `{{column}}`. A value is plain text: it is
+/// never parsed, nor searched for placeholders.
 struct RowValues {
-    private let values: [String: String]
-    private var isHeader = false
-
-    init(values: [String: String]) {
-        self.values = values
-    }
-
-    /// Stands for any row that has all these columns.
-    init(columns: Set<String>) {
-        values = Dictionary(uniqueKeysWithValues: columns.map { ($0, "x") })
-        isHeader = true
-    }
+    let values: [String: String]
 
     /// The columns that a text names.
     static func columns(in text: String) -> [String] {
         pieces(of: text).compactMap(\.column)
+    }
+
+    /// The columns that a timeline's strings name.
+    static func columns(in json: JSON) -> [String] {
+        switch json {
+        case .array(let items): items.flatMap { columns(in: $0) }
+        case .object(let members): members.flatMap { columns(in: $0.value) }
+        case .string(let text): columns(in: text)
+        default: []
+        }
+    }
+
+    /// The column that a placeholder means: that of its name, or else the only one that has it in
+    /// another letter case.
+    static func column(_ name: String, among columns: some Collection<String>) -> String? {
+        if columns.contains(name) { return name }
+        let alike = columns.filter { $0.lowercased() == name.lowercased() }
+        return alike.count == 1 ? alike.first : nil
     }
 
     private static func pieces(of text: String) -> [(column: String?, text: Substring)] {
@@ -42,14 +50,10 @@ struct RowValues {
     ) throws -> String {
         try Self.pieces(of: text).map { column, text in
             guard let column else { return String(text) }
-            if let value = values[column] { return try change(value) }
-            let alike = values.filter { $0.key.lowercased() == column.lowercased() }
-            if alike.count == 1, let value = alike.first?.value { return try change(value) }
-            throw HalationError(
-                .invalidValue,
-                isHeader
-                    ? "it has no column \(column.quoted).\(column.suggestion(among: values.keys.sorted()))"
-                    : "it has no value in the column \(column.quoted)")
+            guard let key = Self.column(column, among: values.keys), let value = values[key] else {
+                throw HalationError(.invalidValue, "it has no value in the column \(column.quoted)")
+            }
+            return try change(value)
         }.joined()
     }
 
@@ -93,7 +97,8 @@ struct RowValues {
                 }
                 return String(String.UnicodeScalarView(safe))
             }
-            guard !name.isEmpty, name != "-", name.utf8.first != 46 || part.hasPrefix("."),
+            guard !name.isEmpty, name != "-",
+                name.unicodeScalars.first != "." || part.hasPrefix("."),
                 name != "..", name.utf8.count <= 255
             else {
                 throw HalationError(
