@@ -52,7 +52,7 @@ enum Main {
         }
         let (command, rest) = try Command.starting(words)
         let arguments = try Arguments(rest, options: command.options)
-        // There each of several outputs has options of its own.
+        // `render` checks each of its outputs by itself, since they may repeat an option.
         if command.name != Command.render.name { try arguments.checkRepeats() }
         let console = Console(isQuiet: arguments.has(.quiet))
         guard !arguments.has(.help) else { return console.print(command.help) }

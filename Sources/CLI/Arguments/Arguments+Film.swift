@@ -7,10 +7,10 @@ extension Arguments {
     func composition(
         of given: Timeline? = nil, on engine: CompositionEngine
     ) async throws -> Composition {
-        let size = try parsed(.size, "a size, such as 1920x1080 or 720p", Resolution.init)
+        let size = try resolution()
         let timeline = if let given { given } else { try await timeline(on: engine) }
         return try await engine.build(
-            treatingSources(of: changing(timeline), on: engine), size: size)
+            applyingSourceOptions(to: applyingOptions(to: timeline), on: engine), size: size)
     }
 
     /// What the inputs describe, before any option but `--trim`.
@@ -18,7 +18,7 @@ extension Arguments {
         try await has(.project) ? projectTimeline(on: engine) : inputs(on: engine)
     }
 
-    /// It can be read only once, and several outputs may ask for it.
+    /// The text on standard input. It can be read only once, and several outputs may ask for it.
     static let standardInput = Result {
         try String(readingToEndOf: STDIN_FILENO, limit: Limits.timelineBytes)
     }
@@ -28,7 +28,7 @@ extension Arguments {
         operands.first { $0 == "-" || URL(typed: $0).isTimeline }
     }
 
-    private func changing(_ original: Timeline) throws -> Timeline {
+    private func applyingOptions(to original: Timeline) throws -> Timeline {
         var timeline = original
         // A path that is typed counts from here, and not from the timeline's folder.
         let here = URL.workingFolder
@@ -49,7 +49,7 @@ extension Arguments {
             if let transition, index > 0 { timeline.clips[index].transition = transition }
         }
         timeline.output.fps =
-            try parsed(.fps, "a rate, such as 25 or 30000/1001", Rational.init)
+            try parsed(.fps, "a frame rate, such as 25 or 30000/1001", Rational.init)
             ?? timeline.output.fps
         timeline.output.color = try choice(.color) ?? timeline.output.color
         timeline.output.channels = try choice(.channels) ?? timeline.output.channels
@@ -58,15 +58,16 @@ extension Arguments {
         return timeline
     }
 
-    /// Sets what only some kinds of source can have. A phone's HDR among log clips is left as it is.
-    private func treatingSources(
-        of original: Timeline, on engine: CompositionEngine
+    /// Applies `--stabilize` to videos, and `--camera` and `--input-lut` to sources that are not
+    /// HDR, so that a phone's clip among log ones is left as it is.
+    private func applyingSourceOptions(
+        to original: Timeline, on engine: CompositionEngine
     ) async throws -> Timeline {
         let (lut, camera): (URL?, Camera?) = (url(.inputLut), try choice(.camera))
         guard lut != nil || camera != nil || has(.stabilize) else { return original }
         var timeline = original
         for (index, clip) in original.clips.enumerated() {
-            // A source that cannot be read is told of when the film is built.
+            // A source that cannot be read is reported when the film is built.
             guard let url = clip.source, let video = try? await engine.probe(url).video else {
                 continue
             }

@@ -9,6 +9,8 @@ extension Arguments {
         ]
     ).subtracting([.project, .effectsDir, .baseDir])
 
+    var isBatch: Bool { has(.data) || has(.each) }
+
     /// The arguments of each output by itself, where each size of a ladder counts as one.
     func outputs() throws -> [Arguments] {
         var outputs: [Arguments] = []
@@ -29,6 +31,7 @@ extension Arguments {
         }
     }
 
+    /// The arguments of each size of `--ladder`, or else these alone.
     private func rungs() throws -> [Arguments] {
         guard let ladder = self[.ladder] else { return [self] }
         guard try choice(.format) ?? Container(extension: outputFile().pathExtension) == .hls else {
@@ -41,7 +44,7 @@ extension Arguments {
             let parts = step.split(separator: ":", maxSplits: 1).map(\.trimmed)
             _ = try locating(place: Option.ladder.flag) {
                 try parts.first.flatMap(Resolution.init).orThrow(
-                    expected: "sizes with any rates, such as 1080p:6M,720p", found: ladder)
+                    expected: "sizes with optional bit rates, such as 1080p:6M,720p", found: ladder)
             }
             var rung = self
             rung[.size] = parts[0]

@@ -10,7 +10,7 @@ extension Arguments {
             try parsed(.device, "auto, vulkan, vulkan:N or cpu", DeviceChoice.init)
             ?? settings.device
         settings.decoder = try choice(.decoder) ?? settings.decoder
-        // Hardware hides damage, and says nothing.
+        // Hardware decoders conceal damaged frames without reporting them.
         if has(.strict) { settings.decoder = .software }
         settings.checkCommand = URL(filePath: "/proc/self/exe")
         settings.vaapiDevice = url(.vaapiDevice)
@@ -34,6 +34,7 @@ extension Arguments {
     func exportSettings() throws -> ExportSettings {
         var settings = ExportSettings()
         settings.encoding = try encodingSettings()
+        // Only a film can resolve it, but its syntax is checked before one is built.
         _ = try value(.range, TimeSpan.init)
         settings.maxSize = try parsed(.maxSize, "a size, such as 25M") {
             Int(quantity: $0, base: $0.lowercased().contains("i") ? 1_024 : 1_000)
@@ -67,7 +68,7 @@ extension Arguments {
         guard !has(.slurm) || !has(.shard) else {
             throw HalationError(.usage, "--slurm runs the shards itself. Leave out --shard.")
         }
-        guard has(.slurm) || !has(.sbatchArgument) else {
+        guard has(.slurm) || !has(.sbatchOption) else {
             throw HalationError(.usage, "--sbatch-option needs --slurm")
         }
         return try count(.slurm, atMost: Shard.countLimit)
@@ -84,17 +85,17 @@ extension Arguments {
         settings.crf = try parsed(.crf, "a number from 0 to 255") {
             Double($0).flatMap { (0...255).contains($0) ? $0 : nil }
         }
-        settings.bitrate = try parsed(.bitrate, "a rate, such as 20M or 800k") {
+        settings.bitrate = try parsed(.bitrate, "a bit rate, such as 20M or 800k") {
             Int(quantity: $0, base: 1_000).flatMap { $0 >= 1_000 ? $0 : nil }
         }
-        settings.audioBitrate = try parsed(.audioBitrate, "a rate, such as 96k") {
+        settings.audioBitrate = try parsed(.audioBitrate, "a bit rate, such as 96k") {
             Int(quantity: $0, base: 1_000)
         }
         settings.keyframeInterval = try parsed(.keyframes, "a time, such as 2", Time.init)
         settings.profile = self[.profile]
         settings.preset = self[.preset]
         settings.pixelFormat = self[.pixelFormat]
-        let options = try all(.encoderSetting) { text in
+        let options = try all(.encoderOption) { text in
             let sides = text.split(separator: "=", maxSplits: 1).map(String.init)
             return try (sides.count == 2 ? (sides[0], sides[1]) : nil).orThrow(
                 expected: "KEY=VALUE", found: text)

@@ -119,6 +119,15 @@ struct Arguments: Sendable {
         }
     }
 
+    func time(_ option: Option) throws -> Time? {
+        try parsed(option, "a time, such as 2.5 or 1:02.5", Time.init)
+    }
+
+    /// What `--size` asks for.
+    func resolution() throws -> Resolution? {
+        try parsed(.size, "a size, such as 1920x1080 or 720p", Resolution.init)
+    }
+
     /// The words that would give an option again as it was given.
     func words(of option: Option) -> [String] {
         words { $0 == option }

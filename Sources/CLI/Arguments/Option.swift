@@ -1,4 +1,4 @@
-/// A command-line option. The table of these below drives both parsing and `--help`.
+/// A command-line option. The same values drive parsing, `--help`, the man page and completions.
 struct Option: Hashable, Sendable {
     let name: String
     let letter: Character?

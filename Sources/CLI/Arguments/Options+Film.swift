@@ -3,10 +3,7 @@ import Halation
 extension OptionGroup {
     static let film = OptionGroup(
         "The film", .project, .trim, .effect, .transition, .size, .fit, .fps, .color, .inputLut,
-        .camera, .stabilize,
-        .channels, .audioTrack, .audioEffect, .timecode,
-        .effectsDir,
-        .baseDir)
+        .camera, .stabilize, .channels, .audioTrack, .audioEffect, .timecode, .effectsDir, .baseDir)
 }
 
 extension Option {
@@ -27,18 +24,19 @@ extension Option {
         "Put a transition between all main clips. duration is one of the keys.")
     static let size = Option(
         "size", value: "WxH|720p",
-        "The output's size. A preset keeps the shape, and sets the shorter side.")
-    static let fit = Option("fit", value: Fit.choices, "How clips of another shape fill the frame.")
-    static let fps = Option("fps", value: "RATE", "Frames a second. 29.97 means 30000/1001.")
+        "The output's size. A preset keeps the aspect ratio, and sets the shorter side.")
+    static let fit = Option(
+        "fit", value: Fit.choices, "How clips of another aspect ratio fill the frame.")
+    static let fps = Option("fps", value: "RATE", "The frame rate. 29.97 means 30000/1001.")
     static let color = Option("color", value: Transfer.choices, "The output's dynamic range.")
     static let inputLut = Option(
         "input-lut", value: "FILE", "A LUT that takes the sources' camera log to BT.709.")
     static let camera = Option(
         "camera", value: "NAME",
         "The log that the sources were shot in: \(Camera.allCases.map(\.name).listed(with: "or")).")
-    static let stabilize = Option("stabilize", "Take the shake out of each video.")
+    static let stabilize = Option("stabilize", "Stabilise each video, to take out camera shake.")
     static let channels = Option(
-        "channels", value: ChannelLayout.choices, "The channels of the output's sound.")
+        "channels", value: ChannelLayout.choices, "The channel layout of the output's sound.")
     static let audioTrack = Option(
         "audio-track", value: "N", "The sound track that each main clip plays, from 0.")
     static let audioEffect = Option(

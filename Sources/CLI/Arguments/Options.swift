@@ -3,14 +3,11 @@ import Halation
 extension OptionGroup {
     static let encoding = OptionGroup(
         "Encoding", .format, .codec, .encoder, .profile, .crf, .bitrate, .maxSize, .preset,
-        .keyframes,
-        .pixelFormat,
-        .encoderSetting,
-        .audioCodec, .audioBitrate, .loudness)
+        .keyframes, .pixelFormat, .encoderOption, .audioCodec, .audioBitrate, .loudness)
     static let machine = OptionGroup(
         "The machine", .device, .decoder, .vaapiDevice, .threads, .memory, .cacheDir, .cacheSize,
         .noCache)
-    static let segments = OptionGroup("Segments", .smart, .jobs, .shard, .slurm, .sbatchArgument)
+    static let segments = OptionGroup("Segments", .smart, .jobs, .shard, .slurm, .sbatchOption)
     static let batches = OptionGroup("Batches", .data, .dataEncoding, .each)
     static let general = OptionGroup("General", .quiet, .verbose, .help)
 }
@@ -58,9 +55,10 @@ extension Option {
             + "libavcodec encoder."
     )
     static let crf = Option(
-        "crf", value: "N", "Constant quality. Lower is better. Default: 18 for x264, or its like.")
+        "crf", value: "N",
+        "Constant quality. Lower is better. Default: 18 for x264, or its equivalent.")
     static let bitrate = Option(
-        "bitrate", value: "RATE", "Bits a second for the picture, such as 20M.")
+        "bitrate", value: "RATE", "The video bit rate, such as 20M.")
     static let profile = Option(
         "profile", value: "NAME",
         "ProRes: proxy, lt, standard, hq or 4444. DNxHR: lb, sq, hq, hqx or 444.")
@@ -68,14 +66,15 @@ extension Option {
         "max-size", value: "SIZE",
         "Fill nearly all of this size, such as 25M, and no more. M is a million bytes.")
     static let audioBitrate = Option(
-        "audio-bitrate", value: "RATE", "Bits a second for AAC or Opus, such as 96k.")
+        "audio-bitrate", value: "RATE", "The bit rate of AAC or Opus, such as 96k.")
     static let keyframes = Option(
         "keyframes", value: "SECONDS", "Put key frames this far apart, and nowhere else.")
     static let preset = Option(
-        "preset", value: "NAME", "The encoder's speed. Default: veryfast for x264, or its like.")
+        "preset", value: "NAME",
+        "The encoder's speed preset. Default: veryfast for x264, or its equivalent.")
     static let pixelFormat = Option(
         "pixel-format", value: "NAME", "As in FFmpeg. Default: yuv420p, or 10 bits for HDR.")
-    static let encoderSetting = Option(
+    static let encoderOption = Option(
         "encoder-option", value: "KEY=VALUE", repeats: true,
         "Any other option of the encoder, as in FFmpeg.")
     static let audioCodec = Option(
@@ -84,7 +83,7 @@ extension Option {
             + "or pcm24 beside ProRes and DNxHR.")
 
     static let loudness = Option(
-        "loudness", value: "LUFS", "Bring the sound to this loudness, such as -14.")
+        "loudness", value: "LUFS", "Normalise the sound to this loudness, such as -14.")
 
     static let device = Option(
         "device", value: "auto|vulkan[:N]|cpu",
@@ -114,10 +113,10 @@ extension Option {
         "How many segments to encode at once. Default: as many as keep the machine full.")
     static let shard = Option(
         "shard", value: "K/N",
-        "Render only share K of N into the cache. The same command without this joins the shares.")
+        "Render only shard K of N into the cache. The same command without this joins the shards.")
     static let slurm = Option(
         "slurm", value: "N", "Render N shards as a Slurm job array, wait for them and join them.")
-    static let sbatchArgument = Option(
+    static let sbatchOption = Option(
         "sbatch-option", value: "OPTION", repeats: true,
         "Hand an option to sbatch, such as partition=gpu or cpus-per-task=16.")
 

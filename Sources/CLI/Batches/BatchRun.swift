@@ -17,10 +17,11 @@ final class BatchRun {
     private let display: ProgressDisplay
     /// By the rows' places in the batch. A shard has only its own.
     private var states: [Int: State] = [:]
-    /// The row that writes each file, by its path in one case, since some disks know no other.
+    /// The row that writes each file, by its path in lower case, since some disks ignore case.
     private var writers: [String: Int] = [:]
-    private var samples: [String: URL] = [:]
-    private var told: Set<HalationError> = []
+    /// One output in each folder, for tidying up there at the end.
+    private var outputByFolder: [String: URL] = [:]
+    private var shownWarnings: Set<HalationError> = []
     private var total = ExportReport()
 
     init(_ batch: Batch, engine: CompositionEngine, display: ProgressDisplay) {
@@ -34,15 +35,15 @@ final class BatchRun {
         }
     }
 
-    /// Tells of each row that cannot be rendered.
+    /// Finds which rows are done or waiting, and reports each that cannot be rendered.
     func check(shard: Shard?) async throws {
         batch.warnings.forEach(display.warn)
         var inputs = Set([batch.table.flatMap(FileIdentity.init)].compactMap(\.self))
         var existing: [(Int, URL)] = []
         for (index, row) in batch.rows.enumerated() {
             let isOwn = shard.map { index % $0.count == $0.number - 1 } ?? true
-            try await attempt(index, isTold: isOwn) {
-                let (renditions, receipt) = try await work(of: row)
+            try await attempt(index, reportsFailure: isOwn) {
+                let (renditions, receipt) = try await prepare(row)
                 inputs.formUnion(
                     renditions.flatMap(\.composition.inputs).compactMap(FileIdentity.init))
                 try claim(renditions.map(\.output), for: index)
@@ -50,7 +51,7 @@ final class BatchRun {
                 if let report = receipt.report { return .done(report) }
                 existing += renditions.map(\.output).filter(\.exists).map { (index, $0) }
                 let checked = try await engine.check(renditions)
-                tell(checked.warnings, in: row)
+                show(checked.warnings, in: row)
                 return .waiting(frames: checked.frames)
             }
         }
@@ -73,7 +74,7 @@ final class BatchRun {
                     file: output.displayPath)
             }
             writers[path] = index
-            samples[output.deletingLastPathComponent().path] = output
+            outputByFolder[output.deletingLastPathComponent().path] = output
         }
     }
 
@@ -83,7 +84,7 @@ final class BatchRun {
         var before = 0
         for (index, frames) in rows {
             try await attempt(index) { [before] in
-                let (renditions, receipt) = try await work(of: batch.rows[index])
+                let (renditions, receipt) = try await prepare(batch.rows[index])
                 if let report = receipt.report { return .done(report) }
                 let report = try await receipt.signing {
                     try await export(renditions, of: batch.rows[index]) { frame in
@@ -96,10 +97,10 @@ final class BatchRun {
         }
         total.seconds = (.now - start).seconds
         display.show(frame: all, of: all, after: total.seconds, isLast: true)
-        await engine.tidyUp(beside: Array(samples.values))
+        await engine.tidyUp(beside: Array(outputByFolder.values))
     }
 
-    private func work(of row: Batch.Row) async throws -> ([Rendition], Receipt) {
+    private func prepare(_ row: Batch.Row) async throws -> ([Rendition], Receipt) {
         var renditions = try await batch.renditions(of: row)
         let receipt = try engine.receipt(for: renditions)
         for index in renditions.indices where receipt.wasCutShort {
@@ -117,28 +118,29 @@ final class BatchRun {
             progress(joint.adding($1, of: $0).frame)
         }
         let sum = ExportReport(summing: reports)
-        tell(sum.warnings, in: row)
+        show(sum.warnings, in: row)
         total = total.frames == 0 ? sum : ExportReport(summing: [total, sum])
         total.warnings = []
         return JSON(["output": renditions[0].output.outputName])
             + JSON(reports, of: renditions.map(\.output))
     }
 
-    /// What all rows have in common is told of the first alone. Each row's report has its own.
-    private func tell(_ warnings: [HalationError], in row: Batch.Row) {
-        for warning in warnings where told.insert(warning).inserted {
+    /// A warning that rows have in common is shown for the first alone. Each row's report has it.
+    private func show(_ warnings: [HalationError], in row: Batch.Row) {
+        for warning in warnings where shownWarnings.insert(warning).inserted {
             display.warn(batch.placing(warning, in: row))
         }
     }
 
+    /// Records what becomes of a row. Only a cancellation or an unknown error is thrown on.
     private func attempt(
-        _ index: Int, isTold: Bool = true, _ work: () async throws -> State?
+        _ index: Int, reportsFailure: Bool = true, _ work: () async throws -> State?
     ) async throws {
         try Task.checkCancellation()
         do {
             states[index] = try await work()
         } catch let error as HalationError {
-            guard isTold else { return }
+            guard reportsFailure else { return }
             let placed = batch.placing(error, in: batch.rows[index])
             states[index] = .failed(placed)
             display.fail(placed)

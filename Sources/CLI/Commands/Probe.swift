@@ -79,7 +79,7 @@ extension VideoInfo {
         return [
             [
                 "picture",
-                "\(size), \(fps?.asRate ?? "still")\(hasAlpha ? ", with transparency" : "")",
+                "\(size), \(fps?.asFrameRate ?? "still")\(hasAlpha ? ", with transparency" : "")",
             ],
             [
                 "stored",
@@ -111,7 +111,7 @@ extension Composition: Probed {
         [
             [
                 "film",
-                "\(size), \(fps.asRate), \(timeline.output.color), "
+                "\(size), \(fps.asFrameRate), \(timeline.output.color), "
                     + "\(frameCount.counting("frame")), \(duration.inWords)",
             ]
         ]

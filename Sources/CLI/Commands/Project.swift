@@ -82,9 +82,9 @@ extension Option {
     fileprivate static let deleted = Option("deleted", "List those that can be restored instead.")
     fileprivate static let fromTimeline = Option(
         "from", value: "FILE", "Start from this .json or .otio timeline, and import its files.")
-    fileprivate static let link = Option("link", "Use the files where they lie, and copy nothing.")
+    fileprivate static let link = Option("link", "Use the files where they are, and copy nothing.")
     fileprivate static let mediaOnly = Option("media-only", "Leave the timeline as it is.")
-    fileprivate static let timeline = Option("timeline", "Print its timeline, with whole paths.")
+    fileprivate static let timeline = Option("timeline", "Print its timeline, with absolute paths.")
     fileprivate static let now = Option(
         "now", "Remove it for good, with the copies that no other project uses.")
 }

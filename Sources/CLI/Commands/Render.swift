@@ -49,7 +49,7 @@ private final class Render {
             _ = try arguments.taskCount()
             let display = try ProgressDisplay(arguments, console: console)
             defer { display.clear() }
-            if arguments.has(.data) || arguments.has(.each) {
+            if arguments.isBatch {
                 let batch = try await Batch(arguments, outputs: outputs, engine: engine)
                 try await export(batch, on: engine, display: display)
             } else if arguments.has(.printTimeline) {
@@ -61,7 +61,7 @@ private final class Render {
                 try await export(renditions, on: engine, display: display)
             }
         } catch {
-            // The first error is the one to tell, even if the report cannot be written either.
+            // The first error is the one to throw, even if the report cannot be written either.
             try? reportFile.write(report(error))
             if let error = error as? HalationError, arguments[.progress]?.lowercased() == "json" {
                 throw JSONFailure(error: error)
@@ -76,7 +76,7 @@ private final class Render {
         try reportFile.check()
         guard !arguments.has(.dryRun) else { return try await describe(renditions, on: engine) }
         let film = renditions[0].composition
-        if display.isForPeople { explainShape(of: film) }
+        if display.isForPeople { explainFormat(of: film) }
         Allocator.prepare(for: film)
         let start = ContinuousClock.now
         if arguments.has(.slurm) {
@@ -142,7 +142,7 @@ private final class Render {
         guard let wanted = try arguments.taskCount(), most > 0 else { return }
         let start = ContinuousClock.now
         try await SlurmRun(
-            count: min(wanted, most, JobArray.mostTasks()), of: film, arguments: arguments,
+            count: min(wanted, most, JobArray.taskLimit()), of: film, arguments: arguments,
             console: console
         )
         .run { display.show(frame: $0, of: frames, after: (.now - start).seconds) }
@@ -161,9 +161,9 @@ private final class Render {
         }
     }
 
-    /// Among mixed clips the first sets the film's shape, which is better heard before a long
-    /// export.
-    private func explainShape(of film: Composition) {
+    /// Among mixed clips the first sets the film's size and frame rate, which the user should know
+    /// before a long export.
+    private func explainFormat(of film: Composition) {
         let videos = film.picture.clips.compactMap { $0.media?.info.video }.filter { $0.fps != nil }
         let isSizeOpen = arguments[.size].flatMap(Size.init) == nil
         guard arguments.timelineOperand == nil,
@@ -171,7 +171,7 @@ private final class Render {
                 || !arguments.has(.fps) && Set(videos.map { $0.fps?.rounded }).count > 1
         else { return }
         console.note(
-            "The clips differ, and the film is \(film.size) at \(film.fps.asRate). "
+            "The clips differ, and the film is \(film.size) at \(film.fps.asFrameRate). "
                 + "--size WxH and --fps choose.")
     }
 
@@ -190,7 +190,7 @@ private final class Render {
             Table([
                 [
                     "film",
-                    "\(report.size ?? composition.size), \(composition.fps.asRate), "
+                    "\(report.size ?? composition.size), \(composition.fps.asFrameRate), "
                         + "\(report.frames.counting("frame")), \(report.duration.inWords)",
                 ],
                 ["device", report.device.map { "\($0.name) (\($0.kind))" } ?? "none"],

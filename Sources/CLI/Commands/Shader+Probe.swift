@@ -22,13 +22,13 @@ extension Command {
                 .usage, "name one effect file and a pixel, as in `mine.glsl --pixel 640,360`")
         }
         let (engine, effect) = (try arguments.engine(), try Effect(parsing: arguments.operands[0]))
-        let size = try arguments.parsed(.size, "a size, such as 1280x720 or 720p", Resolution.init)
+        let size = try arguments.resolution()
         let pictures = try await engine.pictures(in: effect)
         let timeline = try await engine.timeline(showing: effect, on: arguments.url(.shaderInput))
         // A transition lasts from 1 to 3 s, and at any other time would not be drawn at all.
         let isTransition = timeline.clips.count > 1
         let time =
-            try arguments.parsed(.at, "a time, such as 2.5 or 1:02.5", Time.init)
+            try arguments.time(.at)
             ?? (isTransition ? 2 : 0)
         guard !isTransition || (time >= 1 && time < 3) else {
             throw HalationError(

@@ -18,7 +18,7 @@ extension Command {
                 throw HalationError(
                     .usage,
                     "\(effect.name.quoted) is built in. Name a file, which its pictures "
-                        + "can lie beside."
+                        + "can be kept beside."
                 )
             }
             let test = ShaderTest(

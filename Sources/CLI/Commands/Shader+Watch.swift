@@ -46,9 +46,9 @@ private struct ShaderWatch: Sendable {
         effect = try Effect(parsing: arguments.operands[0])
         try engine.inspect(arguments.parsed(.show, "a pass's name") { Inspection(picture: $0) })
         size =
-            try arguments.parsed(.size, "a size, such as 1280x720 or 720p", Resolution.init)
+            try arguments.resolution()
             ?? PreviewSettings().size
-        time = try arguments.parsed(.at, "a time, such as 2.5 or 1:02.5", Time.init)
+        time = try arguments.time(.at)
     }
 
     private var reloader: Reloader { Reloader(console: console, start: opened, build: film) }
@@ -78,7 +78,7 @@ private struct ShaderWatch: Sendable {
             return try await film()
         } catch let error as HalationError where error.code == .invalidShader {
             console.fail(error)
-            return try await reloader.mended(after: error)
+            return try await reloader.firstGoodBuild(after: error)
         }
     }
 

@@ -59,7 +59,7 @@ struct Shell: Choice {
 
     private static var zshLines: [String] {
         func describing(_ items: [(String, String)]) -> String {
-            "offered=(\(items.map { quoted("\($0):\($1)") }.joined(separator: " "))); "
+            "offered=(\(items.map { "\($0):\($1)".shellQuoted }.joined(separator: " "))); "
                 + "_describe command offered"
         }
         let families = firstWords.map(\.word).filter { !Command.family($0).isEmpty }.map {
@@ -71,7 +71,7 @@ struct Shell: Choice {
                 let action =
                     option.choices.isEmpty ? "_files" : "(\(option.choices.joined(separator: " ")))"
                 let value = option.value == nil ? "" : ":value:\(action)"
-                return quoted("\(option.repeats ? "*" : "")\(option.flag)[\(help)]\(value)")
+                return "\(option.repeats ? "*" : "")\(option.flag)[\(help)]\(value)".shellQuoted
             }
             let count = command.words.count
             return "*' \(command.name) '*) shift \(count) words; (( CURRENT -= \(count) ))\n"
@@ -85,7 +85,9 @@ struct Shell: Choice {
 
     private static var fishLines: [String] {
         let start = "complete -c halation -n"
-        let first = firstWords.map { "\(start) __fish_use_subcommand -f -a \($0) -d \(quoted($1))" }
+        let first = firstWords.map {
+            "\(start) __fish_use_subcommand -f -a \($0) -d \($1.shellQuoted)"
+        }
         return first
             + Command.all.flatMap { command -> [String] in
                 let seen =
@@ -99,18 +101,14 @@ struct Shell: Choice {
                         option.value == nil ? "" : choices.isEmpty ? " -r" : " -x -a '\(choices)'"
                     return "\(start) '\(seen.joined(separator: "; and "))' -l \(option.name)"
                         + (option.letter.map { " -s \($0)" } ?? "")
-                        + "\(value) -d \(quoted(option.help))"
+                        + "\(value) -d \(option.help.shellQuoted)"
                 }
                 guard command.words.count > 1 else { return options }
                 let isNext = "\(seen[0]); and test (count (commandline -opc)) = 2"
                 return [
-                    "\(start) '\(isNext)' -f -a \(command.words[1]) -d \(quoted(command.summary))"
+                    "\(start) '\(isNext)' -f -a \(command.words[1]) -d \(command.summary.shellQuoted)"
                 ] + options
             }
-    }
-
-    private static func quoted(_ text: String) -> String {
-        "'" + text.replacing("'", with: #"'\''"#) + "'"
     }
 }
 

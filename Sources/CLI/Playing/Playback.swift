@@ -19,7 +19,7 @@ struct Playback: Sendable {
 
     init(_ arguments: Arguments, console: Console) throws {
         self.console = console
-        start = try arguments.parsed(.from, "a time, such as 2.5 or 1:02.5", Time.init) ?? 0
+        start = try arguments.time(.from) ?? 0
         if let path = arguments[.stream] {
             guard !arguments.has(.player) else {
                 throw HalationError(.usage, "use either --player or --output, not both")
@@ -53,20 +53,20 @@ struct Playback: Sendable {
             reloading.cancel()
             report.withLock { $0 = preview.report }
         }
-        let commentary = Commentary(console: console)
+        let display = PreviewDisplay(console: console)
         switch destination {
         case .pipe(let url):
-            try await preview.stream(to: url, observer: commentary.note)
+            try await preview.stream(to: url, observer: display.show)
         case .player(let player):
             _ = try await player.show {
-                try await preview.stream(to: $0, observer: commentary.note)
+                try await preview.stream(to: $0, observer: display.show)
             }
         }
     }
 }
 
-/// Tells of a preview's warnings, its proxies and its size.
-private struct Commentary: Sendable {
+/// Prints a preview's warnings, its proxies' progress and each change of its size.
+private struct PreviewDisplay: Sendable {
     let console: Console
     private let latest = Guarded<PreviewStatus?>(nil)
 
@@ -74,7 +74,7 @@ private struct Commentary: Sendable {
         self.console = console
     }
 
-    @Sendable func note(_ event: PreviewEvent) {
+    @Sendable func show(_ event: PreviewEvent) {
         event.warning.map(console.warn)
         guard let status = event.status,
             let before = latest.withLock({ exchange(&$0, with: status) })

@@ -3,7 +3,7 @@ import Halation
 
 /// Builds a film again whenever one of its files is saved.
 ///
-/// It looks at the files by their names, rather than be told of changes. That works with editors
+/// It polls the files by their paths, rather than use inotify. That works with editors
 /// that save by renaming, through links, and on network disks.
 struct Reloader: Sendable {
     let console: Console
@@ -13,7 +13,7 @@ struct Reloader: Sendable {
 
     private static let pause = Duration.milliseconds(15)
 
-    /// Hands on each new film until the task is cancelled. A broken one is told of, and left out.
+    /// Hands on each new film until the task is cancelled. A broken one is reported, and left out.
     func watch(
         _ first: Composition, startingWithIt: Bool = false, use: (Composition) async throws -> Void
     ) async throws {
@@ -27,7 +27,9 @@ struct Reloader: Sendable {
                 film = try await build()
             } catch let error as HalationError {
                 console.fail(error)
-                film = try await mended(after: error) { stamps = Self.stamps(of: stamps.keys) }
+                film = try await firstGoodBuild(after: error) {
+                    stamps = Self.stamps(of: stamps.keys)
+                }
             }
             stamps = Self.stamps(of: film.inputs, asAt: begun).merging(stamps) { $1 }
             do {
@@ -38,9 +40,9 @@ struct Reloader: Sendable {
         }
     }
 
-    /// The first film that builds. Its fault may be mended in a file that no good one has named,
+    /// The first film that builds. Its fault may be fixed in a file that no good one has named,
     /// so it is simply tried again and again.
-    func mended(
+    func firstGoodBuild(
         after fault: HalationError, beforeEachTry: () -> Void = {}
     ) async throws -> Composition {
         var (fault, pause) = (fault, Self.pause)

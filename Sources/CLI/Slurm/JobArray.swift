@@ -8,7 +8,7 @@ struct JobArray: Sendable {
     private let cluster: [String]
 
     /// The states from which a task does not go on.
-    private static let ends: Set = [
+    private static let finalStates: Set = [
         "BOOT_FAIL", "CANCELLED", "COMPLETED", "DEADLINE", "FAILED", "NODE_FAIL", "OUT_OF_MEMORY",
         "PREEMPTED", "TIMEOUT",
     ]
@@ -31,7 +31,7 @@ struct JobArray: Sendable {
     }
 
     /// How many tasks an array may have here. They count from 1, and must stay under `MaxArraySize`.
-    static func mostTasks() async -> Int {
+    static func taskLimit() async -> Int {
         let lines = (try? await run(["scontrol", "show", "config"]))?.output.split(separator: "\n")
         let size = lines?.first { $0.hasPrefix("MaxArraySize") }?.split(separator: " ").last.flatMap
         { Int($0) }
@@ -58,7 +58,7 @@ struct JobArray: Sendable {
         return Dictionary(pairs) { $1 }
     }
 
-    static func isEnd(_ state: String) -> Bool { ends.contains(state) }
+    static func isFinal(_ state: String) -> Bool { finalStates.contains(state) }
 
     func cancel() async {
         _ = try? await Self.run(["scancel"] + cluster + [id])

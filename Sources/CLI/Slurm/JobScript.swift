@@ -13,13 +13,14 @@ struct JobScript {
     let baseFolder: URL?
 
     /// The options that a shard needs. Those of the film are in its timeline already.
-    private static let handedOn =
+    private static let forwarded =
         OptionGroup.encoding.options + OptionGroup.machine.options.filter { $0 != .cacheDir } + [
             .output, .range, .strict, .smart, .jobs, .effectsDir, .verbose,
         ]
 
-    private static let keptBack: Set<Option> = [
-        .slurm, .sbatchArgument, .report, .progress, .cacheDir, .quiet,
+    /// The options that a task is not given when it reads the inputs itself.
+    private static let withheld: Set<Option> = [
+        .slurm, .sbatchOption, .report, .progress, .cacheDir, .quiet,
     ]
 
     /// The tasks read the film as it was at the start, whatever is edited while they wait.
@@ -38,10 +39,10 @@ struct JobScript {
         let program = URL(filePath: "/proc/self/exe").resolvingSymlinksInPath().path
         let film =
             baseFolder.map {
-                ["-", "--base-dir=\($0.path)"] + Self.handedOn.flatMap(arguments.words)
+                ["-", "--base-dir=\($0.path)"] + Self.forwarded.flatMap(arguments.words)
             }
             ?? arguments.operands.map { $0 == "-" ? $0 : URL(typed: $0).path }
-            + arguments.words { !Self.keptBack.contains($0) }
+            + arguments.words { !Self.withheld.contains($0) }
         let words =
             [program, "render", "--cache-dir=\(cacheFolder.path)", "--progress=json"] + film
         let task = #""$SLURM_ARRAY_TASK_ID""#
@@ -49,17 +50,11 @@ struct JobScript {
         let threads = arguments.has(.threads) ? "" : #" --threads="$SLURM_CPUS_ON_NODE""#
         return [
             "#!/bin/sh",
-            "exec >>\(Self.quoted(folder.path))/task-\(task).log 2>&1",
-            "cd \(Self.quoted(URL.currentDirectory().path)) || exit",
-            "exec \(words.map(Self.quoted).joined(separator: " ")) --shard=\(task)/\(count)"
-                + "\(threads) <\(Self.quoted(timeline.path))",
+            "exec >>\(folder.path.shellQuoted)/task-\(task).log 2>&1",
+            "cd \(URL.currentDirectory().path.shellQuoted) || exit",
+            "exec \(words.map(\.shellQuoted).joined(separator: " ")) --shard=\(task)/\(count)"
+                + "\(threads) <\(timeline.path.shellQuoted)",
             "",
         ].joined(separator: "\n")
-    }
-
-    /// Between single quotes the shell reads nothing into a text. This goes by scalars, since a
-    /// quote with an accent on it is another character to Swift but not to the shell.
-    private static func quoted(_ text: String) -> String {
-        "'" + text.unicodeScalars.map { $0 == "'" ? #"'\''"# : String($0) }.joined() + "'"
     }
 }

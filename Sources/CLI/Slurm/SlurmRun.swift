@@ -9,25 +9,23 @@ struct SlurmRun {
     private let folder: JobFolder
     private let console: Console
 
-    /// Slurm's controller serves a whole cluster, and is asked no more often than this for long.
+    /// Slurm's controller serves a whole cluster, so the pause between queries grows to this.
     private static let longestPause = Duration.seconds(15)
 
     init(count: Int, of composition: Composition?, arguments: Arguments, console: Console) throws {
-        let (cache, base) = (
-            try arguments.engineSettings().cacheFolder, composition?.timeline.baseFolder
-        )
-        guard cache != nil else {
+        guard let cache = try arguments.engineSettings().cacheFolder else {
             throw HalationError(.invalidSettings, "the tasks meet in the cache, but there is none")
         }
+        let base = composition?.timeline.baseFolder
         folder = try JobFolder(in: cache)
-        options = try arguments.all(.sbatchArgument) { option in
+        options = try arguments.all(.sbatchOption) { option in
             guard !option.hasPrefix("-") else { return option }
             return (option.count == 1 ? "-" : "--") + option
         }
         self.console = console
         script = JobScript(
             arguments: arguments, count: count, folder: folder.url,
-            cacheFolder: cache ?? folder.url, baseFolder: base)
+            cacheFolder: cache, baseFolder: base)
         let piped = try arguments.operands.contains("-") ? Arguments.standardInput.get() : ""
         try TextOutput(script.timeline, replaces: false)
             .write(composition?.timeline.json(relativeTo: base) ?? piped)
@@ -50,28 +48,28 @@ struct SlurmRun {
             await job.cancel()
             throw error
         }
-        // A row that has failed there is tried again here, and told of then.
-        if script.arguments.has(.data) || script.arguments.has(.each) {
+        // A row that has failed there is tried again here, and reported then.
+        if script.arguments.isBatch {
             failures = failures.filter { !TaskLog(script.log(ofTask: $0.key)).isDone }
         }
         guard let (task, state) = failures.min(by: { $0.key < $1.key }) else { return }
         let log = script.log(ofTask: task)
         let others = failures.count > 1 ? ", as did \(failures.count - 1) more" : ""
         let cause = TaskLog(log).error.map { ": \($0)" } ?? ""
-        let way =
+        let advice =
             log.exists
             ? "Its log is \(log.path). Finished segments are kept, so the same command goes on."
             : "It left no log at \(log.path). The nodes must share the cache: see --cache-dir."
         throw HalationError(
             .shardFailed,
-            "task \(task) of Slurm job \(job.id) ended as \(state)\(others)\(cause)\n\(way)")
+            "task \(task) of Slurm job \(job.id) ended as \(state)\(others)\(cause)\n\(advice)")
     }
 
     /// How each task ended. One that Slurm has forgotten meanwhile is judged by its log.
     private func wait(for job: JobArray, progress: (Int) -> Void) async throws -> [Int: String] {
         let start = ContinuousClock.now
         var (ended, asked) = ([Int: String](), start)
-        var told: Set<String> = ["None"]
+        var shownReasons: Set<String> = ["None"]
         var logs = [TaskLog?](repeating: nil, count: script.count)
         while ended.count < script.count {
             try await Task.sleep(for: .milliseconds(500))
@@ -86,7 +84,7 @@ struct SlurmRun {
             // While any task runs, it is no news that others wait their turn.
             if states.values.allSatisfy({ $0.state == "PENDING" }),
                 let reason = states.min(by: { $0.key < $1.key })?.value.reason,
-                told.insert(reason).inserted
+                shownReasons.insert(reason).inserted
             {
                 console.note("Slurm job \(job.id) is pending: \(reason.printable)")
             }
@@ -94,7 +92,7 @@ struct SlurmRun {
                 let state =
                     states[task]?.state
                     ?? (TaskLog(script.log(ofTask: task)).isDone ? "COMPLETED" : "FAILED")
-                if JobArray.isEnd(state) { ended[task] = state }
+                if JobArray.isFinal(state) { ended[task] = state }
             }
         }
         return ended

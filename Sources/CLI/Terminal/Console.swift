@@ -2,7 +2,7 @@ import FoundationEssentials
 import Glibc
 import Halation
 
-/// Where words go: results to standard output, and all else to standard error.
+/// Where text goes: results to standard output, and all else to standard error.
 struct Console: Sendable {
     var isQuiet = false
 
@@ -34,13 +34,13 @@ struct Console: Sendable {
         }
     }
 
-    /// Tells of an error, with the line of the shader that it is on.
+    /// Reports an error, with the line of the shader that it is on.
     func fail(_ error: HalationError, prefix: String = "error: ") {
         fail(error.description, prefix: prefix)
         quoteLine(of: error, column: nil)
     }
 
-    /// Tells of an error in the form that editors read: `file:line:column: message`.
+    /// Reports an error in the form that editors read: `file:line:column: message`.
     func fail(_ fault: ShaderFault) {
         guard let file = fault.error.file, let line = fault.error.place, let column = fault.column
         else {
@@ -82,21 +82,4 @@ struct Console: Sendable {
             rest = rest.dropFirst(max(count, 0))
         }
     }
-}
-
-extension String {
-    /// The text without control characters, which in a file's name could take over the terminal.
-    var printable: String {
-        String(
-            String.UnicodeScalarView(
-                unicodeScalars.map { $0.properties.generalCategory == .control ? "\u{FFFD}" : $0 }))
-    }
-}
-
-extension Int {
-    func counting(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
-}
-
-extension Rational {
-    var asRate: String { "\(doubleValue.formatted(upTo: 3)) fps" }
 }

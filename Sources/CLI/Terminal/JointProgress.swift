@@ -1,6 +1,4 @@
-import FoundationEssentials
 import Halation
-import HalationJSON
 
 /// The progress of several outputs as one.
 final class JointProgress: Sendable {
@@ -20,19 +18,5 @@ final class JointProgress: Sendable {
                 frame: latest.reduce(0) { $0 + $1.frame },
                 report: ExportReport(summing: latest.map(\.report)))
         }
-    }
-}
-
-extension JSON {
-    /// The report of one run, with that of each of its outputs if it has several.
-    init(_ reports: [ExportReport], of outputs: [URL], endedBy error: (any Error)? = nil) {
-        let whole = ExportReport(summing: reports)
-        let each = zip(outputs, reports).map { output, report in
-            let ended = report.status == .done ? nil : error.map(report.ended)
-            return JSON(["output": output.outputName]) + (ended ?? report).object
-        }
-        self =
-            (error.map(whole.ended) ?? whole).object
-            + JSON(["outputs": each.count > 1 ? each : nil])
     }
 }

@@ -48,7 +48,7 @@ final class ProgressDisplay: Sendable {
         style == .json ? emit(JSON(["warning": warning])) : console.warn(warning)
     }
 
-    /// Tells of an error that does not end the work.
+    /// Reports an error that does not end the work.
     func fail(_ error: HalationError) {
         clear()
         style == .json ? emit(JSON(["error": error])) : console.fail(error)
