@@ -3,7 +3,7 @@ import HalationJSON
 
 /// A value that is fixed, or that moves through keyframes as its clip plays.
 public struct Animated<Value: Hashable & Sendable>: Hashable, Sendable {
-    /// The keys, in order of time. Before the first and after the last, the value holds.
+    /// The keyframes, in order of time. Before the first and after the last, the value holds.
     public var keyframes: [Keyframe<Value>]
 
     /// A value that does not change.
@@ -11,7 +11,7 @@ public struct Animated<Value: Hashable & Sendable>: Hashable, Sendable {
         keyframes = [Keyframe(at: 0, value: value)]
     }
 
-    /// A value that moves through the keys.
+    /// A value that moves through the keyframes.
     public init(keyframes: [Keyframe<Value>]) {
         self.keyframes = keyframes
     }
@@ -21,13 +21,13 @@ public struct Animated<Value: Hashable & Sendable>: Hashable, Sendable {
 public struct Keyframe<Value: Hashable & Sendable>: Hashable, Sendable {
     /// The time from the clip's first frame.
     public var at: Time
-    /// The value then.
+    /// The value at that time.
     public var value: Value
-    /// How the value goes on to the next key.
+    /// How the value is interpolated up to the next keyframe.
     public var ease: Ease
     package var metadata: JSON?
 
-    /// A key that leads to the next by `ease`.
+    /// A keyframe that leads to the next by `ease`.
     public init(at: Time, value: Value, ease: Ease = .linear) {
         self.at = at
         self.value = value
@@ -35,7 +35,7 @@ public struct Keyframe<Value: Hashable & Sendable>: Hashable, Sendable {
     }
 }
 
-/// How a value goes from one key to the next.
+/// The easing curve by which a value goes from one keyframe to the next.
 public struct Ease: Choice {
     /// Its name in text.
     public let name: String
@@ -44,14 +44,14 @@ public struct Ease: Choice {
     public static let linear = Ease(name: "linear")
     /// Starting and ending slowly, as GLSL's `smoothstep`.
     public static let smooth = Ease(name: "smooth")
-    /// Not at all, until it jumps at the next key.
+    /// Not at all, until it jumps at the next keyframe.
     public static let hold = Ease(name: "hold")
     /// All that can be chosen by name.
     public static let allCases = [linear, smooth, hold]
 
-    /// The share of the way that has been covered after a share of the time.
-    package func progress(after share: Double) -> Double {
-        self == .hold ? 0 : self == .smooth ? share * share * (3 - 2 * share) : share
+    /// The fraction of the way that has been covered after a fraction of the time.
+    package func progress(after fraction: Double) -> Double {
+        self == .hold ? 0 : self == .smooth ? fraction * fraction * (3 - 2 * fraction) : fraction
     }
 }
 

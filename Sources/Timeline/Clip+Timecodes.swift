@@ -3,34 +3,35 @@ import HalationCore
 import HalationJSON
 
 extension Clip {
-    struct Labels: Hashable, Sendable {
+    /// `in` and `out` where they are written as the source's timecodes.
+    struct Timecodes: Hashable, Sendable {
         var start: String?
         var end: String?
     }
 
     /// `in` and `out` as they were written.
     var typedIn: TypedTime {
-        labels.start.flatMap { self.in == 0 ? .timecode($0) : nil } ?? .seconds(self.in)
+        timecodes.start.flatMap { self.in == 0 ? .timecode($0) : nil } ?? .seconds(self.in)
     }
-    var typedOut: TypedTime? { out.map(TypedTime.seconds) ?? labels.end.map(TypedTime.timecode) }
+    var typedOut: TypedTime? { out.map(TypedTime.seconds) ?? timecodes.end.map(TypedTime.timecode) }
 
     /// Sets `in` and `out`, of which either may be one of the source's timecodes.
     package mutating func trim(from start: TypedTime, to end: TypedTime?) {
-        (self.in, out, labels) = (0, nil, Labels())
+        (self.in, out, timecodes) = (0, nil, Timecodes())
         switch start {
         case .seconds(let time): self.in = time
-        case .timecode(let text): labels.start = text
+        case .timecode(let text): timecodes.start = text
         }
         switch end {
         case .seconds(let time): out = time
-        case .timecode(let text): labels.end = text
+        case .timecode(let text): timecodes.end = text
         case nil: break
         }
     }
 
-    /// Turns those timecodes into times. A source with no rate of its own counts at `fps`, and one
+    /// Turns those timecodes into times. A source with no frame rate of its own counts at `fps`, and one
     /// with no timecode from 00:00:00:00.
-    mutating func resolveLabels(in source: SourceInfo?, fps: Rational?, place: String) throws {
+    mutating func resolveTimecodes(in source: SourceInfo?, fps: Rational?, place: String) throws {
         func resolve(_ time: TypedTime, key: String) throws -> Time {
             guard case .timecode(let text) = time else { return try time.resolved(at: 1) }
             return try locating(place: "\(place).\(key)") {
@@ -56,7 +57,7 @@ extension Clip {
         (self.in, out) = (
             try resolve(typedIn, key: "in"), try typedOut.map { try resolve($0, key: "out") }
         )
-        labels = Labels()
+        timecodes = Timecodes()
     }
 }
 

@@ -9,12 +9,12 @@ public struct Clip: Hashable, Sendable {
     /// The video, still, sound, subtitle or timeline file. A clip has one of `source`, `timeline`,
     /// `color` and `text`.
     public var source: URL?
-    /// A film that plays as this clip. With no size, rate or folder, it has those of its parent.
+    /// A film that plays as this clip. With no size, frame rate or folder, it has its parent's.
     public var timeline: Timeline? {
         get { nested.first }
         set { nested = newValue.map { [$0] } ?? [] }
     }
-    /// The array keeps a clip small.
+    /// At most one. An array holds it on the heap, which keeps a clip small.
     private var nested: [Timeline] = []
     /// A colour that fills the frame.
     public var color: Color?
@@ -40,7 +40,7 @@ public struct Clip: Hashable, Sendable {
         get { typography.encoding }
         set { typography.encoding = newValue }
     }
-    /// Those two travel together to whatever draws the text.
+    /// `style` and `encoding`, which the text renderer takes as one value.
     private var typography = TextStyle()
     package var styleMetadata: JSON?
 
@@ -50,13 +50,13 @@ public struct Clip: Hashable, Sendable {
     var origin: MediaOrigin?
     /// The source time at which it ends. Nil means the source's end.
     public var out: Time?
-    /// The source's timecodes that stand for those two, until its media is read or they are set.
-    var labels = Labels()
+    /// The source's timecodes that stand for `in` and `out`, until it is probed or they are set.
+    var timecodes = Timecodes()
     /// Its length on the timeline, instead of `out`.
     public var duration: Time?
     /// Source seconds per timeline second, from 0.1 to 16. Zero freezes the frame at `in`.
     public var speed: Rational = 1
-    /// Speeds that change as it plays, in place of `speed`. Its source time is their integral.
+    /// A speed ramp, in place of `speed`. The source time is its integral.
     public var speedKeyframes: [Keyframe<Double>] = []
     /// How frames are made between those of its source.
     public var retime = Retiming.nearest
@@ -75,34 +75,34 @@ public struct Clip: Hashable, Sendable {
     public var fit = Fit.contain
     /// A factor on the fitted size.
     public var scale: Animated<Double> = 1
-    /// Where `anchor` goes, as a share of the frame from its top left.
+    /// Where `anchor` goes, as a fraction of the frame from its top left.
     public var position = Animated(SIMD2(0.5, 0.5))
-    /// The point that is placed and turned about, as a share of the clip.
+    /// The point that is placed and turned about, as a fraction of the clip.
     public var anchor = SIMD2(0.5, 0.5)
-    /// Degrees clockwise.
+    /// The rotation about `anchor`, in degrees clockwise.
     public var rotation: Animated<Double> = 0
-    /// The shares to cut off the source's left, top, right and bottom.
+    /// The fractions to cut off the source's left, top, right and bottom.
     public var crop = SIMD4<Double>.zero
-    /// From 0, unseen, to 1.
+    /// From 0, transparent, to 1, opaque.
     public var opacity: Animated<Double> = 1
-    /// How a layer mixes with what is under it.
+    /// A layer's blend mode: how it mixes with what is under it.
     public var blend = Blend.normal
     /// The effects, in the order in which they run.
     public var effects: [Effect] = []
-    /// Where it shows: in any of these, or with none everywhere.
+    /// The masks that it shows within. With none, it shows everywhere.
     public var mask: [Mask] = []
-    /// How its shake is taken out, if it is.
+    /// How camera shake is removed. Nil means that it is not stabilised.
     public var stabilize: Stabilization?
     /// A `.cube` file that takes the source's own RGB to BT.709, for camera log.
     public var inputLut: URL?
-    /// What to believe instead of the source's colour tags.
+    /// Overrides for the source's colour tags.
     public var sourceColor = SourceColor()
 
     /// How long picture and sound take to fade in.
     public var fadeIn: Time = 0
     /// How long picture and sound take to fade out.
     public var fadeOut: Time = 0
-    /// A linear gain.
+    /// A linear gain on its sound, where 1 leaves it as it is.
     public var volume: Animated<Double> = 1
     /// How many decibels a layer is lowered by while the main clips or a voice sound.
     public var duck: Double = 0
@@ -114,15 +114,15 @@ public struct Clip: Hashable, Sendable {
     public var audioTrack: Int?
     /// The source's channels that play, from 0, counted across its tracks. One alone is mono.
     public var channels: [Int]?
-    /// From -1 for the left to 1 for the right.
+    /// The stereo position, from -1 for the left to 1 for the right.
     public var pan: Animated<Double> = 0
     /// The sound effects, in the order in which they run.
     public var audioEffects: [Effect] = []
     /// Whether other layers duck under this one, as they do under the main clips.
     public var voice = false
-    /// How long before its picture a main clip's sound starts.
+    /// How long before its picture a main clip's sound starts: a J-cut.
     public var audioLead: Time = 0
-    /// How long after its picture a main clip's sound goes on.
+    /// How long after its picture a main clip's sound goes on: an L-cut.
     public var audioTail: Time = 0
     package var metadata: JSON?
 
@@ -159,7 +159,7 @@ public struct Clip: Hashable, Sendable {
     package init() {}
 }
 
-/// How a picture is sized to a frame of another shape.
+/// How a picture is sized to a frame of another aspect ratio.
 public struct Fit: Choice {
     /// Its name in text.
     public let name: String
@@ -168,7 +168,7 @@ public struct Fit: Choice {
     public static let contain = Fit(name: "contain")
     /// The picture fills the frame, and what overhangs is cut off.
     public static let cover = Fit(name: "cover")
-    /// The picture takes the frame's shape.
+    /// The picture is distorted to the frame's aspect ratio.
     public static let stretch = Fit(name: "stretch")
     /// As `contain`, over a blurred copy that covers the frame.
     public static let blur = Fit(name: "blur")
@@ -208,12 +208,12 @@ public struct Retiming: Choice {
     public static let allCases = [nearest, blend]
 }
 
-/// How a clip's shake is taken out.
+/// The settings for removing a clip's camera shake.
 public struct Stabilization: Hashable, Sendable {
-    /// How far before and after each frame the camera's path is evened out.
+    /// How far before and after each frame the camera's path is smoothed.
     public var smoothing: Time = 1
     package var metadata: JSON?
 
-    /// The defaults.
+    /// Stabilisation with a smoothing of one second.
     public init() {}
 }

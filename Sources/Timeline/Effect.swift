@@ -10,7 +10,7 @@ public struct Effect: Hashable, Sendable {
     public var params: [String: Animated<ParameterValue>]
     /// An effect that is not enabled is skipped.
     public var enabled = true
-    /// Where it acts: in any of these, or with none everywhere.
+    /// The masks that it acts within. With none, it acts everywhere.
     public var mask: [Mask] = []
     package var metadata: JSON?
 

@@ -4,9 +4,9 @@ import HalationJSON
 
 /// Where an effect acts, or a clip shows. It has one of `shape`, `points`, `color` and `matte`.
 ///
-/// Places are shares of the upright, uncropped source, so a mask stays on its subject.
+/// Positions are fractions of the upright, uncropped source, so a mask stays on its subject.
 public struct Mask: Hashable, Sendable {
-    /// A figure with a centre, a size and a rotation.
+    /// A shape with a centre, a size and a rotation.
     public struct Shape: Choice {
         /// Its name in text.
         public let name: String
@@ -27,28 +27,28 @@ public struct Mask: Hashable, Sendable {
         case layer(String)
     }
 
-    /// Its figure.
+    /// Its shape, if it is an ellipse or a rectangle.
     public var shape: Shape?
-    /// The middle of the figure.
+    /// The shape's centre.
     public var center = Animated(SIMD2(0.5, 0.5))
-    /// The figure's width and height.
+    /// The shape's width and height.
     public var size = Animated(SIMD2(0.5, 0.5))
-    /// Degrees clockwise.
+    /// The shape's rotation, in degrees clockwise.
     public var rotation: Animated<Double> = 0
     /// The corners of a polygon.
     public var points: Animated<[SIMD2<Double>]>?
-    /// The colour that it picks.
+    /// The colour that it selects, as a chroma key does.
     public var color: Color?
-    /// How far from that a colour may be, where black is 1 from white.
+    /// How far from `color` a colour may be, where black is 1 from white.
     public var tolerance: Animated<Double> = 0.15
-    /// Its picture.
+    /// The picture whose white, opaque parts it selects.
     public var matte: Matte?
-    /// How far beyond its edge it fades out, as a share of the source's shorter side.
+    /// How far beyond its edge it fades out, as a fraction of the source's shorter side.
     public var feather: Animated<Double> = 0
-    /// Whether it is all the rest instead.
+    /// Whether it selects all that is outside it instead.
     public var invert = false
     package var metadata: JSON?
 
-    /// A mask that is yet to be given its form.
+    /// An empty mask. Set one of `shape`, `points`, `color` and `matte`.
     public init() {}
 }

@@ -1,6 +1,6 @@
 import HalationCore
 
-/// A frame size, given either in full or as a preset that keeps the picture's shape.
+/// A frame size, given either in full or as a preset that keeps the aspect ratio.
 public struct Resolution: Hashable, Sendable {
     package enum Form: Hashable {
         case exact(Size)
@@ -14,7 +14,7 @@ public struct Resolution: Hashable, Sendable {
         form = .exact(Size(width: width, height: height))
     }
 
-    /// The picture's own shape, with this many pixels on its shorter side.
+    /// The picture's own aspect ratio, with this many pixels on its shorter side.
     public init(shorterSide: Int) {
         form = .shorterSide(shorterSide)
     }

@@ -6,7 +6,7 @@ import HalationJSON
 public struct Timeline: Hashable, Sendable {
     /// The film's name, which the output carries.
     public var title: String?
-    /// The size, rate and colour of the finished film.
+    /// The size, frame rate and colour of the finished film.
     public var output: Output
     /// The main clips, which play one after another and set the film's length.
     public var clips: [Clip]
@@ -16,7 +16,7 @@ public struct Timeline: Hashable, Sendable {
     public var chapters: [Chapter] = []
     /// Where effects and fonts are looked up first. Nil means the working folder.
     public var folder: URL?
-    /// What its file, or its folder of footage, held that a timeline has no place for.
+    /// Warnings about what was left out when it was read from a file or a folder of footage.
     public package(set) var warnings: [HalationError] = []
     /// What errors call the timeline: the file that it was read from.
     package var fileName: String?
@@ -36,13 +36,13 @@ public struct Timeline: Hashable, Sendable {
     package var baseFolder: URL { folder ?? .currentDirectory() }
 }
 
-/// The shape of the finished film. What is nil comes from the first video.
+/// The format of the finished film. What is nil comes from the first video.
 public struct Output: Hashable, Sendable {
     /// The frame's size.
     public var size: Resolution?
     /// The size that parameters in pixels refer to, if that is not `size`.
     public var referenceSize: Size?
-    /// Frames a second. A rate within 1% of a standard one becomes that one.
+    /// The frame rate. A rate within 1% of a standard one becomes that one.
     public var fps: Rational?
     /// SDR, or one of the kinds of HDR.
     public var color = Transfer.sdr
@@ -50,7 +50,7 @@ public struct Output: Hashable, Sendable {
     public var background = Color.black
     /// Effects that run on the finished frame.
     public var effects: [Effect] = []
-    /// The channels of its sound.
+    /// The channel layout of its sound.
     public var channels = ChannelLayout.stereo
     /// Sound effects that run on the whole mix.
     public var audioEffects: [Effect] = []

@@ -34,7 +34,7 @@ extension Timeline {
 /// Turns JSON into a timeline. It checks types; planning checks what the values mean together.
 struct TimelineReader {
     let folder: URL
-    /// What timecodes count at, and the film's first.
+    /// The frame rate that timecodes count at, and the timecode of the film's first frame.
     private var rate: Rational?
     private var start: Timecode?
 
@@ -72,7 +72,7 @@ struct TimelineReader {
             output.size = try fields["size"]?.parsed("a size, such as \"1920x1080\" or \"720p\"")
             output.referenceSize = try fields["referenceSize"]?.parsed(
                 "a size, such as \"1920x1080\"")
-            output.fps = try fields["fps"]?.parsed("a rate, such as 25 or \"30000/1001\"")
+            output.fps = try fields["fps"]?.parsed("a frame rate, such as 25 or \"30000/1001\"")
             output.color = try fields["color"]?.choice() ?? output.color
             output.background = try fields["background"]?.color() ?? output.background
             output.effects = try fields["effects"]?.items().map(effect) ?? []

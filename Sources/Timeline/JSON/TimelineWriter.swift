@@ -17,6 +17,7 @@ struct TimelineWriter {
     let source: URL
     /// The folder that the JSON's paths are to count from.
     let target: URL?
+    /// Whether those two folders differ.
     private let isMoving: Bool
 
     init(source: URL, target: URL?) {

@@ -17,7 +17,8 @@ struct OTIOArranger {
         var pieces = pieces
         Self.matchFades(&pieces, mainLane: mainLane)
         var pictures = pieces.filter { !$0.isSound }
-        let sounds = Self.pair(pieces.filter(\.isSound).withoutDoubles(fps: fps), with: &pictures)
+        let sounds = Self.pair(
+            pieces.filter(\.isSound).withoutDuplicates(fps: fps), with: &pictures)
         addMain(pictures.filter { $0.lane == mainLane }, frameCount: frameCount)
         layers = (pictures.filter { $0.lane != mainLane } + sounds).map(layer)
     }
@@ -41,10 +42,11 @@ struct OTIOArranger {
     /// Gives each picture the sound that plays exactly with it, and returns the other sounds.
     private static func pair(_ sounds: [OTIOPiece], with pictures: inout [OTIOPiece]) -> [OTIOPiece]
     {
-        var silent = Dictionary(grouping: pictures.indices) { [pictures] in Playing(pictures[$0]) }
+        var silent = Dictionary(grouping: pictures.indices) { [pictures] in PairingKey(pictures[$0])
+        }
         return sounds.compactMap { sound in
-            guard silent[Playing(sound)]?.isEmpty == false,
-                let index = silent[Playing(sound)]?.removeFirst()
+            guard silent[PairingKey(sound)]?.isEmpty == false,
+                let index = silent[PairingKey(sound)]?.removeFirst()
             else {
                 var sound = sound
                 (sound.clip.video, sound.clip.audio) = (false, true)
@@ -105,7 +107,7 @@ struct OTIOArranger {
 }
 
 /// All that a picture and a sound must share to be one clip.
-private struct Playing: Hashable {
+private struct PairingKey: Hashable {
     let source: URL?
     let timeline: Timeline?
     let start: Time

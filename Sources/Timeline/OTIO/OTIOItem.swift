@@ -163,6 +163,6 @@ struct OTIOItem {
 }
 
 extension Rational {
-    /// Whether it can be a film's rate, as 1, which empty times have, and sample rates cannot.
+    /// Whether it can be a frame rate. Sample rates cannot, nor can 1, which empty times have.
     var isFrameRate: Bool { self > 1 && self <= Limits.frameRate }
 }

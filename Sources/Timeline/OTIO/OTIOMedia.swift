@@ -83,7 +83,7 @@ extension OTIOMedia {
         let media = JSON([
             "name": url.lastPathComponent, "available_range": available?.json ?? .null,
         ])
-        guard let numbering = source?.sequence.flatMap({ Numbering(of: $0, at: url) }) else {
+        guard let numbering = source?.sequence.flatMap({ ImageNumbering(of: $0, at: url) }) else {
             return JSON(["OTIO_SCHEMA": "ExternalReference.1", "target_url": url.absoluteString])
                 + media
         }
@@ -101,6 +101,6 @@ extension OTIOMedia {
         guard let url, let images = source?.sequence, let rate = source?.video?.fps else {
             return source?.timeOfDay ?? 0
         }
-        return Rational(Numbering(of: images, at: url)?.first ?? 0) / rate
+        return Rational(ImageNumbering(of: images, at: url)?.first ?? 0) / rate
     }
 }

@@ -21,7 +21,7 @@ extension Timeline {
         let rates = [labelled, item.rate].compactMap(\.self).filter(\.isFrameRate)
         let fps = output.fps ?? rates.first ?? 30
         guard fps >= 0.001, fps <= Limits.frameRate else {
-            throw HalationError(.invalidValue, "\(fps) frames a second is no rate for a film")
+            throw HalationError(.invalidValue, "a film cannot have a frame rate of \(fps)")
         }
         output.fps = fps
         let frameCount = (item.duration * fps).rounded
@@ -52,6 +52,7 @@ extension Timeline {
         guard root["OTIO_SCHEMA"] != nil else {
             throw HalationError(.syntax, "this is not OpenTimelineIO: it has no \"OTIO_SCHEMA\"")
         }
+        // Older files spell `SerializableCollection` as `SerializeableCollection`.
         guard try root.schema().hasSuffix("ableCollection") else { return root }
         let timelines = try root["children"]?.items().filter { try $0.schema() == "Timeline" }
         guard let timelines, let first = timelines.first else {

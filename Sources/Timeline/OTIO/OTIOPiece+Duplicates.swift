@@ -6,10 +6,10 @@ extension [OTIOPiece] {
     ///
     /// Editors give each channel of a clip a track of its own, and OpenTimelineIO does not say
     /// which. Here a clip plays all its channels, so the second track would double the first.
-    func withoutDoubles(fps: Rational) -> [OTIOPiece] {
+    func withoutDuplicates(fps: Rational) -> [OTIOPiece] {
         var result: [OTIOPiece?] = self
         let foreign = indices.filter { !self[$0].isOwn && self[$0].clip.speed != 0 }
-        for group in Dictionary(grouping: foreign, by: { Sync(self[$0], fps: fps) }).values {
+        for group in Dictionary(grouping: foreign, by: { Alignment(self[$0], fps: fps) }).values {
             // From the earliest on, and of those the longest first.
             let ordered = group.sorted {
                 let (one, other) = (self[$0].frames, self[$1].frames)
@@ -41,7 +41,7 @@ extension OTIOPiece {
 }
 
 /// What two pieces share if they play the same moment of a source whenever both play.
-private struct Sync: Hashable {
+private struct Alignment: Hashable {
     let source: URL?
     let speed: Rational
     /// The source's time at the film's start.
