@@ -2,18 +2,18 @@ import FoundationEssentials
 
 /// A project as it was when it was read from its library.
 public struct Project: Identifiable, Hashable, Sendable {
-    /// What a list shows of it.
+    /// Its id, title, dates and revision.
     public let summary: ProjectSummary
     /// The film. Its paths count from the library's folder, and it may have no clips yet.
     public let timeline: Timeline
-    /// Whether there is an edit to take back.
+    /// Whether there is an edit to undo.
     public let canUndo: Bool
-    /// Whether there is an edit to make again.
+    /// Whether there is an edit to redo.
     public let canRedo: Bool
 
-    /// A few letters and digits that name it for good.
+    /// A short identifier, which never changes.
     public var id: String { summary.id }
-    /// Its name for people. Several projects may have the same one.
+    /// Its display name. Several projects may have the same one.
     public var title: String { summary.title }
     /// When it was made.
     public var created: Date { summary.created }
@@ -27,9 +27,9 @@ public struct Project: Identifiable, Hashable, Sendable {
 
 /// A project without its timeline, which is quick to list.
 public struct ProjectSummary: Identifiable, Hashable, Sendable {
-    /// A few letters and digits that name it for good.
+    /// A short identifier, which never changes.
     public let id: Project.ID
-    /// Its name for people. Several projects may have the same one.
+    /// Its display name. Several projects may have the same one.
     public let title: String
     /// When it was made.
     public let created: Date

@@ -1,6 +1,6 @@
 import FoundationEssentials
 
-/// A linked file that had gone, and what a search made of it.
+/// A linked file that was missing, and where `ProjectLibrary.relink(in:)` found it.
 public struct Relink: Hashable, Sendable {
     /// Where it was.
     public let old: URL
@@ -10,7 +10,7 @@ public struct Relink: Hashable, Sendable {
 
 extension ProjectLibrary {
     /// Looks in a folder, and in those inside it, for the linked files that have gone. It knows
-    /// them by their content, whatever they are called now. Every project and undo step follows.
+    /// them by their content, whatever they are called now. All projects and undo steps are updated.
     @discardableResult
     public func relink(in folder: URL) async throws -> [Relink] {
         try await onDedicatedThread("relink") { [self] group in

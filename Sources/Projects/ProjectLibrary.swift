@@ -13,7 +13,8 @@ public final class ProjectLibrary: Sendable {
     private let database: Guarded<Database>
 
     /// Opens the library in a folder, by default `$XDG_DATA_HOME/halation/projects`, or starts one
-    /// there. `engine` is the one whose cached pictures go when their source does.
+    /// there. `engine` checks imported timelines, and its previews of a file are removed with
+    /// the file.
     public init(folder: URL? = nil, engine: CompositionEngine = CompositionEngine()) async throws {
         guard let folder = folder ?? UserFolders.data?.appending(path: "projects") else {
             throw HalationError(
@@ -26,7 +27,7 @@ public final class ProjectLibrary: Sendable {
             do {
                 try Schema.current.prepare(database) { version in
                     if version == 1 {
-                        try Catalog(database: database, folder: layout).keepLengths()
+                        try Catalog(database: database, folder: layout).migrateFromVersion1()
                     }
                 }
             } catch let error as HalationError where [.writeFailed, .diskFull].contains(error.code)

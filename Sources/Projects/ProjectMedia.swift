@@ -1,6 +1,6 @@
 import FoundationEssentials
 
-/// A file that has been imported into a project.
+/// A media item: a file that has been imported into a project.
 public struct ProjectMedia: Identifiable, Hashable, Sendable {
     /// How far its import has come.
     public struct State: Choice {
@@ -17,7 +17,7 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
         public static let allCases = [loading, ready, failed]
     }
 
-    /// What a file is good for.
+    /// The type of a media item, which decides how a timeline can use it.
     public struct Kind: Choice {
         /// Its name in text.
         public let name: String
@@ -38,7 +38,7 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
         public static let allCases = [video, still, sound, subtitles, effect, font]
     }
 
-    /// A few letters and digits that name it for good.
+    /// A short identifier, which never changes.
     public let id: String
     /// The name of the file that was imported.
     public let name: String
@@ -48,11 +48,11 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
     public private(set) var error: HalationError?
     /// What a clip's `source` should be. This and all below are known once it is ready.
     public let url: URL?
-    /// Whether it is the user's own file where that lies, and not a copy in the library.
+    /// Whether it is the user's own file, used in place, and not a copy in the library.
     public let isLinked: Bool
     /// Whether its file has gone. `ProjectLibrary.relink` finds a linked one that has moved.
     public let isMissing: Bool
-    /// What it is good for.
+    /// Its type, such as video or font.
     public let kind: Kind?
     /// How long a video or a sound lasts.
     public let duration: Time?
@@ -60,7 +60,7 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
     public let size: Size?
     /// Whether it has a sound track.
     public let hasSound: Bool
-    /// How large its file is.
+    /// Its size in bytes, with all the files that it is made of.
     public let byteCount: Int
 
     init(_ row: Row, in folder: LibraryFolder) {
@@ -79,10 +79,10 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
     }
 
     func failing(with error: HalationError) -> ProjectMedia {
-        var medium = self
-        medium.state = .failed
-        medium.error = HalationError(error.code, error.message, file: name)
-        return medium
+        var item = self
+        item.state = .failed
+        item.error = HalationError(error.code, error.message, file: name)
+        return item
     }
 }
 
@@ -90,12 +90,12 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
 public struct ImportProgress: Hashable, Sendable {
     /// The file that is being loaded, or that has just become ready or failed.
     public let media: ProjectMedia
-    /// Its place among the import's files, from 0.
+    /// Its index among the import's files, from 0.
     public let index: Int
     /// How many files the import has.
     public let count: Int
-    /// The share of this file that is done, from 0 to 1.
+    /// The fraction of this file that is done, from 0 to 1.
     public let fileFraction: Double
-    /// The share of the whole import that is done, from 0 to 1.
+    /// The fraction of the whole import that is done, from 0 to 1.
     public let fraction: Double
 }

@@ -51,7 +51,7 @@ struct DeletionTests {
         #expect(files.allSatisfy { $0.exists })
     }
 
-    @Test("A medium cannot go while the timeline uses it, and undo brings it back")
+    @Test("A media item cannot go while the timeline uses it, and undo brings it back")
     func removal() async throws {
         let used = try await library.importMedia([shelf.still("a.ppm", seed: 1)], into: id)[0]
         let spare = try await library.importMedia(

@@ -108,11 +108,11 @@ struct ImportTests {
     func oddNames(name: String) async throws {
         let bytes = try shelf.still("a.ppm", seed: 1).contents()
         let pieces = Guarded([[UInt8](bytes)])
-        let medium = try await library.importMedia(named: name, into: id) {
+        let item = try await library.importMedia(named: name, into: id) {
             pieces.withLock { $0.popLast() }
         }
-        let url = try #require(medium.url).resolvingSymlinksInPath()
-        #expect(try medium.name == name && url.contents() == bytes)
+        let url = try #require(item.url).resolvingSymlinksInPath()
+        #expect(try item.name == name && url.contents() == bytes)
         #expect(url.pathComponents.dropLast(2) == library.folder.pathComponents + ["media"])
         #expect(try await library.project(id).timeline.clips.map(\.source?.path) == [url.path])
     }

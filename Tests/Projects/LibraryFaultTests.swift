@@ -17,9 +17,9 @@ struct LibraryFaultTests {
         var copies: Set<URL> = []
         for project in try await library.projects() {
             let media = try await library.media(of: project.id)
-            for medium in media where medium.state != .failed {
-                let url = try #require(medium.url)
-                #expect(try url.contents() == shelf.workspace[medium.name].contents())
+            for item in media where item.state != .failed {
+                let url = try #require(item.url)
+                #expect(try url.contents() == shelf.workspace[item.name].contents())
                 copies.insert(url)
             }
             let sources = try await library.project(project.id).timeline.clips.compactMap(\.source)

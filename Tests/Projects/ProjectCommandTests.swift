@@ -32,8 +32,8 @@ struct ProjectCommandTests {
     func reports() throws {
         try shelf.still("old/a.ppm", seed: 1)
         let id = try #require(json("new Trip")["id"])
-        let medium = try json("import Trip old --link --media-only").items[0]
-        #expect(medium["state"] == "ready".json && medium["width"] == 4.json)
+        let item = try json("import Trip old --link --media-only").items[0]
+        #expect(item["state"] == "ready".json && item["width"] == 4.json)
         #expect(try json("rename Trip Tour")["id"] == id)
         try workspace["old"].move(to: workspace["new"])
         #expect(try json("show Tour")["media"]?.items[0]["missing"] == true.json)

@@ -3,7 +3,7 @@ import FoundationEssentials
 /// Brings files into a project, on a dedicated thread.
 ///
 /// A copy is finished in the job's folder, claimed in the records, and moved to its place. Only
-/// then is its medium ready, so a crash at any point leaves no record of a file that is not whole.
+/// then is its media item ready, so a crash at any point leaves no record of a file that is not whole.
 struct Importer {
     /// A file to import.
     struct File {
@@ -42,24 +42,24 @@ struct Importer {
         let waiting = try library.transaction { catalog in
             try catalog.editable(project)
             return try files.map(\.url).map { url in
-                try catalog.startMedium(
+                try catalog.startMediaItem(
                     named: url.lastPathComponent, from: url, in: project, job: job)
             }
         }
         let weights = files.map { Double(max((try? Original($0.url).byteCount()) ?? 0, 1)) }
         var (done, total) = (0.0, weights.reduce(0, +))
         return try files.enumerated().map { index, file in
-            func report(_ medium: ProjectMedia, bytes: Double) throws {
+            func report(_ item: ProjectMedia, bytes: Double) throws {
                 let bytes = min(bytes, weights[index])
                 try progress(
                     ImportProgress(
-                        media: medium, index: index, count: files.count,
+                        media: item, index: index, count: files.count,
                         fileFraction: bytes / weights[index], fraction: (done + bytes) / total))
             }
             try group.checkCancellation()
             try report(waiting[index], bytes: 0)
             var copied = 0
-            let medium = try settle(waiting[index]) { id in
+            let item = try settle(waiting[index]) { id in
                 if let fault = file.fault { throw fault }
                 let original = try Original(file.url, as: file.kind, engine: library.engine)
                 let facts = try FileFacts(original)
@@ -78,9 +78,9 @@ struct Importer {
                 }
                 try copy(original, facts: facts, for: id, progress: advance)
             }
-            try report(medium, bytes: .infinity)
+            try report(item, bytes: .infinity)
             done += weights[index]
-            return medium
+            return item
         }
     }
 
@@ -88,20 +88,20 @@ struct Importer {
     func receive(
         _ name: String, into project: Project.ID, from next: () throws -> [UInt8]?
     ) throws -> ProjectMedia {
-        let medium = try library.transaction { catalog in
-            try catalog.startMedium(
+        let item = try library.transaction { catalog in
+            try catalog.startMediaItem(
                 named: name, from: nil, in: catalog.editable(project).id, job: job)
         }
         let (staging, fileName) = (job.newPath(), name.asFileName)
-        let draft = try Draft(URL(path: fileName, in: staging))
+        let copy = try PendingCopy(URL(path: fileName, in: staging))
         var hasher = ContentHasher()
         while let bytes = try next() {
             try group.checkCancellation()
-            try draft.write(bytes)
+            try copy.write(bytes)
             hasher.add(bytes)
         }
-        try draft.finish()
-        return try settle(medium) { id in
+        try copy.finish()
+        return try settle(item) { id in
             // What an uploaded shader includes is not its sender's to have copied.
             let original = try Original(URL(path: fileName, in: staging))
             try place(
@@ -110,17 +110,17 @@ struct Importer {
         }
     }
 
-    /// Makes a medium ready if `work` succeeds, and else failed.
+    /// Makes a media item ready if `work` succeeds, and else failed.
     private func settle(
-        _ medium: ProjectMedia, _ work: (ProjectMedia.ID) throws -> Void
+        _ item: ProjectMedia, _ work: (ProjectMedia.ID) throws -> Void
     ) throws -> ProjectMedia {
         do {
-            try work(medium.id)
-            return try library.transaction { try $0.finishMedium(medium.id) }
+            try work(item.id)
+            return try library.transaction { try $0.finishMediaItem(item.id) }
         } catch let error as HalationError {
             return try library.transaction { catalog in
-                try catalog.failMedia(where: "id = \(medium.id)", with: error)
-                return medium.failing(with: error)
+                try catalog.failMedia(where: "id = \(item.id)", with: error)
+                return item.failing(with: error)
             }
         }
     }
@@ -145,13 +145,13 @@ struct Importer {
             let (source, target) = (
                 try InputFile(url), URL(path: original.name(of: url), in: staging)
             )
-            let draft = try Draft(target)
-            let isClone = draft.clone(source)
+            let copy = try PendingCopy(target)
+            let isClone = copy.clone(source)
             let digest = try (isClone ? InputFile(target) : source).digest { block in
-                if !isClone { try draft.write(block) }
+                if !isClone { try copy.write(block) }
                 try progress(block.count)
             }
-            try draft.finish()
+            try copy.finish()
             return digest
         }
         try place(

@@ -9,7 +9,7 @@ extension ProjectLibrary {
         _ title: String, importing timeline: Timeline, linking: Bool = false,
         progress: @escaping @Sendable (ImportProgress) -> Void = { _ in }
     ) async throws -> Project {
-        // Its faults are told with their places, and before anything is copied.
+        // Its faults are reported with their places, and before anything is copied.
         if !timeline.clips.isEmpty { _ = try await engine.build(timeline) }
         return try await Importer.run(in: self) { [self] importer in
             let gathered = try GatheredTimeline(timeline, engine: engine)

@@ -5,7 +5,7 @@ extension ProjectLibrary {
     /// stop the rest. A timeline stands for the files that it names.
     ///
     /// - Parameters:
-    ///   - linking: Whether to use the files where they lie. Otherwise they are copied into the
+    ///   - linking: Whether to use the files where they are. Otherwise they are copied into the
     ///     library, once for equal content, and the originals may go.
     ///   - appending: Whether to add them to the timeline too, as one undo step: videos, stills
     ///     and timelines as clips, and sounds and subtitles as layers.
@@ -34,7 +34,7 @@ extension ProjectLibrary {
             let additions = items.map { film, files in
                 let own = Array(rest.prefix(files.count))
                 rest.removeFirst(own.count)
-                return film.map { Addition.film($0, own) } ?? .medium(own[0])
+                return film.map { Addition.film($0, own) } ?? .mediaItem(own[0])
             }
             if appending { try append(additions, to: id) }
             return media
@@ -51,14 +51,14 @@ extension ProjectLibrary {
         from next: @escaping @Sendable () throws -> [UInt8]?
     ) async throws -> ProjectMedia {
         try await Importer.run(in: self) { [self] importer in
-            let medium = try importer.receive(name, into: id, from: next)
-            if appending { try append([.medium(medium)], to: id) }
-            return medium
+            let item = try importer.receive(name, into: id, from: next)
+            if appending { try append([.mediaItem(item)], to: id) }
+            return item
         }
     }
 
     private enum Addition {
-        case medium(ProjectMedia)
+        case mediaItem(ProjectMedia)
         /// A timeline, and what became of its files.
         case film(GatheredTimeline, [ProjectMedia])
     }
@@ -100,15 +100,15 @@ extension ProjectLibrary {
                 if case .film(let film, let media) = addition, media.allSatisfy({ $0.url != nil }) {
                     timeline.clips.append(Clip(timeline: film.timeline(using: media)))
                 }
-                guard case .medium(let medium) = addition,
-                    var clip = medium.url.map({ Clip(source: $0) })
+                guard case .mediaItem(let item) = addition,
+                    var clip = item.url.map({ Clip(source: $0) })
                 else { continue }
-                if medium.kind == .sound {
+                if item.kind == .sound {
                     clip.at = start
-                    start = start + (medium.duration ?? 0)
+                    start = start + (item.duration ?? 0)
                 }
-                if [.video, .still].contains(medium.kind) { timeline.clips.append(clip) }
-                if [.sound, .subtitles].contains(medium.kind) { timeline.layers.append(clip) }
+                if [.video, .still].contains(item.kind) { timeline.clips.append(clip) }
+                if [.sound, .subtitles].contains(item.kind) { timeline.layers.append(clip) }
             }
             try catalog.push(Step(timeline, in: layout), onto: project)
         }

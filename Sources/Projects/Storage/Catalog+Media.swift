@@ -2,7 +2,7 @@ import FoundationEssentials
 
 // The records of media, and of the files behind them.
 extension Catalog {
-    /// Whether the current step of a medium's project names its file.
+    /// Whether the current step of a media item's project names its file.
     static let isInTimeline: SQL = """
         EXISTS (SELECT 1 FROM projects, steps, json_each(steps.files)
             WHERE projects.id = media.project AND steps.project = media.project
@@ -20,11 +20,11 @@ extension Catalog {
         ).map { ProjectMedia($0, in: folder) }
     }
 
-    func medium(_ id: ProjectMedia.ID) throws -> ProjectMedia {
-        guard let medium = try media(where: "id = \(id)").first else {
+    func mediaItem(_ id: ProjectMedia.ID) throws -> ProjectMedia {
+        guard let item = try media(where: "id = \(id)").first else {
             throw HalationError(.unknownProject, "it, or its project, was removed as it loaded")
         }
-        return medium
+        return item
     }
 
     func shareMedia(of original: Project.ID, with copy: Project.ID) throws {
@@ -37,8 +37,8 @@ extension Catalog {
             """)
     }
 
-    /// Adds a medium that is loading, in place of any earlier try that failed.
-    func startMedium(
+    /// Adds a media item that is loading, in place of any earlier try that failed.
+    func startMediaItem(
         named name: String, from origin: URL?, in project: Project.ID, job: Job
     ) throws -> ProjectMedia {
         let id = String.randomID()
@@ -52,15 +52,15 @@ extension Catalog {
             INSERT INTO media (id, project, name, origin, job)
             VALUES (\(id), \(project), \(name), \(origin?.path), \(job.name))
             """)
-        return try medium(id)
+        return try mediaItem(id)
     }
 
-    /// Gives a medium its file, and so keeps that from being tidied away. The result is the file's
+    /// Gives a media item its file, and so keeps that from being tidied away. The result is the file's
     /// path, which is not `path` if the library has a copy with that digest already.
     func claim(
         _ path: String, digest: String?, facts: FileFacts, for id: ProjectMedia.ID
     ) throws -> String {
-        _ = try medium(id)
+        _ = try mediaItem(id)
         let known = try run("SELECT path FROM files WHERE digest = \(digest)").first
         let path = known?["path"] ?? path
         try run(
@@ -74,8 +74,8 @@ extension Catalog {
         return path
     }
 
-    /// Makes a medium ready. If its project has that file already, the earlier one stands for it.
-    func finishMedium(_ id: ProjectMedia.ID) throws -> ProjectMedia {
+    /// Makes a media item ready. If its project has that file already, the earlier one stands for it.
+    func finishMediaItem(_ id: ProjectMedia.ID) throws -> ProjectMedia {
         let earlier = try run(
             """
             SELECT id FROM media WHERE job IS NULL
@@ -84,7 +84,7 @@ extension Catalog {
         ).first?["id"]
         if earlier != nil { try run("DELETE FROM media WHERE id = \(id)") }
         try run("UPDATE media SET job = NULL, removed = 0 WHERE id = \(earlier ?? id)")
-        return try medium(earlier ?? id)
+        return try mediaItem(earlier ?? id)
     }
 
     func failMedia(where condition: SQL, with error: HalationError) throws {
@@ -111,7 +111,7 @@ extension Catalog {
     }
 
     /// The files that no project's media and no undo step name. The `CASE` keeps SQLite from
-    /// reading every step when each file has its medium, as is usual.
+    /// reading every step when each file has its media item, as is usual.
     func unusedFiles() throws -> [Row] {
         try run(
             """

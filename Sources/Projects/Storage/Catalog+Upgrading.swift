@@ -3,7 +3,7 @@ import FoundationEssentials
 extension Catalog {
     /// Brings a library from version 1, in which a source ended with its picture and joined
     /// recordings were cut short. Each clip gets the end that it had, so that no layer moves.
-    func keepLengths() throws {
+    func migrateFromVersion1() throws {
         var ends: [URL: Time?] = [:]
         for row in try run("SELECT project, number, timeline FROM steps") {
             guard var timeline = try? folder.timeline(from: row.text("timeline")) else { continue }

@@ -8,7 +8,7 @@ final class Database {
     private var handle: OpaquePointer?
 
     /// How long to wait for another process's transaction, in milliseconds.
-    private static let patience: Int32 = 60_000
+    private static let busyTimeout: Int32 = 60_000
 
     /// The bytes that the journal keeps between transactions.
     static let journalRoom = 2 << 20
@@ -17,7 +17,7 @@ final class Database {
         self.file = file
         try check(
             sqlite3_open_v2(file.path, &handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nil))
-        sqlite3_busy_timeout(handle, Self.patience)
+        sqlite3_busy_timeout(handle, Self.busyTimeout)
     }
 
     deinit {

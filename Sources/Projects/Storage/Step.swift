@@ -18,7 +18,7 @@ struct Step: Sendable {
             // These two are URLs, which become relative as they are written.
             return [.source, .inputLut].contains(name.role) ? name.text : path
         }
-        stored.count(from: folder.url)
+        stored.setFolder(folder.url)
         self.files = files.sorted()
         text = stored.json(relativeTo: folder.url)
         guard text.utf8.count <= Limits.timelineBytes else {
@@ -33,11 +33,11 @@ struct Step: Sendable {
 
 extension Timeline {
     /// Makes its paths, and those of the timelines in it, count from one folder.
-    fileprivate mutating func count(from folder: URL) {
+    fileprivate mutating func setFolder(_ folder: URL) {
         self.folder = folder
         for list in [\Timeline.clips, \.layers] {
             for index in self[keyPath: list].indices {
-                self[keyPath: list][index].timeline?.count(from: folder)
+                self[keyPath: list][index].timeline?.setFolder(folder)
             }
         }
     }
