@@ -13,8 +13,8 @@ extension ProjectLibrary {
         return try await read(list)
     }
 
-    /// Takes a media item out of a project, unless the timeline uses it. A copy is kept for as long as
-    /// an undo step or another project needs it.
+    /// Takes a media item out of a project, unless the timeline uses it. A copy is kept for as long
+    /// as an undo step or another project needs it.
     public func removeMedia(_ mediaID: ProjectMedia.ID, from id: Project.ID) async throws {
         try await write { catalog in
             try catalog.editable(id)

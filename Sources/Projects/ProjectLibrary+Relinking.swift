@@ -10,7 +10,8 @@ public struct Relink: Hashable, Sendable {
 
 extension ProjectLibrary {
     /// Looks in a folder, and in those inside it, for the linked files that have gone. It knows
-    /// them by their content, whatever they are called now. All projects and undo steps are updated.
+    /// them by their content, whatever they are called now. All projects and undo steps are
+    /// updated.
     @discardableResult
     public func relink(in folder: URL) async throws -> [Relink] {
         try await onDedicatedThread("relink") { [self] group in

@@ -29,8 +29,8 @@ extension Clip {
         }
     }
 
-    /// Turns those timecodes into times. A source with no frame rate of its own counts at `fps`, and one
-    /// with no timecode from 00:00:00:00.
+    /// Turns those timecodes into times. A source with no frame rate of its own counts at `fps`,
+    /// and one with no timecode from 00:00:00:00.
     mutating func resolveTimecodes(in source: SourceInfo?, fps: Rational?, place: String) throws {
         func resolve(_ time: TypedTime, key: String) throws -> Time {
             guard case .timecode(let text) = time else { return try time.resolved(at: 1) }

@@ -123,7 +123,8 @@ extension Arguments {
         guard operands.count == 1 else {
             throw HalationError(
                 .usage,
-                "a timeline must be the only input. To join it to others, make it a clip's \"source\"."
+                "a timeline must be the only input. "
+                    + "To join it to others, make it a clip's \"source\"."
             )
         }
         guard trims.isEmpty else {

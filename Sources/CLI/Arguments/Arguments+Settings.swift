@@ -68,7 +68,7 @@ extension Arguments {
         guard !has(.slurm) || !has(.shard) else {
             throw HalationError(.usage, "--slurm runs the shards itself. Leave out --shard.")
         }
-        guard has(.slurm) || !has(.sbatchOption) else {
+        guard has(.slurm) || !has(.sbatchArgument) else {
             throw HalationError(.usage, "--sbatch-option needs --slurm")
         }
         return try count(.slurm, atMost: Shard.countLimit)
@@ -95,7 +95,7 @@ extension Arguments {
         settings.profile = self[.profile]
         settings.preset = self[.preset]
         settings.pixelFormat = self[.pixelFormat]
-        let options = try all(.encoderOption) { text in
+        let options = try all(.encoderSetting) { text in
             let sides = text.split(separator: "=", maxSplits: 1).map(String.init)
             return try (sides.count == 2 ? (sides[0], sides[1]) : nil).orThrow(
                 expected: "KEY=VALUE", found: text)

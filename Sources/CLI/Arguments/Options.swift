@@ -3,11 +3,11 @@ import Halation
 extension OptionGroup {
     static let encoding = OptionGroup(
         "Encoding", .format, .codec, .encoder, .profile, .crf, .bitrate, .maxSize, .preset,
-        .keyframes, .pixelFormat, .encoderOption, .audioCodec, .audioBitrate, .loudness)
+        .keyframes, .pixelFormat, .encoderSetting, .audioCodec, .audioBitrate, .loudness)
     static let machine = OptionGroup(
         "The machine", .device, .decoder, .vaapiDevice, .threads, .memory, .cacheDir, .cacheSize,
         .noCache)
-    static let segments = OptionGroup("Segments", .smart, .jobs, .shard, .slurm, .sbatchOption)
+    static let segments = OptionGroup("Segments", .smart, .jobs, .shard, .slurm, .sbatchArgument)
     static let batches = OptionGroup("Batches", .data, .dataEncoding, .each)
     static let general = OptionGroup("General", .quiet, .verbose, .help)
 }
@@ -74,7 +74,7 @@ extension Option {
         "The encoder's speed preset. Default: veryfast for x264, or its equivalent.")
     static let pixelFormat = Option(
         "pixel-format", value: "NAME", "As in FFmpeg. Default: yuv420p, or 10 bits for HDR.")
-    static let encoderOption = Option(
+    static let encoderSetting = Option(
         "encoder-option", value: "KEY=VALUE", repeats: true,
         "Any other option of the encoder, as in FFmpeg.")
     static let audioCodec = Option(
@@ -116,7 +116,7 @@ extension Option {
         "Render only shard K of N into the cache. The same command without this joins the shards.")
     static let slurm = Option(
         "slurm", value: "N", "Render N shards as a Slurm job array, wait for them and join them.")
-    static let sbatchOption = Option(
+    static let sbatchArgument = Option(
         "sbatch-option", value: "OPTION", repeats: true,
         "Hand an option to sbatch, such as partition=gpu or cpus-per-task=16.")
 

@@ -75,7 +75,8 @@ struct DataTable {
             return Row(
                 number: index + 1, values: Dictionary(zip(names, fields)) { $1 },
                 fault: isLong
-                    ? "it has more values than there are columns. Put quotes around a value that holds a comma."
+                    ? "it has more values than there are columns. "
+                        + "Put quotes around a value that holds a comma."
                     : nil)
         }
     }

@@ -57,7 +57,8 @@ struct RowValues {
         }.joined()
     }
 
-    /// A timeline with its strings filled in. `key` is that of the value, or of the list that it is in.
+    /// A timeline with its strings filled in. `key` is that of the value, or of the list that it is
+    /// in.
     func filling(_ json: JSON, key: String = "") throws -> JSON {
         switch json {
         case .array(let items):
@@ -83,7 +84,8 @@ struct RowValues {
         }
         throw HalationError(
             .invalidValue,
-            "\(value.quoted) cannot stand in an effect's short form. Write the effect with \"name\" and \"params\"."
+            "\(value.quoted) cannot stand in an effect's short form. "
+                + "Write the effect with \"name\" and \"params\"."
         )
     }
 
@@ -103,7 +105,8 @@ struct RowValues {
             else {
                 throw HalationError(
                     .invalidValue,
-                    "\(String(name.prefix(60)).quoted) cannot be the name of an output, which has 1 to 255 bytes and no dot at its start"
+                    "\(String(name.prefix(60)).quoted) cannot be the name of an output, "
+                        + "which has 1 to 255 bytes and no dot at its start"
                 )
             }
             return name

@@ -106,7 +106,8 @@ struct Shell: Choice {
                 guard command.words.count > 1 else { return options }
                 let isNext = "\(seen[0]); and test (count (commandline -opc)) = 2"
                 return [
-                    "\(start) '\(isNext)' -f -a \(command.words[1]) -d \(command.summary.shellQuoted)"
+                    "\(start) '\(isNext)' -f -a \(command.words[1]) -d "
+                        + command.summary.shellQuoted
                 ] + options
             }
     }

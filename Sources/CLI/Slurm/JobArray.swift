@@ -30,7 +30,8 @@ struct JobArray: Sendable {
         cluster = lines.last?.split(separator: ";").dropFirst().map { "--clusters=\($0)" } ?? []
     }
 
-    /// How many tasks an array may have here. They count from 1, and must stay under `MaxArraySize`.
+    /// How many tasks an array may have here. They count from 1, and must stay under
+    /// `MaxArraySize`.
     static func taskLimit() async -> Int {
         let lines = (try? await run(["scontrol", "show", "config"]))?.output.split(separator: "\n")
         let size = lines?.first { $0.hasPrefix("MaxArraySize") }?.split(separator: " ").last.flatMap

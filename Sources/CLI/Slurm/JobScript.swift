@@ -20,7 +20,7 @@ struct JobScript {
 
     /// The options that a task is not given when it reads the inputs itself.
     private static let withheld: Set<Option> = [
-        .slurm, .sbatchOption, .report, .progress, .cacheDir, .quiet,
+        .slurm, .sbatchArgument, .report, .progress, .cacheDir, .quiet,
     ]
 
     /// The tasks read the film as it was at the start, whatever is edited while they wait.

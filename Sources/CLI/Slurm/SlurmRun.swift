@@ -18,7 +18,7 @@ struct SlurmRun {
         }
         let base = composition?.timeline.baseFolder
         folder = try JobFolder(in: cache)
-        options = try arguments.all(.sbatchOption) { option in
+        options = try arguments.all(.sbatchArgument) { option in
             guard !option.hasPrefix("-") else { return option }
             return (option.count == 1 ? "-" : "--") + option
         }

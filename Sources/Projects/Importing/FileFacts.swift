@@ -17,7 +17,8 @@ struct FileFacts {
         guard !url.isTimeline else {
             throw HalationError(
                 .unsupportedMedia,
-                "a timeline needs the files that it names. Import it with `halation project import`."
+                "a timeline needs the files that it names. "
+                    + "Import it with `halation project import`."
             )
         }
         fingerprint = try InputFile(original.files[0]).fingerprint()

@@ -3,7 +3,8 @@ import FoundationEssentials
 /// Brings files into a project, on a dedicated thread.
 ///
 /// A copy is finished in the job's folder, claimed in the records, and moved to its place. Only
-/// then is its media item ready, so a crash at any point leaves no record of a file that is not whole.
+/// then is its media item ready, so a crash at any point leaves no record of a file that is not
+/// whole.
 struct Importer {
     /// A file to import.
     struct File {

@@ -2,8 +2,8 @@ import FoundationEssentials
 
 extension ProjectLibrary {
     /// Makes a project of a timeline, and imports every file that it names: sources, LUTs, effects
-    /// and fonts. Nested timeline files become part of it. If the film has a fault, or a file fails,
-    /// no project is made.
+    /// and fonts. Nested timeline files become part of it. If the film has a fault, or a file
+    /// fails, no project is made.
     @discardableResult
     public func create(
         _ title: String, importing timeline: Timeline, linking: Bool = false,

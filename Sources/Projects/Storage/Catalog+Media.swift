@@ -55,8 +55,8 @@ extension Catalog {
         return try mediaItem(id)
     }
 
-    /// Gives a media item its file, and so keeps that from being tidied away. The result is the file's
-    /// path, which is not `path` if the library has a copy with that digest already.
+    /// Gives a media item its file, and so keeps that from being tidied away. The result is the
+    /// file's path, which is not `path` if the library has a copy with that digest already.
     func claim(
         _ path: String, digest: String?, facts: FileFacts, for id: ProjectMedia.ID
     ) throws -> String {
@@ -74,7 +74,8 @@ extension Catalog {
         return path
     }
 
-    /// Makes a media item ready. If its project has that file already, the earlier one stands for it.
+    /// Makes a media item ready. If its project has that file already, the earlier one stands for
+    /// it.
     func finishMediaItem(_ id: ProjectMedia.ID) throws -> ProjectMedia {
         let earlier = try run(
             """

@@ -48,7 +48,8 @@ struct Schema {
         CREATE INDEX media_by_project ON media (project);
         CREATE INDEX media_by_file ON media (file);
         """,
-        // The tables stay. Sources may last longer, so `Catalog.migrateFromVersion1` trims their clips.
+        // The tables stay. Sources may last longer, so `Catalog.migrateFromVersion1` trims their
+        // clips.
         "",
     ])
 
