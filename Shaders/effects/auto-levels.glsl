@@ -1,6 +1,6 @@
 // Stretches the darkest tones to black and the lightest to white, and follows them smoothly.
 uniform float amount = 1.0;    // [0, 1] How much of the stretch to apply.
-uniform float clipped = 0.002; // [0, 0.1] The share of the pixels that may be lost at each end.
+uniform float clipped = 0.002; // [0, 0.1] The fraction of the pixels that may be lost at each end.
 uniform float inertia = 0.8;   // [0, 0.9] How much of the last frame's levels is kept.
 #pragma pass extremes = measure size 256x144 data
 #pragma pass counts = histogram(extremes, 256)

@@ -18,7 +18,7 @@ vec3 colors(vec2 at) {
     return mix(vec3(1.0), hue, min(depth, 1.0)) * min(2.0 - depth, 1.0);
 }
 
-// How much of a pixel lies within a distance, given as a share of the height.
+// How much of a pixel lies within a distance, given as a fraction of the height.
 float within(float away, float limit) {
     return clamp((limit - away) * resolution.y + 0.5, 0.0, 1.0);
 }

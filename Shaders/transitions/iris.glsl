@@ -1,5 +1,5 @@
 // Opens a circle that shows the next clip.
-uniform vec2 center = vec2(0.5); // [0, 1] Where it opens, as shares of the frame from the top left.
+uniform vec2 center = vec2(0.5); // [0, 1] Where it opens, as fractions of the frame from the top left.
 uniform float softness = 12.0;   // [0, 2000] px How wide its edge is.
 
 vec4 transition(vec2 uv) {

@@ -37,7 +37,7 @@ extension HalationError.Code {
     public static let damagedMedia = Self(rawValue: "damaged-media")
     /// A font that is not there, or letters that no font has.
     public static let missingFont = Self(rawValue: "missing-font")
-    /// An image parameter that has been given no image.
+    /// An image parameter that has been given no image, or an SVG's link to one.
     public static let missingImage = Self(rawValue: "missing-image")
     /// A sound track that a clip does not play, and has not been told to leave out.
     public static let unplayedTrack = Self(rawValue: "unplayed-track")

@@ -19,7 +19,7 @@ public struct Still: Sendable {
         public static let webP = Format(name: "webp")
         /// OpenEXR, which keeps HDR as linear light.
         public static let exr = Format(name: "exr")
-        /// All that can be chosen by name.
+        /// Every image format.
         public static let allCases = [png, deepPNG, jpeg, webP, exr]
 
         /// Nil if a file's extension is none of theirs. With no extension, it is PNG.

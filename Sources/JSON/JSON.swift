@@ -62,7 +62,11 @@ extension JSON {
         case json_type_int, json_type_double:
             self = .number(String(cString: json_object_get_string(value)))
         case json_type_string:
-            self = .string(String(cString: json_object_get_string(value)))
+            // A `\u0000` would cut the string short wherever C is handed it.
+            let bytes = UnsafeRawBufferPointer(
+                start: json_object_get_string(value), count: Int(json_object_get_string_len(value)))
+            let text = String(decoding: bytes, as: UTF8.self)
+            self = .string(bytes.contains(0) ? text.replacing("\0", with: "\u{FFFD}") : text)
         case json_type_array:
             let indices = 0..<json_object_array_length(value)
             self = .array(indices.map { JSON(json_object_array_get_idx(value, $0)) })

@@ -4,7 +4,7 @@ import FoundationEssentials
 public struct ProjectMedia: Identifiable, Hashable, Sendable {
     /// How far its import has come.
     public struct State: Choice {
-        /// Its name in text.
+        /// The word for it in JSON, such as `loading`.
         public let name: String
 
         /// It is being copied.
@@ -13,13 +13,13 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
         public static let ready = State(name: "ready")
         /// It could not be imported, for the reason in `error`.
         public static let failed = State(name: "failed")
-        /// All that can be chosen by name.
+        /// Every state of an import.
         public static let allCases = [loading, ready, failed]
     }
 
     /// The type of a media item, which decides how a timeline can use it.
     public struct Kind: Choice {
-        /// Its name in text.
+        /// The word for it in JSON, such as `video`.
         public let name: String
 
         /// Moving pictures, with or without sound.
@@ -34,7 +34,7 @@ public struct ProjectMedia: Identifiable, Hashable, Sendable {
         public static let effect = Kind(name: "effect")
         /// A font file.
         public static let font = Kind(name: "font")
-        /// All that can be chosen by name.
+        /// Every type of media item.
         public static let allCases = [video, still, sound, subtitles, effect, font]
     }
 

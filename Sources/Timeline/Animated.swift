@@ -37,7 +37,7 @@ public struct Keyframe<Value: Hashable & Sendable>: Hashable, Sendable {
 
 /// The easing curve by which a value goes from one keyframe to the next.
 public struct Ease: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `linear`.
     public let name: String
 
     /// At a steady pace.
@@ -46,7 +46,7 @@ public struct Ease: Choice {
     public static let smooth = Ease(name: "smooth")
     /// Not at all, until it jumps at the next keyframe.
     public static let hold = Ease(name: "hold")
-    /// All that can be chosen by name.
+    /// Every easing curve.
     public static let allCases = [linear, smooth, hold]
 
     /// The fraction of the way that has been covered after a fraction of the time.

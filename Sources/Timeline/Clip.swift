@@ -161,7 +161,7 @@ public struct Clip: Hashable, Sendable {
 
 /// How a picture is sized to a frame of another aspect ratio.
 public struct Fit: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `contain`.
     public let name: String
 
     /// All of the picture shows, with bars beside it.
@@ -172,13 +172,13 @@ public struct Fit: Choice {
     public static let stretch = Fit(name: "stretch")
     /// As `contain`, over a blurred copy that covers the frame.
     public static let blur = Fit(name: "blur")
-    /// All that can be chosen by name.
+    /// Every fit.
     public static let allCases = [contain, cover, stretch, blur]
 }
 
 /// How a layer's colour mixes with what is under it, as in W3C Compositing and Blending.
 public struct Blend: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `normal`.
     public let name: String
 
     /// The layer covers what is under it.
@@ -191,20 +191,20 @@ public struct Blend: Choice {
     public static let overlay = Blend(name: "overlay")
     /// The sum of the two.
     public static let add = Blend(name: "add")
-    /// All that can be chosen by name.
+    /// Every blend mode.
     public static let allCases = [normal, multiply, screen, overlay, add]
 }
 
 /// How frames are made between those of a source.
 public struct Retiming: Choice {
-    /// Its name in text.
+    /// The word for it in a timeline, such as `nearest`.
     public let name: String
 
     /// Each frame is the nearest of the source's.
     public static let nearest = Retiming(name: "nearest")
     /// Each is a mix of the two nearest, by time.
     public static let blend = Retiming(name: "blend")
-    /// All that can be chosen by name.
+    /// Every retiming method.
     public static let allCases = [nearest, blend]
 }
 

@@ -8,14 +8,14 @@ import HalationJSON
 public struct Mask: Hashable, Sendable {
     /// A shape with a centre, a size and a rotation.
     public struct Shape: Choice {
-        /// Its name in text.
+        /// The word for it in a timeline, such as `ellipse`.
         public let name: String
 
         /// The ellipse that fills its size.
         public static let ellipse = Shape(name: "ellipse")
         /// The rectangle of its size.
         public static let rectangle = Shape(name: "rectangle")
-        /// All that can be chosen by name.
+        /// Every shape.
         public static let allCases = [ellipse, rectangle]
     }
 

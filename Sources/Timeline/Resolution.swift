@@ -35,7 +35,7 @@ public struct Resolution: Hashable, Sendable {
             let gap = (own - Rational(16, 9)).magnitude * Rational(shape.shorterSide)
             let ratio = gap < 1 && shape.shorterSide >= 240 ? Rational(16, 9) : own
             let longer = (Rational(side.clamped(to: 0...(1 << 30)), 2) * ratio).rounded * 2
-            let size = Size(width: longer, height: side)
+            let size = Size(width: ratio == 1 ? side : longer, height: side)
             return shape.width >= shape.height ? size : size.transposed
         }
     }

@@ -45,7 +45,7 @@ package final class VulkanRenderer: Renderer {
     }
 
     /// What the validation layers have complained of so far.
-    package var complaints: [String] { vulkan.instance.complaints.current }
+    package var validationMessages: [String] { vulkan.instance.validationMessages.current }
 
     package var gpu: GPUIdentity { vulkan.physical.identity }
 

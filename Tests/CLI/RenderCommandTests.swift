@@ -80,6 +80,7 @@ struct RenderCommandTests {
             ("render in.mp4", "name the output"),
             ("render in.mp4 --effect blur:radius=-1 -o out.mp4", "radius must be from 0 to 1000"),
             ("render in.mp4 --trim 5- -o out.mp4", "past the end"),
+            ("render in.mp4 --format y4m -o - --report -", "cannot both be standard output"),
             ("render in.mp4 --trim 1 -o out.mp4", "--trim: this must be two times"),
             ("render in.mp4 --trim 1-9 --strict -o out.mp4", "past the end"),
             ("render in.mp4 --size 99999x9 -o out.mp4", "too large"),

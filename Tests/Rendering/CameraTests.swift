@@ -73,7 +73,8 @@ struct CameraTests {
     @Test("A camera is not set for a clip that is tagged as HDR")
     func passingOver() throws {
         try workspace.makeClip("log.mp4", seconds: 0.1)
-        try workspace.makeClip("phone.mp4", seconds: 0.1, options: "-vf setparams=color_trc=arib-std-b67")
+        try workspace.makeClip(
+            "phone.mp4", seconds: 0.1, options: "-vf setparams=color_trc=arib-std-b67")
         let run = try workspace.halation("render log.mp4 phone.mp4 --camera vlog --print-timeline")
         #expect(try Timeline(json: run.output).clips.map(\.sourceColor.camera) == [.vlog, nil])
     }

@@ -18,7 +18,7 @@ struct GPULimitTests {
         #expect(found.difference(from: whole) == 0)
         // The last pass alone has 65 rows of workgroups, in bands of three.
         #expect(banded.work.submissions > 22)
-        #expect(banded.complaints.isEmpty)
+        #expect(banded.validationMessages.isEmpty)
     }
 
     @Test(

@@ -66,7 +66,9 @@ private final class ValidatedRenderer: Renderer {
 
     func render(_ plan: FramePlan, from sources: [Frame]) throws -> Rendering {
         let rendering = try vulkan.render(plan, from: sources)
-        if let complaint = vulkan.complaints.first { throw HalationError(.deviceFailed, complaint) }
+        if let complaint = vulkan.validationMessages.first {
+            throw HalationError(.deviceFailed, complaint)
+        }
         return rendering
     }
 }

@@ -37,6 +37,13 @@ struct TimelineFileTests {
         #expect(timeline.layers[1].style.size == 96)
     }
 
+    @Test("A null character does not cut a string short")
+    func nullCharacter() throws {
+        let timeline = try Timeline(
+            json: #"{"clips": [{"text": "a\u0000b"}]}"#, folder: Self.folder)
+        #expect(timeline.clips[0].text == "a\u{FFFD}b")
+    }
+
     @Test("Writing and reading again loses nothing, metadata included")
     func roundTrip() throws {
         let timeline = try Timeline(json: Self.full, folder: Self.folder)

@@ -48,7 +48,8 @@ extension Option {
     )
     static let codec = Option(
         "codec", value: "NAME",
-        "\(VideoCodec.allCases.map(\.name).listed(with: "or")). Default: h264, or vp9 in WebM.")
+        "\(VideoCodec.allCases.map(\.name).listed(with: "or")). Default: h264, "
+            + "or hevc for HDR, vp9 in WebM and dnxhr in MXF.")
     static let encoder = Option(
         "encoder", value: "auto|vaapi|software|NAME",
         "auto takes VA-API or NVENC if a trial works, and else software. NAME is any "
@@ -68,7 +69,7 @@ extension Option {
     static let audioBitrate = Option(
         "audio-bitrate", value: "RATE", "The bit rate of AAC or Opus, such as 96k.")
     static let keyframes = Option(
-        "keyframes", value: "SECONDS", "Put key frames this far apart, and nowhere else.")
+        "keyframes", value: "SECONDS", "Put keyframes this far apart, and nowhere else.")
     static let preset = Option(
         "preset", value: "NAME",
         "The encoder's speed preset. Default: veryfast for x264, or its equivalent.")

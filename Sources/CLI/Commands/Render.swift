@@ -81,8 +81,10 @@ private final class Render {
         let start = ContinuousClock.now
         if arguments.has(.slurm) {
             let work = try await engine.workForShards(renditions)
+            // A ladder's sizes and bit rates are no part of a timeline.
+            let isWhole = renditions.count == 1 && !arguments.has(.ladder)
             try await runTasks(
-                atMost: work.segments, frames: work.frames, of: renditions.count == 1 ? film : nil,
+                atMost: work.segments, frames: work.frames, of: isWhole ? film : nil,
                 display: display)
         }
         let waited = arguments.has(.slurm) ? (.now - start).seconds : 0

@@ -30,7 +30,7 @@ extension Command {
 }
 
 extension Option {
-    fileprivate static let update = Option("update", "Write the golden pictures.")
+    fileprivate static let update = Option("update", "Write the golden images.")
     fileprivate static let exact = Option(
         "exact", "Fail if the CPU renderer and Vulkan draw it differently.")
     fileprivate static let tolerance = Option(

@@ -14,6 +14,9 @@ struct ReportFile: Sendable {
 
     /// Says before the work, rather than after it, that the report cannot be written.
     func check() throws {
+        guard try arguments[.report] != "-" || !arguments.all(.output, { $0 }).contains("-") else {
+            throw HalationError(.usage, "the report and the film cannot both be standard output")
+        }
         _ = try open()
     }
 

@@ -74,7 +74,7 @@ extension Frame {
     }
 
     /// The PSNR in decibels of the component that is furthest from another frame's, up to 99.
-    package func leastPSNR(against other: Frame) -> Double {
+    package func minPSNR(against other: Frame) -> Double {
         let errors = differences(from: other, side: 32).map { gaps in
             gaps.reduce(0) { $0 + $1 * $1 } / Double(gaps.count)
         }

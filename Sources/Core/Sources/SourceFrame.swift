@@ -33,6 +33,14 @@ package struct SourceShape: Hashable, Sendable {
         package init(zoom: Double, angle: Double, shift: SIMD2<Double>) {
             (self.zoom, self.angle, self.shift) = (zoom, angle, shift)
         }
+
+        /// The same for the picture as it is shown.
+        package func upright(from stored: Orientation) -> Correction {
+            let signs = SIMD2<Double>(stored.flipsAcross ? -1 : 1, stored.flipsDown ? -1 : 1)
+            return Correction(
+                zoom: zoom, angle: stored.isMirrored ? -angle : angle,
+                shift: (stored.isTransposed ? SIMD2(shift.y, shift.x) : shift) * signs)
+        }
     }
 
     package var format: FrameFormat

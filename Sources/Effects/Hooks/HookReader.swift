@@ -89,7 +89,9 @@ struct HookReader {
         let type = block["TYPE"] ?? []
         let values = block.body.split(whereSeparator: \.isWhitespace).map(String.init)
         let isMenu = type.contains("ENUM")
-        guard name.isIdentifier, let initial = isMenu ? 0 : values.first.flatMap(Double.init) else {
+        guard name.isIdentifier, let initial = isMenu ? 0 : values.first.flatMap(Double.init),
+            initial.isFinite
+        else {
             throw invalidShader("a parameter has a name, and a number on the line after its type")
         }
         if isMenu { definitions += values.enumerated().map { "#define \($1) \($0)" } }

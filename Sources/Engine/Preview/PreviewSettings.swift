@@ -26,7 +26,7 @@ public struct PictureForm: Choice {
     public static let jpeg = PictureForm(name: "jpeg")
     /// For `Preview.stream(to:)`.
     public static let video = PictureForm(name: "video")
-    /// All that can be chosen by name.
+    /// Every picture form.
     public static let allCases = [rgb, jpeg, video]
 }
 

@@ -44,7 +44,7 @@ package struct HeldPicture {
         var bits = Bits(slice.prefix(32).unescaped[...], from: 8)
         bits.skipCodes(3)
         let number = bits.number(of: sequence.fixedBits)
-        if syntax.isRefresh(packet) { bits.skipCodes(1) }
+        if syntax.isIDR(packet) { bits.skipCodes(1) }
         let order = bits.number(of: sequence.orderBits)
         let data = arithmeticData
         return try (1...count).map { step in

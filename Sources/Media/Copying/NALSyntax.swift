@@ -94,7 +94,7 @@ package struct NALSyntax {
     }
 
     /// Whether an encoder's packet is an IDR picture, which makes a decoder forget all others.
-    package func isRefresh(_ packet: Packet) -> Bool {
+    package func isIDR(_ packet: Packet) -> Bool {
         units(of: packet)?.contains { (isHEVC ? 19...20 : 5...5).contains(type(of: $0)) } == true
     }
 

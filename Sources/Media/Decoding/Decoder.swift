@@ -30,13 +30,13 @@ final class Decoder {
 
     init(
         _ stream: MediaStream, threads: Int, device: (any VideoDevice)? = nil,
-        isRough: Bool = false
+        skipsLoopFilter: Bool = false
     ) throws {
         (self.stream, self.threads, self.device) = (stream, threads, device)
         original = Setup(codec: stream.parameters.codec_id, header: stream.parameters.header)
         setup = original
         codec = try Self.open(setup, for: stream, threads: threads, device: device)
-        if isRough { codec.handle.pointee.skip_loop_filter = AVDISCARD_ALL }
+        if skipsLoopFilter { codec.handle.pointee.skip_loop_filter = AVDISCARD_ALL }
         weaver = try FieldWeaver(stream)
     }
 

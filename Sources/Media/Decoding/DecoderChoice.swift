@@ -13,6 +13,6 @@ public struct DecoderChoice: Choice {
     public static let nvdec = DecoderChoice(name: "nvdec")
     /// libavcodec's own decoders.
     public static let software = DecoderChoice(name: "software")
-    /// All that can be chosen by name.
+    /// Every decoder choice.
     public static let allCases = [auto, vaapi, nvdec, software]
 }

@@ -5,7 +5,7 @@ package struct DecodingSettings: Sendable {
     /// The threads of each decoder.
     package var threads: Int
     /// Whether to skip the loop filter, which is a fifth of the work and shows only at full size.
-    package var isRough = false
+    package var skipsLoopFilter = false
     let hardware: HardwareDecoding?
 
     /// Without `devices`, it is software.

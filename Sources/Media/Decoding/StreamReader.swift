@@ -44,7 +44,8 @@ final class StreamReader {
 
     init(
         _ url: URL, origin: Time, video: VideoInfo, threads: Int,
-        device: (any VideoDevice)? = nil, lender: SurfaceLender? = nil, isRough: Bool = false
+        device: (any VideoDevice)? = nil, lender: SurfaceLender? = nil,
+        skipsLoopFilter: Bool = false
     ) throws {
         self.lender = lender
         self.url = url
@@ -59,7 +60,7 @@ final class StreamReader {
                 stream,
                 try Decoder(
                     stream, threads: video.fps == nil ? 1 : threads, device: device,
-                    isRough: isRough)
+                    skipsLoopFilter: skipsLoopFilter)
             )
         }
         picker = PacketPicker(stream)

@@ -24,7 +24,7 @@ package final class VideoReader {
             try StreamReader(
                 url, origin: info.origin, video: video, threads: settings.threads, device: device,
                 lender: device.flatMap { sharing?.lender(of: video, at: url, on: $0) },
-                isRough: settings.isRough)
+                skipsLoopFilter: settings.skipsLoopFilter)
         }
         self.url = url
         isHardwareRequired = settings.hardware?.isRequired == true

@@ -22,6 +22,6 @@ public struct AudioCodec: Choice {
     public static let pcm24 = AudioCodec(name: "pcm24", encoder: "pcm_s24le", bitrate: 0)
     /// No sound track.
     public static let silent = AudioCodec(name: "none", encoder: "", bitrate: 0)
-    /// All that can be chosen by name.
+    /// Every audio codec, and none.
     public static let allCases = [aac, opus, flac, pcm, pcm24, silent]
 }

@@ -31,7 +31,7 @@ package struct AudioTarget: Hashable, Sendable {
     }
 
     /// The most bits that a second takes, near enough.
-    package var mostBitrate: Int {
+    package var maxBitrate: Int {
         codec.isLossy ? bitrate : Sound.rate * layout.count * (codec == .pcm24 ? 24 : 16)
     }
 }

@@ -53,7 +53,7 @@ public struct Container: Choice {
     public static let m4a = Container("m4a", muxer: "ipod", audio: [.aac])
     /// Opus sound alone.
     public static let opus = Container("opus", audio: [.opus])
-    /// All that can be chosen by name.
+    /// Every container that can be written.
     public static let allCases = [
         mp4, mov, mxf, mkv, webm, ts, hls, y4m, png, gif, wav, flac, m4a, opus,
     ]

@@ -13,7 +13,7 @@ public struct EncoderDescription: Hashable, Sendable {
         public static let software = Kind(name: "software")
         /// On other hardware, such as NVENC.
         public static let other = Kind(name: "other")
-        /// All that there are.
+        /// Every kind of encoder.
         public static let allCases = [vaapi, software, other]
     }
 

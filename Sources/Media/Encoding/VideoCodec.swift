@@ -32,7 +32,7 @@ public struct VideoCodec: Choice {
     public static let dnxhr = VideoCodec("dnxhr", "dnxhd")
     /// FFV1, which is lossless.
     public static let ffv1 = VideoCodec("ffv1", "ffv1")
-    /// All that can be chosen by name.
+    /// Every video codec that can be chosen.
     public static let allCases = [h264, hevc, av1, vp9, prores, dnxhr, ffv1]
 
     /// These come with their containers, and are not chosen by name.

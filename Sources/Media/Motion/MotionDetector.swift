@@ -8,7 +8,7 @@ package final class MotionDetector {
     private var previous: Frame?
 
     /// In a smaller picture libvidstab has no room for its patches.
-    package static let leastSide = 96
+    package static let minSide = 96
     /// Half the side of the patch that a match is refined on.
     private static let reach = 8
     private static let isSilenced: Void = halation_silence_vidstab()

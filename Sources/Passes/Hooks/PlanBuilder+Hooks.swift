@@ -24,12 +24,12 @@ extension PlanBuilder {
     mutating func hooked(
         _ picture: Picture, by use: EffectUse, at clock: EffectClock
     ) throws -> Picture {
-        let (size, own) = (picture.size, forked(picture, mayFuse: false))
+        let (size, own) = (picture.size, reusable(picture, mayFuse: false))
         var run = HookRun(uses: [(use, clock)], inputSize: size, outputSize: size)
         let main = try hooked(own, from: nil, in: &run)
         var result = scaled(main, .unit, size, Rectangle(size))
         if !picture.isOpaque { result = try joining(own, result, by: "plane-alpha") }
-        return try rebounding(result, to: picture.bounds)
+        return try withBounds(result, to: picture.bounds)
     }
 
     private mutating func hooked(

@@ -22,7 +22,7 @@ extension PlanBuilder {
     package mutating func mixing(
         _ changed: Picture, into original: Picture, by coverage: Picture
     ) throws -> Picture {
-        let coverage = forked(coverage)
+        let coverage = reusable(coverage)
         let parts = try [(original, 1.0), (changed, 0.0)].map {
             try joining(coverage, $0, by: "mask-weigh", [[$1, 0, 0, 0]])
         }

@@ -52,7 +52,7 @@ extension PlanBuilder {
     }
 
     /// The same pixels, of which `uv` is now to run over others.
-    package func rebounding(_ picture: Picture, to bounds: Rectangle) throws -> Picture {
+    package func withBounds(_ picture: Picture, to bounds: Rectangle) throws -> Picture {
         guard bounds != picture.bounds else { return picture }
         return try shifted(picture, by: .zero, size: picture.size, bounds: bounds)
     }

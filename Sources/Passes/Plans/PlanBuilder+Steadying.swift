@@ -21,11 +21,7 @@ extension PlanBuilder {
         (whole.correction, whole.window) = (nil, .unit)
         let plain = try picture(of: whole, size: full, bounds: Rectangle(full))
 
-        let turn = source.correctedOrientation ?? source.orientation
-        let shift =
-            (turn.isTransposed ? SIMD2(correction.shift.y, correction.shift.x) : correction.shift)
-            * SIMD2(turn.flipsAcross ? -1 : 1, turn.flipsDown ? -1 : 1)
-        let angle = turn.isMirrored ? -correction.angle : correction.angle
+        let (angle, shift) = (correction.angle, correction.shift)
         var call = try core(
             "steady",
             [

@@ -71,7 +71,7 @@ package struct PlanBuilder {
     }
 
     /// The picture in a form that one pass can work out in several places.
-    package mutating func forked(_ picture: Picture, mayFuse: Bool = true) -> Picture {
+    package mutating func reusable(_ picture: Picture, mayFuse: Bool = true) -> Picture {
         mayFuse && picture.imageCount <= 4 && picture.callCount <= 24 ? picture : stored(picture)
     }
 

@@ -13,9 +13,8 @@ package struct SourceView: Sendable {
     package var inputLut: EffectDefinition?
     /// The log that it is in, whatever its tags say.
     package var camera: Camera?
+    /// What stabilises its upright picture.
     package var correction: SourceShape.Correction?
-    /// How the video that the correction was found in is stored, if that is another one.
-    package var correctedOrientation: Orientation?
     /// The files for mpv that run on its own pixels.
     package var hooks: [(use: EffectUse, clock: EffectClock)] = []
 

@@ -49,7 +49,7 @@ package struct Proxy: BackgroundJob, Hashable {
         let writer = try ProxyWriter(
             path: path, format: format, rate: rate, ticksPerSecond: video.ticksPerSecond)
         var decoding = decoding
-        decoding.isRough = video.format.size.shorterSide > Self.shorterSide
+        decoding.skipsLoopFilter = video.format.size.shorterSide > Self.shorterSide
         try VideoReader(url, info: info, video: video, settings: decoding).forEachFrame {
             frame, time in
             try progress(min(time.seconds / (info.duration?.seconds ?? 1), 1))

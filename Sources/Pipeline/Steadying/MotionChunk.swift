@@ -26,7 +26,7 @@ struct MotionChunk: BackgroundJob {
         from reader: VideoReader, with renderer: any Renderer, interruption: () throws -> Void
     ) throws -> [CameraMotion?] {
         let (stored, rate) = (video.format.size.vector, video.fps ?? 1)
-        let side = stored.min().clamped(to: Double(MotionDetector.leastSide)...Self.shorterSide)
+        let side = stored.min().clamped(to: Double(MotionDetector.minSide)...Self.shorterSide)
         let size = Size(SIMD2((stored * side / stored.min() / 2).rounded(.up)) &* 2)
         let detector = try MotionDetector(size: size)
         let first = number * Self.length

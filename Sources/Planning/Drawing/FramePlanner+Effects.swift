@@ -37,7 +37,7 @@ extension FramePlanner {
     mutating func finishing(_ picture: Picture, of subject: ChainSubject) throws -> Picture {
         let (result, masks) = (try applyingChain(to: picture, of: subject), subject.chain.masks)
         guard !masks.isEmpty else { return result }
-        let shared = builder.forked(result)
+        let shared = builder.reusable(result)
         return try builder.keeping(shared, within: coverage(of: masks, on: shared, of: subject))
     }
 
@@ -48,7 +48,7 @@ extension FramePlanner {
         guard layout.opacity < 1 || !chain.masks.isEmpty else {
             return try applyingChain(to: below, of: subject)
         }
-        let shared = builder.forked(below, mayFuse: chain.effects.allSatisfy(\.isPointwise))
+        let shared = builder.reusable(below, mayFuse: chain.effects.allSatisfy(\.isPointwise))
         return try builder.mixing(
             applyingChain(to: shared, of: subject), into: shared,
             by: coverage(of: chain.masks, on: shared, of: subject, strength: layout.opacity))
@@ -84,7 +84,7 @@ extension FramePlanner {
     ) throws -> Picture {
         let (file, extent) = (effect.definition.file, picture.bounds.extent / subject.kept.extent)
         let shared =
-            effect.masks.isEmpty ? picture : builder.forked(picture, mayFuse: effect.isPointwise)
+            effect.masks.isEmpty ? picture : builder.reusable(picture, mayFuse: effect.isPointwise)
         var (input, clock) = (shared, subject.clock)
         // What hides a face must grow with it, wherever a crop, a fit or a zoom enlarges it.
         if file.isUncropped || !effect.masks.isEmpty, let fitted = subject.fitted {
@@ -97,7 +97,7 @@ extension FramePlanner {
         var use = try use(of: effect, on: subject)
         use.history = history
         var changed = try builder.applying(use, to: input, at: clock, isSDR: subject.isSDR)
-        if file.isUncropped { changed = try builder.rebounding(changed, to: picture.bounds) }
+        if file.isUncropped { changed = try builder.withBounds(changed, to: picture.bounds) }
         guard !effect.masks.isEmpty else { return changed }
         return try builder.mixing(
             changed, into: shared, by: coverage(of: effect.masks, on: shared, of: subject))
@@ -140,7 +140,6 @@ extension FramePlanner {
             view.window = subject.kept
             // A matte shakes as its source does, so it is steadied in the same way.
             view.correction = subject.view?.correction
-            view.correctedOrientation = subject.view?.orientation
             return try builder.picture(of: view, size: size, bounds: bounds)
         }
         let window = Rectangle(

@@ -188,9 +188,10 @@ struct FramePlanner {
         view.hooks = placed.animation.effects.prefix(placed.animation.hookCount).map {
             ($0.use(at: clock.time), clock)
         }
-        (view.camera, view.correction) = (placed.clip.sourceColor.camera, shape.correction)
+        view.camera = placed.clip.sourceColor.camera
         guard let patch = shape.patch else {
             view.orientation = source?.video?.orientation ?? .upright
+            view.correction = shape.correction?.upright(from: view.orientation)
             view.window = kept
             return Outline(
                 shown: (source?.displayedSize(of: shape) ?? shape.format.size).vector, view: view)

@@ -92,9 +92,9 @@ extension Studio {
 
     func preview(of id: Project.ID) async throws -> Response {
         _ = try await summary(id)
-        guard previewCount.current < WebServer.mostSockets else {
+        guard previewCount.current < WebServer.maxSockets else {
             throw HalationError(
-                .busy, "\(WebServer.mostSockets) previews are open. Close one of their windows.")
+                .busy, "\(WebServer.maxSockets) previews are open. Close one of their windows.")
         }
         let session = Response.Body.webSocket { [self] socket in
             previewCount.withLock { $0 += 1 }

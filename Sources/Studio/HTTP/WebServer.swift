@@ -12,8 +12,8 @@ final class WebServer: Sendable {
     }
 
     /// A WebSocket keeps its thread for as long as it is open, so some are left for requests.
-    static let mostSockets = 96
-    private static let threadCount = mostSockets + 32
+    static let maxSockets = 96
+    private static let threadCount = maxSockets + 32
 
     /// Listens on a port. With 0, the system chooses one.
     private static func listen(on port: Int) -> OpaquePointer? {

@@ -44,7 +44,12 @@ final class RenderedStretch: Sendable {
         (covered.output.color, covered.output.channels) = (
             timeline.output.color, timeline.output.channels
         )
-        film = try await studio.build(covered, of: project, reading: drafts)
+        do {
+            film = try await studio.build(covered, of: project, reading: drafts)
+        } catch {
+            try? FileManager.default.removeItem(at: rendition.output)
+            throw error
+        }
         (frames, file) = (cached, rendition.output)
     }
 

@@ -14,7 +14,7 @@ struct TextFitter {
     let area: TextArea
 
     /// At this scale nothing can be read any more.
-    private static let leastScale = 1e-3
+    private static let minScale = 1e-3
 
     func fitting(_ markup: Markup, by overflow: TextOverflow) throws -> Fitted {
         try overflow == .shrink ? shrinking(markup) : wrapping(markup)
@@ -41,7 +41,7 @@ struct TextFitter {
                 measurer: measurer, limit: limit.x / scale, room: area.room.x / scale)
             let (broken, isNarrowEnough) = try breaker.breaking(markup, from: pen)
             let height = try extent(of: broken, scale: scale).y
-            if isNarrowEnough && height <= limit.y || scale < Self.leastScale {
+            if isNarrowEnough && height <= limit.y || scale < Self.minScale {
                 return Fitted(markup: broken, scale: scale, height: height)
             }
             scale *= min(0.95, (area.room.y / height).squareRoot())

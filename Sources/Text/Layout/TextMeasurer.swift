@@ -9,7 +9,7 @@ final class TextMeasurer {
     private let firstStyle: Int
     private let pixelAspect: Double
     /// The side of the smallest square that text is measured in.
-    private let leastSpan: Double
+    private let minSpan: Double
 
     /// Its size is fixed, so that a proxy breaks its lines where the film does.
     private static let canvas = TextCanvas(size: Size(width: 2_048, height: 2_048), pixelScale: 1)
@@ -23,7 +23,7 @@ final class TextMeasurer {
         script = try Script(typesetter, size: Self.canvas.size)
         script.usesKerning = usesKerning
         firstStyle = script.styles.count
-        (self.pixelAspect, leastSpan) = (pixelAspect, max(frame.max() * 1.25, 64))
+        (self.pixelAspect, minSpan) = (pixelAspect, max(frame.max() * 1.25, 64))
         for var style in styles {
             (style.values.BorderStyle, style.values.BackColour) = (4, Color.black.libass)
             (style.values.Outline, style.values.Shadow, style.values.Angle) = (0, 0, 0)
@@ -46,7 +46,7 @@ final class TextMeasurer {
         let markup = Markup(pieces: [start] + bare).text
         // libass counts in 32 bits, which a very long line would overflow in a small span.
         let length = Double(pieces.count) * pen.size
-        var span = min(max(leastSpan, (width ?? 0) * 1.25, length / 64), Self.spanLimit)
+        var span = min(max(minSpan, (width ?? 0) * 1.25, length / 64), Self.spanLimit)
         while true {
             let size = try box(of: markup, style: pen.base, span: span, width: width)
             let isWhole = all(size.sides .< Self.canvas.size.sides)

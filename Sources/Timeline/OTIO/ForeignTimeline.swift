@@ -37,7 +37,7 @@ package struct ForeignTimeline: Sendable {
         let files = [
             isBundle ? url.appending(path: "Info.fcpxml") : url,
             url.deletingPathExtension().appendingPathExtension("otio"),
-        ].map { "'" + $0.displayPath.replacing("'", with: #"'\''"#) + "'" }
+        ].map(\.displayPath.shellQuoted)
         throw HalationError(
             .unsupportedMedia,
             "it is \(format.kind), which Halation reads as OpenTimelineIO. Run `pip install "

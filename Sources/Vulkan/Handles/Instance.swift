@@ -5,7 +5,7 @@ import HalationCore
 final class Instance: @unchecked Sendable {
     let handle: VkInstance
     /// What the validation layers have complained of.
-    let complaints = Guarded<[String]>([])
+    let validationMessages = Guarded<[String]>([])
     private var messenger: VkDebugUtilsMessengerEXT?
 
     static let version: UInt32 = 1 << 22 | 2 << 12
@@ -68,7 +68,7 @@ final class Instance: @unchecked Sendable {
         info.messageType =
             VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT.rawValue
             | VK_DEBUG_UTILS_MESSAGE_TYPE_PERFORMANCE_BIT_EXT.rawValue
-        info.pUserData = Unmanaged.passUnretained(complaints).toOpaque()
+        info.pUserData = Unmanaged.passUnretained(validationMessages).toOpaque()
         info.pfnUserCallback = { _, _, data, context in
             guard let context, let message = data?.pointee.pMessage else { return VK_FALSE }
             Unmanaged<Guarded<[String]>>.fromOpaque(context).takeUnretainedValue()

@@ -62,6 +62,38 @@ struct HookTests {
         }
     }
 
+    @Test("An index past a shared array reads its last element")
+    func sharedIndex() throws {
+        let hook = """
+            //!HOOK MAIN
+            //!BIND HOOKED
+            //!COMPUTE 8 8
+            shared float cells[64];
+            void hook() {
+                cells[gl_LocalInvocationIndex] = gl_LocalInvocationIndex == 63u ? 0.6 : 0.0;
+                barrier();
+                float last = cells[int(gl_LocalInvocationIndex + 1u) * 10000000];
+                imageStore(out_image, ivec2(gl_GlobalInvocationID), vec4(vec3(last), 1.0));
+            }
+            """
+        let picture = try Frame.noise()
+        let result = try render(hook, picture, size: picture.format.size, as: .rgba, on: .vulkan)
+        #expect(result.error { _, _ in RGBA(0.6, 0.6, 0.6, 1) } <= 1)
+    }
+
+    @Test("A list that is too long for SPIR-V is refused")
+    func longList() throws {
+        let list = (0..<65_533).map { "\($0 % 2)." }.joined(separator: ",")
+        let hook =
+            "//!HOOK MAIN\n//!BIND HOOKED\nconst float table[] = float[](\(list));\n"
+            + "vec4 hook() { return vec4(table[int(HOOKED_pos.x * 6e4)]); }"
+        let picture = try Frame.noise()
+        let error = try failure {
+            try render(hook, picture, size: picture.format.size, on: .quickest)
+        }
+        #expect(error.code == .limitExceeded)
+    }
+
     @Test("A file draws the same with any line ends", arguments: ["\r\n", "\r"])
     func lineEnds(end: String) throws {
         let (text, size) = ("// A licence.\n" + Self.doubling, Size(32, 16))

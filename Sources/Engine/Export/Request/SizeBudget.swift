@@ -36,7 +36,7 @@ struct SizeBudget: Sendable {
             let quarter = Int((total / 4).clamped(to: 0...1e9))
             soundRate = min(audio.bitrate, max(quarter, 2 * soundRates.lowerBound))
         }
-        let sound = hasPicture ? Double(soundRate ?? audio?.mostBitrate ?? 0) : 0
+        let sound = hasPicture ? Double(soundRate ?? audio?.maxBitrate ?? 0) : 0
         // Below a five-hundredth of a bit for each pixel, encoders cannot keep to a rate.
         let lowest = max(Double(film.size.area) * film.fps.doubleValue / 500, 8_000)
         rates =

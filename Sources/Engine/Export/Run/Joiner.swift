@@ -20,7 +20,7 @@ struct Joiner {
     private let group: ThreadGroup
     /// Set where encoded packets mix with copied ones, and so must bring their parameter sets.
     private let syntax: NALSyntax?
-    private let numbering: RefreshNumbering?
+    private let numbering: IDRNumbering?
 
     init(
         _ plan: PicturePlan, of request: ExportRequest, jobs: EncodingJobs, cache: SegmentCache?,
@@ -30,7 +30,7 @@ struct Joiner {
         (self.metrics, self.group) = (metrics, group)
         fps = request.composition.fps
         syntax = plan.header.isChanging ? NALSyntax(request.videoCodec, header: plan.header) : nil
-        numbering = RefreshNumbering(request.videoCodec, header: plan.header)
+        numbering = IDRNumbering(request.videoCodec, header: plan.header)
     }
 
     /// Hands over each packet in order, and after it the count of frames that are done.

@@ -36,7 +36,7 @@ struct SegmentCutter {
         let heldCount = heldCounts[piece.frames] ?? 0
         let count = piece.frames.count - heldCount
         guard packet.frame < count, seen.count - packet.frame <= delay,
-            !seen.isEmpty || (packet.frame == 0 && syntax?.isRefresh(packet) ?? packet.isKey)
+            !seen.isEmpty || (packet.frame == 0 && syntax?.isIDR(packet) ?? packet.isKey)
         else { throw failure }
         if seen.isEmpty {
             writer = try piece.entry.flatMap { try cache?.writer(for: $0) }

@@ -23,7 +23,7 @@ struct EncoderTrial {
     /// Enough for I, P and B, a key frame that is forced, and one after it.
     private static let (frameCount, keyFrame) = (6, 4)
     /// In decibels. The chart is at 13 with no colour, and at 17 against its next frame.
-    private static let leastPSNR = 22.0
+    private static let minPSNR = 22.0
 
     /// Tries each way to drive the encoder, and passes with the first that works.
     func tune(as check: HardwareCheck) throws -> Verdict {
@@ -57,9 +57,9 @@ struct EncoderTrial {
         let charts = try (0..<Self.frameCount).map { try Frame.chart(format, step: $0) }
         let prepared = try charts.map(prepare)
         let result = try encode(prepared)
-        let quality = zip(result.frames ?? [], charts).map { $0.leastPSNR(against: $1) }.min()
+        let quality = zip(result.frames ?? [], charts).map { $0.minPSNR(against: $1) }.min()
         let measure = quality.map { "\($0.formatted(places: 1)) dB" } ?? "not decoded"
-        guard quality ?? .infinity >= Self.leastPSNR else {
+        guard quality ?? .infinity >= Self.minPSNR else {
             throw failure("came out as another picture, at \(measure)")
         }
         var tuning = recipe.tuning

@@ -100,7 +100,7 @@ package final class VideoTrials {
         let copied = try trial.encode(frames.map { try $0.inMemory() })
         // The rows that pad a picture differ between the two, and an encoder codes those too.
         let qualities = [direct, copied].map { result in
-            zip(result.frames ?? [], source.expected).map { $0.leastPSNR(against: $1.frame) }.min()
+            zip(result.frames ?? [], source.expected).map { $0.minPSNR(against: $1.frame) }.min()
         }
         guard qualities[0] ?? 0 >= min(qualities[1] ?? 0, 50) - 3 else {
             throw Verdict.failed("its encoder misreads its decoder's surfaces")

@@ -80,20 +80,17 @@ package final class FrameSharing: Sendable {
     func passes(_ check: HardwareCheck) -> Bool {
         guard fault == nil else { return false }
         let verdict = checker.verdict(on: check)
-        if verdict.outcome == .failed, case .decoderToEncoder = check.path {
-            warn(
-                of: verdict, at: check.path.address,
-                doing: "not handing frames straight to the encoder")
-        } else if verdict.outcome == .failed {
-            warn(of: verdict, at: check.path.address)
+        if verdict.outcome == .failed {
+            let isDirect = if case .decoderToEncoder = check.path { true } else { false }
+            warn(of: verdict, at: check.path.address, isDirect: isDirect)
         }
         return verdict.outcome == .passed
     }
 
-    private func warn(
-        of verdict: Verdict, at address: DeviceAddress?,
-        doing remedy: String = "copying frames through memory"
-    ) {
+    private func warn(of verdict: Verdict, at address: DeviceAddress?, isDirect: Bool = false) {
+        let remedy =
+            isDirect
+            ? "not handing frames straight to the encoder" : "copying frames through memory"
         let place = address.map { "\($0): " } ?? ""
         let warning = HalationError(
             .fallback, "\(remedy), since \(place)\(verdict.detail)")

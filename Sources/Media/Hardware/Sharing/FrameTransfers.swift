@@ -13,7 +13,7 @@ public struct FrameTransfers: Hashable, Sendable {
         public static let copied = Way(name: "copied")
         /// No hardware did that work.
         public static let none = Way(name: "none")
-        /// All that there are.
+        /// Every way that frames can travel.
         public static let allCases = [shared, copied, none]
     }
 

@@ -1,5 +1,5 @@
 // Timelines that are only shown, and never saved.
-import { atOf } from "./attachments.js";
+import { atOf, idMaker } from "./attachments.js";
 import { clipAt, endOf } from "./layout.js";
 import { rounded } from "./time.js";
 
@@ -35,12 +35,13 @@ export function excerpt(layout, frame) {
     });
     const from = first ? clips[first].start + clips[first].overlap : -Infinity;
     const to = clips[last + 1]?.start ?? Infinity;
+    const start = idMaker(timeline)();
     const layers = layout.layers
         .filter((span) => span.clip.id || (span.start < to && endOf(span) > from))
         // Only an attached layer can start before the film does.
-        .map((span) => ({ ...span.clip, attach: "start", at: atOf(span, span.start, fps) }));
+        .map((span) => ({ ...span.clip, attach: start, at: atOf(span, span.start, fps) }));
     const all = [...main, ...gap(layout.frames - endOf(kept[kept.length - 1]))].map(
-        (clip, index) => ({ ...clip, id: index ? undefined : "start" }),
+        (clip, index) => ({ ...clip, id: index ? undefined : start }),
     );
     return { timeline: { ...timeline, clips: all, layers }, from, to };
 }

@@ -7,7 +7,7 @@ import { drag, find } from "../../ui/dom.js";
 import { atRest, frameAt, gesture, pixelsPerFrame } from "./arrangement.js";
 import { redraw } from "./timeline.js";
 
-/** Pixels within which an edge snaps, and that a press must stepHistory to become a drag. */
+/** Pixels within which an edge snaps, and that a press must travel to become a drag. */
 const [reach, slop] = [8, 4];
 
 /** @param {number} [frame] */

@@ -2,7 +2,7 @@ import HalationCore
 
 /// Keeps two IDR pictures in a row from having one `idr_pic_id`, as section 7.4.3 of H.264 asks.
 /// Pieces that were encoded apart all start with the same.
-package struct RefreshNumbering {
+package struct IDRNumbering {
     private let syntax: NALSyntax
     /// The picture before, if that was a key frame. It is read only if another follows.
     private var previous: [UInt8]?
