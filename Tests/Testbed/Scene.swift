@@ -31,6 +31,7 @@ package struct Scene {
             info.audioTracks = [
                 AudioInfo(codec: "pcm", sampleRate: 48_000, channels: 2, streamIndex: 1)
             ]
+            info.defaultSound = info.audioTracks
         }
         let url = URL(filePath: "/source\(sources.count).mp4")
         sources[url] = (info, [frame] + later)
