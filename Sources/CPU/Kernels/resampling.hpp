@@ -237,7 +237,23 @@ void filterFreely(const HalationFilter &filter, const float *line, const Strip &
          x += LANES, first += LANES) {
         const float *weights = all + *offsets++;
         Floats sums[4] = {};
-        for (int tap = 0; tap < taps; tap += 4, weights += 4 * LANES) {
+        int tap = 0;
+        // Loads set the pace, so where a vector has two pixels, one load brings eight taps of each.
+        if constexpr (LANES == 8) {
+            constexpr auto low = [](int lane) { return lane / 4 * 8 + lane % 4; };
+            constexpr auto high = [](int lane) { return lane / 4 * 8 + lane % 4 + 4; };
+            for (; tap + 8 <= taps; tap += 8, weights += 8 * LANES) {
+#pragma unroll
+                for (int part = 0; part < 4; ++part) {
+                    const Floats one = load(line + tap + first[part]);
+                    const Floats other = load(line + tap + first[part + 4]);
+                    sums[part] += shuffle<LANES, low>(one, other) * load(weights + part * LANES);
+                    sums[part] +=
+                        shuffle<LANES, high>(one, other) * load(weights + (part + 4) * LANES);
+                }
+            }
+        }
+        for (; tap < taps; tap += 4, weights += 4 * LANES) {
             const auto quadOf = [&](int pixel) __attribute__((always_inline)) {
                 return load<Quad>(line + tap + first[pixel]);
             };

@@ -65,9 +65,10 @@ struct Filter: Sendable {
         let window =
             (vectors.map { abs(starts[$0.lowerBound] - starts[$0.upperBound - 1]) }.max() ?? 0)
             + table.taps
-        // A tap of the free pattern costs about as much as one tap of a window for each 4 lanes.
-        let isSpread = window <= table.taps.roundedUp(toMultipleOf: 4) * lanes / 4 + 2
-        let taps = isSpread ? window : table.taps.roundedUp(toMultipleOf: 4)
+        // The widest window that is as quick as the free pattern, by measurement.
+        let quads = table.taps.roundedUp(toMultipleOf: 4)
+        let isSpread = window <= (lanes == 8 ? quads + 6 : quads * lanes / 4 + 2)
+        let taps = isSpread ? window : quads
         var (all, known, offsets) = ([Float](), [[Float]: Int32](), [Int32]())
         for pixels in vectors {
             let shared = min(starts[pixels.lowerBound], starts[pixels.upperBound - 1])
@@ -81,11 +82,12 @@ struct Filter: Sendable {
                 starts.replaceSubrange(pixels, with: repeatElement(shared, count: lanes))
             }
             // At a simple ratio few vectors differ, and so their weights stay in the cache.
-            if known[block] == nil {
-                known[block] = Int32(all.count)
+            let offset = known[block] ?? Int32(all.count)
+            if offset == all.count {
+                known[block] = offset
                 all += block
             }
-            offsets.append(known[block] ?? 0)
+            offsets.append(offset)
         }
         (pattern, self.taps) = (isSpread ? .spreading : .free, taps)
         span = length + 2 * taps

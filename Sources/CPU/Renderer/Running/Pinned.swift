@@ -3,7 +3,10 @@ final class Pinned<Item: BitwiseCopyable>: @unchecked Sendable {
     private let storage: UnsafeMutableBufferPointer<Item>
 
     init(_ items: some Collection<Item>) {
-        storage = .allocate(capacity: max(items.count, 1))
+        // A vector that straddles two cache lines takes two loads.
+        let byteCount = max(items.count, 1) * MemoryLayout<Item>.stride
+        storage = UnsafeMutableRawBufferPointer.allocate(byteCount: byteCount, alignment: 64)
+            .bindMemory(to: Item.self)
         _ = storage.initialize(fromContentsOf: items)
     }
 
