@@ -24,7 +24,12 @@ struct OutputFormatTests {
     }
 
     private func tags(_ name: String) throws -> [String?] {
-        let facts = try workspace.facts(name)
+        var facts = try workspace.facts(name)
+        if facts["codec_name"] == "prores" {
+            // It has no tag for its range, which FFmpeg 7 gives only for its frames.
+            let query = "ffprobe -v error -show_entries frame=color_range -of default=nw=1:nk=1"
+            facts["color_range"] = try workspace.run(query.words + [name]).output.words.first
+        }
         return ["color_space", "color_primaries", "color_transfer", "color_range"].map { facts[$0] }
     }
 

@@ -38,6 +38,11 @@ struct FieldTests {
         ])
     func eachField(name: String, coding: String, filter: String) async throws {
         try workspace.ffmpeg(Self.motion, "-vf", coding, "-colorspace bt709", name)
+        if let order = coding.words.drop(while: { $0 != "-field_order" }).last {
+            // FFmpeg 7 takes that option only for a stream that it copies.
+            try workspace.ffmpeg("-i", name, "-c copy -field_order", order, "flagged.mkv")
+            try workspace.write(name, bytes: workspace.bytes("flagged.mkv"))
+        }
         let expected = try frames(name, filter: filter)
         try #require(expected.count == 40)
         var reversed = Clip(source: workspace[name], in: 0.3, out: 0.4)

@@ -53,7 +53,8 @@ struct SourceColorTests {
     func siting(tag: String, across: Int, down: Int) async throws {
         try workspace.ffmpeg(
             "-f lavfi -i color=s=32x32:d=0.04,format=yuv420p,geq=128:64+\(across)+8*X:64+\(down)+8*Y",
-            "-c:v libx264 -qp 0 -colorspace bt709 -chroma_sample_location \(tag) in.mp4")
+            "-vf setparams=colorspace=bt709 -c:v libx264 -qp 0",
+            "-x264-params chromaloc=\(["left": 0, "center": 1][tag] ?? 2) in.mp4")
         try await workspace.export(
             Timeline(clips: [Clip(source: workspace["in.mp4"])]), to: "out.y4m"
         ) {

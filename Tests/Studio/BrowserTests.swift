@@ -32,7 +32,8 @@ struct BrowserTests {
 
         // The last square is always dark. The W3C matrix takes a grey to these multiples of it.
         let corner = try workspace.pixels(
-            "film.mp4", as: "rgb24", filter: "crop=64:64:600:600,scale=2:2,format=rgb24,crop=1:1")
+            "film.mp4", as: "rgb24",
+            filter: "crop=64:64:600:600,scale=1:1:flags=area+accurate_rnd+full_chroma_int")
         let grey = (32.0 - 16) * 255 / 219
         for (frame, gains) in [
             (0, [1.351, 1.203, 0.937]), (59, [1.351, 1.203, 0.937]), (60, [1, 1, 1]),

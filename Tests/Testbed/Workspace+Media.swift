@@ -25,7 +25,8 @@ extension Workspace {
         options: String = longGOP
     ) throws -> URL {
         try ffmpeg(
-            Self.numbered(rate: rate, seconds: seconds, first: first),
+            Self.numbered(rate: rate, seconds: seconds, first: first)
+                + ",setparams=colorspace=bt709",
             sound.map { Self.sound($0, seconds: seconds) } ?? "",
             options, "-colorspace bt709 file:\(name)")
         return self[name]

@@ -65,6 +65,8 @@ struct FittingTests {
         #expect(all(origin .> 0) && all(origin &+ size.sides .< sheet.size.sides))
         // It wraps lines by their ink, and the box goes round their side bearings too.
         let bearings = (sheet.style.size ?? 0) / 8
-        #expect(Double(size.width) <= 320 * (sheet.style.maxWidth ?? 1) + bearings + 1)
+        #expect(
+            Double(size.width) <= 320 * (sheet.style.maxWidth ?? 1) + bearings + 1,
+            "\(text.debugDescription) in \(sheet.style)")
     }
 }

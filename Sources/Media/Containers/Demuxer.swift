@@ -203,7 +203,7 @@ final class Demuxer {
             return
         }
         suspectCount -= 1
-        if let due, time > due + length { (faultCount, suspectCount) = (faultCount + 1, 0) }
+        if let due, time >= due + length { (faultCount, suspectCount) = (faultCount + 1, 0) }
         due = suspectCount > 0 ? time + length : nil
     }
 

@@ -51,8 +51,10 @@ struct SmartCopyTests {
             (.hevc, "in.mov", "out.ts", ":open-gop=0:radl=2"),
         ])
     func cuts(codec: VideoCodec, source: String, output: String, options: String) async throws {
+        // x265 4.1 writes wrong leading pictures before a clip's last key frame.
         try workspace.makeClip(
-            source, seconds: 6, options: (codec == .h264 ? Self.h264 : Self.hevc) + options)
+            source, seconds: options.contains("radl") ? 7 : 6,
+            options: (codec == .h264 ? Self.h264 : Self.hevc) + options)
         var random = SeededGenerator(seed: options.count)
         let chosen = (0..<4).map { _ in random.int(0...110) }.map { $0..<$0 + random.int(1...70) }
         let cuts = [10..<70, 120..<180, 0..<24, 48..<49, 47..<97] + chosen
