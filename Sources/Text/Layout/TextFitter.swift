@@ -39,8 +39,14 @@ struct TextFitter {
             let limit = scale == 1 ? area.limit : area.room
             let breaker = WordBreaker(
                 measurer: measurer, limit: limit.x / scale, room: area.room.x / scale)
-            let (broken, isNarrowEnough) = try breaker.breaking(markup, from: pen)
-            let height = try extent(of: broken, scale: scale).y
+            var (broken, isNarrowEnough) = try breaker.breaking(markup, from: pen)
+            let box = try extent(of: broken, scale: scale)
+            // Evening lines out, libass can overfill one by a space. `\q1` fills them in turn.
+            // That never takes more lines. An eighth of the size is for side bearings.
+            if isNarrowEnough, box.x > area.limit.x + pen.size * scale / 8 {
+                broken = Markup(pieces: [.commands("\\q1")] + broken.pieces)
+            }
+            let height = box.y
             if isNarrowEnough && height <= limit.y || scale < Self.minScale {
                 return Fitted(markup: broken, scale: scale, height: height)
             }
