@@ -44,12 +44,17 @@ struct SegmentTests {
     }
 
     @Test(
-        "A layer's edge ends a segment, unless that would leave less than a second",
-        arguments: [(29, [0, 240]), (30, [0, 30, 240]), (210, [0, 210, 240]), (211, [0, 240])])
-    func layerEdges(edge: Int, starts: [Int]) throws {
+        "A layer's edges end segments, or move outwards so as to leave a second",
+        arguments: [
+            (0..<29, [0, 30, 240]), (0..<210, [0, 210, 240]), (0..<211, [0, 240]),
+            (60..<87, [0, 60, 90, 240]), (29..<240, [0, 240]), (225..<240, [0, 210, 240]),
+        ])
+    func layerEdges(frames: Range<Int>, starts: [Int]) throws {
         var scene = Scene(size: Size(32, 32))
+        var layer = Clip(color: .black, duration: Rational(frames.count, 30))
+        layer.at = Rational(frames.lowerBound, 30)
         scene.timeline.clips = [Clip(color: .white, duration: 9)]
-        scene.timeline.layers = [Clip(color: .black, duration: Rational(edge, 30))]
+        scene.timeline.layers = [layer]
         #expect(try scene.composition().picture.segments.map(\.frames.lowerBound) == starts)
     }
 

@@ -13,11 +13,12 @@ package struct Segment: Hashable, Sendable {
 
     /// Cuts a film into segments. They count from each clip's start, so that they stay the same
     /// when the clip moves. They also end at the edges of layers, so that a change to one renders
-    /// little else, but not so as to leave less than a second.
+    /// little else. A cut that would leave less than a second moves away from its layer.
     static func split(_ clips: [PlacedClip], mainCount: Int, fps: Rational) -> [Segment] {
         let length = longestFrameCount(at: fps)
         let layers = clips.dropFirst(mainCount).filter { $0.picture != nil }
-        let edges = layers.flatMap { [$0.frames.lowerBound, $0.frames.upperBound] }.sorted()
+        let starts = layers.map(\.frames.lowerBound).sorted()
+        let ends = layers.map(\.frames.upperBound).sorted()
         let shortest = max(fps.roundedDown, 1)
         var segments: [Segment] = []
         for (index, clip) in clips.prefix(mainCount).enumerated() {
@@ -30,8 +31,14 @@ package struct Segment: Hashable, Sendable {
                 index + 1 < mainCount ? clips[index + 1].frames.lowerBound : clip.frames.upperBound
             while start < end {
                 var next = min(start + length - (start - clip.frames.lowerBound) % length, end)
-                let edge = edges[edges.partitionPoint { $0 >= start + shortest }...].first
-                if let edge, edge <= next - shortest { next = edge }
+                let (first, last) = (start + shortest, next - shortest)
+                let edges = [
+                    starts[starts.partitionPoint { $0 >= first }...].prefix(1).filter { $0 < next },
+                    ends[ends.partitionPoint { $0 > start }...].prefix(1).filter { $0 <= last },
+                ]
+                if first <= last, let edge = edges.joined().min() {
+                    next = edge.clamped(to: first...last)
+                }
                 segments.append(Segment(frames: start..<next, clips: [index]))
                 start = next
             }
