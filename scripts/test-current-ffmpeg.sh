@@ -28,6 +28,9 @@ for name in avcodec avfilter avformat avutil swresample swscale; do
 done
 printf 'Name: libav\nVersion: %s\nDescription:\nCflags: -I%s\nLibs: -L%s\n' \
     "$version" "$root/libav" "$root/libav" >"$root/libav/libavformat.pc"
+# Given glslang's own file, SwiftPM would search the system's folder first, and find its libav.
+printf 'Name: glslang\nVersion: 0\nDescription:\nLibs: %s\n' \
+    "$(pkg-config --libs-only-l glslang)" >"$root/libav/glslang.pc"
 # A test asks pkg-config which libass is in use.
 ln -s "$conda/lib/pkgconfig/libass.pc" "$root/libav"
 export PKG_CONFIG_PATH="$root/libav"
