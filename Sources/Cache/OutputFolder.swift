@@ -32,6 +32,7 @@ package final class OutputFolder {
         guard url.exists else { return }
         let isOwn = url.entries?.allSatisfy {
             ["index.m3u8", "init.mp4"].contains($0) || $0.hasSuffix(".m4s")
+                || ($0.hasPrefix("subtitles-") && ($0.hasSuffix(".vtt") || $0.hasSuffix(".m3u8")))
         }
         let prefix = url.resolved.path + "/"
         guard isOwn != true || inputs.contains(where: { $0.resolved.path.hasPrefix(prefix) }) else {

@@ -22,6 +22,8 @@ final class BatchRun {
     /// One output in each folder, for tidying up there at the end.
     private var outputByFolder: [String: URL] = [:]
     private var shownWarnings: Set<HalationError> = []
+    /// Each of those once, at the first row that had it.
+    private var placedWarnings: [HalationError] = []
     private var total = ExportReport()
 
     init(_ batch: Batch, engine: CompositionEngine, display: ProgressDisplay) {
@@ -82,6 +84,7 @@ final class BatchRun {
         let (start, rows) = (ContinuousClock.now, waiting)
         let (all, display) = (rows.reduce(0) { $0 + $1.frames }, display)
         var before = 0
+        defer { total.seconds = (.now - start).seconds }
         for (index, frames) in rows {
             try await attempt(index) { [before] in
                 let (renditions, receipt) = try await prepare(batch.rows[index])
@@ -95,8 +98,7 @@ final class BatchRun {
             }
             before += frames
         }
-        total.seconds = (.now - start).seconds
-        display.show(frame: all, of: all, after: total.seconds, isLast: true)
+        display.show(frame: all, of: all, after: (.now - start).seconds, isLast: true)
         await engine.tidyUp(beside: Array(outputByFolder.values))
     }
 
@@ -128,7 +130,9 @@ final class BatchRun {
     /// A warning that rows have in common is shown for the first alone. Each row's report has it.
     private func show(_ warnings: [HalationError], in row: Batch.Row) {
         for warning in warnings where shownWarnings.insert(warning).inserted {
-            display.warn(batch.placing(warning, in: row))
+            let placed = batch.placing(warning, in: row)
+            placedWarnings.append(placed)
+            display.warn(placed)
         }
     }
 
@@ -172,7 +176,7 @@ final class BatchRun {
             return report.map { JSON(["row": row.data.number]) + $0 }
         }
         var whole = total
-        whole.status = .done
+        (whole.status, whole.warnings) = (.done, batch.warnings + placedWarnings)
         return (error.map(whole.ended) ?? whole).object + JSON(["rows": rows])
     }
 }

@@ -103,9 +103,13 @@ struct RowValues {
                 name.unicodeScalars.first != "." || part.hasPrefix("."),
                 name != "..", name.utf8.count <= 255
             else {
+                let empty = try Self.columns(in: String(part)).first {
+                    try filling("{{\($0)}}").isEmpty
+                }
                 throw HalationError(
                     .invalidValue,
-                    "\(String(name.prefix(60)).quoted) cannot be the name of an output, "
+                    (empty.map { "the column \($0.quoted) is empty, and " } ?? "")
+                        + "\(String(name.prefix(60)).quoted) cannot be the name of an output, "
                         + "which has 1 to 255 bytes and no dot at its start"
                 )
             }

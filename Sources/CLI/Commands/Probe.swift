@@ -47,6 +47,7 @@ extension SourceInfo: Probed {
         }
         return [["container", container + length]] + (video?.rows ?? []) + sounds
             + (timecode.map { [["timecode", $0.description]] } ?? [])
+            + (timecode == nil ? timeOfDay.map { [["time of day", $0.asClock]] } ?? [] : [])
             + (recordingDate.map { [["recorded", $0]] } ?? [])
     }
 
@@ -61,6 +62,7 @@ extension SourceInfo: Probed {
                 ])
             },
             "timecode": timecode?.description.json ?? .null,
+            "timeOfDay": timeOfDay?.seconds.json ?? .null,
             "recordingDate": recordingDate?.json ?? .null, "warnings": warnings,
         ])
     }

@@ -93,13 +93,13 @@ final class ProgressDisplay: Sendable {
         clear()
         guard isForPeople else { return }
         let fps = (Double(report.frames) / report.seconds).formatted(places: 1)
-        let size = report.size.map { " of \($0)" } ?? ""
         let reused = [(report.framesCached, "reused"), (report.framesCopied, "copied")]
             .filter { $0.0 > 0 }.map { ", \($0) \($1)" }.joined()
-        console.note(
-            "\(result.printable): \(report.frames.counting("frame"))\(size), "
-                + "\(report.duration.inWords), in \(report.seconds.formatted(places: 1)) s "
-                + "(\(fps) fps\(reused))")
+        let times = "\(report.duration.inWords), in \(report.seconds.formatted(places: 1)) s"
+        let facts = report.size.map {
+            "\(report.frames.counting("frame")) of \($0), \(times) (\(fps) fps\(reused))"
+        }
+        console.note("\(result.printable): \(facts ?? times)")
     }
 
     /// Takes the bar off the screen, so that a message can have its line.

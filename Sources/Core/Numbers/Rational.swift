@@ -183,4 +183,12 @@ extension Time {
 
     /// The time for a message, such as "2.502 s".
     package var inWords: String { "\(seconds.formatted(upTo: 3)) s" }
+
+    /// A time that is not negative, such as `10:00:04.500`.
+    package var asClock: String {
+        let total = (self * 1_000).rounded
+        let fields = [total / 3_600_000, total / 60_000 % 60, total / 1_000 % 60]
+        return fields.map { "\($0)".padded(toLength: 2, onLeftWith: "0") }.joined(separator: ":")
+            + "." + "\(total % 1_000)".padded(toLength: 3, onLeftWith: "0")
+    }
 }

@@ -80,7 +80,7 @@ public struct Container: Choice {
     var isMPEG4: Bool { [.mp4, .mov, .m4a].contains(self) }
 
     package var holdsChapters: Bool { isMPEG4 || [.mkv, .webm, .opus].contains(self) }
-    package var holdsSubtitles: Bool { [.mp4, .mov, .mkv, .webm].contains(self) }
+    package var holdsSubtitles: Bool { [.mp4, .mov, .mkv, .webm, .hls].contains(self) }
     package var holdsTimecode: Bool { [.mp4, .mov, .mxf, .mkv, .webm].contains(self) }
 
     /// Whether it keeps a codec's parameter sets in its header, rather than in the stream.

@@ -35,7 +35,8 @@ extension Muxer {
             try video.recipe.target.metadata?.attach(to: stream)
         }
         if let audio { try add(.audio, from: audio.codec) }
-        try add(extras.subtitles, with: SubtitleEncoder(for: container))
+        // A stream's subtitles are files of their own.
+        if container != .hls { try add(extras.subtitles, with: SubtitleEncoder(for: container)) }
         try add(extras.chapters, until: extras.duration)
         var options = container.isMPEG4 ? ["movflags": layout + "+write_colr"] : [:]
         // Past 4 GiB a WAV becomes RF64, by EBU Tech 3306.

@@ -12,6 +12,8 @@ final class FilmWriter {
     private let sequence: SequenceName?
     private var imageCount = 0
     private(set) var pictureBytes = 0
+    /// A stream's clock starts with its first decoding, this long before the film does.
+    private var lead: Time = 0
     /// What a finished folder holds.
     private(set) var rung: Rung?
 
@@ -69,6 +71,7 @@ final class FilmWriter {
 
     func write(_ packet: Packet, to track: Muxer.Track) throws {
         if track == .video { pictureBytes += packet.byteCount }
+        if folder != nil { lead = max(lead, 0 - (packet.decodingTime ?? 0)) }
         if let muxer {
             try locating(file: name) { try muxer.write(packet, to: track) }
         } else if let sequence {
@@ -83,7 +86,7 @@ final class FilmWriter {
     func finish() throws {
         try locating(file: name) { try muxer?.finish() }
         guard let folder, let url = plan.request.rungFolder else { return }
-        rung = try Rung(plan, in: url, writtenAt: folder.workingPath)
+        rung = try Rung(plan, in: url, writtenAt: folder.workingPath, lead: lead)
     }
 
     /// The size of a finished file.

@@ -4,9 +4,10 @@ import FoundationEssentials
 struct Rung: Hashable, Sendable {
     private let folder: String
     private let attributes: [String]
+    private let subtitles: [SubtitleRendition]
 
-    /// Measures the segments that have been written at a path.
-    init(_ plan: ExportPlan, in folder: URL, writtenAt path: String) throws {
+    /// Measures the segments that have been written at a path, and adds any subtitles there.
+    init(_ plan: ExportPlan, in folder: URL, writtenAt path: String, lead: Time) throws {
         self.folder = folder.lastPathComponent
         let draft = URL(filePath: path)
         let lines = try InputFile.text(
@@ -16,6 +17,7 @@ struct Rung: Hashable, Sendable {
         guard let picture = plan.picture, lines.last == "#EXT-X-ENDLIST" else {
             throw HalationError(.writeFailed, "its playlist is cut short", file: folder.displayPath)
         }
+        subtitles = try SubtitleRendition.write(plan.extras, into: draft, lead: lead)
         let segments = try zip(lines, lines.dropFirst()).filter { $0.0.hasPrefix("#EXTINF:") }.map {
             let bytes = try InputFile(draft.appending(path: $1)).byteCount
             return SIMD2(Double(8 * bytes), max(Double($0.dropFirst(8).dropLast()) ?? 0, 0.001))
@@ -37,15 +39,29 @@ struct Rung: Hashable, Sendable {
         ].compactMap(\.self)
     }
 
+    private func address(of name: String) -> String {
+        var address = URLComponents()
+        address.path = "./\(folder)/\(name)"
+        return address.percentEncodedPath
+    }
+
+    /// All sizes use the first one's subtitles.
     static func masterPlaylist(of rungs: [Rung]) -> String {
-        let lines = rungs.flatMap { rung in
-            var address = URLComponents()
-            address.path = "./\(rung.folder)/\(Muxer.playlistName)"
-            return [
-                "#EXT-X-STREAM-INF:\(rung.attributes.joined(separator: ","))",
-                address.percentEncodedPath,
-            ]
+        let media = rungs.prefix(1).flatMap { rung in
+            rung.subtitles.map {
+                let address = "URI=\"\(rung.address(of: $0.playlistName))\""
+                return "#EXT-X-MEDIA:\(($0.attributes + [address]).joined(separator: ","))"
+            }
         }
+        let group = media.isEmpty ? [] : ["SUBTITLES=\"\(SubtitleRendition.group)\""]
+        let lines =
+            media
+            + rungs.flatMap { rung in
+                [
+                    "#EXT-X-STREAM-INF:\((rung.attributes + group).joined(separator: ","))",
+                    rung.address(of: Muxer.playlistName),
+                ]
+            }
         return (["#EXTM3U", "#EXT-X-VERSION:7", "#EXT-X-INDEPENDENT-SEGMENTS"] + lines + [""])
             .joined(separator: "\n")
     }
