@@ -28,9 +28,11 @@ for name in avcodec avfilter avformat avutil swresample swscale; do
 done
 printf 'Name: libav\nVersion: %s\nDescription:\nCflags: -I%s\nLibs: -L%s\n' \
     "$version" "$root/libav" "$root/libav" >"$root/libav/libavformat.pc"
-# Given glslang's own file, SwiftPM would search the system's folder first, and find its libav.
-printf 'Name: glslang\nVersion: 0\nDescription:\nLibs: %s\n' \
-    "$(pkg-config --libs-only-l glslang)" >"$root/libav/glslang.pc"
+# Given these packages' own files, SwiftPM would search the system's folder first, and find its libav.
+for name in glslang harfbuzz; do
+    printf 'Name: %s\nVersion: 0\nDescription:\nCflags: %s\nLibs: %s\n' "$name" \
+        "$(pkg-config --cflags "$name")" "$(pkg-config --libs-only-l "$name")" >"$root/libav/$name.pc"
+done
 # A test asks pkg-config which libass is in use.
 ln -s "$conda/lib/pkgconfig/libass.pc" "$root/libav"
 export PKG_CONFIG_PATH="$root/libav"
@@ -47,4 +49,12 @@ if ! grep -q "FFmpeg  *$version" "$root/version"; then
     echo "Halation did not load FFmpeg $version." >&2
     exit 1
 fi
-swift test --skip-build "$@" ${ONLY:+--filter "$ONLY"}
+if [ -n "${ONLY:-}" ]; then
+    exec swift test --skip-build "$@" --filter "$ONLY"
+fi
+swift test --skip-build "$@" --skip PhotoTests
+
+# The system's libvips would call conda's dav1d and libjxl, whose functions have the same names and
+# other arguments. So the photographs' tests run apart, with the system's in front.
+LD_PRELOAD=$(/sbin/ldconfig -p | awk '/lib(dav1d|jxl|jxl_threads)\.so\./ { printf "%s ", $NF }') \
+    swift test --skip-build "$@" --filter PhotoTests

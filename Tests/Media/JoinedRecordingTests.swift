@@ -94,6 +94,15 @@ struct JoinedRecordingTests {
         #expect(error.code == .unsupportedMedia && error.message.contains(cause), "\(error)")
     }
 
+    @Test("A WAV whose samples look like a transport stream is a WAV")
+    func toneLikeTransportStream() throws {
+        let packet: [UInt8] = [0x47, 0x01, 0x00, 0x10] + Array(repeating: 0, count: 184)
+        try workspace.write("in.raw", bytes: repeatElement(packet, count: 1_000).joined())
+        try workspace.ffmpeg("-f s16le -ar 47000 -i in.raw in.wav")
+        let info = try SourceInfo(probing: workspace["in.wav"])
+        #expect(info.container == "wav" && info.duration == 2)
+    }
+
     @Test("A recording whose sound outlasts its picture keeps it before the next starts")
     func longSound() async throws {
         try workspace.ffmpeg(

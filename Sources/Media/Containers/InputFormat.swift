@@ -48,7 +48,11 @@ struct InputFormat {
             let images = av_guess_format("image2", nil, nil)
             codec = av_guess_codec(images, nil, hint, nil, AVMEDIA_TYPE_VIDEO)
             options["frame_size"] = "\(min(file.byteCount, 1 << 30))"
-        } else if name == "wav", file.byteCount > UInt32.max,
+        } else if name == "mpegts", file.bytes(at: 8, count: 4).has("WAVE") {
+            // A steady tone can repeat the byte that starts a transport stream's packets.
+            handle = try allocated(av_find_input_format("wav"))
+        }
+        if name == "wav", file.byteCount > UInt32.max,
             try input.firstLine(limit: 4) == "RIFF"
         {
             // Its lengths have 32 bits, and have overflowed.

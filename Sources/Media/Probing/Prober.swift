@@ -55,7 +55,7 @@ private struct Prober {
         info.stamp = stamp
         info.recordingDate = demuxer.tag("creation_time")
         let tracks = TrackChoice(demuxer)
-        if demuxer.container == "ogg", demuxer.isSpliced, tracks.sounds.count == 1 {
+        if demuxer.container == "ogg", tracks.sounds.count == 1 {
             try OggPage.checkChain(in: file)
         }
         let sound = try readSound(of: tracks, into: &info)
