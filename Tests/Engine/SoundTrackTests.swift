@@ -169,6 +169,8 @@ struct SoundTrackTests {
     @Test("A WAV keeps the room that it needs to pass 4 GiB as RF64")
     func longWave() async throws {
         _ = try await workspace.mix(Timeline(clips: [.silence(0.1)]))
-        #expect(try workspace.bytes("mix.wav").has("JUNK\u{1C}\0\0\0", at: 12))
+        // FFmpeg 9 keeps it after the format's chunk, and earlier ones before.
+        let header = try workspace.bytes("mix.wav").prefix(112)
+        #expect(header.firstRange(of: "JUNK\u{1C}\0\0\0".utf8) != nil)
     }
 }

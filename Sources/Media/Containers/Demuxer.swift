@@ -17,6 +17,8 @@ final class Demuxer {
     /// For how many more packets a gap in time means damage, and when the next one is due.
     private var suspectCount = 0
     private var due: Time?
+    /// The tick at which the latest packet of Ogg Opus ended.
+    private var opusEnd: Int64?
     /// How early the latest packet of an AVI file came.
     private var lostTicks: Int64 = 0
     /// Where in the file the latest packet began that said so.
@@ -219,9 +221,22 @@ final class Demuxer {
             try input.checkReads()
             if status == HALATION_AGAIN { continue }
             guard status >= 0 else { return nil }
-            packet.handle.pointee.time_base = try stream(of: packet).timeBase
+            let stream = try stream(of: packet)
+            packet.handle.pointee.time_base = stream.timeBase
+            if container == "ogg", stream.parameters.codec_id == AV_CODEC_ID_OPUS {
+                restartClock(ifOpening: packet)
+            }
             return packet
         }
+    }
+
+    /// libav 9 gives the first packet of a chained song the last song's clock, and the rest its own.
+    private func restartClock(ifOpening packet: Packet) {
+        let (fields, skipped) = (packet.handle, Int64(packet.leadingSkip))
+        if skipped > 0, fields.pointee.pts == opusEnd {
+            (fields.pointee.pts, fields.pointee.dts) = (-skipped, -skipped)
+        }
+        opusEnd = fields.pointee.pts &+ fields.pointee.duration
     }
 
     private func seek(toByte byte: Int64) -> Bool {

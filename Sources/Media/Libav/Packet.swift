@@ -43,6 +43,12 @@ package final class Packet: @unchecked Sendable {
     /// Whether an edit list hides it, so that it is decoded only for the sake of others.
     var isHidden: Bool { handle.pointee.flags & AV_PKT_FLAG_DISCARD != 0 }
     var isCorrupt: Bool { handle.pointee.flags & AV_PKT_FLAG_CORRUPT != 0 }
+    /// How many samples at its start only prime the decoder.
+    var leadingSkip: Int {
+        av_packet_get_side_data(handle, AV_PKT_DATA_SKIP_SAMPLES, nil).map {
+            Int(UInt32(littleEndian: UnsafeRawPointer($0).loadUnaligned(as: UInt32.self)))
+        } ?? 0
+    }
 
     var presentationTime: Time? { Time(ticks: handle.pointee.pts, of: handle.pointee.time_base) }
     package var decodingTime: Time? {
