@@ -1,5 +1,3 @@
-import Synchronization
-
 /// Collects the warnings of one job, from any thread.
 package final class WarningLog: Sendable {
     private struct Subject: Hashable {
@@ -14,7 +12,7 @@ package final class WarningLog: Sendable {
     }
 
     private let isStrict: Bool
-    private let state = Mutex(State())
+    private let state = Guarded(State())
 
     /// In a strict job, a warning about the input is an error.
     package init(isStrict: Bool = false) {

@@ -1,7 +1,6 @@
 import HalationCore
 import HalationPasses
 import HalationPlanning
-import Synchronization
 
 /// Renders a known series of a film's frames, with every stage at work at once.
 ///
@@ -10,7 +9,7 @@ import Synchronization
 /// Every queue between them is bounded, so the slowest stage sets the pace and memory stays flat.
 package final class FrameStream: Sendable {
     private let deliveries: BoundedQueue<FrameFeed.Delivery?>
-    private let latest = Mutex<Frame?>(nil)
+    private let latest = Guarded<Frame?>(nil)
 
     /// Renders on threads of `group`, once `start` has had its feed run. The `runs` are in order.
     /// Frames may be resident, as rendered ones are with an `exchange`.

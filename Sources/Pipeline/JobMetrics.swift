@@ -1,7 +1,6 @@
 import HalationCore
 import HalationMedia
 import HalationPasses
-import Synchronization
 
 /// The seconds that each stage of the work took. Stages overlap, so they add up to more than the
 /// whole.
@@ -37,7 +36,7 @@ package final class JobMetrics: Sendable {
     }
 
     package let warnings: WarningLog
-    private let state = Mutex(Totals())
+    private let state = Guarded(Totals())
 
     /// In a strict job, a warning about the input is an error.
     package init(isStrict: Bool = false) {

@@ -27,7 +27,7 @@ package final class Frame: @unchecked Sendable {
     /// Never used twice in a process, so a renderer can tell a frame that it has already uploaded.
     package let serial = Frame.counter.add(1, ordering: .relaxed).newValue
 
-    private let downloaded = Mutex<Frame?>(nil)
+    private let downloaded = Guarded<Frame?>(nil)
 
     private static let counter = Atomic(0)
     private static let downloads = FramePool(capacity: 8)

@@ -2,7 +2,8 @@ import Glibc
 
 /// A value behind a lock, with a way to wait until it changes.
 ///
-/// A POSIX mutex protects the value. `Synchronization.Mutex` has no condition variable.
+/// A POSIX mutex protects the value. `Synchronization.Mutex` has no condition variable, and the
+/// thread sanitizer cannot see the kernel hand it over.
 package final class Guarded<Value>: @unchecked Sendable {
     private var value: Value
     private let mutex = UnsafeMutablePointer<pthread_mutex_t>.allocate(capacity: 1)
