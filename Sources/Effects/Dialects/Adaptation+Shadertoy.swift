@@ -49,7 +49,7 @@ extension Adaptation {
         }
         try self.init(
             tab: own, outline: Outline(own.tokens),
-            channels: export.channels(of: tab, beside: file.url), isBuffer: tab.type == "buffer",
+            channels: export.channels(of: tab), isBuffer: tab.type == "buffer",
             of: file)
     }
 

@@ -55,12 +55,13 @@ struct ShadertoyExport {
 
     /// What each of a tab's four channels shows. One of the site's own images is looked for beside
     /// the file, under the name that it has there.
-    func channels(of tab: Tab, beside url: URL?) throws -> [EffectParameter.Image] {
+    func channels(of tab: Tab) throws -> [EffectParameter.Image] {
         try (0..<4).map { channel in
             guard let input = tab.inputs?.first(where: { $0.channel == channel }) else {
                 return EffectParameter.Image(content: .nothing)
             }
-            var image = EffectParameter.Image(content: try content(of: input, beside: url))
+            var image = EffectParameter.Image(content: try content(of: input))
+            image.mayBeAbsent = true
             image.wrap = input.sampler?.wrap == "repeat" ? .repeat : .clamp
             image.isNearest = input.sampler?.filter == "nearest"
             image.isFlat = input.sampler?.filter != "mipmap"
@@ -71,8 +72,7 @@ struct ShadertoyExport {
         }
     }
 
-    private func content(of input: Input, beside url: URL?) throws -> EffectParameter.Image.Content
-    {
+    private func content(of input: Input) throws -> EffectParameter.Image.Content {
         switch input.kind {
         case "video", "webcam": return .picture("source")
         case "music", "musicstream", "mic": return .sound(.both)
@@ -81,9 +81,7 @@ struct ShadertoyExport {
             let maker = buffers.first { $0.outputs?.first?.id?.text == input.id?.text }
             return maker.map { .picture($0.identifier) } ?? .nothing
         case "texture":
-            let name = String((input.filepath ?? input.src)?.split(separator: "/").last ?? "")
-            let beside = url?.deletingLastPathComponent().appending(path: name)
-            return .file(beside?.exists == true ? name : "")
+            return .file(String((input.filepath ?? input.src)?.split(separator: "/").last ?? ""))
         default: throw Self.refusal(input.kind)
         }
     }

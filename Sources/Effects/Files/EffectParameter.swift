@@ -56,6 +56,8 @@ public struct EffectParameter: Hashable, Sendable {
         }
 
         package var content = Content.file("")
+        /// Whether it counts as unset while its own file is not there.
+        var mayBeAbsent = false
         /// What lies beyond its edges.
         package var wrap = Wrap.clamp
         /// Whether it is a picture that is brought into the working colour space, and not data.

@@ -85,7 +85,9 @@ package final class EffectLibrary {
     ) throws -> EffectImage? {
         let folder = path == nil ? definition.url?.deletingLastPathComponent() : folders.first
         var path = path
-        if case .file(let own) = parameter.image?.content { path = path ?? own }
+        if path == nil, let image = parameter.image, case .file(let own) = image.content {
+            path = image.mayBeAbsent && folder?.appending(path: own).exists != true ? "" : own
+        }
         guard let path else { return nil }
         guard let folder, !path.isEmpty else {
             let message = "no image is given for \(parameter.name), so it reads as clear"

@@ -64,7 +64,12 @@ struct Bench {
     }
 
     func render(_ timeline: Timeline, at time: Time, on device: TestDevice) async throws -> Frame {
-        let engine = try device.engine()
+        try await render(timeline, at: time, with: device.engine())
+    }
+
+    func render(
+        _ timeline: Timeline, at time: Time, with engine: CompositionEngine
+    ) async throws -> Frame {
         let still = try await engine.frame(of: engine.build(timeline), at: time)
         let bytes = try still.rgba()
         return try Frame.picture(still.size, hasAlpha: true) { x, y in

@@ -76,6 +76,23 @@ struct ForeignFeedbackTests {
         #expect(error < 1)
     }
 
+    @Test("An engine finds a site's texture that is put beside the export later")
+    func lateTexture() async throws {
+        try bench.workspace.write(
+            "toy.json",
+            """
+            {"renderpass": [{"type": "image",
+              "inputs": [{"channel": 0, "type": "texture", "filepath": "/media/a/late.pam"}],
+              "code": "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p / iResolution.xy); }"}]}
+            """)
+        let (engine, timeline) = try (TestDevice.quickest.engine(), bench.timeline(["toy.json"]))
+        #expect(try await engine.build(timeline).warnings.map(\.code) == [.missingImage])
+        try bench.save(bench.next, as: "late.pam")
+        #expect(try await engine.build(timeline).warnings.isEmpty)
+        let result = try await bench.render(timeline, at: 0, with: engine)
+        #expect(result.error { bench.next[$0, $1] } < 1)
+    }
+
     @Test("Any channel takes the clip or a picture")
     func channels() async throws {
         try bench.workspace.write(
