@@ -135,6 +135,15 @@ package final class VulkanRenderer: Renderer {
     private func pipeline(for shader: PassShader, bindings: [Pipeline.Binding]) throws -> Pipeline {
         try pipelines.value(for: shader) {
             var spirv = try compiler.compile(shader.program, host: shader.host)
+            if let threads = shader.program.workgroup?.threads {
+                let (device, limits) = (vulkan.physical, vulkan.physical.limits)
+                try device.require(
+                    threads.width * threads.height, "threads in a workgroup",
+                    within: limits.maxComputeWorkGroupInvocations)
+                try device.require(
+                    spirv.sharedByteCount, "bytes of shared memory",
+                    within: limits.maxComputeSharedMemorySize)
+            }
             spirv.zeroVariables()
             spirv.clampIndices()
             spirv.defineEdgeCases()

@@ -2,9 +2,20 @@ import CHalationSPIRV
 import HalationCore
 
 extension SPIRV {
-    /// Refuses what would take a driver, or the CPU renderer, minutes or gigabytes to compile.
-    /// Both write each function out wherever it is called.
-    func checkLimits() throws(HalationError) {
+    /// The least that its `shared` variables take, which is four bytes for each number.
+    package var sharedByteCount: Int {
+        get throws(HalationError) {
+            let (types, counts) = (types, try numberCounts())
+            let shared = globals.filter {
+                $0.opcode == SpvOpVariable && $0.words[2] == SpvStorageClassWorkgroup.rawValue
+            }
+            return shared.compactMap { types[$0.type]?.words[2] }
+                .reduce(0) { $0 + 4 * counts[$1, default: 1] }
+        }
+    }
+
+    /// How many numbers each type holds that is not one itself. It refuses any that is too large.
+    private func numberCounts() throws(HalationError) -> [Int: Int] {
         let constants = constants
         var counts: [Int: Int] = [:]
         for type in globals {
@@ -22,6 +33,13 @@ extension SPIRV {
                 throw Limits.largeVariable
             }
         }
+        return counts
+    }
+
+    /// Refuses what would take a driver, or the CPU renderer, minutes or gigabytes to compile.
+    /// Both write each function out wherever it is called.
+    func checkLimits() throws(HalationError) {
+        _ = try numberCounts()
         var sizes: [Int: (length: Int, depth: Int)] = [:]
         for function in calleesFirst.map({ functions[$0] }) {
             let callees = function.compactMap { $0.callee.flatMap { sizes[$0] } }

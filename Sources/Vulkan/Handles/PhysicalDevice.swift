@@ -122,3 +122,12 @@ struct PhysicalDevice {
         }
     }
 }
+
+extension PhysicalDevice {
+    /// Refuses a need that is past one of its limits, where a driver may do anything.
+    func require(_ count: Int, _ what: String, within limit: UInt32) throws {
+        guard count > limit else { return }
+        throw HalationError(
+            .limitExceeded, "\(name) allows \(limit) \(what), and this needs \(count)")
+    }
+}

@@ -112,21 +112,15 @@ final class FrameSlot {
 
     private func checkLimits(_ dispatches: [Dispatch], storageBytes: Int) throws {
         let limits = device.physical.limits
-        let needs = [
-            ("bytes in a frame", storageBytes, Int(limits.maxStorageBufferRange)),
-            (
-                "bytes of parameters", dispatches.map { $0.values.count * 16 }.max() ?? 0,
-                Int(limits.maxUniformBufferRange)
-            ),
-            (
-                "pictures in a pass", dispatches.map(\.inputs.count).max() ?? 0,
-                min(Int(limits.maxPerStageDescriptorSampledImages), Self.imagesEach)
-            ),
-        ]
-        for (what, count, limit) in needs where count > limit {
-            throw HalationError(
-                .limitExceeded,
-                "\(device.physical.name) allows \(limit) \(what), and this needs \(count)")
+        try device.physical.require(
+            storageBytes, "bytes in a frame", within: limits.maxStorageBufferRange)
+        for dispatch in dispatches {
+            try device.physical.require(
+                dispatch.values.count * 16, "bytes of parameters",
+                within: limits.maxUniformBufferRange)
+            try device.physical.require(
+                dispatch.inputs.count, "pictures in a pass",
+                within: min(limits.maxPerStageDescriptorSampledImages, UInt32(Self.imagesEach)))
         }
     }
 

@@ -81,6 +81,27 @@ struct HookTests {
         #expect(result.error { _, _ in RGBA(0.6, 0.6, 0.6, 1) } <= 1)
     }
 
+    @Test("A compute hook with more shared memory than the device has is refused")
+    func largeSharedMemory() throws {
+        let hook = """
+            //!HOOK MAIN
+            //!BIND HOOKED
+            //!COMPUTE 8 8
+            shared vec4 one[16000], other[16000];
+            void hook() {
+                one[gl_LocalInvocationIndex] = other[gl_LocalInvocationIndex] = vec4(1.0);
+                barrier();
+                imageStore(out_image, ivec2(gl_GlobalInvocationID), one[0] * other[1]);
+            }
+            """
+        let picture = try Frame.noise()
+        let error = try failure {
+            try render(hook, picture, size: picture.format.size, as: .rgba, on: .vulkan)
+        }
+        #expect(error.code == .limitExceeded)
+        #expect(error.message.contains("shared memory, and this needs \(2 * 16_000 * 16)"))
+    }
+
     @Test("A list that is too long for SPIR-V is refused")
     func longList() throws {
         let list = (0..<65_533).map { "\($0 % 2)." }.joined(separator: ",")
