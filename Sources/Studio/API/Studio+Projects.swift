@@ -92,13 +92,9 @@ extension Studio {
 
     func preview(of id: Project.ID) async throws -> Response {
         _ = try await summary(id)
-        guard previewCount.current < WebServer.maxSockets else {
-            throw HalationError(
-                .busy, "\(WebServer.maxSockets) previews are open. Close one of their windows.")
-        }
+        let slot = try PreviewSlot(countedIn: previewCount)
         let session = Response.Body.webSocket { [self] socket in
-            previewCount.withLock { $0 += 1 }
-            defer { previewCount.withLock { $0 -= 1 } }
+            defer { withExtendedLifetime(slot) {} }
             var preview = PreviewSession(studio: self, project: id, socket: socket)
             await preview.run()
         }
