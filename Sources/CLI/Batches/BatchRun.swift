@@ -122,6 +122,7 @@ final class BatchRun {
         let sum = ExportReport(summing: reports)
         show(sum.warnings, in: row)
         total = total.frames == 0 ? sum : ExportReport(summing: [total, sum])
+        // The rows' reports have them, and each sum would go through them all again.
         total.warnings = []
         return JSON(["output": renditions[0].output.outputName])
             + JSON(reports, of: renditions.map(\.output))

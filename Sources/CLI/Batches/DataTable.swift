@@ -15,15 +15,9 @@ struct DataTable {
 
     let rows: [Row]
 
-    private static let byteLimit = 64 << 20
-
     init(_ url: URL, encoding: String?) throws {
-        let file = try InputFile(url)
+        let file = try InputFile(url, limit: 64 << 20)
         rows = try locating(file: url.displayPath) {
-            guard file.byteCount <= Self.byteLimit else {
-                throw HalationError(
-                    .limitExceeded, "it is over the limit of \(Self.byteLimit >> 20) MiB")
-            }
             let ending = url.pathExtension.lowercased()
             guard !["xlsx", "xls", "ods", "numbers"].contains(ending) else {
                 throw HalationError(.unsupportedMedia, "it is a workbook. Save its sheet as CSV.")

@@ -45,15 +45,18 @@ struct RowValues {
         return pieces + [(nil, rest)]
     }
 
+    private func value(of column: String) throws -> String {
+        guard let key = Self.column(column, among: values.keys), let value = values[key] else {
+            throw HalationError(.invalidValue, "it has no value in the column \(column.quoted)")
+        }
+        return value
+    }
+
     private func filling(
         _ text: String, through change: (String) throws -> String = { $0 }
     ) throws -> String {
         try Self.pieces(of: text).map { column, text in
-            guard let column else { return String(text) }
-            guard let key = Self.column(column, among: values.keys), let value = values[key] else {
-                throw HalationError(.invalidValue, "it has no value in the column \(column.quoted)")
-            }
-            return try change(value)
+            try column.map { try change(value(of: $0)) } ?? String(text)
         }.joined()
     }
 
@@ -103,9 +106,7 @@ struct RowValues {
                 name.unicodeScalars.first != "." || part.hasPrefix("."),
                 name != "..", name.utf8.count <= 255
             else {
-                let empty = try Self.columns(in: String(part)).first {
-                    try filling("{{\($0)}}").isEmpty
-                }
+                let empty = try Self.columns(in: String(part)).first { try value(of: $0).isEmpty }
                 throw HalationError(
                     .invalidValue,
                     (empty.map { "the column \($0.quoted) is empty, and " } ?? "")

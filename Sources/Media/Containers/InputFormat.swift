@@ -48,9 +48,6 @@ struct InputFormat {
             let images = av_guess_format("image2", nil, nil)
             codec = av_guess_codec(images, nil, hint, nil, AVMEDIA_TYPE_VIDEO)
             options["frame_size"] = "\(min(file.byteCount, 1 << 30))"
-        } else if name == "mpegts", file.bytes(at: 8, count: 4).has("WAVE") {
-            // A steady tone can repeat the byte that starts a transport stream's packets.
-            handle = try allocated(av_find_input_format("wav"))
         }
         if name == "wav", file.byteCount > UInt32.max,
             try input.firstLine(limit: 4) == "RIFF"
@@ -71,6 +68,10 @@ struct InputFormat {
     private static func guess(
         _ input: FileInput, named name: String
     ) throws -> (format: InputFormat?, score: Int32) {
+        // libav trusts a WAV's signature less than samples that happen to look like another format.
+        if try input.file().bytes(at: 8, count: 4).has("WAVE") {
+            return (InputFormat(try allocated(av_find_input_format("wav"))), AVPROBE_SCORE_MAX)
+        }
         var format: UnsafePointer<AVInputFormat>?
         let score = av_probe_input_buffer2(input.handle, &format, name, nil, 0, 0)
         try input.checkReads()

@@ -40,25 +40,35 @@ struct SubtitleEncoder {
 
     /// The packets of some cues, with times in milliseconds.
     func packets(of cues: [SubtitleTrack.Cue]) throws -> [Packet] {
-        try (codec == AV_CODEC_ID_MOV_TEXT ? Self.withoutOverlaps(cues) : cues).compactMap { cue in
-            let (start, end) = (
-                (cue.times.lowerBound * 1_000).rounded, (cue.times.upperBound * 1_000).rounded
-            )
-            guard start < end else { return nil }
-            let packet = try Packet(joining: [bytes(of: cue.runs)[...]])
-            packet.place(from: start, length: end - start, tick: 0.001)
+        try Self.timed(codec == AV_CODEC_ID_MOV_TEXT ? Self.withoutOverlaps(cues) : cues).map {
+            let packet = try Packet(joining: [bytes(of: $0.runs)[...]])
+            packet.place(
+                from: $0.milliseconds.lowerBound, length: $0.milliseconds.count, tick: 0.001)
             packet.handle.pointee.flags = AV_PKT_FLAG_KEY
             return packet
         }
     }
 
-    private func bytes(of runs: [SubtitleTrack.Run]) -> [UInt8] {
-        guard codec == AV_CODEC_ID_MOV_TEXT else {
-            let tagged = runs.map { run in
-                run.emphases.sorted().reduce(escaping(run.text)) { "<\($1)>\($0)</\($1)>" }
-            }
-            return Array(tagged.joined().utf8)
+    /// The cues that last for any time at all, once that is rounded as containers keep it.
+    static func timed(
+        _ cues: [SubtitleTrack.Cue]
+    ) -> [(milliseconds: Range<Int>, runs: [SubtitleTrack.Run])] {
+        cues.compactMap { cue in
+            let start = (cue.times.lowerBound * 1_000).rounded
+            let end = (cue.times.upperBound * 1_000).rounded
+            return start < end ? (start..<end, cue.runs) : nil
         }
+    }
+
+    /// A cue's text in WebVTT or SubRip.
+    func markup(of runs: [SubtitleTrack.Run]) -> String {
+        runs.map { run in
+            run.emphases.sorted().reduce(escaping(run.text)) { "<\($1)>\($0)</\($1)>" }
+        }.joined()
+    }
+
+    private func bytes(of runs: [SubtitleTrack.Run]) -> [UInt8] {
+        guard codec == AV_CODEC_ID_MOV_TEXT else { return Array(markup(of: runs).utf8) }
         // Its length has 16 bits, and a character takes up to four bytes.
         let text = String(runs.map(\.text).joined().unicodeScalars.prefix(16_000)).utf8
         var (styles, start) = ([[UInt8]](), 0)

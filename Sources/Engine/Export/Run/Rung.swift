@@ -45,7 +45,7 @@ struct Rung: Hashable, Sendable {
         return address.percentEncodedPath
     }
 
-    /// All sizes use the first one's subtitles.
+    /// All sizes use the first one's subtitles. Each folder has them, so that it is whole alone.
     static func masterPlaylist(of rungs: [Rung]) -> String {
         let media = rungs.prefix(1).flatMap { rung in
             rung.subtitles.map {

@@ -27,7 +27,7 @@ struct SubtitleRendition: Hashable, Sendable {
                 #EXT-X-ENDLIST
 
                 """
-            for (ending, text) in try [("vtt", track.webVTT(header: map)), ("m3u8", playlist)] {
+            for (ending, text) in [("vtt", track.webVTT(header: map)), ("m3u8", playlist)] {
                 let url = folder.appending(path: "\(stem).\(ending)")
                 try TextOutput(url, replaces: true).write(text)
             }
