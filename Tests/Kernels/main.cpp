@@ -20,5 +20,5 @@ int main() {
         checkPictures(*kernels);
         std::printf("%s: %d values checked\n", kernels->name, checkCount);
     }
-    return failureCount > 0;
+    return failureCount > 0 || checkCount == 0;
 }

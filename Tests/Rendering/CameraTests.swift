@@ -33,7 +33,7 @@ struct CameraTests {
         "Each curve and gamut gives the light that colour-science does",
         .enabled(
             if: python.exists, "colour-science is not in .build/colour. `make test` installs it."))
-    func papers() throws {
+    func likeColourScience() throws {
         let signals = [
             0.14, 0.14, 0.14, 0.25, 0.25, 0.25, 0.42, 0.42, 0.42, 0.42, 0.38, 0.33, 0.3, 0.35, 0.4,
             0.36, 0.42, 0.35,
@@ -44,7 +44,9 @@ struct CameraTests {
             .split(separator: "\n").map { String($0).words }
         #expect(lines.map { $0[0] } == Camera.allCases.map(\.name))
         for line in lines {
-            try workspace.halation("frame in.ppm --camera \(line[0]) --color pq -y -o out.exr")
+            let run = try workspace.halation(
+                "frame in.ppm --camera \(line[0]) --color pq -y -o out.exr")
+            try #require(run.status == 0, "\(run.errors)")
             let (found, expected) = (
                 try light("out.exr"), line.dropFirst().compactMap { Double($0) }
             )
@@ -71,7 +73,7 @@ struct CameraTests {
     }
 
     @Test("A camera is not set for a clip that is tagged as HDR")
-    func passingOver() throws {
+    func taggedAsHDR() throws {
         try workspace.makeClip("log.mp4", seconds: 0.1)
         try workspace.makeClip(
             "phone.mp4", seconds: 0.1, options: "-vf setparams=color_trc=arib-std-b67")

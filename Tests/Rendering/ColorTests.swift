@@ -112,9 +112,7 @@ struct ColorTests {
         arguments: TestDevice.all, [1, 3])
     func highlightsKeepDetail(device: TestDevice, enlargement: Int) throws {
         for nits in [40.0, 203, 400, 600, 800] {
-            // SMPTE ST 2084.
-            let power = pow(nits / 10_000, 0.159_301_76)
-            let signal = pow((0.835_937_5 + 18.851_562 * power) / (1 + 18.687_5 * power), 78.843_75)
+            let signal = SIMD3<Double>(repeating: nits / 203).inPQ.x
             let source = try flat([Int(64.5 + 876 * signal), 512, 512], .p010) { $0 = .video(.pq) }
             var scene = Scene(source)
             scene.timeline.output.size = Resolution(Size(source.format.size.sides &* enlargement))

@@ -14,7 +14,6 @@ private struct Formula: Sendable, CustomTestStringConvertible {
         self.apply = apply
     }
 
-    static let luma709: RGB = [0.2126, 0.7152, 0.0722]
     static let sepia: [RGB] = [
         [0.393, 0.769, 0.189], [0.349, 0.686, 0.168], [0.272, 0.534, 0.131],
     ]
@@ -39,9 +38,9 @@ private struct Formula: Sendable, CustomTestStringConvertible {
     }
 
     static let all = [
-        Formula("monochrome") { color, _ in RGB(repeating: (color * luma709).sum()) },
+        Formula("monochrome") { color, _ in RGB(repeating: color.luma709) },
         Formula("monochrome:intensity=0.5,tint=#ff8000") { color, _ in
-            (color + (color * luma709).sum() * RGB(1, 128.0 / 255, 0)) / 2
+            (color + color.luma709 * RGB(1, 128.0 / 255, 0)) / 2
         },
         Formula("sepia") { color, _ in times(sepia, color) },
         Formula("sepia:intensity=0.25") { color, _ in 0.75 * color + 0.25 * times(sepia, color) },
@@ -67,10 +66,7 @@ struct EffectFormulaTests {
         let result = try Scene(source, effects: [Effect(parsing: formula.testDescription)]).render(
             on: device)
         let error = result.error { x, y in
-            RGBA(
-                formula.apply(
-                    source[x, y].rgb,
-                    (SIMD2(Double(x), Double(y)) + 0.5) / source.format.size.vector), 1)
+            RGBA(formula.apply(source[x, y].rgb, pixelCenter(x, y) / source.format.size.vector), 1)
         }
         #expect(error <= 2)
     }

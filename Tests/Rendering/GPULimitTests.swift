@@ -65,6 +65,7 @@ struct GPULimitTests {
         // There is room for four frames at once, until four of these images are kept.
         let gpu = try VulkanRenderer(cache: cache, byteLimit: 4 * (passing + lasting))
         var kept = try (0..<4).flatMap { _ in try gpu.render(keeping, from: sources).kept }
+        #expect(kept.count == 4)
         #expect(gpu.keptBytes == kept.count * size.area * 16)
         let group = ThreadGroup()
         for _ in 0..<4 {

@@ -5,7 +5,7 @@ import HalationTestbed
 struct GeneratedShaderTests {
     private let workspace: Workspace
 
-    /// Each instruction set with its compiler, and the fastest also without.
+    /// The fastest instruction set, running its steps with no machine code made of them.
     private static let uncompiled = CPURenderer(
         cache: DiskCache(folder: TestDevice.cacheFolder), threads: 2, mayCompile: false)
 

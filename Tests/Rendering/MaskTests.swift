@@ -33,7 +33,7 @@ struct MaskTests {
         distance: (SIMD2<Double>) -> Double
     ) {
         let wrong = greys.indices.filter { index in
-            let gap = distance(SIMD2(Double(index % width), Double(index / width)) + 0.5)
+            let gap = distance(pixelCenter(index % width, index / width))
             return abs(gap) > 1 && greys[index] != (gap < 0 ? 255 : 0)
         }
         #expect(wrong.isEmpty && greys.contains(255), sourceLocation: place)
@@ -63,8 +63,7 @@ struct MaskTests {
         let row = Array(
             try greys(film(masked: Self.circle + #", "feather": 0.25}"#)).dropFirst(30 * 120))
         for x in 30..<70 {
-            let share = ((Self.circle([Double(x) + 0.5, 30.5]) + 0.5) / 16).clamped(to: 0...1)
-            let expected = 255 * (1 - share * share * (3 - 2 * share))
+            let expected = 255 * (1 - smoothstep(-0.5, 15.5, Self.circle(pixelCenter(x, 30))))
             #expect(abs(Double(row[x]) - expected) < 1.5)
         }
     }
@@ -130,9 +129,11 @@ struct MaskTests {
         let found = try greys(timeline)
         let places: [(x: Int, y: Int, grey: Int)] = [(10, 10, 64), (100, 10, 0), (5, 57, 0)]
         for (x, y, grey) in places { #expect(abs(found[y * 120 + x] - grey) <= 1) }
-        guard color == "sdr" else { return }
-        #expect(abs(Double(found[45 * 120 + 10]) - 0.75 * 255) < 1)
-        #expect(found[10 * 120 + 45] == 255)
+        // A still of an HDR film is tone-mapped, which dims these bright tones.
+        if color == "sdr" {
+            #expect(abs(Double(found[45 * 120 + 10]) - 0.75 * 255) < 1)
+            #expect(found[10 * 120 + 45] == 255)
+        }
     }
 
     @Test("A matte that would start past its end is an error at its place")

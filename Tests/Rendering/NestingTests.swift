@@ -70,10 +70,10 @@ struct NestingTests {
         var (stretched, zoomed) = (Clip(timeline: film), Clip(timeline: film))
         (stretched.fit, zoomed.fit) = (.stretch, .cover)
         zoomed.scale = Animated(keyframes: [Keyframe(at: 0, value: 1), Keyframe(at: 1, value: 900)])
-        for (clip, frame) in [(stretched, 0), (zoomed, 0)] {
+        for clip in [stretched, zoomed] {
             var scene = Scene(size: Size(96, 32))
             scene.timeline.clips = [clip]
-            let result = try scene.render(on: device, frame: frame)
+            let result = try scene.render(on: device)
             #expect([result[44, 12], result[52, 12], result[44, 20]].map(\.y) == [1, 0, 0])
         }
     }

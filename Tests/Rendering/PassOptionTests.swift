@@ -129,8 +129,8 @@ struct PassOptionTests {
         }
     }
 
-    @Test("A file's own names hide the new built-in ones")
-    func releasedNames() throws {
+    @Test("A file's own names hide the built-in `duration`, `iteration` and `previous`")
+    func ownNames() throws {
         let result = try render(
             """
             uniform float duration;

@@ -37,7 +37,7 @@ struct SamplingTests {
 
     /// A bilinear read of one level at a pixel's centre.
     private func filtered(_ x: Int, _ y: Int, level: Int) -> RGBA {
-        let point = (SIMD2(Double(x), Double(y)) + 0.5) / Double(1 << level) - 0.5
+        let point = pixelCenter(x, y) / Double(1 << level) - 0.5
         let first = point.rounded(.down)
         return Size(2, 2).places.reduce(RGBA.zero) { sum, corner in
             let place = first + SIMD2(Double(corner.x), Double(corner.y))

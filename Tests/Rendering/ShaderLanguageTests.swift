@@ -59,8 +59,8 @@ private struct Sample: Sendable, CustomTestStringConvertible {
             "steps",
             "return vec3(smoothstep(0.2, 0.7, a), step(0.5, b) * (0.5 + 0.5 * sign(a - 0.5)), mod(float(i), 7.0) / 7.0);"
         ) {
-            let t = (($0.a - 0.2) / 0.5).clamped(to: 0...1)
-            return [t * t * (3 - 2 * t), $0.a > 0.5 && $0.b > 0.5 ? 1 : 0, Double($0.i % 7) / 7]
+            let eased = smoothstep(0.2, 0.7, $0.a)
+            return [eased, $0.a > 0.5 && $0.b > 0.5 ? 1 : 0, Double($0.i % 7) / 7]
         },
         Sample(
             "integers",
@@ -269,7 +269,7 @@ struct ShaderLanguageTests {
     }
 
     @Test(
-        "On Vulkan too it is an error and not a torn frame, and the next frame is whole",
+        "On Vulkan an endless loop is an error, not a torn frame, and the next frame is whole",
         arguments: ["p.r >= 0.0", "true", ""])
     func endlessLoopOnVulkan(condition: String) throws {
         let renderer = try VulkanRenderer(cache: .init(folder: TestDevice.cacheFolder))

@@ -113,7 +113,8 @@ struct EmojiTests {
         // The flag's blue third is on its left, which a quarter turn anticlockwise takes down.
         let whole = try blue(#"\pos(320,90)"#)
         #expect(whole.count > 500 && whole.allSatisfy { $0.x < 155 })
-        #expect(try blue(#"\pos(320,90)\frz90"#).allSatisfy { $0.y > 95 })
+        let turned = try blue(#"\pos(320,90)\frz90"#)
+        #expect(!turned.isEmpty && turned.allSatisfy { $0.y > 95 })
         for cut in [#"\pos(640,90)"#, #"\pos(320,90)\clip(0,0,320,180)"#] {
             #expect(abs(try blue(cut).count - whole.count) < whole.count / 10)
         }

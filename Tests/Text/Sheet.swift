@@ -7,10 +7,9 @@ struct Sheet {
     var pixelScale = 1
     var style = TextStyle()
 
-    /// The font has an em of 2,048 units, in which a line is 2,384 high, of which 1,901 lie above
-    /// the baseline, and each character is 1,233 wide.
+    /// The font has an em of 2,048 units, in which a line is 2,384 high and each character is
+    /// 1,233 wide.
     static let advance = 1_233.0 / 2_384
-    static let ascent = 1_901.0 / 2_384
 
     init(_ change: (inout TextStyle) -> Void = { _ in }) {
         (style.font, style.size, style.outline) = ("DejaVu Sans Mono", 20, 0)

@@ -207,16 +207,4 @@ struct ConformTests {
             #expect(run.errors.contains("otioconvert -i '\(name)' -o 'cut.otio'"))
         }
     }
-
-    @Test(
-        "A timeline that is written elsewhere keeps its own effect", arguments: URL.effectExtensions
-    )
-    func movedEffect(ending: String) throws {
-        try workspace.write("sub/noir.\(ending)", "")
-        let timeline = try Timeline(
-            json: #"{ "clips": [{ "color": "white", "effects": ["noir"] }] }"#,
-            folder: workspace["sub"])
-        let moved = try Timeline(json: timeline.json(relativeTo: workspace.folder))
-        #expect(moved.clips[0].effects.map(\.name) == ["sub/noir.\(ending)"])
-    }
 }

@@ -54,6 +54,11 @@ struct DocumentationTests {
         }
     }
 
+    @Test("There are examples to render")
+    func examplesAreFound() {
+        #expect(!Self.examples.isEmpty)
+    }
+
     @Test("Each example renders to a film that moves", arguments: examples)
     func exampleRenders(name: String) async throws {
         let workspace = try Workspace()

@@ -78,9 +78,10 @@ struct SchemaTests {
         }
     }
 
-    @Test("The manual names every key", arguments: places.map(\.0).filter { $0 != "style" })
+    @Test("The manual names every key", arguments: places.map(\.0))
     func manual(kind: String) throws {
-        let page = try Self.text("docs/timeline.md") + Self.text("docs/finishing.md")
+        let other = kind == "style" ? "docs/text.md" : "docs/finishing.md"
+        let page = try Self.text("docs/timeline.md") + Self.text(other)
         #expect(properties(of: kind).keys.filter { !page.contains("`\($0)`") } == [])
     }
 }

@@ -52,6 +52,19 @@ struct TimelineFileTests {
                 == timeline)
     }
 
+    @Test(
+        "A timeline that is written elsewhere keeps its own effect", arguments: URL.effectExtensions
+    )
+    func movedEffect(ending: String) throws {
+        let workspace = try Workspace()
+        try workspace.write("sub/noir.\(ending)", "")
+        let timeline = try Timeline(
+            json: #"{ "clips": [{ "color": "white", "effects": ["noir"] }] }"#,
+            folder: workspace["sub"])
+        let moved = try Timeline(json: timeline.json(relativeTo: workspace.folder))
+        #expect(moved.clips[0].effects.map(\.name) == ["sub/noir.\(ending)"])
+    }
+
     @Test("A file as people save it reads like the clean one")
     func asPeopleSaveIt() throws {
         let workspace = try Workspace()

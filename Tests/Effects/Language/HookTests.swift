@@ -1,3 +1,4 @@
+import HalationCPU
 import HalationTestbed
 
 /// Files for mpv.
@@ -194,7 +195,7 @@ struct HookTests {
         let picture = try Frame.noise()
         let result = try render(hook, picture, size: picture.format.size, as: .rgba, on: .vulkan)
         #expect(result.error { x, y in picture[x ^ 7, y ^ 3] } < 1)
-        #expect(throws: (any Error).self) {
+        #expect(throws: Unsupported.self) {
             try render(hook, picture, size: picture.format.size, on: .quickest)
         }
     }
