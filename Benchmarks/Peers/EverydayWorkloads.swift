@@ -159,7 +159,7 @@ struct EverydayWorkloads {
         try race(
             work, frames: 3_600, goal: 8, decibels: 38, own: film,
             peer:
-                "-framerate 30 -i \(still) -i \(speech(seconds: 120)) -vf \(Self.toVideo),loop=-1:1 -frames:v 3600 -b:a 192k",
+                "-framerate 30 -i \(still) -i \(speech(seconds: 120)) -vf \(Self.toVideo),loop=-1:1 -frames:v 3600 \(Footage.aac)",
             rounds: 1, on: &board)
         try expectNoLarger(work, on: &board)
     }

@@ -10,6 +10,8 @@ struct Footage {
     private static let recording =
         "/usr/share/forensics-samples/original-files/movie1/VID_20191220_170832.mp4"
     static let x264 = "-c:v libx264 -preset veryfast -crf 18"
+    /// As Halation encodes stereo.
+    static let aac = "-c:a aac -b:a 192k -aac_coder fast"
 
     init() throws {
         folder = Workspace.project.appending(path: ".build/bench")
@@ -20,6 +22,9 @@ struct Footage {
     @discardableResult
     func run(_ line: String) throws -> Subprocess.Outcome {
         let words = line.words.map { $0 == "halation" ? Workspace.halation.path : $0 }
+        // A child's peak memory starts from this process's, which this resets: see proc(5).
+        try? "5".write(
+            to: URL(filePath: "/proc/self/clear_refs"), atomically: false, encoding: .utf8)
         let outcome = try Subprocess(
             words, in: folder, environment: ["XDG_CACHE_HOME": folder.path]
         ).wait()

@@ -42,18 +42,26 @@ enum PeerBenchmark {
         do {
             let footage = try Footage()
             var board = Scoreboard()
+            var failed: [String] = []
+            // A whole run takes an hour, so neither a failure nor an interruption loses the rest.
             for (name, workload) in workloads where wanted.isEmpty || wanted.contains(name) {
-                try workload(footage, &board)
+                do {
+                    try workload(footage, &board)
+                } catch {
+                    print("error: \(name): \(error)")
+                    failed.append(name)
+                }
+                _ = try footage.write("results.md", board.markdown)
+                _ = try footage.write("results.svg", board.chart)
                 fflush(nil)
             }
-            _ = try (
-                footage.write("results.md", board.markdown),
-                footage.write("results.svg", board.chart)
-            )
-            print(
-                "\n\(board.markdown)\nThese tables and their chart are in \(footage.folder.displayPath)/results.md and results.svg."
-            )
-            exit(board.hasWrongPicture ? 1 : 0)
+            let folder = footage.folder.displayPath
+            print("\n\(board.markdown)")
+            print("These tables and their chart are in \(folder)/results.md and results.svg.")
+            if !failed.isEmpty {
+                print("error: \(failed.listed(with: "and")) failed, so rows are missing.")
+            }
+            exit(failed.isEmpty && !board.hasWrongPicture ? 0 : 1)
         } catch {
             print("error: \(error)")
             exit(1)

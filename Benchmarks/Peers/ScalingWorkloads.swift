@@ -84,12 +84,12 @@ struct ScalingWorkloads {
             work, frames: frames, in: footage,
             ["Halation": halation("\(source) \(trims.joined(separator: " ")) --smart --no-cache")])
         // FFmpeg would take minutes. The source repeats, so its first part tells the time for all.
-        let sound = "-c:a aac -b:a 192k -aac_coder fast"
         let part = try board.race(
             "The first of its four parts", frames: kept[0].count, rounds: 1, in: footage,
             [
                 "FFmpeg": Footage.ffmpeg(
-                    "-i \(source) -frames:v \(kept[0].count) \(Footage.x264) \(sound) peer.mp4")
+                    "-i \(source) -frames:v \(kept[0].count) \(Footage.x264) \(Footage.aac) "
+                        + "peer.mp4")
             ])[0]
         let scale = Double(frames) / Double(kept[0].count)
         let peer = Lap(
