@@ -7,22 +7,13 @@ import HalationTestbed
         if: Workspace.browserPython.exists,
         "Playwright is not in .build/studio. `make test` installs it."))
 struct BrowserTests {
-    private func drive(
-        _ script: String, _ arguments: String..., in workspace: Workspace
-    ) async throws {
-        let command =
-            [Workspace.browserPython.path, Workspace.script(script), Workspace.halation.path]
-            + arguments
-        _ = try await onDedicatedThread("browser") { _ in try workspace.run(command) }
-    }
-
     @Test("A film that is cut in the browser outlasts a restart, and exports as it was cut")
     func journey() async throws {
         let workspace = try Workspace()
         let tone = "0.5*sin(2*PI*440*t)"
         try workspace.makeClip("first.mp4", seconds: 2, sound: tone)
         try workspace.makeClip("second.mp4", seconds: 2, first: 1_000, sound: tone)
-        try await drive("journey.py", in: workspace)
+        try await workspace.drive("journey.py")
 
         let facts = try workspace.facts("film.mp4")
         #expect(["codec_name", "height", "nb_frames"].map { facts[$0] } == ["h264", "720", "105"])
@@ -53,7 +44,7 @@ struct BrowserTests {
             "-f lavfi -i color=blue:s=320x180:r=5:d=4,format=rgb24,drawbox=w=104:c=red:t=fill",
             "-vf scale=out_color_matrix=bt709 -pix_fmt yuv420p -colorspace bt709 wide.mp4")
         try workspace.ffmpeg(Workspace.sound("sin(2000*t)", seconds: 5), "song.wav")
-        try await drive("short.py", in: workspace)
+        try await workspace.drive("short.py")
 
         // The frame takes 101 columns of the source, and the first 104 are red.
         let facts = try workspace.facts("short.mp4")
@@ -68,6 +59,6 @@ struct BrowserTests {
     /// They share one browser, and each is reported by its own name.
     @Test("The page passes each of its basic cases: playing, titles and an export's age")
     func basics() async throws {
-        try await drive("cases.py", "basics", in: Workspace())
+        try await Workspace().drive("cases.py", "basics")
     }
 }

@@ -180,7 +180,8 @@ import HalationTestbed
                 "PATCH \(project)?title=", "GET projects/", "PUT effects/",
                 "GET \(project)/thumbnail?revision=", "GET \(project)/exports/",
             ] {
-                #expect(try studio.call(route + value, body: film).status < 500, "\(route)\(value)")
+                let status = try studio.call(route + value, body: film).status
+                #expect((200..<500).contains(status), "\(route)\(value)")
             }
         }
     }

@@ -14,11 +14,6 @@ struct PageTests {
 
     @Test("The page does what each of a topic's cases asks", arguments: try topics())
     func cases(topic: String) async throws {
-        let workspace = try Workspace()
-        let command = [
-            Workspace.browserPython.path, Workspace.script("cases.py"), Workspace.halation.path,
-            topic,
-        ]
-        _ = try await onDedicatedThread("browser") { _ in try workspace.run(command) }
+        try await Workspace().drive("cases.py", topic)
     }
 }

@@ -34,13 +34,8 @@ import HalationTestbed
             "hdr": "hevc 128 72 arib-std-b67", "prores": "prores 128 72 bt709",
         ]
         for (preset, expected) in presets {
-            try studio.call("POST \(project)/exports/\(preset)")
-            let list = try studio.poll("GET \(project)/exports") { !$0.contains("running") }
-            try studio.workspace.run(
-                [
-                    "curl", "--fail", "--noproxy", "*", "-o", preset,
-                    "\(studio.address)api/\(project)/exports/\(preset)/file",
-                ])
+            try studio.export(project, as: preset, to: preset)
+            let list = try studio.call("GET \(project)/exports").text
             #expect(
                 try list.contains(#""bytes":\#(studio.workspace.bytes(preset).count),"started""#))
             let facts = try studio.workspace.facts(preset)
@@ -79,9 +74,8 @@ import HalationTestbed
             if isServerStopped {
                 try studio.stop()
             } else {
-                #expect(
-                    try !studio.call("POST \(project)/exports/hdr/cancel").text.contains(
-                        /running|done|failed/))
+                let cancelled = try studio.call("POST \(project)/exports/hdr/cancel")
+                #expect(try cancelled.string("state") == "none")
             }
             #expect(try files().isEmpty)
         }

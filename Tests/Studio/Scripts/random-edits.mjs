@@ -17,13 +17,13 @@ const ramp = (ease) => [
 ];
 export const speeds = [0.5, 1, 1.37, 2, "1/3", ...["linear", "smooth", "hold"].map(ramp)];
 
-export const plays = ({ media, clip }) => media?.duration && !isFrozen(clip);
+const plays = ({ media, clip }) => media?.duration && !isFrozen(clip);
 const frameIn = (span) => span.start + below(span.length);
 const depthOf = ({ timeline }) => (timeline ? 1 + Math.max(...timeline.clips.map(depthOf)) : 0);
 let titles = 0;
 
 /** Each gives a timeline, or nothing if it does not suit the clip. */
-export const moves = {
+const moves = {
     add(layout, span) {
         const plain = [...layout.media.keys()].map((source) => ({ source }));
         const nested = [{}, { fps: 25 }].map((output) => ({
@@ -32,7 +32,11 @@ export const moves = {
         return edits.addClip(layout, pick([...plain, ...nested]), span.index);
     },
     title: (layout, span) =>
-        edits.addLayer(layout, { text: `${++titles}`, duration: 0.2 + below(9) / 10 }, frameIn(span)),
+        edits.addLayer(
+            layout,
+            { text: `${++titles}`, duration: 0.2 + below(9) / 10 },
+            frameIn(span),
+        ),
     caption: (layout, span) => edits.addLayer(layout, cue(`${++titles}`, 0.3, {}), frameIn(span)),
     trim: (layout, span) => edits.trim(layout, span, pick(["start", "end"]), below(81) - 40),
     split(layout, span) {

@@ -25,11 +25,12 @@ class Tests(Case):
     def test_no_icon_shares_an_id_with_the_page(self):
         """Firefox gives a symbol the styles of the page's element with that id."""
         user = self.open()
-        shared = user.page.evaluate("""async () => {
+        ids, shared = user.page.evaluate("""async () => {
             const icons = await (await fetch("icons.svg")).text();
             const ids = [...icons.matchAll(/id="(.*?)"/g)].map((found) => found[1]);
-            return ids.filter((id) => document.getElementById(id));
+            return [ids, ids.filter((id) => document.getElementById(id))];
         }""")
+        self.assertIn("icon-play", ids)
         self.assertEqual(shared, [])
 
     def test_skip_link_is_first(self):

@@ -25,8 +25,8 @@ class Tests(Case):
         """The two ends of the middle row of a file's first frame."""
         scale = "scale=flags=accurate_rnd+full_chroma_int,format=rgb24,crop=iw:1"
         command = ["ffmpeg", "-v", "error", "-i", name, "-vf", scale, "-frames:v", "1"]
-        row = subprocess.check_output([*command, "-f", "rawvideo", "-"])
-        return [*row[:3], *row[-3:]]
+        pixels = subprocess.check_output([*command, "-f", "rawvideo", "-"])
+        return [*pixels[:3], *pixels[-3:]]
 
     def assert_near(self, found, wanted):
         pairs = zip(found, wanted, strict=True)

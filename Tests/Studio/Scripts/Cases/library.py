@@ -22,8 +22,8 @@ class Tests(Case):
         )
         tiles = user.page.locator("#bin .tile")
         expect(tiles).to_have_count(3)
-        states = [tile.get_attribute("data-state") for tile in tiles.all()]
-        self.assertEqual(states, ["ready", "failed", "ready"])
+        for index, state in enumerate(("ready", "failed", "ready")):
+            expect(tiles.nth(index)).to_have_attribute("data-state", state)
         user.button("Remove broken.mp4").click()
         expect(tiles).to_have_count(2)
         expect(user.clip(0, "layers")).to_have_attribute("data-lane", "music")

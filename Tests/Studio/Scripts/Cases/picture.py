@@ -173,8 +173,7 @@ class Tests(Case):
             element.click()
             keys = user.page.locator("#settings [data-key]")
             found |= set(keys.evaluate_all("(all) => all.map(({ dataset }) => dataset.key)"))
-        schema = json.loads(SCHEMA.read_text())
-        parts = schema.get("$defs") or schema["definitions"]
+        parts = json.loads(SCHEMA.read_text())["$defs"]
         wanted = {"title", "chapters"}
         for name in ("clip", "output", "mask"):
             wanted |= parts[name]["properties"].keys() - {"style", "sourceColor", "metadata"}
