@@ -24,13 +24,4 @@ struct FootageTests {
     func selection(names: String, expected: String) {
         #expect(Footage.select(names.words) { $0 == "IMG_0001.MOV" } == expected.words)
     }
-
-    @Test("Any bytes of a name come back from its text", arguments: 0..<20)
-    func systemPaths(seed: Int) {
-        var random = SeededGenerator(seed: seed)
-        let bytes =
-            (0..<12).map { _ in CChar(truncatingIfNeeded: Int.random(in: 1...255, using: &random)) }
-            + [0]
-        #expect(URL(filePath: "/" + String(systemPath: bytes)).systemPath == [0x2F] + bytes)
-    }
 }

@@ -112,7 +112,7 @@ struct EngineTests {
     }
 
     @Test(
-        "With `auto`, a GPU's failure goes on on the CPU",
+        "With `auto`, the CPU takes over from a GPU that fails",
         arguments: [HalationError.Code.deviceFailed, .outOfMemory])
     func gpuFailure(code: HalationError.Code) async throws {
         let automatic = AutomaticRenderer(

@@ -86,4 +86,21 @@ struct LoudnessTests {
         await #expect(throws: CancellationError.self) { try await task.value }
         #expect(workspace.names == ["in.wav"])
     }
+
+    @Test(
+        "Loudness holds true peaks at -1 dBTP, also through a lossy codec",
+        arguments: ["out.wav", "out.m4a", "out.opus"])
+    func truePeaks(name: String) async throws {
+        try workspace.ffmpeg(
+            "-f lavfi -i anoisesrc=d=2:a=0.5:seed=1:r=48000,volume='if(lt(mod(t,0.5),0.05),1,0.15)':eval=frame",
+            "-ac 2 in.wav")
+        try await workspace.export(Timeline(clips: [Clip(source: workspace["in.wav"])]), to: name) {
+            $0.loudness = -10
+        }
+        let text = try workspace.run("ffmpeg -i \(name) -af ebur128=peak=true -f null -".words)
+            .errors
+        let peak = try #require(
+            text.firstMatch(of: #/ Peak: +(\S+) dBFS/#).flatMap { Double($0.1) })
+        #expect((-2.5)...(-1) ~= peak)
+    }
 }

@@ -3,7 +3,7 @@ import HalationTestbed
 struct NestedFilmTests {
     let workspace: Workspace
 
-    /// `parts/inner.json` shows frames 30 to 44 of `a.mp4`, and then 100 to 114, with their sound.
+    /// `parts/inner.json` shows frames 30 to 44 of `a.mkv`, then 100 to 114, with their sound.
     init() throws {
         workspace = try Workspace()
         try workspace.write(

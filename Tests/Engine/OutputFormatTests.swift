@@ -130,4 +130,12 @@ struct OutputFormatTests {
         }
         #expect(try #require(errors.max()) < 0.05)
     }
+
+    @Test("A WAV keeps the room that it needs to pass 4 GiB as RF64")
+    func longWave() async throws {
+        _ = try await workspace.mix(Timeline(clips: [.silence(0.1)]))
+        // FFmpeg 9 keeps it after the format's chunk, and earlier ones before.
+        let header = try workspace.bytes("mix.wav").prefix(112)
+        #expect(header.firstRange(of: "JUNK\u{1C}\0\0\0".utf8) != nil)
+    }
 }

@@ -148,29 +148,4 @@ struct SoundTrackTests {
             sound.firstIndex { $0.x > 0.25 } == ((time < 0 ? time + 1 : time) * 48_000).rounded
                 + 480)
     }
-
-    @Test(
-        "Loudness holds true peaks at -1 dBTP, also through a lossy codec",
-        arguments: ["out.wav", "out.m4a", "out.opus"])
-    func truePeaks(name: String) async throws {
-        try workspace.ffmpeg(
-            "-f lavfi -i anoisesrc=d=2:a=0.5:seed=1:r=48000,volume='if(lt(mod(t,0.5),0.05),1,0.15)':eval=frame",
-            "-ac 2 in.wav")
-        try await workspace.export(Timeline(clips: [Clip(source: workspace["in.wav"])]), to: name) {
-            $0.loudness = -10
-        }
-        let text = try workspace.run("ffmpeg -i \(name) -af ebur128=peak=true -f null -".words)
-            .errors
-        let peak = try #require(
-            text.firstMatch(of: #/ Peak: +(\S+) dBFS/#).flatMap { Double($0.1) })
-        #expect((-2.5)...(-1) ~= peak)
-    }
-
-    @Test("A WAV keeps the room that it needs to pass 4 GiB as RF64")
-    func longWave() async throws {
-        _ = try await workspace.mix(Timeline(clips: [.silence(0.1)]))
-        // FFmpeg 9 keeps it after the format's chunk, and earlier ones before.
-        let header = try workspace.bytes("mix.wav").prefix(112)
-        #expect(header.firstRange(of: "JUNK\u{1C}\0\0\0".utf8) != nil)
-    }
 }

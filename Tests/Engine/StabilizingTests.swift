@@ -13,7 +13,7 @@ struct StabilizingTests {
             "-vf format=gray,geq=\(clouds) -frames:v 1 scene.png")
     }
 
-    /// Two seconds that pan by a quarter of a pixel each frame, and shake by three and by a degree.
+    /// 45 frames that pan by half a pixel each, and shake by six pixels and by a degree.
     private func film(options: String = "") throws {
         let window = "640:360:40+n+12*sin(n*1.3):60+12*cos(n*1.9)"
         try workspace.ffmpeg(
@@ -74,6 +74,7 @@ struct StabilizingTests {
         try film()
         try workspace.halation("render in.mp4 --stabilize --cache-dir cache -o whole.y4m")
         let kept = try #require(workspace["cache/files-v1/motion"].entries).sorted()
+        try #require(!kept.isEmpty)
         let identities = { kept.map { FileIdentity(workspace["cache/files-v1/motion/\($0)"]) } }
         let before = identities()
         try workspace.halation(

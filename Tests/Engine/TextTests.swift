@@ -60,6 +60,7 @@ struct TextTests {
         let theirs = try workspace.pixels("theirs.png", as: "rgba")
         let ours = try await picture(#"{ "source": "in.ass", "style": { "size": 9 } }"#, on: device)
         #expect(ours.count { $0 == 255 } > 14_400 + 100)
+        #expect(ours.count == theirs.count)
         #expect(zip(ours, theirs).map { abs(Int($0) - Int($1)) }.max() ?? 255 <= 2)
     }
 

@@ -1,13 +1,12 @@
 import HalationTestbed
 
 extension Workspace {
-    /// Reads the sources of some frames as a job would, and returns what that has cost.
+    /// Reads the sources of every frame as a job would, and returns what that has cost.
     func cost(
-        of timeline: Timeline, for purpose: FramePipeline.Purpose = .export, step: Int = 1,
-        memory: Int = 1 << 30
+        of timeline: Timeline, for purpose: FramePipeline.Purpose = .export, step: Int = 1
     ) async throws -> DecodingWork {
         var settings = EngineSettings()
-        (settings.cacheFolder, settings.threads, settings.memory) = (nil, 2, memory)
+        (settings.cacheFolder, settings.threads, settings.memory) = (nil, 2, 1 << 30)
         let film = try await CompositionEngine(settings).build(timeline)
         let frames = 0..<film.frameCount
         return try await onDedicatedThread("test") { [settings] _ in

@@ -14,7 +14,7 @@ struct ExtremeValueTests {
         }
     }
 
-    @Test("An effect over time on a sliver that is enlarged without end keeps pictures that can be")
+    @Test("An effect over time keeps pictures of bounded size, however far a sliver is enlarged")
     func enlargedSliver() throws {
         var clip = Clip(color: .white, duration: 1)
         (clip.crop, clip.fit, clip.scale) = ([0.5, 0, 0.499_998_5, 0], .cover, 1_000)

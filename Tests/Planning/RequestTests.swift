@@ -71,12 +71,19 @@ struct RequestTests {
         #expect(try asked(scene, frame: 7) == [0, 0])
     }
 
+    /// All but the transitions. One that cannot be read stays in, and so fails its test.
+    static let builtInEffects: [String] = {
+        let library = EffectLibrary(folders: [])
+        return (library.names + BuiltInShaders.aliases).filter { name in
+            guard let definition = try? library.definition(named: name) else { return true }
+            return definition.file.kind != .transition
+        }
+    }()
+
     @Test(
-        "Each built-in effect that is trusted to hide leaves alpha at 1",
-        arguments: EffectLibrary(folders: []).names + BuiltInShaders.aliases)
+        "Each built-in effect that is trusted to hide leaves alpha at 1", arguments: builtInEffects)
     func trustedEffects(name: String) throws {
         let definition = try EffectLibrary(folders: []).definition(named: name)
-        guard definition.file.kind != .transition else { return }
         let lowest = try [\ClosedRange<Double>.lowerBound, \.upperBound].map { end in
             var effect = Effect(name)
             for parameter in definition.file.parameters {

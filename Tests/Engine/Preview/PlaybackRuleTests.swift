@@ -73,7 +73,7 @@ struct PlaybackRuleTests {
     @Test(
         "The size settles at the largest that keeps up, and returns once the work is light",
         arguments: [(0.8, 1), (1.4, 0.75), (3, 0.5), (6, 0.375), (12, 0.25)])
-    func governing(cost: Double, scale: Double) {
+    func settling(cost: Double, scale: Double) {
         var adaptation = AdaptiveResolution()
         simulate(&adaptation, cost: cost, during: 0..<20)
         #expect(adaptation.scale == scale)

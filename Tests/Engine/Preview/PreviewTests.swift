@@ -38,6 +38,7 @@ struct PreviewTests {
         let exported = try workspace.samples("out.wav").flatMap { [$0.x, $0.y] }
         let heard = viewer.sounds.flatMap(\.samples)
         #expect(heard.count == 2 * 2 * 48_000)
+        #expect(exported.count == heard.count)
         #expect(zip(heard, exported).allSatisfy { abs($0 - $1) <= 1.0 / 32_768 })
     }
 
@@ -54,7 +55,7 @@ struct PreviewTests {
     }
 
     @Test(
-        "Other rates show every so-manyth frame, in silence, and end on the film's end",
+        "Other rates show every nth frame, in silence, and end on the film's end",
         arguments: [2, 8, -1, -4])
     func rates(rate: Int) async throws {
         var viewer = Viewer(engine, try await cuts(), isPaced: false)

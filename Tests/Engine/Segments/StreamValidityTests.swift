@@ -43,9 +43,11 @@ struct StreamValidityTests {
             "in.mp4", seconds: 1,
             options: "-c:v libx264 -g 10 \(Self.tags) -bsf:v "
                 + "h264_metadata=sei_user_data=17ee8c60-f84d-11d9-8cd6-0800200c9a66+MDPM48N2E")
-        try await workspace.export(
+        let report = try await workspace.export(
             Timeline(clips: [Clip(source: workspace["in.mp4"])]), to: "out.mp4"
         ) { $0.isSmart = true }
+        // Encoding afresh would leave the message out too.
+        #expect(report.framesCopied > 0)
         #expect(try workspace.bytes("in.mp4").contains("MDPM".utf8))
         #expect(try !workspace.bytes("out.mp4").contains("MDPM".utf8))
         #expect(try workspace.frameNumbers("out.mp4") == Array(0..<30))
