@@ -23,13 +23,13 @@ struct FaultTests {
             ("halation $A -o /proc/new.mp4", "write-failed"),
             ("halation $A --format y4m -o - | head -c 1 >/dev/null", "write-failed"),
         ])
-    func unwritable(line: String, code: Substring) throws {
+    func unwritable(line: String, code: String) throws {
         try workspace.write("old.mp4", "an earlier film")
         let outcome = try workspace.shell("A='render in.mp4 -q --report report.json'; \(line)")
         #expect(outcome.status == 1)
         #expect(
             outcome.errors.hasPrefix("error: ") && outcome.errors.count(where: \.isNewline) == 1)
-        #expect(try workspace.reportedCode() == code)
+        #expect(try workspace.reported("error.code") == .string(code))
         #expect(workspace.names == ["in.mp4", "old.mp4", "report.json"])
         #expect(try workspace.bytes("old.mp4") == Array("an earlier film".utf8))
     }

@@ -38,28 +38,4 @@ struct FolderInputTests {
         let shape = try #require(Size(source))
         #expect(Resolution("4k")?.size(shapedLike: shape) == Size(expected))
     }
-
-    @Test(
-        "Words from other programs, and slips, get the way out",
-        arguments: [
-            ("--codec h265", "\"hevc\"?"), ("--color hdr", "\"hlg\"?"),
-            ("--lut x", "\"--effect\"?"),
-            ("a.png --transition crossfade", "\"dissolve\"?"), ("--bitrate 50", "such as 20M"),
-            ("--effect saturation=2", "blur:radius=4"), ("--dry-run", "write in its folder"),
-        ])
-    func slipsAreExplained(options: String, hint: String) throws {
-        let workspace = try Workspace()
-        try workspace.ffmpeg("-f lavfi -i color=s=16x16 -frames:v 1 a.png")
-        let outcome = try workspace.halation("render a.png \(options) -o absent/out.mp4")
-        #expect(outcome.status != 0 && outcome.errors.contains(hint), "\(outcome.errors)")
-    }
-
-    @Test("A printed timeline names a LUT as it names its sources, from the working folder")
-    func printedPathsAreRelative() throws {
-        let workspace = try Workspace()
-        try workspace.makeClip("a.mp4", seconds: 0.1)
-        try workspace.write("looks/plain.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
-        let text = try workspace.halation("render a.mp4 --effect looks/plain.cube --print-timeline")
-        #expect(text.output.contains(#""looks/plain.cube""#))
-    }
 }

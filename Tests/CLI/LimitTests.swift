@@ -56,7 +56,8 @@ struct LimitTests {
             "\(timer) render film.json --report report.json -o out.mp4")
         let kibibytes = try Int(String(decoding: workspace.bytes("peak"), as: UTF8.self).trimmed)
         #expect(outcome.status == 2)
-        #expect(try workspace.reportedCode() == "limit-exceeded", "\(outcome.errors)")
+        #expect(
+            try workspace.reported("error.code") == .string("limit-exceeded"), "\(outcome.errors)")
         #expect(outcome.processorSeconds < 1)
         #expect(try #require(kibibytes) * 1_024 < 2_000_000_000)
     }

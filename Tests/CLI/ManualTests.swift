@@ -25,9 +25,10 @@ struct ManualTests {
         #expect(page.errors.isEmpty)
         for command in ["render", "preview", "shader test", "project import", "studio"] {
             #expect(page.output.contains("halation \(command)"))
-            for flag in try workspace.halation("\(command) --help").output.matches(
-                of: #/--[a-z-]+/#)
-            {
+            let help = try workspace.halation("\(command) --help").output
+            let flags = help.matches(of: #/--[a-z-]+/#)
+            if flags.isEmpty { Issue.record("the help of \(command) lists no option") }
+            for flag in flags {
                 #expect(page.output.contains(flag.output))
             }
         }

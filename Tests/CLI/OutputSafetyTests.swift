@@ -65,11 +65,12 @@ struct OutputSafetyTests {
         try workspace.run("touch -d @1700000000 large".words)
         let before = try Digest(file: workspace["large"])
         // A change is timed by a clock that ticks every few milliseconds, and this waits for one.
-        let stamp = FileStamp(workspace["large"])
+        let query = "stat -c %z large".words
+        let changeTime = try workspace.run(query).output
         repeat {
             try workspace.run("dd if=in.mp4 of=large bs=1K seek=1500 conv=notrunc".words)
             try workspace.run("touch -d @1700000000 large".words)
-        } while FileStamp(workspace["large"]) == stamp
+        } while try workspace.run(query).output == changeTime
         #expect(try Digest(file: workspace["large"]) != before)
     }
 }

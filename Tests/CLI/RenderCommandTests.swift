@@ -8,13 +8,6 @@ struct RenderCommandTests {
         try workspace.makeClip("in.mp4", seconds: 2, sound: "0.5*sin(2000*PI*t)")
     }
 
-    private func report() throws -> [String: JSON] {
-        let json = try JSON(
-            parsing: String(decoding: workspace.bytes("report.json"), as: UTF8.self))
-        guard case .object(let members) = json else { return [:] }
-        return Dictionary(uniqueKeysWithValues: members.map { ($0.key, $0.value) })
-    }
-
     @Test("Trims are joined, and the report says what happened")
     func trimsAndReport() throws {
         let outcome = try workspace.halation(
@@ -23,16 +16,15 @@ struct RenderCommandTests {
         #expect(outcome.status == 0)
         #expect(outcome.output.isEmpty)
         #expect(try workspace.frameNumbers("out.mp4") == Array(15..<30) + [57, 58, 59])
-        let report = try report()
-        #expect(report["status"] == .string("done"))
-        #expect(report["frames"] == .number("18"))
-        #expect(report["duration"] == .number("0.6"))
-        #expect(report["maxPassesPerFrame"] == .number("1"))
-        #expect(
-            Set(report.keys).isSuperset(
-                of:
-                    "seconds device encoder framesRendered framesCached framesCopied stageSeconds warnings"
-                    .words))
+        #expect(try workspace.reported("status") == .string("done"))
+        #expect(try workspace.reported("frames") == .number("18"))
+        #expect(try workspace.reported("duration") == .number("0.6"))
+        #expect(try workspace.reported("maxPassesPerFrame") == .number("1"))
+        let keys =
+            "seconds device encoder framesRendered framesCached framesCopied stageSeconds warnings"
+        for key in keys.words {
+            #expect(try workspace.reported(key) != nil, "\(key)")
+        }
     }
 
     @Test("The printed timeline, on standard input, renders the same film")
@@ -43,6 +35,14 @@ struct RenderCommandTests {
         #expect(direct.count > 6 * 32 * 32)
         #expect(
             try workspace.halation("render - --format y4m -o -", input: printed).bytes == direct)
+    }
+
+    @Test("A printed timeline names a LUT as it names its sources, from the working folder")
+    func printedPathsAreRelative() throws {
+        try workspace.write("looks/plain.cube", "LUT_1D_SIZE 2\n0 0 0\n1 1 1\n")
+        let text = try workspace.halation(
+            "render in.mp4 --effect looks/plain.cube --print-timeline")
+        #expect(text.output.contains(#""looks/plain.cube""#))
     }
 
     @Test("An MP4 in a pipe is fragmented, and plays")
@@ -101,13 +101,27 @@ struct RenderCommandTests {
         #expect(workspace.names == ["in.mp4"])
     }
 
+    @Test(
+        "Words from other programs, and slips, get the way out",
+        arguments: [
+            ("--codec h265", "\"hevc\"?"), ("--color hdr", "\"hlg\"?"),
+            ("--lut x", "\"--effect\"?"),
+            ("a.png --transition crossfade", "\"dissolve\"?"), ("--bitrate 50", "such as 20M"),
+            ("--effect saturation=2", "blur:radius=4"), ("--dry-run", "write in its folder"),
+        ])
+    func slipsAreExplained(options: String, hint: String) throws {
+        try workspace.ffmpeg("-f lavfi -i color=s=16x16 -frames:v 1 a.png")
+        let outcome = try workspace.halation("render a.png \(options) -o absent/out.mp4")
+        #expect(outcome.status != 0 && outcome.errors.contains(hint), "\(outcome.errors)")
+    }
+
     @Test("A failure is in the report too, with its code")
     func failureReport() throws {
         try workspace.write("out.mp4", "precious")
         #expect(try workspace.halation("render in.mp4 --report report.json -o out.mp4").status == 2)
         #expect(try workspace.bytes("out.mp4") == Array("precious".utf8))
-        #expect(try report()["status"] == .string("failed"))
-        #expect(try report()["error"]?.text().contains("output-exists") == true)
+        #expect(try workspace.reported("status") == .string("failed"))
+        #expect(try workspace.reported("error")?.text().contains("output-exists") == true)
         #expect(try workspace.halation("render in.mp4 -y -o out.mp4").status == 0)
     }
 
@@ -131,7 +145,7 @@ struct RenderCommandTests {
         while process.errors.isEmpty { usleep(10_000) }
         process.send(number)
         #expect(try process.wait().status == 128 + number)
-        #expect(try report()["status"] == .string("cancelled"))
+        #expect(try workspace.reported("status") == .string("cancelled"))
         #expect(workspace.names == ["film.json", "in.mp4", "report.json"])
     }
 

@@ -35,7 +35,9 @@ struct SeveralOutputTests {
         ]
         let report = try JSON(
             parsing: render("--no-cache --report - \(outputs.joined(separator: " "))"))
-        guard case .array(let each) = report["outputs"] else { throw CancellationError() }
+        guard case .array(let each) = report["outputs"] else {
+            throw Subprocess.Failure("the report has no list of outputs")
+        }
         let counts: [Int] = [90, 30, 75, 90, 30, 6]
         #expect(each.compactMap { $0["frames"] } == counts.map(\.json))
         for options in outputs {

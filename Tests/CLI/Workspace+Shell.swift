@@ -9,10 +9,4 @@ extension Workspace {
             environment: ["XDG_CACHE_HOME": TestDevice.cacheFolder.path]
         ).wait()
     }
-
-    /// The error's code in `report.json`.
-    func reportedCode() throws -> Substring? {
-        String(decoding: try bytes("report.json"), as: UTF8.self)
-            .firstMatch(of: #/"error": \{\s*"code": "([a-z-]+)"/#)?.1
-    }
 }

@@ -15,10 +15,6 @@ struct ColorTagTests {
             Int.init)
     }
 
-    private func isNear(_ found: [Int], _ expected: [Int], within gap: Int = 2) -> Bool {
-        zip(found, expected).allSatisfy { abs($0 - $1) <= gap }
-    }
-
     @Test(
         "What zimg has converted to a tag of H.273 comes back",
         arguments: [
@@ -33,7 +29,7 @@ struct ColorTagTests {
             "zscale=tin=709:pin=709:min=gbr:rin=full:r=limited:p=709:t=709:\(tags),format=yuv444p16le",
             "-c:v ffv1 in.mkv")
         let found = try await pixel(Timeline(clips: [Clip(source: workspace["in.mkv"])]))
-        #expect(isNear(found, [0xA0, 0x50, 0x38]), "\(found)")
+        #expect(distance(found, [0xA0, 0x50, 0x38]) <= 2, "\(found)")
     }
 
     @Test("Constant luminance, SMPTE 2085 and the cinema curve follow their formulas")
@@ -64,9 +60,8 @@ struct ColorTagTests {
                 "-f lavfi -i nullsrc=s=16x16,format=yuv444p10le,geq=\(codes.joined(separator: ":"))",
                 "-frames:v 1 -vf setparams=color_primaries=bt709:\(tags) -c:v ffv1 in.mkv")
             let found = try await pixel(Timeline(clips: [Clip(source: workspace["in.mkv"])]))
-            #expect(
-                isNear(found, expected.map { Int(($0 * 255).rounded()) }, within: 1),
-                "\(tags): \(found)")
+            let wanted: [Int] = expected.map { Int(($0 * 255).rounded()) }
+            #expect(distance(found, wanted) <= 1, "\(tags): \(found)")
         }
     }
 
@@ -99,7 +94,7 @@ struct ColorTagTests {
             let code = Int((255 * pow(light, 1 / 2.4)).rounded())
             let found = try await pixel(
                 Timeline(clips: [exr(Float(light), alpha: 1, format: format)]))
-            #expect(isNear(found, [code, code, code], within: 1))
+            #expect(distance(found, [code, code, code]) <= 1)
         }
         var film = Timeline(clips: [try exr(1_000 / 203, alpha: 1, format: format)])
         film.output.color = .pq
@@ -121,7 +116,7 @@ struct ColorTagTests {
         ] {
             let found = try await pixel(
                 Timeline(output: output, clips: [Clip(color: ground)], layers: [layer]))
-            #expect(isNear(found, [expected, expected, expected], within: 1), "\(found)")
+            #expect(distance(found, [expected, expected, expected]) <= 1, "\(found)")
         }
     }
 
@@ -134,9 +129,8 @@ struct ColorTagTests {
             clips: [Clip(color: Color(red: 0.25, green: 0.6, blue: 0.4), duration: 0.1)])
         film.output.color = transfer
         try await workspace.export(film, to: "out.y4m")
-        #expect(
-            try await isNear(
-                pixel(Timeline(clips: [Clip(source: workspace["out.y4m"])])), [64, 153, 102]))
+        let found = try await pixel(Timeline(clips: [Clip(source: workspace["out.y4m"])]))
+        #expect(distance(found, [64, 153, 102]) <= 2, "\(found)")
         #expect(try workspace.frameNumbers("out.y4m").count == 3)
     }
 

@@ -83,11 +83,6 @@ extension URL {
 }
 
 extension JSON {
-    subscript(key: String) -> JSON? {
-        guard case .object(let members) = self else { return nil }
-        return members.first { $0.key == key }?.value
-    }
-
     var items: [JSON] {
         guard case .array(let items) = self else { return [] }
         return items

@@ -181,8 +181,7 @@ struct HardwareEncodingTests {
             "render film.json --encoder vaapi --vaapi-device gpu.fakeva --report report.json -o out.mkv"
                 .words,
             environment: workspace.makeDevice(""))
-        let deadline = ContinuousClock.now + .seconds(60)
-        while !workspace["tally"].exists, .now < deadline { usleep(5_000) }
+        #expect(eventually { workspace["tally"].exists })
         process.send(SIGINT)
         usleep(500_000)
         let reader = open(workspace["out.mkv"].path, O_RDONLY | O_NONBLOCK | O_CLOEXEC)

@@ -56,29 +56,4 @@ extension Workspace {
             separator: "\n")
         return Dictionary(lines.map { (String($0), 1) }, uniquingKeysWith: +)
     }
-
-    /// The messages of the warnings in `report.json`, each of which must be of a fallback.
-    func fallbacks() throws -> [String] {
-        guard case .array(let warnings) = try reported("warnings") else { return [] }
-        #expect(warnings.allSatisfy { $0.value(at: "code") == .string("fallback") })
-        return warnings.compactMap { $0.value(at: "message")?.text() }
-    }
-
-    /// A value in `report.json`, by a path such as `encoder.kind`.
-    func reported(_ path: String) throws -> JSON? {
-        try JSON(parsing: String(decoding: bytes("report.json"), as: UTF8.self)).value(at: path)
-    }
-}
-
-extension JSON {
-    /// The value at a path of keys and indices, such as `warnings.0.code`.
-    func value(at path: String) -> JSON? {
-        path.split(separator: ".").reduce(self) { json, step -> JSON? in
-            switch json {
-            case .object(let members): members.first { $0.key == step }?.value
-            case .array(let items): Int(step).flatMap { items.dropFirst($0).first }
-            default: nil
-            }
-        }
-    }
 }

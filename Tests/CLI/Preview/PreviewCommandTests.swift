@@ -17,7 +17,7 @@ struct PreviewCommandTests {
         #expect(try workspace.frameNumbers("out.nut") == Array(15..<60))
         #expect(try workspace.facts("out.nut")["r_frame_rate"] == "30/1")
         let (heard, source) = (try workspace.samples("out.nut"), try workspace.samples("in.mp4"))
-        #expect(heard.count == 72_000)
+        try #require(heard.count == 72_000)
         #expect((0..<70_000).allSatisfy { abs(heard[$0].x - heard[$0].y) < 1e-6 })
         // FFmpeg plays mono 3 dB down on each side.
         #expect(
@@ -126,20 +126,4 @@ struct PreviewCommandTests {
         process.send(SIGINT)
         #expect(try process.wait().status == 130)
     }
-}
-
-extension Workspace {
-    /// Saves a file as many editors do: under another name, and then renamed.
-    func save(_ name: String, _ text: String) throws {
-        try #require(rename(write(".saving", text).path, self[name].path) == 0)
-    }
-}
-
-/// Whether `test` comes to hold within two minutes, which only a failing test waits out.
-func eventually(_ test: () throws -> Bool) rethrows -> Bool {
-    for _ in 0..<6_000 {
-        if try test() { return true }
-        usleep(20_000)
-    }
-    return false
 }

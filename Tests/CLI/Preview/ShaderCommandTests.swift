@@ -117,6 +117,7 @@ struct ShaderCommandTests {
         let expected: [[Double]] = [
             [0, 0.2, 1, 1], [9.5, 4.5, -1e9, 7], [0.25, 0.5, 1, 1], [2.375, .nan, 1e-9, 1],
         ]
+        #expect(rows.allSatisfy { $0.count == 5 }, "\(rows)")
         for (word, number) in zip(rows.flatMap { $0.dropFirst() }, expected.joined()) {
             let found = try #require(Double(word))
             #expect(

@@ -60,7 +60,7 @@ struct ClusterTests {
         try cluster.run("scancel --batch --signal=KILL \(task)")
         let outcome = try process.wait()
         #expect(outcome.status == 1 && !workspace["out.mp4"].exists)
-        #expect(try workspace.reportedCode() == "shard-failed")
+        #expect(try workspace.reported("error.code") == .string("shard-failed"))
         let log = try #require(outcome.errors.firstMatch(of: #/Its log is (\S+task-(\d)\.log)/#))
         #expect(URL(filePath: String(log.1)).exists && task.hasSuffix("_\(log.2)"))
 
