@@ -25,14 +25,6 @@ struct EverydayWorkloads {
     private static let photograph = "\(samples)/pic2/IMG_20191224_234846.jpg"
     private static let software = "--encoder software --decoder software --device cpu -q -y"
 
-    private func hd() throws -> String {
-        try footage.clip("1080p-0.mp4", size: "1920:1080", frames: 120)
-    }
-
-    private func uhd() throws -> String {
-        try footage.clip("4k.mp4", size: "3840:2160", frames: 60)
-    }
-
     /// Races one export against FFmpeg's, and compares their pictures.
     private func race(
         _ work: String, frames: Int, goal: Double, decibels: Double, own: String, peer: String,
@@ -54,7 +46,7 @@ struct EverydayWorkloads {
     func hlg(_ board: inout Scoreboard) throws {
         let input = try footage.file(
             "hlg.mp4",
-            "-i \(hd()) -vf zscale=t=arib-std-b67:p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le "
+            "-i \(footage.hd()) -vf zscale=t=arib-std-b67:p=bt2020:m=bt2020nc:npl=203,format=yuv420p10le "
                 + "-c:v libx265 -preset ultrafast -b:v 12M -x265-params log-level=none")
         let filters =
             "zscale=t=linear:npl=203,format=gbrpf32le,zscale=p=bt709,tonemap=mobius:desat=0,"
@@ -75,8 +67,9 @@ struct EverydayWorkloads {
             "look.cube", (["LUT_3D_SIZE 33"] + rows + [""]).joined(separator: "\n"))
         try race(
             "4K to 1080p with a LUT", frames: 60, goal: 1.5, decibels: 35,
-            own: "\(uhd()) --size 1080p --effect \(table)",
-            peer: "-i \(uhd()) -vf scale=1920:1080,format=gbrp,lut3d=\(table),\(Self.toVideo)",
+            own: "\(footage.uhd()) --size 1080p --effect \(table)",
+            peer:
+                "-i \(footage.uhd()) -vf scale=1920:1080,format=gbrp,lut3d=\(table),\(Self.toVideo)",
             on: &board)
     }
 
@@ -88,14 +81,14 @@ struct EverydayWorkloads {
         let film = try footage.write(
             "logo.json",
             """
-            {"clips": [{"source": "\(hd())"}], "layers": [{"source": "words.srt"},
+            {"clips": [{"source": "\(footage.hd())"}], "layers": [{"source": "words.srt"},
              {"source": "\(footage.logo())", "scale": 0.2, "position": [0.85, 0.05], "anchor": [0, 0]}]}
             """)
         // The two set their subtitles a little differently.
         try race(
             "A logo and subtitles", frames: 120, goal: 1.05, decibels: 25, own: film,
             peer:
-                "-i \(hd()) -i logo.png -lavfi [1]scale=out_color_matrix=bt709[l];[0][l]overlay=1632:54,subtitles=words.srt",
+                "-i \(footage.hd()) -i logo.png -lavfi [1]scale=out_color_matrix=bt709[l];[0][l]overlay=1632:54,subtitles=words.srt",
             on: &board)
     }
 
@@ -119,7 +112,8 @@ struct EverydayWorkloads {
             + "scale=1080:1920:flags=bilinear[g];[b]scale=1080:608[f];[g][f]overlay=0:656"
         try race(
             "Vertical, over a blurred copy", frames: 120, goal: 1.05, decibels: 35,
-            own: "\(hd()) --size 1080x1920 --fit blur", peer: "-i \(hd()) -lavfi \(graph)",
+            own: "\(footage.hd()) --size 1080x1920 --fit blur",
+            peer: "-i \(footage.hd()) -lavfi \(graph)",
             on: &board)
     }
 
@@ -186,9 +180,9 @@ struct EverydayWorkloads {
             work, frames: 60, in: footage,
             [
                 "Halation":
-                    "halation render \(uhd()) --decoder software --device cpu --no-cache -q -y \(own.joined(separator: " "))",
+                    "halation render \(footage.uhd()) --decoder software --device cpu --no-cache -q -y \(own.joined(separator: " "))",
                 "FFmpeg": Footage.ffmpeg(
-                    "-i \(uhd()) -filter_complex \(graph) \(peer.joined(separator: " "))"),
+                    "-i \(footage.uhd()) -filter_complex \(graph) \(peer.joined(separator: " "))"),
             ])
         try footage.requireFrames(60, in: "own0.mp4", "own1.mp4", "own2.mp4", "peer2.mp4")
         board.expect(work, laps[0], atLeast: 1, times: laps[1])
@@ -200,7 +194,7 @@ struct EverydayWorkloads {
     func batch(_ board: inout Scoreboard) throws {
         let work = "Each further film of a batch, 2 s of 20 differing"
         let source = try footage.file(
-            "20s.mp4", "-stream_loop 4 -i \(hd()) -i \(speech(seconds: 20)) -c:v copy")
+            "20s.mp4", "-stream_loop 4 -i \(footage.hd()) -i \(speech(seconds: 20)) -c:v copy")
         let film = try footage.write(
             "guest.json",
             #"{"clips": [{"source": "\#(source)"}], "layers": [{"text": "{{id}}", "at": 3, "duration": 2}]}"#

@@ -12,20 +12,13 @@ struct ExportWorkloads {
         "halation render \(arguments) --encoder software --decoder software --no-cache -q -y -o own.mp4"
     }
 
-    private func uhd() throws -> String {
-        try footage.clip("4k.mp4", size: "3840:2160", frames: 60)
-    }
-
     /// Ten 1080p clips of four seconds, each in another hue.
     func sources() throws -> [String] {
-        try (0..<10).map {
-            try footage.clip(
-                "1080p-\($0).mp4", size: "1920:1080", frames: 120, filter: "hue=h=\(36 * $0)")
-        }
+        try (0..<10).map { try footage.hd(hue: 36 * $0) }
     }
 
     func export(_ board: inout Scoreboard) throws {
-        let (work, input) = ("4K H.264 export with the grade", try uhd())
+        let (work, input) = ("4K H.264 export with the grade", try footage.uhd())
         let laps = try board.race(
             work, frames: 60, in: footage,
             [
@@ -49,7 +42,7 @@ struct ExportWorkloads {
     }
 
     func hardware(_ board: inout Scoreboard) throws {
-        let (work, input) = ("4K export on VA-API with the grade", try uhd())
+        let (work, input) = ("4K export on VA-API with the grade", try footage.uhd())
         let trial = try? footage.run(
             "halation render \(input) --range 0-0.1 --encoder vaapi --report - -q -y -o own.mp4")
         guard
@@ -72,7 +65,7 @@ struct ExportWorkloads {
     }
 
     func memory(_ board: inout Scoreboard) throws {
-        let (work, input) = ("4K H.264 export on Vulkan", try uhd())
+        let (work, input) = ("4K H.264 export on Vulkan", try footage.uhd())
         let peaks = try [1, 10].map { count in
             let long = try footage.file(
                 "4k-\(count).mp4", "-stream_loop \(count - 1) -i \(input) -c copy")

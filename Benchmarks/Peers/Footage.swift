@@ -48,6 +48,16 @@ struct Footage {
         )
     }
 
+    /// The name of four seconds of 1080p, with its hue turned by some degrees.
+    func hd(hue: Int = 0) throws -> String {
+        try clip("1080p-hue\(hue).mp4", size: "1920:1080", frames: 120, filter: "hue=h=\(hue)")
+    }
+
+    /// The name of two seconds of 4K.
+    func uhd() throws -> String {
+        try clip("4k.mp4", size: "3840:2160", frames: 60)
+    }
+
     /// The name of an orange ring of 216 pixels.
     func logo() throws -> String {
         let ring = "geq=r=255:g=160:b=0:a='255*between(hypot(X-108,Y-108),50,100)'"

@@ -19,7 +19,7 @@ struct TemporalWorkloads {
         let (work, frames) = ("1080p denoising", 60)
         let clean = try footage.file(
             "clean.y4m",
-            "-i \(footage.clip("1080p-0.mp4", size: "1920:1080", frames: 120)) -frames:v \(frames)")
+            "-i \(footage.hd()) -frames:v \(frames)")
         let noisy = try footage.file("noisy.y4m", "-i \(clean) -vf noise=c0s=12:c1s=6:c2s=6:allf=t")
         func runners(to outputs: [String]) -> KeyValuePairs<String, String> {
             [

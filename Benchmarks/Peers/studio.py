@@ -20,7 +20,7 @@ from pathlib import Path
 from browser import Studio, expect, studio
 
 GRADE = ["contrast:amount=1.1", "saturation:amount=1.2", "vignette", "brightness"]
-NO_LIMIT = 0
+RENDERING_MILLISECONDS = 15 * 60_000
 
 # Notes each picture that the player paints, as its time, its frame and its height.
 WATCH = """
@@ -127,7 +127,7 @@ def ahead(user: Studio, source: str, count: int) -> list[float]:
     user.button("Render ahead").click()
     expect(label).to_contain_text("%")
     rate = playback(user)
-    expect(label).to_have_text("Ready to export", timeout=NO_LIMIT)
+    expect(label).to_have_text("Ready to export", timeout=RENDERING_MILLISECONDS)
     ready = export(user, "ready.mp4")
     user.button("Render ahead").click()
     user.server.run("cache", "clear", "--quiet")
