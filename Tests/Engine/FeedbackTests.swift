@@ -45,7 +45,9 @@ struct FeedbackTests {
 
         try workspace.write("film.json", film.json())
         for shard in ["--shard 2/2", "--shard 1/2", ""] {
-            try workspace.halation("render film.json --cache-dir shared -o shards.mp4 \(shard)")
+            let run = try workspace.halation(
+                "render film.json --cache-dir shared -o shards.mp4 \(shard)")
+            #expect(run.status == 0, "\(run.errors)")
         }
         #expect(try workspace.frameNumbers("shards.mp4") == expected(0..<50, memory: memory))
         let engine = try TestDevice.vulkan.engine()

@@ -149,8 +149,9 @@ struct MasterTests {
              "clips": [{"color": "black", "duration": 0.2}],
              "layers": [{"color": "white", "scale": 0.5}]}
             """)
-        for _ in 0..<2 {
+        for isCached in [false, true] {
             let run = try workspace.halation("render film.json --force --report - -o out.mp4")
+            #expect(run.output.contains(#/"framesRendered": 0\b/#) == isCached)
             let light = try JSONDecoder().decode(ContentLight.self, from: Data(run.bytes))
             #expect(abs(light.maxCLL - 203) < 4 && abs(light.maxFALL - 50.75) < 2)
         }

@@ -27,13 +27,14 @@ struct StabilizingTests {
     private func shake(of name: String) throws -> Double {
         let width = try #require(try workspace.facts(name)["width"].flatMap { Int($0) })
         let pixels = try workspace.pixels(name, as: "gray")
-        let path = stride(from: 0, to: pixels.count, by: 57_600).map { start -> SIMD2<Double> in
+        let path = try stride(from: 0, to: pixels.count, by: 57_600).map { start -> SIMD2<Double> in
             var sum = SIMD3<Double>.zero
             for index in 0..<57_600 where pixels[start + index] > 205 {
                 let place = SIMD3<Double>(Double(index % width), Double(index / width), 1)
                 let weight = Double(pixels[start + index]) - 205
                 sum += place * weight
             }
+            try #require(sum.z > 0, "the spot is lost")
             return SIMD2(sum.x, sum.y) / sum.z
         }
         let steps: [SIMD2<Double>] = zip(path.dropFirst(), path).map { $0 - $1 }

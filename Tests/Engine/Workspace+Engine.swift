@@ -11,13 +11,6 @@ extension Workspace {
         return CompositionEngine(settings, renderer: try renderer ?? TestDevice.quickest.renderer())
     }
 
-    /// The files in one section of that cache, as paths from the folder.
-    func cached(_ section: String) -> [String] {
-        let folder = "cache/files-v1/\(section)"
-        let names = try? FileManager.default.contentsOfDirectory(atPath: self[folder].path)
-        return (names ?? []).map { "\(folder)/\($0)" }
-    }
-
     /// The PSNR of one picture against another that FFmpeg scales to its size.
     func decibels(of first: String, against second: String) throws -> Double {
         let size = try facts(first)

@@ -50,12 +50,6 @@ extension Workspace {
 
 extension Clip {
     static func silence(_ duration: Time) -> Clip { Clip(color: .black, duration: duration) }
-
-    func changing(_ change: (inout Clip) -> Void) -> Clip {
-        var clip = self
-        change(&clip)
-        return clip
-    }
 }
 
 /// One step of 16-bit sound.

@@ -10,6 +10,7 @@ extension Frame {
 
     /// How many code values of 255 the worst sample is from that of a frame in the same format.
     package func difference(from other: Frame) -> Double {
+        guard format.size == other.format.size else { return .infinity }
         var worst = 0
         for (component, size) in componentSizes {
             for y in 0..<size.height {

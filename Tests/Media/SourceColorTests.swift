@@ -169,8 +169,8 @@ struct SourceColorTests {
                 distance(try await bands(of: clip, as: color), expected) <= (color == name ? 0 : 4))
         }
         let mapped = try await bands(of: clip, as: "sdr")
-        #expect(
-            mapped[0] == 16 && (95...140).contains(mapped[1]) && (200...235).contains(mapped[2]))
+        let wanted = [0, nits(ofHLGGrey: 397), 203].map { Int(toneMappedLuma(nits: $0).rounded()) }
+        #expect(mapped[0] == 16 && distance(mapped, wanted) <= 1, "\(mapped)")
         let title = ##"{"text": "a", "duration": 0.04, "style": {"size": 900, "box": "#ffffff"}}"##
         for white in [#"{"source": "white.mkv"}"#, title] {
             #expect(

@@ -8,18 +8,12 @@ struct CompositionTests {
         return scene
     }
 
-    private func changed(_ clip: Clip, _ change: (inout Clip) -> Void) -> Clip {
-        var clip = clip
-        change(&clip)
-        return clip
-    }
-
     @Test(
         "A clip's length rounds with halves up, to at least one frame",
         arguments: [("0.05", 2), ("0.049", 1), ("0.001", 1), ("2.5", 75)])
     func lengths(out: String, frames: Int) throws {
         #expect(
-            try scene { timeline, clip in timeline.clips = [changed(clip) { $0.out = Time(out) }] }
+            try scene { timeline, clip in timeline.clips = [clip.changing { $0.out = Time(out) }] }
                 .composition().frameCount == frames)
     }
 
@@ -32,7 +26,7 @@ struct CompositionTests {
         ]
         let composition = try scene { timeline, clip in
             timeline.clips = changes.map {
-                changed(changed(clip) { ($0.in, $0.out) = (1, Rational(34, 30)) }, $0)
+                clip.changing { ($0.in, $0.out) = (1, Rational(34, 30)) }.changing($0)
             }
         }.composition()
         let shown = composition.picture.clips.map { clip in
@@ -45,7 +39,7 @@ struct CompositionTests {
     func segments() throws {
         let composition = try scene { timeline, clip in
             timeline.clips = [
-                clip, changed(clip) { $0.transition = Transition("dissolve", duration: 1) },
+                clip, clip.changing { $0.transition = Transition("dissolve", duration: 1) },
             ]
         }.composition()
         #expect(composition.clipFrames == [0..<300, 270..<570])
@@ -59,8 +53,8 @@ struct CompositionTests {
     func longTransition() throws {
         let scene = try scene { timeline, clip in
             timeline.clips = [
-                changed(clip) { $0.out = 1 },
-                changed(clip) { $0.transition = Transition("dissolve", duration: 2) },
+                clip.changing { $0.out = 1 },
+                clip.changing { $0.transition = Transition("dissolve", duration: 2) },
             ]
         }
         let error = try failure(of: scene.composition)
@@ -71,10 +65,10 @@ struct CompositionTests {
     @Test("A layer starts from the film's start, its end or its clip, and is cut off with the film")
     func layers() throws {
         let composition = try scene { timeline, clip in
-            timeline.clips = [clip, changed(clip) { ($0.id, $0.out) = ("second", 4) }]
+            timeline.clips = [clip, clip.changing { ($0.id, $0.out) = ("second", 4) }]
             timeline.layers = [
-                changed(clip) { $0.at = 1 }, changed(clip) { $0.at = -2 },
-                changed(clip) { ($0.at, $0.attach) = (0.5, "second") },
+                clip.changing { $0.at = 1 }, clip.changing { $0.at = -2 },
+                clip.changing { ($0.at, $0.attach) = (0.5, "second") },
             ]
         }.composition()
         #expect(
@@ -85,13 +79,13 @@ struct CompositionTests {
 
     @Test("An `out` past the end is clamped with a warning, and an `in` past it is an error")
     func pastTheEnd() throws {
-        let clamped = try scene { timeline, clip in timeline.clips = [changed(clip) { $0.out = 12 }]
+        let clamped = try scene { timeline, clip in timeline.clips = [clip.changing { $0.out = 12 }]
         }.composition()
         #expect(clamped.duration == 10)
         #expect(clamped.warnings.map(\.place) == ["clips[0].out"])
         #expect(
             try failure(
-                of: scene { timeline, clip in timeline.clips = [changed(clip) { $0.in = 10 }] }
+                of: scene { timeline, clip in timeline.clips = [clip.changing { $0.in = 10 }] }
                     .composition
             ).place == "clips[0].in")
     }

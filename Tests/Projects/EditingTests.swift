@@ -3,15 +3,15 @@ import HalationTestbed
 @testable import HalationProjects
 
 struct EditingTests {
-    let shelf: Shelf
+    let fixture: TestLibrary
 
     init() throws {
-        shelf = try Shelf()
+        fixture = try TestLibrary()
     }
 
     @Test("Random edits, undos and restarts agree with a list and a cursor", arguments: 0..<3)
     func history(seed: Int) async throws {
-        var (random, library) = (SeededGenerator(seed: seed), try await shelf.open())
+        var (random, library) = (SeededGenerator(seed: seed), try await fixture.open())
         var project = try await library.create("Trip")
         var (states, cursor) = ([[String]()], 0)
         for turn in 0..<60 {
@@ -29,7 +29,7 @@ struct EditingTests {
                 cursor = min(cursor + 1, states.count - 1)
                 project = try await library.redo(project.id)
             default:
-                library = try await shelf.open()
+                library = try await fixture.open()
                 project = try await library.project(project.id)
             }
             #expect(project.timeline.words == states[cursor])
@@ -41,7 +41,7 @@ struct EditingTests {
 
     @Test("An edit of an older revision is refused, even if undo has brought that state back")
     func stale() async throws {
-        let library = try await shelf.open()
+        let library = try await fixture.open()
         let first = try await library.create("Trip")
         try await library.save(Timeline(words: ["a"]), to: first.id, basedOn: first.revision)
         let undone = try await library.undo(first.id)
@@ -58,7 +58,7 @@ struct EditingTests {
 
     @Test("Saving what is there makes no step, and what cannot be read back is refused")
     func needlessAndBroken() async throws {
-        let library = try await shelf.open()
+        let library = try await fixture.open()
         let project = try await library.create("Trip", timeline: Timeline(words: ["a"]))
         #expect(try await library.save(project.timeline, to: project.id, basedOn: 1) == project)
         var broken = project.timeline
@@ -70,7 +70,7 @@ struct EditingTests {
 
     @Test("The history keeps the last 200 edits")
     func bounded() async throws {
-        let library = try await shelf.open()
+        let library = try await fixture.open()
         var project = try await library.create("Trip")
         for turn in 1...205 {
             project = try await library.save(
@@ -82,7 +82,7 @@ struct EditingTests {
 
     @Test("Titles stay text, and a name finds one project or says why not")
     func names() async throws {
-        let library = try await shelf.open()
+        let library = try await fixture.open()
         let odd = "'); DROP TABLE projects; -- \"é\" 100% 🎬"
         let first = try await library.create("  \(odd)\n")
         let (trip, twin) = (try await library.create("Trip"), try await library.create("TRIP"))

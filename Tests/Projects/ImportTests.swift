@@ -3,25 +3,25 @@ import HalationTestbed
 @testable import HalationProjects
 
 struct ImportTests {
-    let shelf: Shelf
+    let fixture: TestLibrary
     let library: ProjectLibrary
     let id: Project.ID
 
     init() async throws {
-        shelf = try Shelf()
-        library = try await shelf.open()
+        fixture = try TestLibrary()
+        library = try await fixture.open()
         id = try await library.create("Trip").id
     }
 
     @Test("A folder comes in by number, a failure stops nothing, and it is all one undo step")
     func folder() async throws {
-        let workspace = shelf.workspace
+        let workspace = fixture.workspace
         try workspace.write("card/3 broken.mov", "not a film")
         try workspace.write("card/10.xml", "<notes/>")
         try workspace.write("card/._10.mp4", "a resource fork")
         try workspace.write("card/words.srt", "1\n00:00:00,000 --> 00:00:01,000\nHello\n")
         try workspace.makeClip("card/10.mp4", seconds: 1, sound: "0")
-        try shelf.still("card/2.ppm", seed: 1)
+        try fixture.still("card/2.ppm", seed: 1)
         for (name, seconds) in [("a", 2.0), ("b", 3)] {
             try workspace.ffmpeg(Workspace.sound("0", seconds: seconds), "card/\(name).wav")
         }
@@ -36,7 +36,7 @@ struct ImportTests {
         #expect(media.map(\.duration) == [nil, nil, 1, 2, 3, nil])
         #expect(media[2].size == Size(width: 64, height: 64) && media[2].hasSound)
         #expect(media[1].state == .failed && media[1].error?.code == .unsupportedMedia)
-        #expect(try await shelf.open().media(of: id) == media)
+        #expect(try await fixture.open().media(of: id) == media)
         let fractions = updates.current.map(\.fraction)
         #expect(fractions == fractions.sorted() && fractions.last == 1)
         #expect(updates.current.first?.media.state == .loading)
@@ -44,14 +44,14 @@ struct ImportTests {
         #expect(timeline.sourceNames == ["2.ppm", "10.mp4", "a.wav", "b.wav", "words.srt"])
         #expect(timeline.layers.map(\.at) == [0, 2, 0])
         #expect(try await library.undo(id).timeline.sourceNames.isEmpty)
-        #expect(shelf.jobs.isEmpty)
+        #expect(fixture.jobs.isEmpty)
     }
 
     @Test("Equal content is kept once, however it comes, and a change in any block counts")
     func oneCopy() async throws {
-        let first = try shelf.still("a.ppm", seed: 1, bytes: 5 << 20)
+        let first = try fixture.still("a.ppm", seed: 1, bytes: 5 << 20)
         var bytes = try first.contents()
-        let twin = try shelf.workspace.write("b.PPM", bytes: bytes)
+        let twin = try fixture.workspace.write("b.PPM", bytes: bytes)
         let media = try await library.importMedia([first, twin], into: id)
         #expect(media[0] == media[1])
         let other = try await library.create("Other").id
@@ -64,20 +64,21 @@ struct ImportTests {
             }
         }
         #expect(uploaded.name == "c.ppm" && uploaded.url == media[0].url)
-        #expect(try shelf.storedNames == ["a.ppm"] && uploaded.url?.contents() == bytes)
+        #expect(try fixture.storedNames == ["a.ppm"] && uploaded.url?.contents() == bytes)
         // A fingerprint does not look at this byte.
         bytes[3 << 19] ^= 1
         let changed = try await library.importMedia(
-            [shelf.workspace.write("d.ppm", bytes: bytes)], into: id)
-        #expect(try shelf.storedNames == ["a.ppm", "d.ppm"] && changed[0].url?.contents() == bytes)
+            [fixture.workspace.write("d.ppm", bytes: bytes)], into: id)
+        #expect(
+            try fixture.storedNames == ["a.ppm", "d.ppm"] && changed[0].url?.contents() == bytes)
     }
 
     @Test("Importing a file again brings back a copy that was removed by hand")
     func heals() async throws {
-        let copy = try await library.importMedia([shelf.still("a.ppm", seed: 1)], into: id)[0].url
+        let copy = try await library.importMedia([fixture.still("a.ppm", seed: 1)], into: id)[0].url
         try FileManager.default.removeItem(at: #require(copy))
         #expect(try await library.media(of: id).map(\.isMissing) == [true])
-        let again = try shelf.still("b.ppm", seed: 1)
+        let again = try fixture.still("b.ppm", seed: 1)
         try await library.importMedia([again], into: id)
         #expect(try copy?.contents() == again.contents())
     }
@@ -91,11 +92,11 @@ struct ImportTests {
         try await onDedicatedThread("test") { _ in
             for _ in 0..<3 { try pieces.push([1, 2, 3]) }
         }
-        #expect(try await shelf.open().media(of: id).map(\.state) == [.loading])
-        #expect(shelf.storedNames.contains("a.mov"))
+        #expect(try await fixture.open().media(of: id).map(\.state) == [.loading])
+        #expect(fixture.storedNames.contains("a.mov"))
         pieces.cancel()
         await #expect(throws: CancellationError.self) { try await upload.value }
-        #expect(shelf.storedNames.isEmpty && shelf.jobs.isEmpty)
+        #expect(fixture.storedNames.isEmpty && fixture.jobs.isEmpty)
         #expect(try await library.media(of: id).isEmpty)
     }
 
@@ -106,7 +107,7 @@ struct ImportTests {
             String(repeating: "🎬", count: 300) + ".ppm",
         ])
     func oddNames(name: String) async throws {
-        let bytes = try shelf.still("a.ppm", seed: 1).contents()
+        let bytes = try fixture.still("a.ppm", seed: 1).contents()
         let pieces = Guarded([[UInt8](bytes)])
         let item = try await library.importMedia(named: name, into: id) {
             pieces.withLock { $0.popLast() }
@@ -119,7 +120,7 @@ struct ImportTests {
 
     @Test("A cancelled import keeps what was ready, and says that the rest was interrupted")
     func cancelled() async throws {
-        let files = try (0..<3).map { try shelf.still("\($0).ppm", seed: $0) }
+        let files = try (0..<3).map { try fixture.still("\($0).ppm", seed: $0) }
         let gate = Guarded((isReached: false, isOpen: false))
         let task = Task {
             try await library.importMedia(files, into: id) { update in
@@ -133,7 +134,7 @@ struct ImportTests {
         gate.withLock { $0.isOpen = true }
         await #expect(throws: CancellationError.self) { try await task.value }
         #expect(try await library.media(of: id).map(\.state) == [.ready, .failed, .failed])
-        #expect(shelf.storedNames == ["0.ppm"])
+        #expect(fixture.storedNames == ["0.ppm"])
         try await library.importMedia(files, into: id)
         #expect(try await library.media(of: id).map(\.state) == [.ready, .ready, .ready])
     }
@@ -141,18 +142,18 @@ struct ImportTests {
     @Test("Linked files are found again by content, for every project and undo step")
     func relink() async throws {
         let files = try ["a", "b", "c"].enumerated().map {
-            try shelf.still("old/\($1).ppm", seed: $0)
+            try fixture.still("old/\($1).ppm", seed: $0)
         }
-        for number in 1...2 { try shelf.still("old/shot-\(number).ppm", seed: 10 + number) }
-        let (workspace, shot) = (shelf.workspace, shelf.workspace["old/shot-%d.ppm"])
+        for number in 1...2 { try fixture.still("old/shot-\(number).ppm", seed: 10 + number) }
+        let (workspace, shot) = (fixture.workspace, fixture.workspace["old/shot-%d.ppm"])
         try await library.importMedia([files[0]], into: id, linking: true)
         try await library.importMedia([files[1], files[2], shot], into: id, linking: true)
         let (before, twin) = (try await library.project(id), try await library.duplicate(id))
-        #expect(shelf.storedNames.isEmpty)
+        #expect(fixture.storedNames.isEmpty)
         try workspace["old"].move(to: workspace["new"])
         try workspace["new/a.ppm"].move(to: workspace["new/renamed.ppm"])
-        try shelf.still("new/another b.ppm", seed: 1)
-        try shelf.still("new/c.ppm", seed: 99)
+        try fixture.still("new/another b.ppm", seed: 1)
+        try fixture.still("new/c.ppm", seed: 99)
         #expect(try await library.media(of: id).allSatisfy { $0.isLinked && $0.isMissing })
         let expected = ["new/renamed.ppm", "new/b.ppm", "old/c.ppm", "new/shot-%d.ppm"].map {
             workspace[$0]
@@ -172,7 +173,7 @@ struct ImportTests {
 
     @Test("A timeline may read copies and its project's links, and nothing that it only names")
     func confined() async throws {
-        let files = try (0..<4).map { try shelf.still("\($0).ppm", seed: $0) }
+        let files = try (0..<4).map { try fixture.still("\($0).ppm", seed: $0) }
         try await library.importMedia([files[0]], into: id)
         try await library.importMedia([files[1]], into: id, linking: true)
         try await library.importMedia([files[2]], into: library.create("Other").id, linking: true)

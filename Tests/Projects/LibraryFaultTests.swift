@@ -4,31 +4,32 @@ import HalationTestbed
 
 /// The command, as several processes, killed, and on a disk without room.
 struct LibraryFaultTests {
-    let shelf: Shelf
+    let fixture: TestLibrary
 
     init() throws {
-        shelf = try Shelf()
-        try shelf.succeed("project new Trip")
+        fixture = try TestLibrary()
+        try fixture.succeed("project new Trip")
     }
 
     /// Checks that every record has its whole file, and that nothing else is kept.
     private func checkIntegrity() async throws {
-        let library = try await shelf.open()
+        let library = try await fixture.open()
         var copies: Set<URL> = []
         for project in try await library.projects() {
             let media = try await library.media(of: project.id)
             for item in media where item.state != .failed {
                 let url = try #require(item.url)
-                #expect(try url.contents() == shelf.workspace[item.name].contents())
+                #expect(try url.contents() == fixture.workspace[item.name].contents())
                 copies.insert(url)
             }
             let sources = try await library.project(project.id).timeline.clips.compactMap(\.source)
             #expect(copies.isSuperset(of: sources))
         }
-        #expect(shelf.storedNames == copies.map(\.lastPathComponent).sorted() && shelf.jobs.isEmpty)
         #expect(
-            try shelf.database().run("PRAGMA integrity_check").first?["integrity_check"] == "ok")
-        #expect(try shelf.database().run("PRAGMA foreign_key_check").isEmpty)
+            fixture.storedNames == copies.map(\.lastPathComponent).sorted() && fixture.jobs.isEmpty)
+        #expect(
+            try fixture.database().run("PRAGMA integrity_check").first?["integrity_check"] == "ok")
+        #expect(try fixture.database().run("PRAGMA foreign_key_check").isEmpty)
     }
 
     /// Runs the command, and kills it once it has written to the library's records `writes` times,
@@ -36,10 +37,10 @@ struct LibraryFaultTests {
     /// The result is whether it had told of its success by then.
     private func kill(_ line: String, after writes: Int, delay: Int) async throws -> Bool {
         try await onDedicatedThread("test") { _ in
-            let journal = URL(path: "library.sqlite-journal", in: shelf.folder)
-            let records = URL(path: "library.sqlite", in: shelf.folder)
+            let journal = URL(path: "library.sqlite-journal", in: fixture.folder)
+            let records = URL(path: "library.sqlite", in: fixture.folder)
             var (seen, stamps) = (0, [journal, records].map { FileStamp($0) })
-            let process = try shelf.shell(#"exec "$0" \#(line) >&2"#)
+            let process = try fixture.shell(#"exec "$0" \#(line) >&2"#)
             // It prints only once its work is done.
             while seen < writes, process.errors.isEmpty {
                 let now = [journal, records].map { FileStamp($0) }
@@ -61,12 +62,12 @@ struct LibraryFaultTests {
         for round in 0..<24 {
             let names = ["\(round)a.ppm", "\(round)b.ppm"]
             for (index, name) in names.enumerated() {
-                try shelf.still(name, seed: round * 2 + index, bytes: 300_000)
+                try fixture.still(name, seed: round * 2 + index, bytes: 300_000)
             }
-            let film = Timeline(clips: names.map { Clip(source: shelf.workspace[$0]) })
-            try shelf.workspace.write("film.json", film.json())
+            let film = Timeline(clips: names.map { Clip(source: fixture.workspace[$0]) })
+            try fixture.workspace.write("film.json", film.json())
             let isImport = round % 3 == 0
-            if round % 3 == 2 { try shelf.succeed("project new P\(round) --from film.json") }
+            if round % 3 == 2 { try fixture.succeed("project new P\(round) --from film.json") }
             let line = [
                 "import Trip \(names[0]) \(names[1])", "new P\(round) --from film.json",
                 "delete P\(round) --now",
@@ -75,7 +76,7 @@ struct LibraryFaultTests {
                 "project \(line)", after: random.int(1...(round % 3 == 2 ? 3 : 12)),
                 delay: random.int(0...2_000))
             kills += isAcknowledged ? 0 : 1
-            let library = try await shelf.open()
+            let library = try await fixture.open()
             let found = try? await library.project(named: isImport ? "Trip" : "P\(round)")
             let (before, after) = [(clips, clips + names), (nil, names), (names, nil)][round % 3]
             let state = found?.timeline.sourceNames
@@ -89,14 +90,14 @@ struct LibraryFaultTests {
     @Test("SIGKILL in an undo or a redo leaves the timeline at one step or the other")
     func killedInHistory() async throws {
         var random = SeededGenerator(seed: 8)
-        try shelf.still("a.ppm", seed: 1)
-        try shelf.succeed("project import Trip a.ppm")
+        try fixture.still("a.ppm", seed: 1)
+        try fixture.succeed("project import Trip a.ppm")
         var count = 1
         for _ in 0..<8 {
             let isAcknowledged = try await kill(
                 "project \(count == 1 ? "undo" : "redo") Trip", after: random.int(1...4),
                 delay: random.int(0...500))
-            let project = try await shelf.open().project(named: "Trip")
+            let project = try await fixture.open().project(named: "Trip")
             let found = project.timeline.clips.count
             #expect(found == 1 - count || (found == count && !isAcknowledged))
             #expect((project.canUndo, project.canRedo) == (found == 1, found == 0))
@@ -107,7 +108,7 @@ struct LibraryFaultTests {
 
     @Test("Several processes write at once, and every edit is kept")
     func together() async throws {
-        for index in 0..<12 { try shelf.still("\(index).ppm", seed: index, bytes: 100_000) }
+        for index in 0..<12 { try fixture.still("\(index).ppm", seed: index, bytes: 100_000) }
         // The last keeps removing copies that the others may be about to share.
         let writers = try [
             "for n in 1 2 3 4 5; do halation project import Trip $n.ppm 0.ppm; done",
@@ -117,12 +118,12 @@ struct LibraryFaultTests {
             halation project import X 0.ppm $n.ppm 11.ppm
             halation project delete X --now; done
             """,
-        ].map { try shelf.shell("set -e; " + $0) }
+        ].map { try fixture.shell("set -e; " + $0) }
         for writer in writers {
             let outcome = try writer.wait()
             #expect(outcome.status == 0, "\(outcome.errors)")
         }
-        let project = try await shelf.open().project(named: "Trip")
+        let project = try await fixture.open().project(named: "Trip")
         let expected = (1...10).flatMap { ["\($0).ppm", "0.ppm"] }
         #expect(
             project.timeline.sourceNames.sorted() == expected.sorted() && project.revision == 11)
@@ -131,23 +132,23 @@ struct LibraryFaultTests {
 
     @Test("Several processes may start one library at once")
     func firstOpening() async throws {
-        try FileManager.default.removeItem(at: shelf.workspace["data"])
-        let writers = try (0..<4).map { try shelf.shell("halation project new \($0)") }
+        try FileManager.default.removeItem(at: fixture.workspace["data"])
+        let writers = try (0..<4).map { try fixture.shell("halation project new \($0)") }
         #expect(try writers.map { try $0.wait().status } == [0, 0, 0, 0])
-        #expect(try await shelf.open().projects().map(\.title).sorted() == ["0", "1", "2", "3"])
+        #expect(try await fixture.open().projects().map(\.title).sorted() == ["0", "1", "2", "3"])
     }
 
     @Test("A write that the system refuses fails its own file or edit, and no other")
     func sizeLimit() async throws {
-        try shelf.still("large.ppm", seed: 1, bytes: 400_000)
-        try shelf.still("small.ppm", seed: 2)
-        try shelf.workspace.write(
+        try fixture.still("large.ppm", seed: 1, bytes: 400_000)
+        try fixture.still("small.ppm", seed: 2)
+        try fixture.workspace.write(
             "long.json", Timeline(words: [String(repeating: "a", count: 400_000)]).json())
         for line in ["import Trip large.ppm small.ppm", "new Long --from long.json"] {
-            let outcome = try shelf.shell("ulimit -f 200; halation project \(line)").wait()
+            let outcome = try fixture.shell("ulimit -f 200; halation project \(line)").wait()
             #expect(outcome.status == 1 && outcome.errors.count(where: \.isNewline) == 1)
         }
-        let library = try await shelf.open()
+        let library = try await fixture.open()
         #expect(try await library.projects().map(\.title) == ["Trip"])
         #expect(try await library.project(named: "Trip").timeline.sourceNames == ["small.ppm"])
         try await checkIntegrity()
@@ -164,7 +165,7 @@ struct LibraryFaultTests {
         .enabled(if: canMount, "This system gives no user a mount namespace."))
     func fullDisk() async throws {
         for (index, name) in ["first", "second"].enumerated() {
-            try shelf.still("\(name).ppm", seed: index, bytes: 600_000)
+            try fixture.still("\(name).ppm", seed: index, bytes: 600_000)
         }
         let script = """
             set -e; mount -t tmpfs -o size=3m none data; halation project new Trip
@@ -177,19 +178,19 @@ struct LibraryFaultTests {
             halation project import Trip second.ppm
             rm data/filler; cp -r data kept
             """
-        let outcome = try shelf.shell(script, inside: Self.isolation).wait()
+        let outcome = try fixture.shell(script, inside: Self.isolation).wait()
         try #require(outcome.status == 0, "\(outcome.errors)")
         func text(_ name: String) throws -> String {
-            String(decoding: try shelf.workspace.bytes(name), as: UTF8.self)
+            String(decoding: try fixture.workspace.bytes(name), as: UTF8.self)
         }
         #expect(
             try JSON(parsing: text("refused.json")).items[0]["error"]?["code"] == "disk-full".json)
         #expect(try text("status") == "1\n" && text("errors").contains("no space left"))
         #expect(try JSON(parsing: text("shown.json"))["clips"] == 1.json)
-        try FileManager.default.removeItem(at: shelf.workspace["data"])
-        try shelf.workspace["kept"].move(to: shelf.workspace["data"])
+        try FileManager.default.removeItem(at: fixture.workspace["data"])
+        try fixture.workspace["kept"].move(to: fixture.workspace["data"])
         #expect(
-            try await shelf.open().project(named: "Trip").timeline.sourceNames == ["second.ppm"])
+            try await fixture.open().project(named: "Trip").timeline.sourceNames == ["second.ppm"])
         try await checkIntegrity()
     }
 }

@@ -3,34 +3,34 @@ import HalationTestbed
 @testable import HalationProjects
 
 struct ProjectCommandTests {
-    let shelf: Shelf
-    var workspace: Workspace { shelf.workspace }
+    let fixture: TestLibrary
+    var workspace: Workspace { fixture.workspace }
 
     init() throws {
-        shelf = try Shelf()
+        fixture = try TestLibrary()
     }
 
     private func json(_ line: String) throws -> JSON {
-        try JSON(parsing: shelf.succeed("project \(line) --json"))
+        try JSON(parsing: fixture.succeed("project \(line) --json"))
     }
 
     @Test("New, import and render give the film, after the originals have gone")
     func film() throws {
         try workspace.makeClip("a.mov", seconds: 0.5)
         try workspace.makeClip("b.mov", seconds: 0.5, first: 100)
-        try shelf.succeed("project new Trip")
-        try shelf.succeed("project import trip a.mov b.mov")
+        try fixture.succeed("project new Trip")
+        try fixture.succeed("project import trip a.mov b.mov")
         try workspace.run("rm a.mov b.mov".words)
-        try shelf.succeed("render --project Trip --device cpu -o trip.mp4")
+        try fixture.succeed("render --project Trip --device cpu -o trip.mp4")
         #expect(try workspace.frameNumbers("trip.mp4") == Array(0..<15) + Array(100..<115))
         #expect(try workspace.facts("trip.mp4")["TAG:title"] == "Trip")
-        try shelf.succeed("frame --project Trip --at 0.6 --device cpu -o still.png")
+        try fixture.succeed("frame --project Trip --at 0.6 --device cpu -o still.png")
         #expect(try workspace.frameNumbers("still.png") == [103])
     }
 
     @Test("Each command reports as JSON")
     func reports() throws {
-        try shelf.still("old/a.ppm", seed: 1)
+        try fixture.still("old/a.ppm", seed: 1)
         let id = try #require(json("new Trip")["id"])
         let item = try json("import Trip old --link --media-only").items[0]
         #expect(item["state"] == "ready".json && item["width"] == 4.json)
@@ -48,10 +48,10 @@ struct ProjectCommandTests {
     @Test("Wrong input names its cause, and changes no project")
     func refusals() throws {
         try workspace.write("lost.json", #"{"clips": [{"source": "a.ppm"}, {"source": "b.mov"}]}"#)
-        try shelf.still("a.ppm", seed: 1)
+        try fixture.still("a.ppm", seed: 1)
         try workspace["empty"].makeFolder()
         for line in ["new Trip", "delete Trip", "new Trip", "new Tour"] {
-            try shelf.succeed("project \(line)")
+            try fixture.succeed("project \(line)")
         }
         let before = try json("list")
         for (line, words) in [
@@ -63,11 +63,11 @@ struct ProjectCommandTests {
             ("render --project Trip -o a.mp4", "no clips"),
             ("render --project Trip a.ppm -o a.mp4", "only input"),
         ] {
-            let outcome = try shelf.halation(line)
+            let outcome = try fixture.halation(line)
             #expect(
                 outcome.status == 2 && outcome.errors.contains(words), "\(line): \(outcome.errors)")
         }
-        #expect(try json("list") == before && shelf.storedNames.isEmpty)
+        #expect(try json("list") == before && fixture.storedNames.isEmpty)
     }
 
     /// Writes a timeline that names a file in every way that one can.
@@ -87,7 +87,7 @@ struct ProjectCommandTests {
             """)
         for (index, name) in ["a", "mask", "parts/paper", "shot-1", "shot-2", "shot-3"].enumerated()
         {
-            try shelf.still("film/\(name).ppm", seed: index)
+            try fixture.still("film/\(name).ppm", seed: index)
         }
         try workspace.write("film/luts/log.cube", "LUT_1D_SIZE 2\n1 1 1\n0 0 0\n")
         try workspace.write("film/luts/look.cube", "LUT_1D_SIZE 2\n0 0 0\n1 0.5 1\n")
@@ -108,7 +108,8 @@ struct ProjectCommandTests {
     }
 
     private func pixels(of input: String) throws -> [UInt8] {
-        let outcome = try shelf.halation("render \(input) --device cpu --strict --format y4m -o -")
+        let outcome = try fixture.halation(
+            "render \(input) --device cpu --strict --format y4m -o -")
         try #require(outcome.status == 0, "\(outcome.errors)")
         return outcome.bytes
     }
@@ -117,8 +118,8 @@ struct ProjectCommandTests {
     func gathering() throws {
         try writeFilm()
         let expected = try pixels(of: "film/film.json")
-        try shelf.succeed("project new --from film/film.json")
-        let stored = shelf.storedNames
+        try fixture.succeed("project new --from film/film.json")
+        let stored = fixture.storedNames
         try workspace.run("rm -r film mix.glsl common.glsl".words)
         let (first, second) = (workspace["data"], workspace["moved"])
         try first.move(to: second)
@@ -128,19 +129,19 @@ struct ProjectCommandTests {
             environment: ["XDG_DATA_HOME": workspace["link"].path])
         #expect(moved.bytes == expected, "\(moved.errors)")
         try second.move(to: first)
-        let text = try shelf.succeed("project show Coast --timeline")
+        let text = try fixture.succeed("project show Coast --timeline")
         #expect(try JSON(parsing: text)["metadata"]?["by"] == "me".json)
         try workspace.write("out/film.json", text)
-        try shelf.succeed("project new Again --link --from out/film.json")
-        try shelf.succeed("project delete Coast --now")
-        #expect(try pixels(of: "--project Again") == expected && shelf.storedNames == stored)
+        try fixture.succeed("project new Again --link --from out/film.json")
+        try fixture.succeed("project delete Coast --now")
+        #expect(try pixels(of: "--project Again") == expected && fixture.storedNames == stored)
     }
 
     @Test("Paths that are typed count from here, and not from the library")
     func typedPaths() throws {
         try writeFilm()
-        try shelf.succeed("project new Trip")
-        try shelf.succeed("project import Trip film/a.ppm")
+        try fixture.succeed("project new Trip")
+        try fixture.succeed("project import Trip film/a.ppm")
         let options = "--range 0-0.1 --effect film/dim:mask=film/mask.ppm --effect film/luts/look"
         #expect(try pixels(of: "--project Trip \(options)") == pixels(of: "film/a.ppm \(options)"))
     }
@@ -149,13 +150,13 @@ struct ProjectCommandTests {
     func linking() async throws {
         try writeFilm()
         let expected = try pixels(of: "film/film.json")
-        try shelf.succeed("project new --link --from film/film.json")
+        try fixture.succeed("project new --link --from film/film.json")
         try workspace["archive"].makeFolder()
         try workspace.run("mv film mix.glsl common.glsl archive".words)
-        #expect(try shelf.halation("render --project Coast -o a.mp4").status == 2)
-        try shelf.succeed("project relink archive")
-        #expect(try pixels(of: "--project Coast") == expected && shelf.storedNames.isEmpty)
-        let library = try await shelf.open()
+        #expect(try fixture.halation("render --project Coast -o a.mp4").status == 2)
+        try fixture.succeed("project relink archive")
+        #expect(try pixels(of: "--project Coast") == expected && fixture.storedNames.isEmpty)
+        let library = try await fixture.open()
         let project = try await library.project(named: "Coast")
         let confined = try await library.engine.build(
             project.timeline, confinedTo: library.readableFiles(of: project.id))

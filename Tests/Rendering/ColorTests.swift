@@ -97,11 +97,12 @@ struct ColorTests {
 
     @Test("HLG is tone-mapped into SDR, and kept as it is in HLG", arguments: TestDevice.all)
     func toneMapping(device: TestDevice) throws {
-        for (code, range) in [(64, 16...16), (397, 95...140), (721, 200...235), (940, 235...235)] {
+        for code in [64, 397, 721, 940] {
             var scene = Scene(
                 try flat([code, 512, 512], .p010) { $0 = .video(.hlg) },
                 effects: [Effect("exposure")])
-            #expect(range.contains(try codes(of: scene.render(on: device, as: .yuv420))[0]))
+            let luma = try codes(of: scene.render(on: device, as: .yuv420))[0]
+            #expect(abs(Double(luma) - toneMappedLuma(nits: nits(ofHLGGrey: code))) < 1)
             scene.timeline.output.color = .hlg
             #expect(try codes(of: scene.render(on: device, as: .p010)) == [code, 512, 512])
         }
@@ -116,14 +117,8 @@ struct ColorTests {
             let source = try flat([Int(64.5 + 876 * signal), 512, 512], .p010) { $0 = .video(.pq) }
             var scene = Scene(source)
             scene.timeline.output.size = Resolution(Size(source.format.size.sides &* enlargement))
-            // The Möbius curve through (0, 0) with slope 1, and through (1, 1).
-            let (share, slope) = (
-                (nits / 203 - 0.4) / (1_000 / 203 - 0.4), (1_000 / 203 - 0.4) / 0.6
-            )
-            let light =
-                share < 0 ? nits / 203 : 0.4 + 0.6 * slope * share / (1 + (slope - 1) * share)
             let luma = try codes(of: scene.render(on: device, as: .yuv420))[0]
-            #expect(abs(Double(luma) - (16 + 219 * pow(light, 1 / 2.4))) < 1, "\(nits) nits")
+            #expect(abs(Double(luma) - toneMappedLuma(nits: nits)) < 1, "\(nits) nits")
         }
     }
 }

@@ -166,6 +166,15 @@ import HalationTestbed
         #expect(try studio.call("GET \(project)").text.contains("kept"))
     }
 
+    @Test("Previews that connect at once stay within the limit of 96, and free their places")
+    func limitsPreviews() throws {
+        let address = "\(studio.address)api/\(try studio.project())/preview"
+        let statuses = try studio.workspace.run([
+            "python3", Workspace.script("crowd.py"), address, "110",
+        ]).output.words
+        #expect(statuses.count { $0 == "101" } == 96 && statuses.count { $0 == "503" } == 14)
+    }
+
     @Test("Odd values get an answer, and the server lives on")
     func survivesOddValues() throws {
         let project = try studio.project()

@@ -16,9 +16,9 @@ extension Workspace {
             engine.build(timeline), to: self[name], settings: settings, progress: progress)
     }
 
-    /// The segments in a cache, by their names in the workspace.
-    package func segmentFiles(in cache: String = "cache") -> [String] {
-        let folder = "\(cache)/files-v1/segments"
+    /// The files in one section of a cache, such as `segments`, by their names in the workspace.
+    package func cached(_ section: String, in cache: String = "cache") -> [String] {
+        let folder = "\(cache)/files-v1/\(section)"
         let names = (try? FileManager.default.contentsOfDirectory(atPath: self[folder].path)) ?? []
         return names.sorted().map { "\(folder)/\($0)" }
     }

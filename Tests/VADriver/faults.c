@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void spoil(const Quirks *quirks, Surface *picture) {
@@ -16,9 +17,13 @@ void spoil(const Quirks *quirks, Surface *picture) {
 }
 
 void tally(const Quirks *quirks, const char *format, ...) {
-    FILE *file = quirks->tallyPath[0] ? fopen(quirks->tallyPath, "ae") : NULL;
-    if (!file) {
+    if (!quirks->tallyPath[0]) {
         return;
+    }
+    // A test would take a tally that was lost for work that was never done.
+    FILE *file = fopen(quirks->tallyPath, "ae");
+    if (!file) {
+        abort();
     }
     va_list arguments;
     va_start(arguments, format);

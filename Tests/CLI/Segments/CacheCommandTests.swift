@@ -16,12 +16,12 @@ struct CacheCommandTests {
             #"{"clips": [{"source": "in.mp4", "audio": false, "loop": true, "duration": 400}]}"#)
         let line = "\(render) --cache-dir cache -o out.mp4"
         let process = try workspace.start(line.words)
-        while workspace.segmentFiles().count < 2, !process.errors.contains("error") {
+        while workspace.cached("segments").count < 2, !process.errors.contains("error") {
             usleep(1_000)
         }
         process.send(SIGKILL)
         try #require(process.wait().status == 128 + SIGKILL)
-        let kept = workspace.segmentFiles().count
+        let kept = workspace.cached("segments").count
         #expect(try workspace.halation(line).status == 0)
         #expect(try workspace.reportedFrames() == [12_000 - 240 * kept, 240 * kept])
         #expect(try workspace.frameNumbers("out.mp4") == (0..<12_000).map { $0 % 90 })
@@ -64,7 +64,7 @@ struct CacheCommandTests {
         #expect(try workspace.reported("warnings.0.code") == .string("cache-unusable"))
         try workspace.expectSteadyPicture("out.mkv", count: 240)
         #expect(try workspace.shell("ulimit -f 10; \(line) --shard 1/1").status == 1)
-        #expect(workspace.segmentFiles() == [])
+        #expect(workspace.cached("segments") == [])
     }
 
     @Test("`cache` shows what is kept, `cache clear` removes it, and `--no-cache` leaves it alone")
@@ -73,7 +73,7 @@ struct CacheCommandTests {
         try workspace.halation("\(render) --no-cache --jobs 2 -o out.mp4", environment: home)
         #expect(!workspace["home"].exists)
         try workspace.halation("\(render) -o out.mp4", environment: home)
-        let bytes = try workspace.segmentFiles(in: "home/halation").map {
+        let bytes = try workspace.cached("segments", in: "home/halation").map {
             try workspace.bytes($0).count
         }
         let json = try JSON(parsing: workspace.halation("cache --json", environment: home).output)
@@ -88,7 +88,7 @@ struct CacheCommandTests {
         #expect(try workspace.reportedFrames() == [90, 0])
         let own = try workspace.write("home/halation/notes.txt", "mine")
         #expect(try workspace.halation("cache clear", environment: home).status == 0)
-        #expect(workspace.segmentFiles(in: "home/halation") == [] && own.exists)
+        #expect(workspace.cached("segments", in: "home/halation") == [] && own.exists)
     }
 
     @Test("Other fonts on the system make other titles")

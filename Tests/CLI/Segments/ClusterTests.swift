@@ -55,7 +55,7 @@ struct ClusterTests {
     @Test("A killed task's log is named, and the same command goes on from the finished segments")
     func killedTask() throws {
         let process = try startLong()
-        try cluster.wait { workspace.segmentFiles().count > 3 }
+        try cluster.wait { workspace.cached("segments").count > 3 }
         let task = try #require(cluster.run("squeue -h -r -t running -o %i").words.first)
         try cluster.run("scancel --batch --signal=KILL \(task)")
         let outcome = try process.wait()
@@ -64,7 +64,7 @@ struct ClusterTests {
         let log = try #require(outcome.errors.firstMatch(of: #/Its log is (\S+task-(\d)\.log)/#))
         #expect(URL(filePath: String(log.1)).exists && task.hasSuffix("_\(log.2)"))
 
-        let kept = try workspace.segmentFiles().map {
+        let kept = try workspace.cached("segments").map {
             try workspace.run(["stat", "-c", "%i", $0]).output
         }
         #expect((75..<150).contains(kept.count))
@@ -72,7 +72,8 @@ struct ClusterTests {
         #expect(second.status == 0 && second.errors.contains(#""frames":36000"#))
         #expect(try workspace.reportedFrames() == [0, 36_000])
         #expect(try workspace.frameNumbers("out.mp4") == (0..<36_000).map { $0 % 90 })
-        let inodes = try workspace.run(["stat", "-c", "%i"] + workspace.segmentFiles()).output.words
+        let inodes = try workspace.run(["stat", "-c", "%i"] + workspace.cached("segments")).output
+            .words
         #expect(Set(kept.map(\.trimmed)).isSubset(of: inodes))
     }
 

@@ -30,13 +30,13 @@ struct ShardTests {
         #expect(try workspace.reportedFrames() == [0, 90])
         #expect(try workspace.frameNumbers("out.mp4") == Array(0..<90))
         #expect(try workspace.samples("out.mp4").count >= 144_000)
-        #expect(workspace.segmentFiles().count < 2)
+        #expect(workspace.cached("segments").count < 2)
     }
 
     @Test("A join renders what a shard has left undone or damaged, and a shard may have no work")
     func gaps() throws {
         try render("--shard 1/2")
-        try workspace.write(workspace.segmentFiles()[0], "damaged")
+        try workspace.write(workspace.cached("segments")[0], "damaged")
         #expect(try render("--shard 1/100").status == 0)
         #expect(try workspace.reportedFrames() == [0, 0])
         try render()
@@ -79,7 +79,7 @@ struct ShardTests {
     )
     func damagedHardwareSegment() throws {
         try workspace.render("\(film) --shard 1/1", quirks: "")
-        try workspace.write(workspace.segmentFiles()[0], "damaged")
+        try workspace.write(workspace.cached("segments")[0], "damaged")
         #expect(try render().status == 0)
         #expect(try workspace.reportedFrames() == [90, 0])
         #expect(try workspace.frameNumbers("out.mp4") == Array(0..<90))

@@ -160,7 +160,7 @@ struct ProxyTests {
         #expect(try await engine.thumbnails(of: source).jpeg == Array("kept".utf8))
         _ = try await (engine.waveform(of: source), engine.prepareProxy(of: source))
         await engine.removePreviews(of: source)
-        #expect(["thumbnails", "waveforms", "proxies"].flatMap(workspace.cached).isEmpty)
+        #expect(["thumbnails", "waveforms", "proxies"].flatMap { workspace.cached($0) }.isEmpty)
     }
 
     @Test("A still has one thumbnail and no waveform")

@@ -99,7 +99,7 @@ struct JoinTests {
                 log.firstMatch(of: #/average:([\d.]+)/#).flatMap { Double($0.1) })
             return (size: Double(try workspace.bytes(name).count), decibels: decibels)
         }
-        #expect(workspace.segmentFiles().count == 4)
+        #expect(workspace.cached("segments").count == 4)
         #expect(results[1].size < results[0].size * 1.03)
         #expect(results[1].decibels > results[0].decibels - 0.2)
     }

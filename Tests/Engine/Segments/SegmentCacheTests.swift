@@ -58,7 +58,7 @@ struct SegmentCacheTests {
         arguments: ["emptied", "cut short", "one bit", "another's"])
     func damagedEntry(damage: String) async throws {
         _ = try await counts(film)
-        let files = workspace.segmentFiles()
+        let files = workspace.cached("segments")
         var bytes = try workspace.bytes(files[0])
         switch damage {
         case "emptied": bytes = []
@@ -76,12 +76,12 @@ struct SegmentCacheTests {
     func smallCache() async throws {
         _ = try await counts(film)
         let size =
-            try workspace.segmentFiles().map { try workspace.bytes($0).count }.reduce(0, +) / 2
+            try workspace.cached("segments").map { try workspace.bytes($0).count }.reduce(0, +) / 2
         try FileStore(folder: workspace["cache"]).clear()
         for _ in 0..<2 {
             _ = try await counts(film, cacheSize: size)
             #expect(try workspace.frameNumbers("out.mp4") == Array(0..<120))
-            let kept = try workspace.segmentFiles().map { try workspace.bytes($0).count }
+            let kept = try workspace.cached("segments").map { try workspace.bytes($0).count }
             #expect((1...size).contains(kept.reduce(0, +)))
         }
     }
@@ -108,7 +108,7 @@ struct SegmentCacheTests {
             try await workspace.exportCaching(
                 film, to: "out.mp4", progress: { if $0.frame == 0 { swap() } })
         }
-        #expect(error.message.contains("has changed") && workspace.segmentFiles().isEmpty)
+        #expect(error.message.contains("has changed") && workspace.cached("segments").isEmpty)
         swap()
         #expect(try await counts(film) == [120, 0])
         #expect(try workspace.frameNumbers("out.mp4") == Array(0..<120))
@@ -158,7 +158,7 @@ struct SegmentCacheTests {
         for (name, change) in changes {
             try await workspace.exportCaching(film, to: name) { change(&$0.encoding) }
         }
-        #expect(workspace.segmentFiles() == [])
+        #expect(workspace.cached("segments") == [])
     }
 
     @Test("The program's hash of itself lies where a key reads")

@@ -3,7 +3,7 @@ import HalationTestbed
 @testable import HalationProjects
 
 /// A workspace with a project library in it, which the command finds there too.
-struct Shelf {
+struct TestLibrary {
     let workspace: Workspace
 
     init() throws {
