@@ -1,6 +1,13 @@
 import HalationTestbed
 
 struct StreamSubtitleTests {
+    @Test(
+        "A language has its shortest code, by RFC 5646",
+        arguments: [("eng", "en"), ("deu", "de"), ("ger", "de"), ("zul", "zu"), ("haw", "haw")])
+    func languages(code: String, tag: String) {
+        #expect(LanguageTag(code: code).text == tag)
+    }
+
     @Test("An HLS stream has a WebVTT rendition for each subtitle track, and can be replaced")
     func renditions() throws {
         let workspace = try Workspace()
@@ -15,7 +22,7 @@ struct StreamSubtitleTests {
             try #require(run.status == 0, "\(run.errors)")
         }
         let master = try InputFile.text(at: workspace["show/a.m3u8"], limit: 1 << 20)
-        #expect(master.contains(#"NAME="fra",LANGUAGE="fra""#) && master.contains(#""fra 2""#))
+        #expect(master.contains(#"NAME="fr",LANGUAGE="fr""#) && master.contains(#""fr 2""#))
         #expect(master.ranges(of: #",SUBTITLES="subtitles""#).count == 2)
         let start = try workspace.facts("show/a-64p/index.m3u8")["start_time"].flatMap(Double.init)
         let text = try InputFile.text(at: workspace["show/a-64p/subtitles-1.vtt"], limit: 1 << 20)

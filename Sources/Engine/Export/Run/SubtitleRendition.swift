@@ -31,11 +31,12 @@ struct SubtitleRendition: Hashable, Sendable {
                 let url = folder.appending(path: "\(stem).\(ending)")
                 try TextOutput(url, replaces: true).write(text)
             }
-            var name = quoted(track.title ?? track.language ?? "Subtitles")
+            let language = track.language.map { LanguageTag(code: $0).text }
+            var name = quoted(track.title ?? language ?? "Subtitles")
             while !names.insert(name).inserted { name = "\(name.dropLast()) \(index + 1)\"" }
             let attributes = [
                 "TYPE=SUBTITLES", "GROUP-ID=\(quoted(group))", "NAME=\(name)",
-                track.language.map { "LANGUAGE=\(quoted($0))" }, "AUTOSELECT=YES",
+                language.map { "LANGUAGE=\(quoted($0))" }, "AUTOSELECT=YES",
             ]
             return SubtitleRendition(
                 playlistName: "\(stem).m3u8", attributes: attributes.compactMap(\.self))
