@@ -45,6 +45,29 @@ struct DamageTests {
     }
 
     @Test(
+        "A file that is short of its header's length warns, and a whole or a piped one does not",
+        arguments: [
+            "wav", "wav -rf64 always", "w64", "aiff", "caf", "au", "flac", "mp3", "wv", "avi",
+            "flv",
+        ])
+    func shortOfItsHeader(format: String) throws {
+        let picture = ["avi", "flv"].contains(format) ? "-f lavfi -i testsrc=d=6:s=32x32" : ""
+        let recipe = "-f lavfi -i anoisesrc=d=6:r=44100:seed=1 \(picture) -f \(format)"
+        try workspace.ffmpeg(recipe, "whole")
+        let bytes = try workspace.bytes("whole")
+        try workspace.write("cut", bytes: bytes.prefix(bytes.count / 2))
+        func codes(_ name: String) throws -> [HalationError.Code] {
+            try SourceInfo(probing: workspace[name]).warnings.map(\.code)
+        }
+        #expect(try codes("whole") == [] && codes("cut") == [.damagedMedia])
+        // FFmpeg cannot read these back from a pipe's file.
+        if !["wav -rf64 always", "w64", "aiff"].contains(format) {
+            try workspace.write("piped", bytes: workspace.ffmpeg(recipe, "-").bytes)
+            #expect(try codes("piped") == [])
+        }
+    }
+
+    @Test(
         "The last good frame is held over a hole, with a warning that says when", arguments: names)
     func hole(name: String) async throws {
         let frames = try makeSource(name)

@@ -144,6 +144,11 @@ final class Demuxer {
         Time(ticks: handle.pointee.duration, of: AVRational(num: 1, den: AV_TIME_BASE))
     }
 
+    /// Whether that is only libav's guess from the bit rate.
+    var isDurationEstimated: Bool {
+        handle.pointee.duration_estimation_method == AVFMT_DURATION_FROM_BITRATE
+    }
+
     func tag(_ key: String) -> String? {
         String(tag: key, in: handle.pointee.metadata)
     }

@@ -69,6 +69,13 @@ private struct Prober {
             throw HalationError(
                 .unsupportedMedia, "it has no picture and no sound that can be decoded")
         }
+        // Sound may go on for a moment past the picture, and is then left out.
+        let slack = info.video?.fps.map { max(2 / $0, 1) } ?? 0.25
+        if let duration = info.duration,
+            let shortfall = try demuxer.shortfall(endingAt: duration + info.origin, slack: slack)
+        {
+            info.warnings.append(cutShort(at: duration, and: shortfall))
+        }
         info.chapters = demuxer.chapters.map { Chapter(at: $0.at - info.origin, title: $0.title) }
         for stream in demuxer.streams where stream.parameters.codec_type == AVMEDIA_TYPE_SUBTITLE {
             if stream.isText {
@@ -156,16 +163,20 @@ private struct Prober {
                 + "or HDR10. Export it in one of those first.")
     }
 
+    private func cutShort(at end: Time, and shortfall: String) -> HalationError {
+        HalationError(
+            .damagedMedia, "it is cut short: it ends at \(end.inWords), and \(shortfall)",
+            file: file.url.displayPath)
+    }
+
     private func readEnd(
         of stream: MediaStream, start: Time, step: Time, into info: inout SourceInfo
     ) throws {
         let end = try StreamTiming.end(of: stream, start: start, step: step)
         info.duration = max(end - info.origin, step, 0.001)
         if let promised = stream.promisedDuration, end < promised - max(step * 2, 0.25) {
-            let message =
-                "it is cut short: it ends at \((end - info.origin).inWords), and should last "
-                + "\(promised.inWords)"
-            info.warnings.append(HalationError(.damagedMedia, message, file: file.url.displayPath))
+            info.warnings.append(
+                cutShort(at: end - info.origin, and: "should last \(promised.inWords)"))
         } else if demuxer.container == "ogg", demuxer.unreadableBytes > 0 {
             let message =
                 "it goes on past \((end - info.origin).inWords) with another recording, which "
