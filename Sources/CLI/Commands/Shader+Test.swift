@@ -76,7 +76,9 @@ private struct ShaderTest: Sendable {
             let (device, difference) = rivals.max(by: { $0.difference.count < $1.difference.count })
         else {
             return (
-                false, "not known: comparing the renderers takes --device auto and a Vulkan device"
+                false,
+                "not known: comparing the renderers takes --device auto, a Vulkan device, "
+                    + "and a shader that both can run"
             )
         }
         guard difference.isWithinTolerance else {

@@ -58,7 +58,7 @@ extension ShaderTrial {
     ) async throws -> [(Case, GoldenCheck)] {
         try await onDedicatedThread("shader") { group in
             var renderers = [try resources.renderer()]
-            if resources.settings.device == .auto {
+            if resources.settings.device == .auto, runsOnCPU {
                 renderers += rival(of: renderers[0]).map { [$0] } ?? []
             }
             return try cases.map { item in
@@ -89,7 +89,10 @@ extension ShaderTrial {
         at sizes: [Size]
     ) async throws -> (seconds: [Double], device: DeviceDescription) {
         try await onDedicatedThread("shader") { group in
-            (try sizes.map { try cost(at: $0, in: group) }, try resources.renderer().device)
+            let seconds = try sizes.map { try cost(at: $0, in: group) }
+            let own = try resources.renderer().device
+            let isStoodInFor = own.kind != .vulkan && !runsOnCPU
+            return (seconds, isStoodInFor ? try resources.anyVulkan().device : own)
         }
     }
 }

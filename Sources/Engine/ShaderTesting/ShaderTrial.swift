@@ -54,6 +54,17 @@ package struct ShaderTrial: Sendable {
     /// Whether it joins the pass of what comes before it. The `color` effects after it always join.
     package var fusesWithEarlier: Bool { file.isPointwise }
 
+    /// Whether the CPU renderer can run it, with no Vulkan device to stand in.
+    var runsOnCPU: Bool {
+        let cpu = AutomaticRenderer(gpu: nil, isCPUOnly: true, cache: resources.cache, threads: 1)
+        do {
+            _ = try cpu.warning(about: plan(for: cases[0], size: Self.chartSize, form: .rgb))
+            return true
+        } catch {
+            return false
+        }
+    }
+
     /// The GLSL or the SPIR-V of each dispatch that a frame of video takes.
     package func listings(inSPIRV: Bool) throws -> [String] {
         try plan(for: cases[0], size: Size(width: 1_920, height: 1_080), form: .video).dispatches

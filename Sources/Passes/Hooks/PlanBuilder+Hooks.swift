@@ -197,3 +197,16 @@ extension PlanBuilder {
         return pairs.mapValues { SIMD4(lowHalf: $0, highHalf: .zero) }
     }
 }
+
+extension EffectUse {
+    /// Whether a hook file is inspected for what goes into it, which is all it has but its result.
+    func showsHooksInput() throws -> Bool {
+        guard let name = definition.inspection?.picture else { return false }
+        guard definition.file.inputs.contains(name) else {
+            throw HalationError(
+                .usage, "of mpv's hooks only the source and the result can be shown",
+                file: definition.file.name)
+        }
+        return true
+    }
+}

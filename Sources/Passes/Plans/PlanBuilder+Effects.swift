@@ -6,9 +6,11 @@ extension PlanBuilder {
     package mutating func applying(
         _ use: EffectUse, to picture: Picture, at clock: EffectClock, isSDR: Bool = false
     ) throws -> Picture {
-        try use.definition.file.hooks.isEmpty
-            ? running(use, on: [picture], at: clock, isSDR: isSDR)
-            : hooked(picture, by: use, at: clock)
+        guard !use.definition.file.hooks.isEmpty else {
+            return try running(use, on: [picture], at: clock, isSDR: isSDR)
+        }
+        let shown = try use.showsHooksInput() ? picture : hooked(picture, by: use, at: clock)
+        return try bytes(of: shown, inspectedBy: use) ?? shown
     }
 
     /// One frame of a transition between two pictures of the same size.
@@ -39,10 +41,15 @@ extension PlanBuilder {
         let inspection = use.definition.inspection
         let result =
             try inspection?.picture.map { try showing($0, of: run) } ?? calling(nil, in: run)
-        if let byte = inspection?.firstByte {
-            return try step("bytes", [[Double(byte), 0, 0, 0]], on: result)
+        return try bytes(of: result, inspectedBy: use)
+            ?? (file.wantsLinear ? step("from-linear", on: result) : result)
+    }
+
+    /// The bytes of a picture's floats, if an effect's inspection asks for those.
+    mutating func bytes(of picture: Picture, inspectedBy use: EffectUse) throws -> Picture? {
+        try use.definition.inspection?.firstByte.map {
+            try step("bytes", [[Double($0), 0, 0, 0]], on: picture)
         }
-        return file.wantsLinear ? try step("from-linear", on: result) : result
     }
 
     /// One of an effect's inputs or passes, on the clip's pixels.

@@ -13,8 +13,14 @@ extension PlanBuilder {
         if let correction = source.correction {
             return try steadied(source, by: correction, size: size, bounds: bounds)
         }
-        guard source.hooks.isEmpty else {
-            return try inWorkingSpace(hooked(source, size: size, bounds: bounds), of: source)
+        if let use = source.hooks.last?.use {
+            var plain = source
+            plain.hooks = []
+            let shown =
+                try use.showsHooksInput()
+                ? picture(of: plain, size: size, bounds: bounds)
+                : inWorkingSpace(hooked(source, size: size, bounds: bounds), of: source)
+            return try bytes(of: shown, inspectedBy: use) ?? shown
         }
         let (whole, space) = (try upright(source), source.format.color)
         let window = Rectangle(

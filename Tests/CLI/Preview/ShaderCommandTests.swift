@@ -141,6 +141,39 @@ struct ShaderCommandTests {
         #expect(try process.wait().status == 143)
     }
 
+    @Test(
+        "A probe of a hook prints what goes in and what comes out",
+        arguments: ["", "--input in.png"])
+    func probingHook(input: String) throws {
+        try workspace.ffmpeg("-f lavfi -i color=0x0033FF:s=32x16,format=rgb24 -frames:v 1 in.png")
+        try workspace.write(
+            "a.hook",
+            "//!HOOK MAIN\n//!BIND HOOKED\nvec4 hook() { return 1.0 - HOOKED_tex(HOOKED_pos); }")
+        let outcome = try workspace.halation("shader probe a.hook --pixel 9,4 \(input)")
+        let rows = outcome.output.split(separator: "\n").dropFirst().map {
+            String($0).words.compactMap { Double($0) }
+        }
+        try #require(rows.map(\.count) == [4, 4], "\(outcome.errors)")
+        #expect((0..<3).allSatisfy { abs(rows[0][$0] + rows[1][$0] - 1) < 0.002 }, "\(rows)")
+        #expect(rows[0][3] == 1 && (input.isEmpty || abs(rows[0][1] - 0.2) < 0.002))
+    }
+
+    @Test("A test claims no comparison for a shader that only Vulkan runs")
+    func comparingComputeHook() throws {
+        try workspace.write(
+            "a.hook",
+            """
+            //!HOOK MAIN
+            //!BIND HOOKED
+            //!COMPUTE 8 8
+            void hook() { imageStore(out_image, ivec2(gl_GlobalInvocationID), vec4(0.5)); }
+            """)
+        let outcome = try workspace.halation("shader test a.hook --update")
+        let vulkan = try TestDevice.vulkan.renderer().device.name
+        #expect(outcome.output.contains("alike   not known"), "\(outcome.output)")
+        #expect(outcome.output.contains("at 4K, on \(vulkan)"), "\(outcome.output)")
+    }
+
     @Test("A test compares the renderers, and with --exact fails if they differ")
     func comparing() throws {
         try paint("p.bgra")
