@@ -29,6 +29,10 @@ extension Workspace {
                 + ",setparams=colorspace=bt709",
             sound.map { Self.sound($0, seconds: seconds) } ?? "",
             options, "-colorspace bt709 file:\(name)")
+        // The kernel's coarse clock can give two tests' equal clips one time. They would then share
+        // their segments in the common cache, and one of the tests would decode nothing.
+        try FileManager.default.setAttributes(
+            [.modificationDate: Date.now], ofItemAtPath: self[name].path)
         return self[name]
     }
 
