@@ -84,13 +84,16 @@ package final class EffectLibrary {
         for parameter: EffectParameter, of definition: EffectDefinition, at path: String?
     ) throws -> EffectImage? {
         let folder = path == nil ? definition.url?.deletingLastPathComponent() : folders.first
-        var path = path
+        var (path, cause) = (path, "no image is given for \(parameter.name)")
         if path == nil, let image = parameter.image, case .file(let own) = image.content {
-            path = image.mayBeAbsent && folder?.appending(path: own).exists != true ? "" : own
+            path = own
+            if image.mayBeAbsent, !own.isEmpty, folder?.appending(path: own).exists != true {
+                (path, cause) = ("", "\(cause), and \(own.quoted) is not beside this file")
+            }
         }
         guard let path else { return nil }
         guard let folder, !path.isEmpty else {
-            let message = "no image is given for \(parameter.name), so it reads as clear"
+            let message = "\(cause), so it reads as clear"
             missingImages.insert(HalationError(.missingImage, message, file: definition.file.name))
             return nil
         }

@@ -166,7 +166,8 @@ struct ExportRequest: Sendable {
             throw HalationError(
                 .invalidSettings,
                 "a PNG holds one frame, and the film has \(frames.count). Number them, as in "
-                    + "frame-%04d.png, or use `halation frame`.", file: output.displayPath)
+                    + "frame-%04d.png, or take one with --range or `halation frame`.",
+                file: output.displayPath)
         }
         try InputGuard(composition).check(
             sequence.map { names in (1...frames.count).map { names[$0] } } ?? [output],
