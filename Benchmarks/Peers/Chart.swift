@@ -20,8 +20,8 @@ extension Scoreboard {
                 """
         }
         return """
-            <svg xmlns="http://www.w3.org/2000/svg" width="880" height="\(height)" font-family="sans-serif" font-size="13">
-            <rect width="880" height="\(height)" fill="#fff"/>
+            <svg xmlns="http://www.w3.org/2000/svg" viewBox="-160 0 1040 \(height)" width="1040" font-family="sans-serif" font-size="13">
+            <rect x="-160" width="1040" height="\(height)" fill="#fff"/>
             <text x="440" y="20" text-anchor="middle" font-weight="bold">How many times as fast Halation is (logarithmic)</text>
             \(bars.joined(separator: "\n"))
             <path d="M\(draw) 30V\(height - 8)" stroke="#000"/>
