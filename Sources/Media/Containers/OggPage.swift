@@ -49,7 +49,7 @@ struct OggPage {
         guard startsStream else { return nil }
         let packet = file.bytes(at: contents.lowerBound, count: min(contents.count, 40))
         func littleEndian(at offset: Int) -> Int {
-            packet.dropFirst(offset).prefix(4).reversed().bigEndian
+            packet.dropFirst(offset).prefix(4).littleEndian
         }
         if packet.has("\u{1}vorbis") {
             return Timing(sampleRate: littleEndian(at: 12), blockSizes: packet.dropFirst(28).first)

@@ -24,7 +24,7 @@ extension Demuxer {
                 streams.first.flatMap { Time(ticks: $0.handle.pointee.nb_frames, of: $0.timeBase) }
             default: Time?.none
             }
-        return stated.flatMap { $0 < 86_400 ? $0 : nil }
+        return stated.flatMap { $0 < Limits.duration ? $0 : nil }
     }
 
     /// The size of the outermost chunk of WAV, AVI and AIFF, for which libav guesses a duration
@@ -32,15 +32,14 @@ extension Demuxer {
     private static func promisedByteCount(of file: InputFile) -> Int? {
         let start = file.bytes(at: 0, count: 28)
         guard start.count == 28 else { return nil }
-        if start.has("ds64", at: 12) { return start[20..<28].reversed().bigEndian }
-        if start.has("riff"), case let count = start[16..<24].reversed().bigEndian {
+        if start.has("ds64", at: 12) { return start[20..<28].littleEndian }
+        if start.has("riff"), case let count = start[16..<24].littleEndian {
             return count < 1 << 48 ? count : nil
         }
-        let count =
-            start.has("RIFF")
-            ? start[4..<8].reversed().bigEndian : start.has("FORM") ? start[4..<8].bigEndian : nil
+        guard start.has("RIFF") || start.has("FORM") else { return nil }
+        let count = start.has("RIFF") ? start[4..<8].littleEndian : start[4..<8].bigEndian
         // A program that writes to a pipe leaves about the largest signed or unsigned number.
         let placeholders = [0x7EFF_0000...0x8000_FFFF, 0xFFFF_0000...0xFFFF_FFFF]
-        return count.flatMap { count in placeholders.contains { $0 ~= count } ? nil : count + 8 }
+        return placeholders.contains { $0 ~= count } ? nil : count + 8
     }
 }
